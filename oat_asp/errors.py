@@ -1,0 +1,21 @@
+"""The one exception that users see: a fault in their rules, input or store."""
+
+from __future__ import annotations
+
+
+class Fault(Exception):
+    """A mistake that the user can mend, with its place when it has one."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+    def at(self, file: str | None, line: int | None) -> Fault:
+        """This fault, placed there unless it already has a place."""
+        return self if self.file else Fault(self.cause, file, line)
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.file, self.line) if part)
+        return f"{place}: {self.cause}" if place else self.cause

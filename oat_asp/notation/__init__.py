@@ -1,0 +1,1 @@
+"""Propositions: their values, their written and JSON forms, and the files that hold them."""

@@ -1,0 +1,103 @@
+"""The values that propositions are made of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+MAX_DEPTH = 64
+SYMBOL = re.compile(r"[^\W\d][\w#\-]*")
+
+
+@frozen
+class Symbol:
+    """A known entity or word, written `:Self`. Free text is a plain `str` instead."""
+
+    name: str
+
+
+@frozen
+class Ref:
+    """A reference to a proposition (`S1.f2`, or `f2` until resolved) or to a situation (`S1`)."""
+
+    id: str
+    dangling: bool = field(default=False, eq=False)
+
+
+@frozen
+class SetOf:
+    """A set of values, in the order written."""
+
+    items: tuple[Value, ...]
+
+
+@frozen
+class Proposition:
+    """A typed statement with roles. An embedded one has neither name nor situation."""
+
+    type: str
+    roles: tuple[tuple[str, Value], ...] = ()
+    name: str | None = None
+    situation: str | None = None
+
+    @property
+    def id(self) -> str | None:
+        return f"{self.situation}.{self.name}" if self.situation and self.name else self.name
+
+    def get(self, role: str) -> Value | None:
+        """The value of a role, or None when it is missing."""
+        for key, value in self.roles:
+            if key == role:
+                return value
+        return None
+
+
+Value: TypeAlias = "Symbol | str | int | Decimal | Ref | SetOf | Proposition"
+
+
+def word(text: str) -> Symbol | str:
+    """A symbol if the text can be written as one, and free text otherwise."""
+    return Symbol(text) if SYMBOL.fullmatch(text) else text
+
+
+def members(value: Value | None) -> tuple[Value, ...]:
+    """The value as a set: a single value is a set of one."""
+    if value is None:
+        return ()
+    return value.items if isinstance(value, SetOf) else (value,)
+
+
+def leaves(value: Value) -> Iterator[Value]:
+    """The symbols, texts, numbers and references in a value, at any depth."""
+    if isinstance(value, Proposition):
+        for _, inner in value.roles:
+            yield from leaves(inner)
+    elif isinstance(value, SetOf):
+        for inner in value.items:
+            yield from leaves(inner)
+    else:
+        yield value
+
+
+def references(value: Value) -> Iterator[Ref]:
+    """The references in a value, at any depth."""
+    return (leaf for leaf in leaves(value) if isinstance(leaf, Ref))
+
+
+def map_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
+    """The value with `change` applied to each of its leaves."""
+    if isinstance(value, Proposition):
+        return map_roles(value, change)
+    if isinstance(value, SetOf):
+        return SetOf(tuple(map_leaves(inner, change) for inner in value.items))
+    return change(value)
+
+
+def map_roles(proposition: Proposition, change: Callable[[Value], Value]) -> Proposition:
+    """The proposition with `change` applied to each of its leaves."""
+    roles = tuple((role, map_leaves(inner, change)) for role, inner in proposition.roles)
+    return Proposition(proposition.type, roles, proposition.name, proposition.situation)
