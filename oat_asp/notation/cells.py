@@ -1,0 +1,96 @@
+"""The cells of one CSV column to values, by the spelling of numbers and dates that the column uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from typing import TypeVar
+
+from oat_asp.errors import Fault
+from oat_asp.notation.limits import read_number
+from oat_asp.notation.safe import excerpt
+from oat_asp.notation.times import AmbiguousDate, read_time, shows_day_first
+from oat_asp.notation.values import Symbol, Value, word
+
+Habit = TypeVar("Habit")
+
+_EXPONENT = r"(?:[eE][+\-]?\d+)?"
+_PLAIN = re.compile(rf"[+\-]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+){_EXPONENT}", re.ASCII)
+_SPELLINGS = {
+    point: re.compile(
+        rf"[+\-]?(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}'’ \u00a0\u202f]\d{{3}})+)"
+        rf"(?:[{point}]\d+)?{_EXPONENT}",
+        re.ASCII,
+    )
+    for point, group in (".,", ",.")
+}
+_GROUPING = re.compile(r"[^\d+\-eE.]")
+
+
+def decimal_marks(cell: str) -> list[str]:
+    """The decimal marks under which the cell is a number: neither, one or both."""
+    return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell.replace("−", "-"))]
+
+
+class Column:
+    """Reads one column. `look_ahead` gives all of its cells, or none when the source is live."""
+
+    def __init__(self, role: str, commas_separate: bool, look_ahead: Callable[[], Iterable[str]]) -> None:
+        self.role = role
+        self._commas_separate = commas_separate
+        self._look_ahead = look_ahead
+        self._looked = False
+        self._mark: str | None = None
+        self._day_first: bool | None = None
+
+    def value(self, cell: str) -> Value:
+        """The value of a cell that is not empty."""
+        if self._commas_separate and self._mark != "," and _PLAIN.fullmatch(cell):
+            return read_number(cell)
+        if marks := decimal_marks(cell):
+            return self._number(cell, marks)
+        if _PLAIN.fullmatch(cell):
+            return read_number(cell)
+        return Symbol(cell.lower()) if cell.lower() in ("true", "false") else word(cell)
+
+    def time(self, cell: str) -> tuple[float, str | None]:
+        """The time in a cell that is not empty."""
+        if "," in cell and (marks := decimal_marks(cell)):
+            return read_time(self._number(cell, marks))
+        if self._day_first is None:
+            self._day_first = shows_day_first(cell)
+        try:
+            return read_time(cell, self._day_first)
+        except AmbiguousDate:
+            self._day_first = self._habit(shows_day_first)
+            return read_time(cell, self._day_first)
+
+    def _number(self, cell: str, marks: list[str]) -> int | Decimal:
+        mark = marks[0]
+        if len(marks) == 1:
+            self._mark = self._mark or mark
+        elif "," in cell or "." in cell:
+            self._mark = self._mark or self._habit(_shown_mark)
+            if self._mark is None and "," in cell:
+                raise Fault(
+                    f'"{excerpt(cell)}" in the column {self.role} could be {cell.replace(",", "")} '
+                    f"or {cell.replace(',', '.')}; write it as one of those"
+                )
+            mark = self._mark or "."
+        digits = cell.replace("−", "-")
+        if mark == ",":
+            digits = digits.replace(".", "").replace(",", ".")
+        return read_number(_GROUPING.sub("", digits))
+
+    def _habit(self, shown_by: Callable[[str], Habit | None]) -> Habit | None:
+        """What the first telling cell of the column shows. The column is searched only once."""
+        if self._looked:
+            return None
+        self._looked = True
+        return next((habit for habit in map(shown_by, self._look_ahead()) if habit is not None), None)
+
+
+def _shown_mark(cell: str) -> str | None:
+    marks = decimal_marks(cell)
+    return marks[0] if len(marks) == 1 else None

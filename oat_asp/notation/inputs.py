@@ -1,0 +1,165 @@
+"""Files and standard input to situations."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain
+from typing import TextIO
+
+from oat_asp.errors import Fault
+from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json
+from oat_asp.notation.limits import MAX_LINE, MAX_PROPOSITIONS, TOO_MANY
+from oat_asp.notation.parser import parse_lines, survey
+from oat_asp.notation.safe import excerpt
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.tables import count_rows, read_table
+from oat_asp.notation.times import read_time
+
+STANDARD_INPUT = "<stdin>"
+
+_FORMS = {".oat": "oat", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
+_FIRST_CHARACTERS = {"(": "oat", ";": "oat", "[": "jsonl", "{": "jsonl"}
+_TIME_KEYS = ("time", "timestamp")
+_FRAME_KEYS = ("propositions", "@id", *_TIME_KEYS)
+
+
+def read_situations(path: str) -> Iterator[Situation]:
+    """The situations in a file, read as they are needed. `-` is standard input."""
+    file = _shown(path)
+    rereadable = path != "-" and os.path.isfile(path)
+    form = _form_by_name(path)
+    if form is None and rereadable:
+        raise Fault("cannot tell what this file holds; its name must end in .oat, .jsonl or .csv", file)
+    lines = read_lines(path)
+    if form is None:
+        form, lines = _form_by_content(lines)
+    if form == "oat":
+        yield from parse_lines(lines, file, survey(read_lines(path)).last_lines if rereadable else {})
+    elif form == "csv":
+        yield from read_table(lines, file, partial(read_lines, path) if rereadable else None)
+    else:
+        yield from _read_json_lines(lines, file)
+
+
+def count_situations(path: str) -> int | None:
+    """About how many situations a file holds, or None if that cannot be known without consuming it."""
+    form = _form_by_name(path)
+    if form is None or not os.path.isfile(path):
+        return None
+    lines = read_lines(path)
+    try:
+        if form == "jsonl":
+            return sum(not line.isspace() for line in lines)
+        return survey(lines).count if form == "oat" else count_rows(lines)
+    except Fault:
+        return None
+
+
+def situation_from_json(obj: object, file: str | None = None, line: int | None = None) -> Situation:
+    """The situation in an array, an object with `time` and `propositions`, or a lone proposition."""
+    try:
+        return _situation(obj, file, line)
+    except Fault as fault:
+        raise fault.at(file, line) from None
+
+
+def read_lines(path: str) -> Iterator[str]:
+    """The lines of a UTF-8 file, or of standard input, each as soon as it arrives."""
+    file = _shown(path)
+    try:
+        with _opened(path) as stream:
+            for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE and not line.endswith("\n"):
+                    raise Fault(f"this line is longer than {MAX_LINE:,} characters", file, number)
+                if "\0" in line or not (line.isascii() or _is_unicode(line)):
+                    raise Fault("this is not UTF-8 text; save the file as UTF-8", file, number)
+                # Files that were joined end to end may each bring a byte order mark.
+                yield line.removeprefix("\ufeff") or "\n"
+    except OSError as error:
+        raise Fault(f"cannot read this file: {(error.strerror or str(error)).lower()}", file) from None
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[TextIO]:
+    if path != "-":
+        with open(path, encoding="utf-8", errors="surrogateescape") as file:
+            yield file
+        return
+    if sys.stdin is None:
+        raise OSError("standard input is closed")
+    stream = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8", errors="surrogateescape")
+    try:
+        yield stream
+    finally:
+        if not stream.closed:
+            stream.detach()
+
+
+def _is_unicode(line: str) -> bool:
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _shown(path: str) -> str:
+    return STANDARD_INPUT if path == "-" else os.fspath(path)
+
+
+def _form_by_name(path: str) -> str | None:
+    return _FORMS.get(os.path.splitext(path)[1].lower())
+
+
+def _form_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
+    for blanks, line in enumerate(lines):
+        if start := line.lstrip():
+            return _FIRST_CHARACTERS.get(start[0], "csv"), chain(["\n"] * blanks, [line], lines)
+    return "jsonl", lines
+
+
+def _read_json_lines(lines: Iterator[str], file: str) -> Iterator[Situation]:
+    for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
+        if line.strip() in ("[", "{"):
+            raise Fault(
+                "this JSON is spread over several lines; put each situation on one line", file, number
+            )
+        try:
+            situation = _situation(load_json(line.rstrip()), file, number)
+        except Fault as fault:
+            raise fault.at(file, number) from None
+        yield situation
+
+
+def _situation(obj: object, file: str | None, line: int | None) -> Situation:
+    time = stamp = None
+    frame = None
+    if isinstance(obj, dict) and "@type" not in obj:
+        others = {key: value for key, value in obj.items() if key not in _FRAME_KEYS}
+        if others and "propositions" not in obj:
+            key = excerpt(str(next(iter(others))))
+            raise Fault(f'this object has "{key}", but neither an "@type" nor "propositions"')
+        frame = proposition_from_json({"@type": "situation", "@id": obj.get("@id"), **others})
+        written = next((obj[key] for key in _TIME_KEYS if obj.get(key) is not None), None)
+        if written is not None:
+            time, stamp = read_time(written)
+        obj = () if obj.get("propositions") is None else obj["propositions"]
+    if isinstance(obj, dict):
+        obj = (obj,)
+    if not isinstance(obj, list | tuple):
+        raise Fault(f"expected an array of propositions, but found {kind_of(obj)}")
+    if len(obj) > MAX_PROPOSITIONS:
+        raise Fault(TOO_MANY)
+    propositions = tuple([proposition_from_json(item) for item in obj])
+    name = frame.id if frame else None
+    if name is None and len(names := {each.situation for each in propositions} - {None}) == 1:
+        name = names.pop()
+    lines = () if line is None else (line,) * len(propositions)
+    return Situation(propositions, time, stamp, name, frame.roles if frame else (), file, line, lines)

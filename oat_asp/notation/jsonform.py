@@ -1,0 +1,154 @@
+"""Values to and from plain JSON objects."""
+
+from __future__ import annotations
+
+import json
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from oat_asp.errors import Fault
+from oat_asp.notation.limits import TOO_DEEP, checked_decimal, checked_integer, checked_text, read_number
+from oat_asp.notation.safe import excerpt
+from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, Value, word
+
+_TRUTHS = (Symbol("false"), Symbol("true"))
+_CACHED_LENGTH = 64
+
+
+def to_json(value: Value) -> Any:
+    """The value as objects that `json.dumps` takes. Symbols and texts both become strings."""
+    if isinstance(value, Symbol):
+        return value.name
+    if isinstance(value, Proposition):
+        result: dict[str, Any] = {"@type": value.type}
+        if value.name is not None:
+            result["@id"] = value.id
+        for role, inner in value.roles:
+            result["@" + role if "@" in role and _is_reserved(role) else role] = to_json(inner)
+        return result
+    if isinstance(value, Ref):
+        return {"@id": value.id}
+    if isinstance(value, SetOf):
+        return [to_json(item) for item in value.items]
+    if isinstance(value, Decimal):
+        return int(value) if str(value).lstrip("-").isdigit() else float(value)
+    return value
+
+
+def from_json(obj: object) -> Value:
+    """The value that a JSON object stands for. Values may stand in it as they are."""
+    return _value(obj, 1)
+
+
+def proposition_from_json(obj: object) -> Proposition:
+    """The proposition that a JSON object with an `@type` stands for."""
+    if isinstance(obj, Proposition):
+        return obj
+    if not isinstance(obj, dict):
+        raise Fault(f'a proposition is an object with an "@type", not {kind_of(obj)}')
+    if "@type" not in obj:
+        raise Fault('a proposition needs an "@type", as in {"@type": "distance", "meters": 12.5}')
+    return _proposition(obj, 1)
+
+
+def load_json(text: str) -> Any:
+    """Decode JSON with exact decimals, refusing repeated keys and numbers out of range."""
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        place = "the end" if error.pos >= len(text.rstrip()) else f"column {error.colno}"
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise Fault(f"this is not valid JSON: {cause[0].lower()}{cause[1:]} at {place}") from None
+    except RecursionError:
+        raise Fault(TOO_DEEP) from None
+
+
+def kind_of(obj: object) -> str:
+    """What a JSON object is, in words for a message."""
+    if obj is None or isinstance(obj, bool):
+        return json.dumps(obj)
+    if isinstance(obj, str):
+        return f'the string "{excerpt(obj)}"'
+    if isinstance(obj, int | float | Decimal):
+        return "a number"
+    if isinstance(obj, list | tuple):
+        return "an array"
+    return "an object" if isinstance(obj, dict) else f"a Python {type(obj).__name__}"
+
+
+def _value(obj: object, depth: int) -> Value:
+    if isinstance(obj, str):
+        return _short_word(obj) if len(obj) <= _CACHED_LENGTH else word(checked_text(obj))
+    if isinstance(obj, int):
+        return _TRUTHS[obj] if isinstance(obj, bool) else checked_integer(int(obj))
+    if isinstance(obj, float):
+        return checked_decimal(Decimal(float.__repr__(obj)))
+    if isinstance(obj, Decimal):
+        return checked_decimal(obj)
+    if isinstance(obj, dict):
+        if len(obj) == 1 and "@id" in obj:
+            return Ref(_label(obj, "@id"))
+        return _proposition(obj, depth)
+    if isinstance(obj, list | tuple):
+        if depth > MAX_DEPTH:
+            raise Fault(TOO_DEEP)
+        return SetOf(tuple([_value(item, depth + 1) for item in obj if item is not None]))
+    if isinstance(obj, Symbol | Ref | SetOf | Proposition):
+        return obj
+    raise Fault(f"{kind_of(obj)} is not a value; use a string, a number, an array or an object")
+
+
+@lru_cache(maxsize=4096)
+def _short_word(text: str) -> Symbol | str:
+    return word(checked_text(text))
+
+
+def _proposition(obj: dict[Any, Any], depth: int) -> Proposition:
+    if depth > MAX_DEPTH:
+        raise Fault(TOO_DEEP)
+    roles = []
+    for role, inner in obj.items():
+        if inner is None or role == "@type" or role == "@id":
+            continue
+        if not isinstance(role, str):
+            raise Fault(f"the name of a role is a string, not {kind_of(role)}")
+        if not role.isidentifier():
+            role = role[1:] if _is_reserved(role) else checked_text(role)
+        roles.append((role, _value(inner, depth + 1)))
+    kind = _label(obj, "@type") if "@type" in obj else "object"
+    if obj.get("@id") is None:
+        return Proposition(kind, tuple(roles))
+    full_id = _label(obj, "@id")
+    situation, _, name = full_id.rpartition(".")
+    if situation and name:
+        return Proposition(kind, tuple(roles), name, situation)
+    return Proposition(kind, tuple(roles), full_id)
+
+
+def _label(obj: dict[Any, Any], key: str) -> str:
+    label = obj[key]
+    if not isinstance(label, str) or not label:
+        raise Fault(f'"{key}" must be a name in quotes, not {kind_of(label)}')
+    return checked_text(label)
+
+
+def _is_reserved(role: str) -> bool:
+    """Whether a role is spelt like `@type` or `@id`. In JSON such a role takes one more `@`."""
+    return role.startswith("@") and role.lstrip("@") in ("type", "id")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise Fault(f'the key "{excerpt(key)}" is given twice; several values go in an array')
+            seen.add(key)
+    return result
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=read_number, parse_int=read_number, object_pairs_hook=_without_repeats
+)

@@ -1,0 +1,145 @@
+"""The written notation to values, and its propositions grouped into situations."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+
+from attrs import Factory, define, evolve
+
+from oat_asp.errors import Fault
+from oat_asp.notation.limits import MAX_PROPOSITIONS, TOO_MANY
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.syntax import Form, read_forms, split_lines
+from oat_asp.notation.times import read_time
+from oat_asp.notation.trees import is_situation, proposition_of, value_of
+from oat_asp.notation.values import Proposition, Value
+
+_ROUGH_TOKEN = re.compile(r'[:.]?"[^"\\]*(?:\\.[^"\\]*)*"?|;.*|[()\[\]]|[^\s()\[\];"]+')
+
+
+def parse(text: str, file: str | None = None) -> list[Situation]:
+    """The situations in a text, in order of first appearance. References are left unresolved."""
+    lines = split_lines(text)
+    return list(parse_lines(lines, file, survey(lines).last_lines))
+
+
+def parse_value(text: str) -> Value:
+    """The one value that a text spells."""
+    forms = (form for form in read_forms(split_lines(text), None, "value") if isinstance(form, Form))
+    found = list(islice(forms, 2))
+    if len(found) != 1:
+        raise Fault(f"expected one value, but found {'more' if found else 'none'}")
+    return value_of(found[0].node, None)
+
+
+@define
+class Survey:
+    """About how many situations a text has, and the last line on which a header names each."""
+
+    count: int = 0
+    last_lines: dict[str, int] = Factory(dict)
+
+
+def survey(lines: Iterable[str]) -> Survey:
+    """Skim the headers of a text, at a fraction of the cost of parsing it."""
+    found = Survey()
+    depth = words = 0
+    previous = head = ""
+    for number, line in enumerate(lines, 1):
+        for match in _ROUGH_TOKEN.finditer(line):
+            token = match[0]
+            if token[0] == ";":
+                continue
+            if token in ("(", "["):
+                words = words if depth else 0
+                depth += 1
+            elif token in (")", "]"):
+                depth -= 1
+            elif depth == 1:
+                words += 1
+                if words == 1:
+                    head = token
+                    found.count += head == "situation"
+            elif depth == 2 and words == 1 and previous == (":as" if head == "situation" else ":in"):
+                name = token[1:].strip('"')
+                found.count += head != "situation" and name not in found.last_lines
+                found.last_lines[name] = number
+            previous = token
+        if depth > 1_000:
+            break
+    found.count = found.count or int(bool(head))
+    return found
+
+
+@define
+class _Gathering:
+    """A situation that may still gain propositions."""
+
+    frame: Situation
+    declared: bool = False
+    propositions: list[Proposition] = Factory(list)
+    lines: list[int] = Factory(list)
+
+    def add(self, proposition: Proposition, line: int) -> None:
+        if len(self.lines) == MAX_PROPOSITIONS:
+            raise Fault(TOO_MANY, self.frame.file, line)
+        if proposition.situation != self.frame.name:
+            proposition = evolve(proposition, situation=self.frame.name)
+        self.propositions.append(proposition)
+        self.lines.append(line)
+
+    def finish(self) -> Situation:
+        return evolve(self.frame, propositions=tuple(self.propositions), lines=tuple(self.lines))
+
+
+def parse_lines(lines: Iterable[str], file: str | None, last_lines: Mapping[str, int]) -> Iterator[Situation]:
+    """Each situation once another has begun and its line in `last_lines`, if any, has been passed."""
+    waiting: deque[_Gathering] = deque()
+    named: dict[str | None, _Gathering] = {}
+    current: _Gathering | None = None
+    for form in read_forms(lines, file):
+        if not isinstance(form, Form):
+            continue
+        proposition = proposition_of(form.node, file)
+        declares = is_situation(form.node)
+        name = proposition.name if declares else proposition.situation
+        if name is None:
+            current = None if declares else current
+        elif name in named:
+            current = None if declares and named[name].declared else named[name]
+        elif current and not declares and current.frame.name is None and not current.lines:
+            # A situation declared without a name takes the one that its first proposition gives.
+            current.frame = evolve(current.frame, name=name)
+        else:
+            current = None
+        if current is None:
+            current = _Gathering(Situation(name=name, file=file, line=form.line))
+            waiting.append(current)
+        named[current.frame.name] = current
+        if declares:
+            current.frame, current.declared = _frame(proposition, file, form.line), True
+        else:
+            current.add(proposition, form.line)
+        # Several forms may share a line, so a situation is complete only once its last line is behind us.
+        while (first := waiting[0]) is not current:
+            if named.get(first.frame.name) is first:
+                if last_lines.get(first.frame.name or "", 0) >= form.line:
+                    break
+                del named[first.frame.name]
+            yield waiting.popleft().finish()
+    for gathering in waiting:
+        yield gathering.finish()
+
+
+def _frame(declaration: Proposition, file: str | None, line: int) -> Situation:
+    written = declaration.get("timestamp")
+    if written is None:
+        written = declaration.get("time")
+    try:
+        time, stamp = (None, None) if written is None else read_time(written)
+    except Fault as fault:
+        raise fault.at(file, line) from None
+    return Situation((), time, stamp, declaration.name, declaration.roles, file, line)
