@@ -1,0 +1,124 @@
+% The agent's own moves. Each legal one is a candidate, and the effects that the author gives it decide.
+%
+% Reads   intends(Protocol, Party, Task, Ground), delegates(Parent, Protocol, Party, Task)
+%         opening_terms(Party, Task, Terms, Deadline), parallel(Task)
+%         detail(Thread, Move, Detail), detail(Thread, Move, Detail, Deadline)
+%         gated(Action, Thread, Gate)
+% Gives   opening(Speech, Protocol, Party, Task)
+%         option(Speech, Thread, Move), option(Speech, Thread, Move, Detail)
+%         the critics illegal_move, unnumbered_move and gate
+
+#defined intends/4.
+#defined delegates/4.
+#defined opening_terms/4.
+#defined parallel/1.
+#defined detail/3.
+#defined detail/4.
+#defined gated/3.
+
+proposition(mandate(parent, number(turn))).
+
+%% Opening
+
+% A conversation is wanted for the agent's own reasons, or for part of another under its latest approval.
+_oat_wanted(Protocol, Party, Task, Ground, none) :- intends(Protocol, Party, Task, Ground).
+_oat_wanted(Protocol, Party, Task, Ground, mandate(Parent, Turn)) :-
+    delegates(Parent, Protocol, Party, Task), not concluded(Parent, _),
+    _oat_now(Parent, _, _, stage(_, _, _, approval(_, _, Turn, _)), _, Ground).
+_oat_wanted(Protocol, Party, Task, Ground, mandate(Parent, 0)) :-
+    delegates(Parent, Protocol, Party, Task), not concluded(Parent, _),
+    _oat_now(Parent, _, _, stage(_, _, _, none), _, Ground).
+
+% A closed conversation stays in view while its task is intended or its parent needs it, so it is not held twice.
+_oat_in_view(Thread) :- conversation(Thread, _, _, _, _, _), not concluded(Thread, _).
+_oat_in_view(Thread) :- delegated(_, Thread).
+_oat_in_view(thread(Protocol, "Self", Party, Task, Number)) :-
+    concluded(thread(Protocol, "Self", Party, Task, Number), _), intends(Protocol, _, Task, _),
+    not _oat_mandate(thread(Protocol, "Self", Party, Task, Number), _).
+
+% A task is put to one party at a time, and to the next only if that one comes to nothing.
+_oat_asked(Party, Task) :- _oat_in_view(thread(_, "Self", Party, Task, _)).
+_oat_placed(Task) :-
+    _oat_in_view(Thread), Thread = thread(_, "Self", _, Task, _), not _oat_given_up(Thread), not parallel(Task).
+_oat_openable(Protocol, Party, Task, Ground, Mandate) :-
+    _oat_wanted(Protocol, Party, Task, Ground, Mandate), Party != "Self",
+    not _oat_asked(Party, Task), not _oat_placed(Task).
+
+% The opening move carries the author's terms, if there are any.
+_oat_opening_terms(Party, Task, Terms, Deadline) :- opening_terms(Party, Task, Terms, Deadline).
+_oat_opening_terms(Party, Task, none, none) :- _oat_openable(_, Party, Task, _, _), not opening_terms(Party, Task, _, _).
+_oat_offered(speak(Party, Move, move(Task, Terms, Deadline, Protocol, "Self", Number, 0, 0), Move),
+             thread(Protocol, "Self", Party, Task, Number), Role, stage(start, none, none, none)) :-
+    _oat_openable(Protocol, Party, Task, _, _), _oat_opening(Protocol, Role, Move), _oat_next_number(Number),
+    _oat_opening_terms(Party, Task, Terms, Deadline), (Terms, Deadline) != (none, none) : needs_detail(Protocol, Move).
+opening(Speech, Protocol, Party, Task) :- _oat_offered(Speech, thread(Protocol, _, Party, Task, _), _, stage(start, _, _, _)).
+about(Speech, Ground) :- opening(Speech, Protocol, Party, Task), _oat_openable(Protocol, Party, Task, Ground, _).
+
+%% Going on
+
+% A legal move is offered once for each detail that the author gives it, or bare if it needs none.
+_oat_detail(Thread, Move, Detail, none) :- detail(Thread, Move, Detail).
+_oat_detail(Thread, Move, Detail, Deadline) :- detail(Thread, Move, Detail, Deadline).
+_oat_allowed(Thread, Protocol, Move) :- conversation(Thread, Protocol, Role, _, _, State), _oat_legal(Protocol, State, Role, Move, _).
+_oat_worded(Thread, Move, Detail, Deadline) :-
+    _oat_allowed(Thread, _, Move), _oat_detail(Thread, Move, Detail, Deadline), (Detail, Deadline) != (none, none).
+_oat_worded(Thread, Move, none, none) :-
+    _oat_allowed(Thread, Protocol, Move), not needs_detail(Protocol, Move), not _oat_detail(Thread, Move, _, _).
+_oat_option(speak(Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed), Move),
+            Thread, Role, Stage) :-
+    _oat_worded(Thread, Move, Detail, Deadline), conversation(Thread, Protocol, Role, Party, Task, _),
+    Thread = thread(_, Opener, _, _, Number), _oat_now(Thread, Led, Followed, Stage, _, _).
+option(Speech, Thread, Move, Detail) :-
+    _oat_option(Speech, Thread, _, _), Speech = speak(_, Move, move(_, Detail, _, _, _, _, _, _), _).
+option(Speech, Thread, Move) :- option(Speech, Thread, Move, _).
+
+% It is about the conversation's latest turn, and answers the other party's move if that was the last.
+about(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
+in_response_to(Speech, Act) :- option(Speech, Thread, _), latest_turn(Thread, Act), _oat_taken(Act, _, _, _, _, _, _).
+in_response_to(Speech, Act) :-
+    option(Speech, Thread, _), latest_turn(Thread, Turn), turn(Turn, _, _, _, _, _, _, _, _, Act, _), Act != none.
+
+%% Choosing
+
+% A move may be the cycle's primary action or accompany another, so several conversations advance at once.
+_oat_move(Speech, Thread, Role, Stage) :- _oat_offered(Speech, Thread, Role, Stage).
+_oat_move(Speech, Thread, Role, Stage) :- _oat_option(Speech, Thread, Role, Stage).
+candidate(Speech) :- _oat_move(Speech, _, _, _).
+subordinate(Speech) :- _oat_move(Speech, _, _, _).
+
+% A cycle makes one move in a conversation, and opens a task with one party.
+:- _oat_move(_, Thread, _, _), 2 { do(Speech) : _oat_move(Speech, Thread, _, _) }.
+:- opening(_, _, _, Task), not parallel(Task), 2 { do(Speech) : opening(Speech, _, _, Task) }.
+
+%% Critics
+
+% Speech that the author wrote by hand, under the name of a move.
+_oat_by_hand(speak(Party, Move, Content, Manner), Party, Move, Content) :-
+    candidate(speak(Party, Move, Content, Manner)),
+    transition(_, _, _, Move, _), Party != "Self", not _oat_move(speak(Party, Move, Content, Manner), _, _, _).
+_oat_by_hand(speak(Party, Move, Content, Manner), Party, Move, Content) :-
+    subordinate(speak(Party, Move, Content, Manner)),
+    transition(_, _, _, Move, _), Party != "Self", not _oat_move(speak(Party, Move, Content, Manner), _, _, _).
+_oat_by_hand(speak(Party, Move, Content, Manner), Party, Move, Content) :-
+    subordinate(speak(Party, Move, Content, Manner), _),
+    transition(_, _, _, Move, _), Party != "Self", not _oat_move(speak(Party, Move, Content, Manner), _, _, _).
+
+% Its hearer would take it for a move if it is written as one, opens a conversation or names the task of one.
+_oat_stray(Speech, Party, Move, Task) :- _oat_by_hand(Speech, Party, Move, move(Task, _, _, _, _, _, _, _)).
+_oat_stray(Speech, Party, Move, Task) :- _oat_by_hand(Speech, Party, Move, Task), _oat_opening(_, _, Move).
+_oat_stray(Speech, Party, Move, Task) :-
+    _oat_by_hand(Speech, Party, Move, (Task; none)), conversation(_, Protocol, _, Party, Task, _),
+    transition(Protocol, _, _, Move, _).
+
+% Such speech is vetoed: as illegal, or because only the offered option carries the position that both sides need.
+_oat_would_be_legal(Speech) :- _oat_stray(Speech, Party, Move, Task), conversation(Thread, _, _, Party, Task, _), _oat_allowed(Thread, _, Move).
+_oat_would_be_legal(Speech) :- _oat_stray(Speech, Party, Move, Task), _oat_opening(_, _, Move), not conversation(_, _, _, Party, Task, _).
+veto(illegal_move, Speech) :- _oat_stray(Speech, _, _, _), not _oat_would_be_legal(Speech).
+veto(unnumbered_move, Speech) :- _oat_would_be_legal(Speech).
+
+% No work runs before its gate is passed, or after the approval is voided.
+veto(gate, Action) :- gated(Action, Thread, Gate), not approved(Thread, Gate, _).
+
+% Nor does it run in the very cycle in which the agent voids that approval.
+:- gated(Action, Thread, Gate), do(Action), option(Speech, Thread, Move), do(Speech),
+   conversation(Thread, Protocol, _, _, _, _), _oat_voids(Protocol, Move, Gate).

@@ -1,0 +1,59 @@
+% Where each conversation stands, once this cycle's moves have been heard.
+%
+% Gives   conversation(Thread, Protocol, Role, Party, Task, State)   Role is the agent's own
+%         concluded(Thread, State)           it is closed; shown for a cycle, or for as long as it is wanted
+%         agreed_terms(Thread, Terms, Deadline), approved(Thread, Gate, Terms)
+%         last_move(Thread, Mover, Move, Detail), waited(Thread, Seconds), latest_turn(Thread, Id)
+%         delegated(Parent, Thread), orphan(Thread)
+
+%% The present position
+
+% A conversation is where the last move taken left it, or else where it was.
+_oat_now(Thread, Led, Followed, Stage, Said, Act) :-
+    _oat_taken(Act, Thread, _, Led, Followed, Stage, Said),
+    Led + Followed >= OtherLed + OtherFollowed : _oat_taken(_, Thread, _, OtherLed, OtherFollowed, _, _).
+_oat_now(Thread, Led, Followed, Stage, Said, Turn) :-
+    _oat_latest(Thread, Led, Followed, Stage), _oat_recorded(Thread, Led, Followed, Stage, Said, Turn), Said != none,
+    not _oat_taken(_, Thread, _, _, _, _, _).
+
+% Each is shown from the agent's own side.
+conversation(Thread, Protocol, Role, Party, Task, State) :-
+    _oat_now(Thread, _, _, stage(State, _, _, _), _, _),
+    Thread = thread(Protocol, "Self", Party, Task, _), _oat_roles(Protocol, Role, _).
+conversation(Thread, Protocol, Role, Party, Task, State) :-
+    _oat_now(Thread, _, _, stage(State, _, _, _), _, _),
+    Thread = thread(Protocol, Party, "Self", Task, _), _oat_roles(Protocol, _, Role).
+concluded(Thread, State) :- conversation(Thread, Protocol, _, _, _, State), final(Protocol, State).
+
+% The other party is rated.
+_oat_rated(Party) :- conversation(_, _, _, Party, _, _).
+
+% The terms on the table, the last move, and the proposition that speech about the conversation rests on.
+agreed_terms(Thread, Terms, Deadline) :- _oat_now(Thread, _, _, stage(_, Terms, Deadline, _), _, _).
+last_move(Thread, Mover, Move, Detail) :- _oat_now(Thread, _, _, _, said(Mover, Move, Detail), _).
+latest_turn(Thread, Id) :- _oat_now(Thread, _, _, _, _, Id).
+
+% The time since the last move.
+waited(Thread, 0) :- _oat_taken(_, Thread, _, _, _, _, _).
+waited(Thread, Seconds) :- latest_turn(Thread, Turn), not _oat_taken(_, Thread, _, _, _, _, _), age(Turn, Seconds).
+
+%% Approvals
+
+% Approvals hold until they are voided or the conversation is given up.
+_oat_given_up(Thread) :- concluded(Thread, State), conversation(Thread, Protocol, _, _, _, _), not success(Protocol, State).
+_oat_approval(Thread, Approvals) :- _oat_now(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
+_oat_approval(Thread, Earlier) :- _oat_approval(Thread, approval(_, _, _, Earlier)).
+approved(Thread, Gate, Terms) :- _oat_approval(Thread, approval(Gate, Terms, _, _)).
+
+%% Delegation
+
+% A delegated conversation rests on its parent's latest approval at the time, named by its turn, or on none.
+_oat_mandate(Thread, mandate(Parent, Turn)) :- turn(_, Thread, _, _, _, _, _, _, mandate(Parent, Turn), _, _).
+_oat_mandate(Thread, mandate(Parent, Turn)) :-
+    _oat_taken(_, Thread, _, _, _, _, _), past(closed_turn(_, Thread, _, _, _, mandate(Parent, Turn)), _).
+_oat_in_force(mandate(Parent, 0)) :- _oat_approval(Parent, none), not concluded(Parent, _).
+_oat_in_force(mandate(Parent, Turn)) :- _oat_approval(Parent, approval(_, _, Turn, _)), not concluded(Parent, _).
+
+% It serves the parent until the parent closes or that approval is voided. If still open then, it is an orphan.
+delegated(Parent, Thread) :- _oat_mandate(Thread, mandate(Parent, Turn)), _oat_in_force(mandate(Parent, Turn)).
+orphan(Thread) :- _oat_mandate(Thread, Mandate), not _oat_in_force(Mandate), not concluded(Thread, _).

@@ -1,0 +1,32 @@
+% Conversations between two parties, under any protocol that is given as facts.
+%
+% A protocol gives
+%         transition(Protocol, From, Role, Move, To)   the opening move leaves the state `start`
+%         final(Protocol, State), success(Protocol, State)
+%         precedence(Protocol, Role)                   whose move stands when two cross; the opener's by default
+%         sets_terms(Protocol, Move), needs_detail(Protocol, Move)
+%         gate(Protocol, Gate, Order, Role), passes(Protocol, From, Move, Gate), voids(Protocol, Move, Gate)
+%         requires(Protocol, State, Gate)              a claim for `oat protocol` to check
+%         owes(Protocol, State, Role), reviewing(Protocol, State), excuses(Protocol, Move)
+%
+% Each part below states what it reads from an agent's own rules and what it gives them.
+
+#include "oat/commitments.lp".
+#include "oat/conversation/tables.lp".
+#include "oat/conversation/hearing.lp".
+#include "oat/conversation/state.lp".
+#include "oat/conversation/repair.lp".
+#include "oat/conversation/options.lp".
+#include "oat/conversation/record.lp".
+#include "oat/conversation/obligations.lp".
+
+% The content of a move. The last five roles place it in a conversation, and a person may leave them out.
+proposition(move(task, detail, optional(number(deadline)),
+                 protocol, opener, optional(number(number)), optional(number(led)), optional(number(followed)))).
+
+% The name of a conversation, which is the same for both parties.
+proposition(thread(protocol, opener, other, task, number(number))).
+
+% Where a conversation stands. Approvals are stacked with the latest on top.
+proposition(stage(state, terms, optional(number(deadline)), approvals)).
+proposition(approval(gate, terms, number(turn), earlier)).
