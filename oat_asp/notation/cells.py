@@ -26,11 +26,16 @@ _SPELLINGS = {
     for point, group in (".,", ",.")
 }
 _GROUPING = re.compile(r"[^\d+\-eE.]")
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--")
+_LEDGER_NEGATIVE = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")
+
+# The day counts that spreadsheets give to the years 2000 to 2049.
+_SERIAL_DAYS = (36_526, 54_789)
 
 
 def decimal_marks(cell: str) -> list[str]:
     """The decimal marks under which the cell is a number: neither, one or both."""
-    return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell.replace("−", "-"))]
+    return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell)]
 
 
 class Column:
@@ -41,21 +46,44 @@ class Column:
         self._commas_separate = commas_separate
         self._look_ahead = look_ahead
         self._looked = False
+        self._numeric = False
+        self._timed = False
         self._mark: str | None = None
         self._day_first: bool | None = None
 
     def value(self, cell: str) -> Value:
         """The value of a cell that is not empty."""
         if self._commas_separate and self._mark != "," and _PLAIN.fullmatch(cell):
+            self._numeric = True
             return read_number(cell)
-        if marks := decimal_marks(cell):
-            return self._number(cell, marks)
-        if _PLAIN.fullmatch(cell):
-            return read_number(cell)
+        digits = cell if cell.isascii() else cell.translate(_TO_ASCII)
+        # (12.5) and 12.5- are negative. A whole (12) might be a footnote, unless numbers came before it.
+        if found := _LEDGER_NEGATIVE.fullmatch(digits):
+            amount = found[1] or found[2]
+            digits = f"-{amount}" if self._numeric or not amount.isdigit() else digits
+        marks = decimal_marks(digits)
+        if marks or _PLAIN.fullmatch(digits):
+            self._numeric = True
+            return self._number(digits, marks) if marks else read_number(digits)
         return Symbol(cell.lower()) if cell.lower() in ("true", "false") else word(cell)
 
     def time(self, cell: str) -> tuple[float, str | None]:
         """The time in a cell that is not empty."""
+        time, stamp = self._time(cell)
+        if (
+            not self._timed
+            and stamp is None
+            and self.role != "time"
+            and _SERIAL_DAYS[0] <= time < _SERIAL_DAYS[1]
+        ):
+            raise Fault(
+                f"{excerpt(cell)} looks like a spreadsheet's count of days; "
+                f"format the column {self.role} as dates, or name it time if it holds seconds"
+            )
+        self._timed = True
+        return time, stamp
+
+    def _time(self, cell: str) -> tuple[float, str | None]:
         if "," in cell and (marks := decimal_marks(cell)):
             return read_time(self._number(cell, marks))
         if self._day_first is None:
@@ -78,9 +106,7 @@ class Column:
                     f"or {cell.replace(',', '.')}; write it as one of those"
                 )
             mark = self._mark or "."
-        digits = cell.replace("−", "-")
-        if mark == ",":
-            digits = digits.replace(".", "").replace(",", ".")
+        digits = cell.replace(".", "").replace(",", ".") if mark == "," else cell
         return read_number(_GROUPING.sub("", digits))
 
     def _habit(self, shown_by: Callable[[str], Habit | None]) -> Habit | None:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from attrs import frozen
 
@@ -21,6 +21,9 @@ TIME_ROLES = ("timestamp", "datetime", "date_time", "time", "date")
 _SEPARATORS = ",;\t|"
 _SAMPLE = 30
 _DATE_OR_TIME = re.compile(r"\d{1,4}[/.\-]\d\d?[/.\-]\d|\d\d?:\d\d")
+_UNIT = re.compile(
+    r"\(\D.{0,20}\)|\[\D.{0,20}\]|[%°$€£].?|[-–—]+|[mµn]?s|[kcm]?m|[km]?g|[kKMGT]i?B|k?Wh?|UTC"
+)
 _HINT = re.compile(r'"?sep=(.)"?[,;\t|]*\n?', re.IGNORECASE)
 
 
@@ -75,14 +78,18 @@ def role_names(headings: list[str]) -> list[str]:
     return roles
 
 
+def is_units_row(cells: list[str]) -> bool:
+    """Whether a row just below the header only gives units, such as `(ms)`, `[%]` or `kg`."""
+    return all(not cell or _UNIT.fullmatch(cell) for cell in cells)
+
+
 def _split(line: str, separator: str) -> list[str]:
     """The cells of a line, up to the last that is filled."""
     try:
-        cells = [
-            cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        ]
+        row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return [line]
+    cells = [cell.strip() for cell in row[:MAX_COLUMNS]]
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -94,7 +101,7 @@ def _is_data(cell: str) -> bool:
 
 def _time_place(cells: list[str]) -> int | None:
     """Where the time column is, if the cells could be a header that has one."""
-    if len(cells) > MAX_COLUMNS or any(_DATE_OR_TIME.match(cell) for cell in cells):
+    if any(_DATE_OR_TIME.match(cell) for cell in cells):
         return None
     return next((place for place, cell in enumerate(cells) if role_name(cell[:40]) in TIME_ROLES), None)
 
@@ -111,22 +118,16 @@ def _reaches_data(last_two: list[str], separators: str) -> bool:
 
 def _header_place(table: list[list[str]]) -> int:
     """The first row that heads a column of times, or else the first that is as wide as the table."""
-    for place, (row, below) in enumerate(zip(table, table[1:], strict=False)):
+    for place, (row, below) in enumerate(pairwise(table)):
         column = _time_place(row)
         if column is not None and column < len(below) and re.search(r"\d", below[column]):
             return place
     width = Counter(map(len, table[1:] or table)).most_common(1)[0][0]
-    titles = (
-        len(row) < width and (len(row) < 2 or not any(map(_is_data, below))) for row, below in _pairs(table)
-    )
-    for place, is_title in enumerate(titles):
-        if not is_title and not (table[place] and table[place][0].startswith("# ")):
+    for place, (row, below) in enumerate(pairwise(table)):
+        could_be_title = len(row) < width or "".join(row[:1]).startswith("#")
+        if not could_be_title or (len(row) > 1 and any(map(_is_data, below))):
             return place
     return len(table) - 1
-
-
-def _pairs(table: list[list[str]]) -> Iterator[tuple[list[str], list[str]]]:
-    return zip(table, [*table[1:], []], strict=True)
 
 
 def _fit(table: list[list[str]]) -> tuple[bool, bool, bool, int, int]:

@@ -14,9 +14,10 @@ from typing import TextIO
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json
 from oat_asp.notation.limits import MAX_LINE, MAX_PROPOSITIONS, TOO_MANY
-from oat_asp.notation.parser import parse_lines, survey
+from oat_asp.notation.parser import parse_lines
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
+from oat_asp.notation.survey import survey
 from oat_asp.notation.tables import count_rows, read_table
 from oat_asp.notation.times import read_time
 
@@ -39,7 +40,7 @@ def read_situations(path: str) -> Iterator[Situation]:
     if form is None:
         form, lines = _form_by_content(lines)
     if form == "oat":
-        yield from parse_lines(lines, file, survey(read_lines(path)).last_lines if rereadable else {})
+        yield from parse_lines(lines, file, survey(read_lines(path), file).last_lines if rereadable else {})
     elif form == "csv":
         yield from read_table(lines, file, partial(read_lines, path) if rereadable else None)
     else:
@@ -55,7 +56,7 @@ def count_situations(path: str) -> int | None:
     try:
         if form == "jsonl":
             return sum(not line.isspace() for line in lines)
-        return survey(lines).count if form == "oat" else count_rows(lines)
+        return survey(lines, path).count if form == "oat" else count_rows(lines)
     except Fault:
         return None
 
@@ -76,8 +77,10 @@ def read_lines(path: str) -> Iterator[str]:
             for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE and not line.endswith("\n"):
                     raise Fault(f"this line is longer than {MAX_LINE:,} characters", file, number)
-                if "\0" in line or not (line.isascii() or _is_unicode(line)):
+                if not (line.isascii() or _is_unicode(line)):
                     raise Fault("this is not UTF-8 text; save the file as UTF-8", file, number)
+                if "\0" in line:
+                    raise Fault("this line holds a NUL character; save the file as UTF-8 text", file, number)
                 # Files that were joined end to end may each bring a byte order mark.
                 yield line.removeprefix("\ufeff") or "\n"
     except OSError as error:

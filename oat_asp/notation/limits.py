@@ -10,7 +10,7 @@ from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import MAX_DEPTH
 
 MAX_LINE = 4_000_000
-MAX_FORM_TOKENS = 100_000
+MAX_FORM_TOKENS = 50_000
 MAX_PROPOSITIONS = 100_000
 MAX_COLUMNS = 10_000
 MAX_DIGITS = 400

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -12,18 +11,17 @@ from attrs import Factory, define, evolve
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import MAX_PROPOSITIONS, TOO_MANY
 from oat_asp.notation.situation import Situation
+from oat_asp.notation.survey import survey
 from oat_asp.notation.syntax import Form, read_forms, split_lines
 from oat_asp.notation.times import read_time
 from oat_asp.notation.trees import is_situation, proposition_of, value_of
 from oat_asp.notation.values import Proposition, Value
 
-_ROUGH_TOKEN = re.compile(r'[:.]?"[^"\\]*(?:\\.[^"\\]*)*"?|;.*|[()\[\]]|[^\s()\[\];"]+')
-
 
 def parse(text: str, file: str | None = None) -> list[Situation]:
     """The situations in a text, in order of first appearance. References are left unresolved."""
     lines = split_lines(text)
-    return list(parse_lines(lines, file, survey(lines).last_lines))
+    return list(parse_lines(lines, file, survey(lines, file).last_lines))
 
 
 def parse_value(text: str) -> Value:
@@ -33,45 +31,6 @@ def parse_value(text: str) -> Value:
     if len(found) != 1:
         raise Fault(f"expected one value, but found {'more' if found else 'none'}")
     return value_of(found[0].node, None)
-
-
-@define
-class Survey:
-    """About how many situations a text has, and the last line on which a header names each."""
-
-    count: int = 0
-    last_lines: dict[str, int] = Factory(dict)
-
-
-def survey(lines: Iterable[str]) -> Survey:
-    """Skim the headers of a text, at a fraction of the cost of parsing it."""
-    found = Survey()
-    depth = words = 0
-    previous = head = ""
-    for number, line in enumerate(lines, 1):
-        for match in _ROUGH_TOKEN.finditer(line):
-            token = match[0]
-            if token[0] == ";":
-                continue
-            if token in ("(", "["):
-                words = words if depth else 0
-                depth += 1
-            elif token in (")", "]"):
-                depth -= 1
-            elif depth == 1:
-                words += 1
-                if words == 1:
-                    head = token
-                    found.count += head == "situation"
-            elif depth == 2 and words == 1 and previous == (":as" if head == "situation" else ":in"):
-                name = token[1:].strip('"')
-                found.count += head != "situation" and name not in found.last_lines
-                found.last_lines[name] = number
-            previous = token
-        if depth > 1_000:
-            break
-    found.count = found.count or int(bool(head))
-    return found
 
 
 @define

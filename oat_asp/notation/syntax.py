@@ -152,7 +152,7 @@ def _misplaced(token: Token, before: list[Token], opened: list[Token]) -> str:
             return f"this '{token}' closes nothing"
         return f"expected '(' to start a proposition, but found {shown}"
     bracket, previous = opened[-1], before[-1]
-    if token.type == "SITUATION":
+    if token.type == "_SITUATION":
         if previous is bracket:
             return f"a situation cannot stand inside another form; close the '(' on line {opened[0].line}"
         return 'situation is a bare word here; write :situation for a symbol, or "situation" for text'

@@ -10,7 +10,7 @@ from itertools import islice
 
 from oat_asp.errors import Fault
 from oat_asp.notation.cells import Column
-from oat_asp.notation.headers import TIME_ROLES, Header, find_header, role_names
+from oat_asp.notation.headers import TIME_ROLES, Header, find_header, is_units_row, role_names
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Value
 
@@ -30,9 +30,9 @@ def read_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> Iterat
             for place, role in enumerate(role_names(headings))
         ]
         reader = _RowReader(columns, file)
-        for line, cells in rows:
+        for count, (line, cells) in enumerate(rows):
             # Files that were joined end to end repeat their header.
-            if cells != headings:
+            if cells != headings and not (count == 0 and reader.has_time and is_units_row(cells)):
                 yield reader.situation(cells, line)
     except Fault as fault:
         raise fault.at(file, line) from None
@@ -55,6 +55,7 @@ class _RowReader:
         places = {column.role: place for place, column in enumerate(columns)}
         role = next((role for role in TIME_ROLES if role in places), None)
         self._time = places[role] if role else None
+        self.has_time = role is not None
         self._date = places.get("date") if role == "time" else None
 
     def situation(self, cells: list[str], line: int) -> Situation:
