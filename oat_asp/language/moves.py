@@ -1,0 +1,123 @@
+"""Which of the protocol moves open to a person their everyday words make."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from attrs import evolve
+
+from oat_asp.language.doubt import Doubt, Unsure
+from oat_asp.language.force import Finding
+from oat_asp.language.tokens import listed
+from oat_asp.language.understanding import Heard, as_words, own_force, understand
+from oat_asp.language.utterance import Utterance
+from oat_asp.language.words import Words
+from oat_asp.notation.values import Value
+from oat_asp.shipped import GRAMMARS
+
+# Findings that wrap a move without being one, as in "Hi, sorry for the wait, thanks: approved".
+_COURTESIES = ("greeting", "apology", "thanks", "request_inform", "request_courtesy")
+
+
+def choose_move(
+    line: str, moves: Iterable[str], words: Words | None = None, now: datetime | None = None
+) -> Heard:
+    """Hear a line from a person to whom these moves are open.
+
+    With `is_move`, `type` is one of them. With a `doubt`, ask its question and make no move. With neither,
+    the line is ordinary talk.
+    """
+    said, words = Utterance.read(line), words or Words()
+    return as_move(said, understand(said, words, now or datetime.now())[0], set(moves), words)
+
+
+def as_move(said: Utterance, heard: Heard, moves: Collection[str], words: Words) -> Heard:
+    """What was heard, as one of the open moves if the words make one. A move's matter may be any words."""
+    doubt = heard.doubt if heard.doubt and heard.doubt.problem != "unknown" else None
+    try:
+        move = _named(said, moves) or _meant(said, moves, own_force(said, words))
+    except Unsure as unsure:
+        return evolve(heard, content=as_words(said.text), doubt=unsure.doubt)
+    if move is None or doubt:
+        return evolve(heard, doubt=doubt)
+    return evolve(heard, type=move, is_move=True, doubt=None, content=_detail(said, heard, move))
+
+
+def _named(said: Utterance, moves: Collection[str]) -> str | None:
+    """The move whose own name opens the line, as in "refine: cheaper"."""
+    words = said.words()
+    name = words[0] if words else None
+    if name not in moves or words[-1] == "?" and name != "ask":
+        return None
+    return None if name in _table()["assent"] and len(words) > 1 and words[1] != "," else name
+
+
+def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | None:
+    findings = [finding for finding in said.findings if not _is_courtesy(finding)]
+    findings = findings or [finding for finding in said.findings if finding.force == "thanks"]
+    keys = [own] * bool(own) + [finding.move for finding in findings] or ["assertion"] * (not said.findings)
+    meant = [own if key == own and own in moves else _nearest(str(key), moves) for key in keys]
+    if not meant:
+        return None
+    change = next((move for move in meant if move in _table()["change"]), None)
+    first = meant[0] or (change if keys[0] in ("assertion", "report") else None)
+    if first in _table()["assent"]:
+        return _assent(said, findings, str(first), meant, moves)
+    if findings and findings[0].force == "decline" and findings[0].move != "reject" and not own:
+        if change:
+            return change
+        if findings[0].rule == "decline_word" and all(move in moves for move in _table()["bare_no"]):
+            raise Unsure(Doubt("ambiguous", options=tuple(_table()["bare_no"])))
+    return first
+
+
+def _assent(
+    said: Utterance, findings: list[Finding], assent: str, meant: list[str | None], moves: Collection[str]
+) -> str | None:
+    """An assent stands only if nothing else in the line pulls against it."""
+    against: list[str | None] = [move for move in meant if move and move != assent]
+    covered = {
+        place
+        for finding in findings
+        if finding.force == "accept"
+        for place in range(finding.start, finding.end)
+    }
+    rest = [word for place, word in enumerate(said.words()) if place not in covered]
+    courteous = any(finding.rule in _COURTESIES for finding in said.findings)
+    if set(rest) & listed("conditions") - (
+        {"if", "once"} if courteous else set()
+    ) or "as long as" in " ".join(rest):
+        against.append(_nearest("refine", moves))
+    elif any(said.is_negated(finding.start) for finding in findings):
+        return None
+    if not against:
+        return assent
+    if against[0] is None:
+        return None
+    raise Unsure(Doubt("ambiguous", options=(assent, against[0])))
+
+
+def _is_courtesy(finding: Finding) -> bool:
+    return finding.force in _COURTESIES or finding.rule in _COURTESIES
+
+
+def _detail(said: Utterance, heard: Heard, move: str) -> Value | None:
+    if heard.content is not None and heard.content != as_words(said.text):
+        return heard.content
+    if said.words()[0] == move:
+        rest = said.text[said.tokens[0].end :].lstrip(" \t:,.-")
+        return as_words(rest) if rest else None
+    return None if move in _table()["assent"] else as_words(said.text)
+
+
+def _nearest(key: str, moves: Collection[str]) -> str | None:
+    return next((move for move in _table()["may_mean"].get(key, ()) if move in moves), None)
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads((GRAMMARS / "moves.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,189 @@
+"""Dates and durations in an utterance. This module finds the words, and dateparser does the calendar."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+
+from attrs import frozen
+from dateutil.relativedelta import SU, relativedelta
+
+from oat_asp.language.doubt import Answers, Doubt
+from oat_asp.language.tokens import Token, lists, read_number, source, tokenize
+
+FURTHEST = timedelta(days=50 * 365)
+
+_WORDS = "|".join((lists()["units"] + " " + lists()["tens"]).split())
+_COUNT = rf"(?:\d+(?:\.\d+)?|(?:{_WORDS})(?: (?:{_WORDS}))?|half an?|an?|a couple(?: of)?)"
+_UNIT = r"(?:(?:second|sec|minute|min|hour|hr|day|week|fortnight|month|year)s?)"
+_LENGTH = rf"(?:{_COUNT} (?:and a half )?{_UNIT}(?: and a half)?|\d+(?:\.\d+)?(?:[smhd]|mins?|hrs?|secs?))"
+_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_NTH = r"\d\d?(?:st|nd|rd|th)"
+_DAY = (
+    rf"(?:the )?day after tomorrow|today|tomorrow|yesterday|\d{{4}}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{{4}}"
+    rf"|\d\d?/\d\d?(?:/\d\d)?|(?:{_WEEKDAY} (?:, )?)?(?:{_MONTH} (?:the )?(?:{_NTH}|\d\d?)"
+    rf"|(?:the )?(?:{_NTH}|\d\d?) (?:of )?{_MONTH})(?: (?:, )?\d{{4}})?|the {_NTH}(?= [.,?]| at | please | $)"
+    rf"|(?:(?:this|next|last|coming|this coming) )?{_WEEKDAY}(?: next week)?|eo[dwm]|cob|close of business"
+    r"|(?:the )?end of (?:the |this |next )?(?:day|today|week|month|year)|(?:this|next) (?:week|month)"
+    r"|(?:the|this) weekend"
+)
+_DAY_END = r"(?:(?:the )?end of (?:the )?day|eod|cob|close of business)"
+_HOUR = rf"(?:\d\d?(?:[:.]\d\d)?|{_WORDS})"
+_CLOCK = (
+    rf"noon|midday|midnight|{_HOUR} ?(?:[ap]m|o'?clock)|\d\d?:\d\d(?::\d\d)?"
+    rf"|(?:(?<=\bat )|(?<=\bby )|(?<=before )|(?<=until )){_HOUR}"
+    rf"(?= (?:[.,?]|$|(?:on|in the|this|today|tomorrow|tonight|{_WEEKDAY}|sharp|please|or|if|at) ))"
+)
+_PARTS = {"first thing": 9, "morning": 12, "lunch": 12, "lunchtime": 12, "afternoon": 18, "evening": 22}
+_PART = (
+    r"first thing|(?:(?<=day )|(?<=tomorrow )|this |(?:in )?the )(?:morning|afternoon|evening|night)|tonight"
+)
+_PIECE = re.compile(
+    rf"(?<![^ ])(?:(?:{_DAY_END} (?:on )?(?=(?:{_DAY}) ))?(?P<day>{_DAY})"
+    rf"|(?P<length>{_LENGTH}(?: (?:and )?{_LENGTH})*(?: ago| from now)?)"
+    rf"|(?P<clock>{_CLOCK})|(?P<part>{_PART}|(?:(?<=\bby )|(?<=before ))(?:lunch(?:time)?|morning))) "
+)
+_DEADLINE_WORDS = ("by", "before", "until", "within", "in", "due")
+_LEADS = (*_DEADLINE_WORDS, "on", "at", "for")
+
+
+@frozen
+class Mention:
+    """A run of tokens that names a time, with its `day`, `clock`, `part` of the day or `length`."""
+
+    start: int
+    end: int
+    pieces: tuple[tuple[str, str], ...]
+    is_deadline: bool
+
+
+@frozen
+class TimeSaid:
+    """A time as it was said, as a moment, and as seconds from when it was heard."""
+
+    words: str
+    at: datetime
+    seconds: int
+
+
+def find_times(tokens: Sequence[Token]) -> list[Mention]:
+    """The times that the tokens name. "by 5 pm on Friday" is one, and takes its "by" with it."""
+    line = "".join(token.word + " " for token in tokens)
+    mentions: list[Mention] = []
+    for found in _PIECE.finditer(line):
+        start, end = line.count(" ", 0, found.start()), line.count(" ", 0, found.end())
+        kind, lead = str(found.lastgroup), tokens[start - 1].word if start else ""
+        if found[kind] in ("a second", "a sec", "a minute") and lead not in _DEADLINE_WORDS:
+            continue
+        start -= lead in _LEADS
+        last = mentions[-1] if mentions else None
+        if last and last.end >= start and not {kind, "length"} & {*dict(last.pieces)} and kind != "length":
+            mentions[-1] = Mention(last.start, end, (*last.pieces, (kind, found[kind])), last.is_deadline)
+        else:
+            mentions.append(Mention(start, end, ((kind, found[kind]),), lead in _DEADLINE_WORDS))
+    return mentions
+
+
+def read_time(
+    text: str, tokens: Sequence[Token], mention: Mention, now: datetime, answers: Answers
+) -> TimeSaid:
+    """The moment that a mention names. One that has no reading, or two, is a doubt."""
+    words = source(text, tokens[mention.start : mention.end])
+    readings = _readings(dict(mention.pieces), now)
+    if not readings or any(abs(moment - now) > FURTHEST for moment in readings.values()):
+        return answers.settle(Doubt("bad_time", words), lambda answer: _only_time(answer, now))
+    moment = answers.choose(readings)
+    return TimeSaid(words, moment, round((moment - now).total_seconds()))
+
+
+def _only_time(text: str, now: datetime) -> TimeSaid | None:
+    tokens = tokenize(text)
+    mentions = find_times(tokens)
+    if len(mentions) != 1 or len(_readings(dict(mentions[0].pieces), now)) != 1:
+        return None
+    return read_time(text, tokens, mentions[0], now, Answers())
+
+
+def _readings(pieces: dict[str, str], now: datetime) -> dict[str, datetime]:
+    if "length" in pieces:
+        moment = _parse(_spell_length(pieces["length"]), now)
+        return {"": moment} if moment else {}
+    clocks = _clocks(pieces)
+    if pieces.keys() == {"clock"} and clocks:
+        today = [datetime.combine(now.date(), clock) for clock in clocks]
+        return {"": min(moment if moment > now else moment + timedelta(days=1) for moment in today)}
+    days = _days(pieces["day"], now) if "day" in pieces else [now]
+    moments = [datetime.combine(day.date(), clock) for day in days for clock in clocks]
+    if "day" not in pieces:
+        moments = [moment if moment > now else moment + timedelta(days=1) for moment in moments]
+    label = "{0.day} {0:%B}" * (len(days) > 1) + " {1} {0:%p}" * (len(clocks) > 1)
+    return {label.format(moment, moment.hour % 12).strip(): moment for moment in moments}
+
+
+def _days(words: str, now: datetime) -> list[datetime]:
+    """The days that the words may name. A period stands for its last day."""
+    later = int("next" in words)
+    if re.fullmatch(r"eod|cob|close of business|.*end of.* (to)?day", words):
+        return [now + timedelta(days=later)]
+    if words.endswith(" next week") and (day := words.split()[-3:][0]).endswith("day"):
+        return _days(day, now + relativedelta(weekday=SU))
+    if words.endswith(("week", "weekend", "eow")):
+        return [now + relativedelta(weekday=SU, weeks=later)]
+    if words.endswith(("month", "eom")):
+        return [now + relativedelta(months=later, day=31)]
+    if words.endswith("year"):
+        return [now + relativedelta(years=later, month=12, day=31)]
+    if re.fullmatch(r"\d{4}-(1[3-9]|[2-9]\d)-\d\d", words):
+        return []
+    if nth := re.fullmatch(rf"the ({_NTH})", words):
+        month = now + relativedelta(months=int(int(nth[1][:-2]) < now.day))
+        words = f"{nth[1]} {month:%B %Y}"
+    words = re.sub(r"^(this coming|this|next|coming) ", "", words)
+    numeric = re.match(r"\d\d?[/.-]", words)
+    midnight = datetime.combine(now.date(), time()) - timedelta(seconds=int(bool(re.search(r"\d", words))))
+    days = {_parse(words, midnight, order) for order in (("DMY", "MDY") if numeric else (None,))}
+    return sorted(day for day in days if day)
+
+
+def _clocks(pieces: dict[str, str]) -> list[time]:
+    """The times of day that the pieces may name. A day, or a part of one, stands for its end."""
+    part, clock = pieces.get("part", ""), pieces.get("clock", "midnight").replace("midday", "noon")
+    if "clock" not in pieces and (hours := [hour for name, hour in _PARTS.items() if part.endswith(name)]):
+        return [time(hours[0])]
+    if clock in ("midnight", "noon"):
+        return [time(12) if clock == "noon" else time(23, 59, 59)]
+    said = re.fullmatch(r"(\w+?)(?:[:.](\d\d)(?::\d\d)?)? ?([ap]m|o'?clock)?", clock)
+    hour, minute = (read_number([said[1]]), int(said[2] or 0)) if said else (None, 0)
+    if not said or not isinstance(hour, int) or hour > 23 or minute > 59:
+        return []
+    if hour > 12 or said[1].startswith("0") and said[3] != "pm":
+        return [time(hour, minute)]
+    early, late = time(hour % 12, minute), time(hour % 12 + 12, minute)
+    if said[3] in ("am", "pm") or part:
+        return [early if said[3] == "am" or said[3] != "pm" and part.endswith("morning") else late]
+    if "day" in pieces and hour % 12 < 7:
+        return [late]
+    return [early] if "day" in pieces and said[2] else [early, late]
+
+
+def _spell_length(words: str) -> str:
+    words = re.sub(r"a couple( of)?", "2", re.sub(r"half an?\b", "0.5", words))
+    words = re.sub(rf"\b(?:{_WORDS})(?: (?:{_WORDS}))?\b", lambda said: str(read_number([said[0]])), words)
+    words = re.sub(r"\ban? (?!half)", "1 ", words.removesuffix(" from now"))
+    words = re.sub(r"(\d+) (\w+ )?and a half ?", r"\1.5 \2", words)
+    words = re.sub(r"(\d+) fortnights?", lambda said: f"{2 * int(said[1])} weeks", words)
+    return words if words.endswith("ago") else f"in {words}"
+
+
+def _parse(words: str, now: datetime, order: str | None = None) -> datetime | None:
+    import dateparser  # A third of a second to import, which an utterance with no time in it need not pay.
+
+    ordered = {"DATE_ORDER": order} if order else {}
+    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future", "TIMEZONE": "UTC", **ordered}
+    moment = dateparser.parse(words, languages=["en"], settings=settings)
+    return moment.replace(tzinfo=None) if moment else None

@@ -1,0 +1,150 @@
+"""An utterance as plain words: lower case, contractions and slang spelt out, each word tied to its place."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import Any
+
+import snowballstemmer
+from attrs import frozen
+
+from oat_asp.errors import Fault
+from oat_asp.shipped import GRAMMARS
+
+MAX_CHARACTERS = 2000
+BREAKS = frozenset(".,?")
+
+_PIECE = re.compile(
+    r"(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|\w+(?:(?:['.#@]|(?<=\d)[-:/,](?=\d))\w+)*"
+    r"|[&👍👌✅👎❌🙏👋])|(?P<ask>[.!]*\?[?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)",
+    re.IGNORECASE,
+)
+_MARKS = {"ask": "?", "stop": ".", "pause": ","}
+_APOSTROPHES = str.maketrans("’‘`´", "''''")
+
+
+@frozen
+class Token:
+    """A word or a break, and the characters of the utterance that it stands for."""
+
+    word: str
+    start: int
+    end: int
+
+
+@cache
+def lists() -> dict[str, Any]:
+    """The word lists of grammars/english.toml."""
+    return tomllib.loads((GRAMMARS / "english.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """One of the plain word lists."""
+    return frozenset(lists()[name].split())
+
+
+def check_utterance(text: str) -> None:
+    """Refuse what cannot be something a person said."""
+    if len(text) > MAX_CHARACTERS:
+        raise Fault(f"the utterance has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+    for character in text:
+        if unicodedata.category(character) == "Cs" or character == "\ufffd":
+            raise Fault("the utterance is not valid UTF-8")
+        if unicodedata.category(character) == "Cc" and character not in "\t\r\n":
+            raise Fault(f"the utterance holds the control character U+{ord(character):04X}")
+
+
+def tokenize(text: str) -> list[Token]:
+    """The words of the text, and its punctuation as the breaks `.`, `,` and `?`."""
+    tokens: list[Token] = []
+    for piece in _PIECE.finditer(text.translate(_APOSTROPHES)):
+        if piece.lastgroup == "word":
+            word = piece[0].lower()
+            if word in lists()["subjects"] and _is_subject(word, tokens, text[piece.end() :]):
+                word = lists()["subjects"][word]
+            spelt = _respell(word)
+            tokens += [Token(word, *piece.span()) for word in spelt.split()]
+        elif tokens and tokens[-1].word not in BREAKS:
+            tokens.append(Token(_MARKS[str(piece.lastgroup)], *piece.span()))
+    return tokens
+
+
+def as_line(tokens: Sequence[Token]) -> str:
+    """The tokens as the grammar reads them: a space after each, and a break at the end."""
+    words = [token.word if token.word in BREAKS else re.sub(r"\W", "_", token.word) for token in tokens]
+    return " ".join([*words, ""] if words and words[-1] in BREAKS else [*words, ".", ""])
+
+
+def source(text: str, tokens: Sequence[Token]) -> str:
+    """The characters that a run of tokens came from."""
+    return text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {typed: plain for plain, forms in lists()["spellings"].items() for typed in forms.split()}
+
+
+def _is_subject(word: str, before: Sequence[Token], after: str) -> bool:
+    following = after.lower().split(maxsplit=1)
+    if not following or following[0] in listed("not_after_subject") or not after[0].isspace():
+        return False
+    if not before or before[-1].word in BREAKS | listed("before_subject"):
+        return True
+    return word == "ill" and before[-1].word not in listed("before_adjective")
+
+
+def _respell(word: str) -> str:
+    if re.fullmatch(r"[ap]\.m\.?", word):
+        return word.replace(".", "")
+    if not any(character.isdigit() for character in word):
+        word = re.sub(r"(\w)\1{2,}", r"\1\1" if re.match(r"[cg]ooo+[ld]", word) else r"\1", word)
+    if word in _spellings():
+        return _spellings()[word]
+    for ending, plain in lists()["endings"].items():
+        if word.endswith(ending) and word != ending:
+            return f"{_respell(word.removesuffix(ending))} {plain}"
+    return word
+
+
+def stems(tokens: Sequence[Token]) -> list[str]:
+    """The words without their inflections, so that "fixing" meets "fix"."""
+    return [_stem(token.word) for token in tokens]
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return (
+        "is"
+        if word in ("is", "are", "am", "was", "were")
+        else str(snowballstemmer.stemmer("english").stemWord(word))
+    )
+
+
+def plain_words(name: str) -> str:
+    """A name as a person would say it: `ProductionDB` is "Production DB", and `fix_bug` is "fix bug"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)
+
+
+def read_number(words: Sequence[str]) -> int | Decimal | None:
+    """The number that the words spell, in digits or, below a hundred, in letters."""
+    text = " ".join(words)
+    if re.fullmatch(r"-?(\d{1,15}|\d{1,3}(,\d{3}){1,4})(\.\d{1,15})?", text):
+        return Decimal(text.replace(",", "")) if "." in text else int(text.replace(",", ""))
+    return _number_words().get(text)
+
+
+@cache
+def _number_words() -> dict[str, int]:
+    numbers = {word: value for value, word in enumerate(lists()["units"].split())}
+    digits = list(numbers)[1:10]
+    for tens, word in enumerate(lists()["tens"].split(), start=2):
+        numbers[word] = 10 * tens
+        numbers |= {f"{word} {digit}": 10 * tens + numbers[digit] for digit in digits}
+    return numbers

@@ -1,0 +1,124 @@
+"""From words to acts: force, content, urgency and time, or a doubt where a guess would be needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from attrs import evolve, frozen
+
+from oat_asp.language.content import Content, ContentReader
+from oat_asp.language.doubt import Answers, Doubt, Unsure
+from oat_asp.language.force import Finding
+from oat_asp.language.matching import Matcher
+from oat_asp.language.times import TimeSaid, read_time
+from oat_asp.language.utterance import Utterance
+from oat_asp.language.words import Words
+from oat_asp.notation.values import Proposition, Value
+
+UNCLEAR = "unclear"
+# The forces that are whole without saying what they are about.
+SELF_CONTAINED = ("accept", "decline", "thanks", "apology", "greeting", "withdraw", "revoke")
+
+
+@frozen
+class Heard:
+    """One act. With a `doubt` its content is only `words(Text)`, so that nothing is done on a guess.
+
+    `heard_again` is the earlier utterance that this act comes from, and `answered` holds the answers that
+    settled its doubts. `is_move` says that `type` is an open protocol move.
+    """
+
+    type: str
+    content: Value | None = None
+    urgency: str = "normal"
+    time: TimeSaid | None = None
+    doubt: Doubt | None = None
+    answered: tuple[str, ...] = ()
+    is_move: bool = False
+    in_response_to: str | None = None
+    heard_again: str | None = None
+    source: str = "grammar"
+
+
+def as_words(text: str) -> Proposition:
+    """The content of an act whose matter is known only by its words."""
+    return Proposition("words", (("text", text),))
+
+
+def understand(said: Utterance, words: Words, now: datetime, answers: Iterable[str] = ()) -> list[Heard]:
+    """The acts of an utterance: one, unless it speaks of several known matters."""
+    given = Answers(answers)
+    force = own_force(said, words) or (said.findings[0].force if said.findings else "assertion")
+    if not said.tokens:
+        return [Heard(UNCLEAR, as_words(said.text), doubt=Doubt("unknown", said.text))]
+    try:
+        contents = ContentReader(said, words, now, given).contents()
+        if len(contents) > 1:
+            parts = zip(contents, _shares(said, contents), strict=True)
+            acts = [
+                _act(said, _local_force(said, one, force), one, share, now, given) for one, share in parts
+            ]
+        else:
+            acts = [_act(said, force, contents[0] if contents else None, range(len(said.tokens)), now, given)]
+    except Unsure as unsure:
+        acts = [Heard(force, as_words(said.text), said.urgency, doubt=unsure.doubt)]
+    return [evolve(act, answered=tuple(given.used)) for act in acts]
+
+
+def own_force(said: Utterance, words: Words) -> str | None:
+    """The force or move that the author's `as FORCE:` lines find, unless it is denied or asked about."""
+    if said.findings and said.findings[0].force == "question" and said.findings[0].rule != "question_marked":
+        return None
+    matcher = Matcher(said, words)
+    patterns = (pattern for pattern in words.patterns if pattern.force and not pattern.type)
+    found = [(fit, pattern.force) for pattern in patterns for fit in matcher.fits(pattern.shape)]
+    stated = [(fit.known, force) for fit, force in found if not said.is_negated(fit.start)]
+    return max(stated, key=lambda pair: pair[0])[1] if stated else None
+
+
+def _act(
+    said: Utterance, force: str, content: Content | None, share: range, now: datetime, given: Answers
+) -> Heard:
+    if content and content.force and force in ("assertion", "greeting", "apology"):
+        force = "assertion" if content.proposition.type == "negation" else content.force
+    try:
+        time = _time(said, share, now, given)
+    except Unsure:
+        # A time that is only remarked on can be left out. One that binds somebody has to be asked about.
+        if force in ("request", "promise", "counter") or not said.matter():
+            raise
+        time = None
+    if content:
+        return Heard(force, content.proposition, said.urgency, time)
+    if force in SELF_CONTAINED:
+        return Heard(force, None, said.urgency, time)
+    return Heard(force, as_words(said.text), said.urgency, time, Doubt("unknown", said.text))
+
+
+def _time(said: Utterance, share: range, now: datetime, given: Answers) -> TimeSaid | None:
+    """When the act is due. Of several times, a deadline goes first, then one in the act's own clause."""
+    mentions = [
+        mention for mention in said.times if mention.start in share and not said.is_negated(mention.start)
+    ]
+    if not any(said.words(mention.end, mention.end + 1) == ["or"] for mention in mentions):
+        main = said.findings[0] if said.findings else None
+        inside = [mention for mention in mentions if main and main.start <= mention.start < main.clause_end]
+        mentions = [mention for mention in mentions if mention.is_deadline] or inside or mentions
+    if not mentions:
+        return None
+    mention = given.choose({said.source(mention.start, mention.end): mention for mention in mentions})
+    return read_time(said.text, said.tokens, mention, now, given)
+
+
+def _shares(said: Utterance, contents: Sequence[Content]) -> list[range]:
+    """Each matter takes the tokens up to the next one, so that each keeps its own deadline."""
+    cuts = [0, *(content.start for content in contents[1:]), len(said.tokens)]
+    return [range(start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def _local_force(said: Utterance, content: Content, otherwise: str) -> str:
+    def covers(finding: Finding) -> bool:
+        return finding.start <= content.start < finding.clause_end
+
+    return next((finding.force for finding in said.findings if covers(finding)), otherwise)

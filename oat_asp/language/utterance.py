@@ -1,0 +1,67 @@
+"""An utterance with all that the general grammar finds in it, ready for an author's patterns."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from oat_asp.language.force import Finding, find_forces, find_urgency
+from oat_asp.language.times import Mention, find_times
+from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, source, stems, tokenize
+
+
+@frozen
+class Utterance:
+    """`asides` are the places of the words that give a time or an urgency, which belong to no name."""
+
+    text: str
+    tokens: list[Token]
+    stems: list[str]
+    findings: list[Finding]
+    times: list[Mention]
+    urgency: str
+    asides: frozenset[int]
+
+    @classmethod
+    def read(cls, text: str) -> Utterance:
+        check_utterance(text)
+        text = text.strip()
+        tokens = tokenize(text)
+        times = find_times(tokens)
+        urgency, marks = find_urgency(tokens)
+        asides = frozenset(marks).union(*(range(mention.start, mention.end) for mention in times))
+        return cls(text, tokens, stems(tokens), find_forces(tokens), times, urgency, asides)
+
+    def words(self, start: int = 0, end: int | None = None) -> list[str]:
+        return [token.word for token in self.tokens[start:end]]
+
+    def source(self, start: int, end: int) -> str:
+        return source(self.text, self.tokens[start:end])
+
+    def is_passable(self, place: int) -> bool:
+        """Whether a pattern may pass over this token."""
+        word = self.tokens[place].word
+        return word in BREAKS or word in listed("fillers") or place in self.asides
+
+    def follows_is(self, place: int) -> bool:
+        """Whether "is" comes just before, as it does before the subject of "is the server down?"."""
+        before = (self.stems[at] for at in reversed(range(place)) if not self.is_passable(at))
+        return next(before, "") == "is"
+
+    def matter(self) -> list[int]:
+        """The places of the words that name something, beyond force, time, urgency and politeness."""
+        return [
+            place
+            for place, token in enumerate(self.tokens)
+            if not self.is_passable(place) and token.word not in listed("light")
+        ]
+
+    def is_negated(self, place: int) -> bool:
+        """Whether what starts here is denied, as in "do not fix it". "Why not fix it" denies nothing."""
+        before = self.words(0, place)
+        while before and len(before) > place - 5 and before[-1] not in BREAKS | {"but", "so", "and", "then"}:
+            word = before.pop()
+            if word in listed("negators"):
+                after = self.words(len(before) + 1, len(before) + 2)
+                answering = word == "no" and after != ["need"]
+                return not answering and "why" not in before[-2:] and not set(after) & listed("not_negating")
+        return False

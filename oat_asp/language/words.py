@@ -1,0 +1,208 @@
+"""An author's own words: the patterns of `.words` files, and `phrase` templates read backwards."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import lark
+from attrs import evolve, field, frozen
+
+from oat_asp.errors import Fault
+from oat_asp.language.tokens import BREAKS, listed, plain_words, stems, tokenize
+from oat_asp.notation.inputs import read_lines
+from oat_asp.notation.values import Symbol, Value
+from oat_asp.shipped import GRAMMARS
+
+SLOT_KINDS = ("name", "text", "number", "decimal", "set", "time", "duration")
+MAX_LINE = 2000
+MAX_NESTING = 8
+
+
+@frozen
+class Role:
+    """A declared role. Rules cannot see a proposition that lacks a `required` one."""
+
+    kind: str = "name"
+    required: bool = False
+
+
+@frozen
+class Slot:
+    role: str
+    kind: str
+
+
+@frozen
+class Choice:
+    """Any one of several sequences. An empty one makes the choice optional."""
+
+    sequences: tuple[tuple[Element, ...], ...]
+
+
+Element: TypeAlias = "str | Slot | Choice"
+Types: TypeAlias = Mapping[str, Mapping[str, Role]]
+
+
+@frozen
+class Pattern:
+    """Words that mean a content `type` with `settings`, a `force`, or both. Else they name a value."""
+
+    shape: Choice
+    type: str | None = None
+    settings: tuple[tuple[str, Value], ...] = ()
+    force: str | None = None
+    is_phrase: bool = False
+
+
+@frozen
+class Words:
+    """All that one agent can hear beyond force. `names` are the symbols that its rules mention."""
+
+    patterns: tuple[Pattern, ...] = ()
+    types: Types = field(factory=dict)
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, *paths: Path, types: Types | None = None) -> Words:
+        """The patterns of these files and of the `*.words` in these folders, checked against any `types`."""
+        files = [
+            file for path in paths for file in (sorted(path.glob("*.words")) if path.is_dir() else [path])
+        ]
+        return cls(tuple(pattern for file in files for pattern in _read_file(file, types)), types or {})
+
+    def with_phrases(self, phrases: Iterable[tuple[str, str]]) -> Words:
+        """These words, and each (content type, template) that says enough to be told from other talk."""
+        patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in phrases)
+        return evolve(self, patterns=(*self.patterns, *filter(None, patterns)))
+
+    def values(self, role: str) -> list[tuple[Value, Choice]]:
+        """The values listed for a role, each with its names. A role with none takes any name."""
+        named = (pattern for pattern in self.patterns if not pattern.type and not pattern.force)
+        return [(value, pattern.shape) for pattern in named for key, value in pattern.settings if key == role]
+
+
+def literals(text: str) -> tuple[str, ...]:
+    """The words of a pattern as they are compared: stemmed, without punctuation or fillers."""
+    ignored = BREAKS | listed("fillers")
+    return tuple(stems([token for token in tokenize(text) if token.word not in ignored]))
+
+
+def _read_file(file: Path, types: Types | None) -> Iterator[Pattern]:
+    for number, line in enumerate(read_lines(str(file)), start=1):
+        code = re.sub(
+            r'("[^"]*")|(?:^|\s)[#%](?:\s.*|$)|^\s*[#%].*', lambda part: part[1] or "", line
+        ).strip()
+        try:
+            if code:
+                yield _read_line(code, types)
+        except Fault as fault:
+            raise fault.at(str(file), number) from None
+
+
+def _read_line(line: str, types: Types | None) -> Pattern:
+    if len(line) > MAX_LINE:
+        raise Fault(
+            f"a line of patterns may have {MAX_LINE:,} characters; start another with the same meaning"
+        )
+    try:
+        tree: lark.Tree[Any] = _parser().parse(line)
+    except lark.UnexpectedInput as error:
+        ended = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+        place = "the line ends too soon" if ended else f"unexpected text at column {error.column}"
+        raise Fault(f"{place}; write a line like  fix_bug: (fix|repair) {{system}} [for me]") from None
+    meaning, choice = tree.children
+    head, *written, tail = meaning.children
+    name, force = (str(part) if part else None for part in (head, tail))
+    settings = tuple(_setting(*setting.children) for setting in written)
+    roles = None if types is None or name is None else types[_known(name, types, "a declared type")]
+    for role, _ in settings if roles is not None else ():
+        _known(role, roles or {}, f"a role of {name}")
+    if name is None and (len(settings), force is None) not in ((1, True), (0, False)):
+        raise Fault("before the colon, give a content type, one ROLE=VALUE, or `as FORCE`")
+    shape = _Shaper(name, roles).choice(choice, 0)
+    if _may_be_wordless(shape):
+        raise Fault("each way to say it needs a word that is not optional, a slot, or a filler such as `the`")
+    if name is None and settings and isinstance(value := settings[0][1], Symbol):
+        shape = Choice((*shape.sequences, literals(value.name), literals(plain_words(value.name))))
+    return Pattern(shape, name, settings, force)
+
+
+@frozen
+class _Shaper:
+    """Turns the parsed patterns of one line into elements, checking each slot."""
+
+    type: str | None
+    roles: Mapping[str, Role] | None
+
+    def choice(self, node: lark.Tree[Any], depth: int) -> Choice:
+        if depth > MAX_NESTING:
+            raise Fault(f"brackets may nest {MAX_NESTING} deep")
+        return Choice(
+            tuple(
+                tuple(element for part in sequence.children for element in self.elements(part, depth))
+                for sequence in node.children
+            )
+        )
+
+    def elements(self, node: lark.Tree[Any], depth: int) -> tuple[Element, ...]:
+        first = node.children[0]
+        if node.data == "literal":
+            return literals(str(first))
+        if node.data == "choice":
+            return (self.choice(node, depth + 1),)
+        if node.data == "optional":
+            return (Choice((*self.choice(first, depth + 1).sequences, ())),)
+        if self.type is None:
+            raise Fault(f"{{{first}}} has no content type to belong to")
+        role = (
+            Role()
+            if self.roles is None
+            else self.roles[_known(str(first), self.roles, f"a role of {self.type}")]
+        )
+        kind = _known(str(node.children[1] or role.kind), SLOT_KINDS, "a kind of slot")
+        return (Slot(str(first), kind),)
+
+
+def _setting(role: lark.Token, value: lark.Token) -> tuple[str, Value]:
+    name = role.rstrip("= \t")
+    if value.type == "NUMBER":
+        return name, Decimal(value) if "." in value else int(value)
+    return name, value[1:-1] if value.type == "TEXT" else Symbol(str(value))
+
+
+def _known(name: str, names: Iterable[str], what: str) -> str:
+    if name not in names:
+        near = difflib.get_close_matches(name, list(names), n=1)
+        raise Fault(f"{name} is not {what}" + (f"; did you mean {near[0]}?" if near else ""))
+    return name
+
+
+def _may_be_wordless(element: Element) -> bool:
+    if isinstance(element, Choice):
+        return any(all(map(_may_be_wordless, sequence)) for sequence in element.sequences)
+    return isinstance(element, Slot)
+
+
+def _from_phrase(name: str, template: str, roles: Mapping[str, Role]) -> Pattern | None:
+    def elements(text: str) -> Iterator[Element]:
+        for index, part in enumerate(re.split(r"\{(\w+)\}", text)):
+            yield from [Slot(part, roles.get(part, Role()).kind)] if index % 2 else literals(part)
+
+    sequence: list[Element] = []
+    for index, part in enumerate(re.split(r"\[([^\]]*)\]", template)):
+        sequence += [Choice((tuple(elements(part)), ()))] if index % 2 else elements(part)
+    common = set(literals(" ".join(listed("light") | listed("not_names"))))
+    if any(isinstance(element, str) and element not in common for element in sequence):
+        return Pattern(Choice((tuple(sequence),)), name, is_phrase=True)
+    return None
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark((GRAMMARS / "words.lark").read_text(encoding="utf-8"), parser="lalr")
