@@ -1,0 +1,92 @@
+"""What passes between an agent and the solver process. Nothing here needs clingo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import define, field, frozen
+
+from oat_asp.solver.schema import Schema
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import Signature, Term
+
+
+@frozen
+class Senses:
+    """The predicates that rules read, with their `past(Atom, Ago)` and `did(_, Action)` patterns.
+
+    Unless the rules `browse`, they reach a proposition's context only through an id that they hold.
+    """
+
+    read: frozenset[Signature]
+    past: tuple[tuple[Term, Term], ...]
+    did: tuple[Term, ...]
+    browses: bool
+
+
+@frozen
+class Outline:
+    """What the cycle needs to know of the rules. `derivers` derive declared types or set members."""
+
+    schema: Schema
+    senses: Senses
+    derivers: list[Rule]
+
+
+@frozen
+class Problem:
+    """One cycle's facts, one a line, and the predicates among them.
+
+    The search may take `budget` seconds, and must end `deadline` seconds after the solver starts.
+    `options` is how many rejected options to report. Without `fast`, no shortcut is taken.
+    """
+
+    facts: str
+    present: frozenset[Signature]
+    budget: float = 2.0
+    deadline: float | None = None
+    options: int = 5
+    fast: bool = True
+
+
+@frozen
+class Chains:
+    """A question that only the stream can answer: which chains meet, and what a decision would rest on.
+
+    `replies` pairs an action with the act that it answers, and `grounds` with what it is about.
+    `becauses` pairs a candidate with the Because of each of its effects.
+    """
+
+    replies: list[tuple[Term, Term]]
+    grounds: list[tuple[Term, Term]]
+    becauses: list[tuple[Term, Term]]
+    derived: list[Term]
+    members: list[tuple[Term, Term]]
+    same: list[tuple[Term, Term]]
+    unlifted: list[Term]
+
+
+Consult = Callable[[Chains], str]
+
+
+@define
+class Answer:
+    """What the rules made of one cycle. Values are in hundredths, and `primary` is None when blocked.
+
+    `derived` pairs a phase with an atom. `effects` holds (Term, Entity, Horizon, Delta, Because, Weight,
+    Future, Percent) and `breaches` (Entity, Horizon, Floor, Penalty, Future, Percent), for the chosen
+    bundle; Future is None for every future. `atoms` holds the rest of the report, by predicate.
+    """
+
+    primary: Term = None
+    subordinates: list[Term] = field(factory=list)
+    optimal: bool = True
+    options: list[tuple[Term, int]] = field(factory=list)
+    vetoes: list[tuple[Term, Term]] = field(factory=list)
+    derived: list[tuple[str, Term]] = field(factory=list)
+    effects: list[tuple[Term, ...]] = field(factory=list)
+    breaches: list[tuple[Term, ...]] = field(factory=list)
+    atoms: dict[str, list[Term]] = field(factory=dict)
+    reports: list[Term] = field(factory=list)
+    consulted: bool = False
+    timings: dict[str, float] = field(factory=dict)

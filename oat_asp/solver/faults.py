@@ -1,0 +1,39 @@
+"""Words and places for the `_oat_fault` atoms of rules/core/faults.lp."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from oat_asp.errors import Fault
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import LARGEST, Term, show, signature, unify
+
+
+def raise_overflow(grounding: Grounding) -> None:
+    for _, file, line in grounding.atoms("_oat_overflow", 2):
+        raise Fault(f"overflow: arithmetic in this rule goes beyond clingo's range of ±{LARGEST}", file, line)
+
+
+def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
+    """`_oat_fault(Rank, Message, Atom)` blames the rule that derived Atom. The lowest rank is told."""
+    raise_overflow(grounding)
+    found = grounding.atoms("_oat_fault", 3)
+    if found:
+        _, _, message, atom = min(found, key=lambda fault: (fault[1], show(fault)))
+        parts = message[1:] if type(message) is tuple else (message,)
+        text = "".join(part if type(part) is str and n % 2 == 0 else show(part) for n, part in enumerate(parts))
+        raise blame(grounding, rules, atom, f"{show(atom)}: {text}")
+
+
+def blame(grounding: Grounding, rules: Sequence[Rule], atom: Term, cause: str) -> Fault:
+    rule = grounding.source(atom, rules)
+    return Fault(cause, rule.file, rule.line) if rule else Fault(cause)
+
+
+def blame_action(grounding: Grounding, rules: Sequence[Rule], action: Term, cause: str) -> Fault:
+    """A fault at the rule that offered an action."""
+    offers = [atom for each in (("candidate", 1), ("subordinate", 1), ("subordinate", 2)) for atom in grounding.atoms(*each)]
+    atom = next((atom for atom in offers if unify(atom[1], action)), ("candidate", action))
+    known = [rule for rule in rules if any(signature(head) == signature(atom) for head in rule.heads())]
+    return blame(grounding, known, atom, cause)

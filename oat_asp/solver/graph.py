@@ -1,0 +1,85 @@
+"""Which rules feed which."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from attrs import frozen
+
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import Signature, Term, signature, unify
+
+
+@frozen(eq=False)
+class Edge:
+    """`producer` can derive `atom`, which `consumer` reads; `positive` if it needs it true."""
+
+    producer: Rule
+    consumer: Rule
+    atom: Term
+    positive: bool
+
+
+class Graph:
+    """Dependencies between rules, by whether a head can match an atom that is read."""
+
+    def __init__(self, rules: Sequence[Rule], blurred: Callable[[Term], bool] = lambda atom: False) -> None:
+        """A `blurred` atom matches every head of its predicate."""
+        self.rules = rules
+        self.inputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
+        self.outputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
+        heads: dict[Signature, list[tuple[Term, Rule]]] = defaultdict(list)
+        for rule in rules:
+            for head in rule.heads():
+                heads[signature(head)].append((head, rule))
+        for rule in rules:
+            for atom, positive in rule.reads():
+                for head, producer in heads.get(signature(atom), ()):
+                    if blurred(atom) or unify(head, atom):
+                        edge = Edge(producer, rule, atom, positive)
+                        self.inputs[rule].append(edge)
+                        self.outputs[producer].append(edge)
+
+    def after(self, start: Iterable[Rule], through: Callable[[Edge], bool] = lambda edge: True) -> set[Rule]:
+        """These rules and all that depend on them."""
+        return _closure(start, lambda rule: (e.consumer for e in self.outputs[rule] if through(e)))
+
+    def before(self, start: Iterable[Rule], through: Callable[[Edge], bool] = lambda edge: True) -> set[Rule]:
+        """These rules and all that they depend on."""
+        return _closure(start, lambda rule: (e.producer for e in self.inputs[rule] if through(e)))
+
+    def guessing(self) -> list[Rule]:
+        """The rules that grounding alone may not settle: choices, and loops through negation."""
+        looped = self._looped()
+
+        def guesses(rule: Rule) -> bool:
+            negative = {edge.producer for edge in self.inputs[rule] if not edge.positive} & looped
+            return bool(rule in looped and negative and negative & self.after([rule]))
+
+        return [rule for rule in self.rules if rule.head and (not rule.is_plain or guesses(rule))]
+
+    def _looped(self) -> set[Rule]:
+        """The rules in a loop or after one."""
+        sorter = TopologicalSorter({rule: [e.producer for e in self.inputs[rule]] for rule in self.rules})
+        left = set(self.rules)
+        try:
+            sorter.prepare()
+        except CycleError:
+            while ready := sorter.get_ready():
+                left.difference_update(ready)
+                sorter.done(*ready)
+            return left
+        return set()
+
+
+def _closure(start: Iterable[Rule], step: Callable[[Rule], Iterable[Rule]]) -> set[Rule]:
+    found = set(start)
+    waiting = list(found)
+    while waiting:
+        for rule in step(waiting.pop()):
+            if rule not in found:
+                found.add(rule)
+                waiting.append(rule)
+    return found

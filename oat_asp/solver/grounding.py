@@ -1,0 +1,150 @@
+"""One clingo Control, fed block by block, with its complaints turned into faults."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from time import perf_counter
+
+import clingo
+
+from oat_asp.errors import Fault
+from oat_asp.solver.stage import Block, Stage, block, step
+from oat_asp.solver.syntax import Rule, Test
+from oat_asp.solver.terms import Signature, Term, read_term, show, signature, unify
+
+_ARGUMENTS = ["--warn=no-atom-undefined", "--heuristic=Domain"]
+_LINE = re.compile(r"<block>:(\d+):")
+_UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
+_UNDEFINED = clingo.MessageCode.OperationUndefined
+
+
+class Grounding:
+    """`present` holds every predicate that may have atoms so far. `seconds` is the time spent grounding."""
+
+    def __init__(self, present: Iterable[Signature] = (), prune: bool = True) -> None:
+        self.present = set(present)
+        self.prune = prune
+        self.seconds = 0.0
+        self._unsure: set[Signature] = set()
+        self._messages: list[tuple[clingo.MessageCode, str]] = []
+        self._parts = 0
+        self._start()
+
+    def _start(self) -> None:
+        messages = self._messages
+        self.control = clingo.Control(_ARGUMENTS, lambda *message: messages.append(message), 1000)
+        self.control.add("base", [], "#show.")
+
+    def run(self, stage: Stage, facts: str = "", probe: bool = False) -> Block:
+        """Grounds a stage. With `probe`, first looks which of the predicates that it needs are empty."""
+        if probe and self.prune:
+            for each in stage.needs & self._unsure:
+                self.has(each)
+        chosen = stage.pruned(self.present) if self.prune else stage.whole
+        self.ground(chosen, facts)
+        return chosen
+
+    def ground(self, chosen: Block, facts: str = "", check_only: bool = False) -> None:
+        if not chosen.text and not facts:
+            return
+        started = perf_counter()
+        self._parts += 1
+        self._unsure |= chosen.gives - self.present
+        self.present |= chosen.gives
+        part = f"p{self._parts}"
+        try:
+            self.control.add(part, [], f"{chosen.text}\n{facts}")
+            self.control.ground([] if check_only else [(part, [])])
+        except RuntimeError as error:
+            raise self._complaint(chosen, fatal=True) or Fault(f"clingo failed: {error}") from None
+        self.seconds += perf_counter() - started
+        if self._messages and (fault := self._complaint(chosen, fatal=False)):
+            raise fault
+
+    def _complaint(self, chosen: Block, fatal: bool) -> Fault | None:
+        messages = self._messages[:]
+        self._messages.clear()
+        for code, message in messages:
+            line = _LINE.match(message)
+            origin = chosen.steps[int(line[1]) - 1] if line and int(line[1]) <= len(chosen.steps) else None
+            file, number = (origin.rule.file, origin.rule.line) if origin else (None, None)
+            detail = " ".join(message.partition("\n")[2].split())
+            if fatal and (names := dict.fromkeys(_UNSAFE.findall(message))):
+                listed = ", ".join("_" if name.startswith("#") else name for name in names)
+                cause = (
+                    f"unsafe variable {listed}: nothing gives it a value; "
+                    "it must also appear in a body atom that is not under `not`"
+                )
+                return Fault(cause, file, number)
+            if fatal and code == clingo.MessageCode.RuntimeError:
+                return Fault(" ".join(message.split()[2:]), file, number)
+            if not fatal and code == _UNDEFINED and origin and not origin.quiet:
+                cause = (
+                    f"undefined operation {detail}: a division by zero, an unknown @function, "
+                    "or arithmetic on something that is not a number, such as none"
+                )
+                return Fault(cause, file, number)
+        return None
+
+    def has(self, predicate: Signature) -> bool:
+        """Whether the predicate has any atom."""
+        if predicate in self._unsure and not predicate[0].startswith("past "):
+            self._unsure.discard(predicate)
+            if next(self._atoms(predicate), None) is None:
+                self.present.discard(predicate)
+        return predicate in self.present
+
+    def _atoms(self, predicate: Signature) -> Term:
+        name, arity = predicate
+        return self.control.symbolic_atoms.by_signature(name.lstrip("-"), arity, not name.startswith("-"))
+
+    def texts(self, name: str, arity: int) -> list[str]:
+        """The atoms of a predicate, as clingo prints them."""
+        return [str(atom.symbol) for atom in self._atoms((name, arity))] if (name, arity) in self.present else []
+
+    def atoms(self, name: str, arity: int) -> list[Term]:
+        return [read_term(text) for text in self.texts(name, arity)]
+
+    def settle(self, stage: Stage, unique: bool) -> None:
+        """If the stage's guesses left atoms open, solves it and goes on from its answer set as facts."""
+        rules = [rule for rule in stage.guesses if self._is_open(rule)]
+        if not rules:
+            return
+        settings: Term = self.control.configuration.solve
+        settings.opt_mode, settings.solve_limit, settings.models = "ignore", "umax", 2 if unique else 1
+        models: list[set[str]] = []
+        self.control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(atoms=True)))))
+        if not models:
+            cause = f"{stage.name} has no answer set: these rules contradict themselves or a constraint"
+            raise Fault(cause, rules[0].file, rules[0].line)
+        if len(models) > 1:
+            open_atoms = [read_term(text) for text in sorted(models[0] ^ models[1])]
+            pairs = ((r, a) for r in rules for a in open_atoms if any(unify(h, a) for h in r.heads()))
+            rule, atom = next(pairs, (rules[0], open_atoms[0]))
+            cause = (
+                f"{stage.name} has several answer sets: {show(atom)} holds in one and not in another; "
+                "state uncertainty with future/2, and options with candidate/1"
+            )
+            raise Fault(cause, rule.file, rule.line)
+        self._start()
+        self.ground(block(()), "".join(f"{atom}." for atom in sorted(models[0])))
+
+    def _is_open(self, rule: Rule) -> bool:
+        heads = {signature(head) for head in rule.heads()} & self.present
+        return not rule.is_plain or any(not atom.is_fact for head in heads for atom in self._atoms(head))
+
+    def source(self, atom: Term, rules: Sequence[Rule]) -> Rule | None:
+        """The last of these rules that derived a ground atom."""
+        able = [(rule, head) for rule in rules for head in rule.heads() if unify(head, atom)]
+        self._parts += 1
+        name = f"_oat_source_{self._parts}"
+        probes = [
+            step(rule, f"{name}({n}) :- {'; '.join(map(str, [*rule.body, Test((head, atom), ('=',))]))}.", True)
+            for n, (rule, head) in enumerate(able)
+            if rule.is_plain
+        ]
+        self.ground(block(probes))
+        self.present.add((name, 1))
+        fired = [able[n][0] for _, n in sorted(self.atoms(name, 1))] or [rule for rule, _ in able]
+        return next((rule for rule in reversed(fired) if not rule.library), fired[-1] if fired else None)

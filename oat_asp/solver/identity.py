@@ -1,0 +1,101 @@
+"""Generated rules that give a derived proposition the same standing as a perceived one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve
+
+from oat_asp.solver.graph import Graph
+from oat_asp.solver.schema import Schema
+from oat_asp.solver.syntax import Rule, made
+from oat_asp.solver.terms import Term, signature
+
+_CONTEXT = {("age", 2): "A,B", ("in", 2): "A,B", ("refers", 3): "A,B,C", ("member", 2): "A,B"}
+
+
+def derived_types(rules: Iterable[Rule], schema: Schema) -> list[str]:
+    return sorted({head[0] for rule in rules for head in rule.heads() if schema.declares(head)})
+
+
+def _arguments(kind: str, schema: Schema, first: str = "Name") -> str:
+    return ",".join([first, *(f"X{n}" for n in range(len(schema.types[kind])))])
+
+
+def keep_identity(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
+    """These rules, changed so that deriving a standing proposition again gives the one that stands."""
+
+    def proposed(head: Term) -> Term:
+        return (f"_oat_new_{head[0]}", *head[1:]) if schema.stands(head) else head
+
+    found = [r.mapped(lambda atom: atom, proposed) if any(map(schema.stands, r.heads())) else r for r in rules]
+    for kind in derived_types(rules, schema):
+        if kind in schema.standing:
+            new = f"_oat_new_{kind}({_arguments(kind, schema)})"
+            old = f"_oat_stands({kind}({_arguments(kind, schema, '%s')}))"
+            found.append(made(f"{kind}({_arguments(kind, schema)}) :- {new}; not {old % '_'}."))
+            found.append(made(f"_oat_same(Name,Id) :- {new}; {old % 'Id'}."))
+    return found
+
+
+def name_rules(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
+    """Rules for `_oat_named/1`: the names of the propositions that these rules derived."""
+    return [
+        made(f"_oat_named(Name) :- {kind}({_arguments(kind, schema)}); about(_,Name).")
+        for kind in derived_types(rules, schema)
+    ]
+
+
+def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
+    """These rules, changed so that `age`, `in`, `refers` and `member` also cover this cycle's derivations.
+
+    Each reader gets a view over just the types whose names can reach it, so no new loop arises.
+    """
+    graph = Graph([rule for rule in rules if not rule.is_fact or any(map(schema.declares, rule.heads()))])
+    handled = any(signature(head) == ("member", 2) for rule in rules for head in rule.heads())
+    views: dict[tuple[str, str, tuple[str, ...]], str] = {}
+    added: list[Rule] = []
+
+    def viewed(rule: Rule) -> Rule:
+        if not any(signature(atom) in _CONTEXT for atom, _ in rule.reads()):
+            return rule
+        feeding = graph.before((edge.producer for edge in graph.inputs[rule] if edge.positive), _positive)
+        kinds = tuple(derived_types(feeding, schema))
+
+        def view(atom: Term) -> Term:
+            if signature(atom) not in _CONTEXT or (atom[0] == "member" and handled):
+                return atom
+            key = (atom[0], rule.part if rule.head else "base", kinds)
+            if key not in views:
+                name = f"_oat_{atom[0]}_{len(views)}"
+                texts = list(_view(name, atom[0], kinds, schema))
+                views[key] = name if texts else atom[0]
+                shape = _CONTEXT[signature(atom)]
+                texts += [f"{name}({shape}) :- {atom[0]}({shape})."] if texts else []
+                added.extend(evolve(made(text), part=key[1]) for text in texts)
+            return (views[key], *atom[1:])
+
+        return rule.mapped(view) if kinds else rule
+
+    return [*[viewed(rule) for rule in rules], *added]
+
+
+def _positive(edge: Term) -> bool:
+    return bool(edge.positive)
+
+
+def _view(name: str, predicate: str, kinds: Sequence[str], schema: Schema) -> Iterator[str]:
+    for kind in kinds:
+        new = f"{kind}({_arguments(kind, schema)}); not _oat_given(Name)"
+        if predicate == "age":
+            yield f"{name}(Name,0) :- {new}."
+        elif predicate == "in":
+            yield f"{name}(Name,Now) :- {new}; _oat_now(Now)."
+        for n, role in enumerate(schema.types[kind]):
+            if predicate == "member" and role.kind == "set":
+                yield f"{name}(X{n},X{n}) :- {new}; X{n} != none; not member(X{n},_)."
+            elif predicate == "refers" and role.kind == "name":
+                head = f"{name}(Name,{role.name},X{n}) :- {new}"
+                yield f"{head}; X{n} = _oat_id(_)."
+                for other in kinds:
+                    yield f"{head}; {other}({','.join([f'X{n}', *'_' * len(schema.types[other])])})."

@@ -1,0 +1,110 @@
+"""Compiles an agent's rule files into the stages of a cycle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from oat_asp.errors import Fault
+from oat_asp.solver.core import core_steps
+from oat_asp.solver.critics import critic_rules
+from oat_asp.solver.exchange import Outline
+from oat_asp.solver.graph import Graph
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.identity import derived_types, give_context, keep_identity, name_rules
+from oat_asp.solver.overflow import overflow_rules
+from oat_asp.solver.phases import Phases, place
+from oat_asp.solver.reader import read_rules
+from oat_asp.solver.schema import Schema, read_schema
+from oat_asp.solver.senses import read_senses
+from oat_asp.solver.source import Source
+from oat_asp.solver.stage import Stage, block, step
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import Signature, Term, signature
+from oat_asp.solver.vocabulary import CHOICE, SENSED, SETTINGS
+
+
+@frozen
+class Program:
+    """`rules` are as the author wrote them; the stages hold what is grounded, in this order."""
+
+    rules: list[Rule]
+    defined: set[Signature]
+    outline: Outline
+    phases: Phases
+    observe: Stage
+    orient: Stage
+    options: Stage
+    weigh: Stage
+    choose: Stage
+    decide: Stage
+    act: Stage
+    report: Stage
+
+
+def compile_program(sources: Sequence[Source]) -> Program:
+    rules, defined = read_rules(sources)
+    Grounding().ground(block(step(rule) for rule in rules), check_only=True)
+    schema = _schema(rules)
+    phases = place(give_context(rules, schema), schema)
+    single, joint = critic_rules(phases)
+    early = [*phases.facts, *phases.observe]
+    read = {signature(atom) for rule in rules for atom, _ in rule.reads()}
+    needed = [rule for rule in early if not rule.is_fact or signature(rule.heads()[0]) not in SETTINGS - read]
+    names = name_rules([*early, *phases.orient], schema)
+    guards = [step(rule, quiet=True) for rule in overflow_rules(single)]
+    trial = Graph(phases.decide)
+    guessed = trial.after(trial.guessing())
+    pruning = [critic for critic in phases.critics if _reads_any(critic, guessed)]
+    derivers = [rule for rule in rules if any(schema.declares(h) or h[0] == "member" for h in rule.heads())]
+    return Program(
+        rules,
+        defined,
+        Outline(schema, read_senses(rules, phases), derivers),
+        phases,
+        observe=_stage("Observe", needed, schema),
+        orient=_stage("Orient", phases.orient, schema),
+        options=Stage("Decide", [*core_steps("options"), *map(step, names)]),
+        weigh=Stage("Decide", [*core_steps("faults", "critics", "score"), *map(step, single), *guards]),
+        choose=Stage("Decide", [*core_steps("choose"), *map(step, joint)]),
+        decide=_stage("Decide", [*phases.decide, *pruning], schema),
+        act=_stage("Act", phases.act, schema),
+        report=Stage("Act", core_steps("report")),
+    )
+
+
+def _reads_any(critic: Rule, rules: set[Rule]) -> bool:
+    heads = {signature(head) for rule in rules for head in rule.heads()}
+    return any(signature(atom) in heads for atom, _ in critic.reads())
+
+
+def _stage(name: str, rules: Sequence[Rule], schema: Schema) -> Stage:
+    grounded = keep_identity(rules, schema)
+    steps = [*map(step, grounded), *(step(rule, quiet=True) for rule in overflow_rules(rules))]
+    derives = [(kind, len(schema.types[kind]) + 1) for kind in derived_types(rules, schema)]
+    return Stage(name, steps, Graph([rule for rule in grounded if not rule.is_fact]).guessing(), derives)
+
+
+def _schema(rules: Sequence[Rule]) -> Schema:
+    """Grounds just the rules behind `proposition`, `standing` and `memory`."""
+    wanted = set(SETTINGS)
+    size = 0
+    while size != len(wanted):
+        size = len(wanted)
+        cone = [rule for rule in rules if any(signature(head) in wanted for head in rule.heads())]
+        wanted.update(signature(atom) for rule in cone for atom, _ in rule.reads())
+    grounding = Grounding()
+    grounding.ground(block(map(step, cone)))
+
+    def where(atom: Term) -> tuple[str, int]:
+        rule = grounding.source(atom, cone) or cone[0]
+        return rule.file, rule.line
+
+    schema = read_schema([atom for each in sorted(SETTINGS) for atom in grounding.atoms(*each)], where)
+    for rule in cone:
+        for atom, _ in rule.reads():
+            if schema.declares(atom) or signature(atom) in (SENSED | CHOICE) - {("member", 2)}:
+                cause = f"proposition, standing and memory are fixed at load, so they cannot depend on {atom[0]}"
+                raise Fault(cause, rule.file, rule.line)
+    return schema

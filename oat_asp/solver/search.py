@@ -1,0 +1,105 @@
+"""The search for the best bundle, within a time budget, and the critics that stood in its way."""
+
+from __future__ import annotations
+
+from time import perf_counter
+
+import clingo
+from attrs import define, field
+
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.terms import Term, order, read_term
+
+# Most searches end within this many conflicts, and so need no thread to watch the clock.
+_QUICK = "100"
+
+
+@define
+class Bundle:
+    """`shown` holds the arguments of each atom that rules/core/choose.lp shows, by predicate."""
+
+    shown: dict[str, list[Term]] = field(factory=dict)
+
+    def each(self, name: str) -> list[Term]:
+        return self.shown.get(f"_oat_{name}", [])
+
+    @property
+    def actions(self) -> list[Term]:
+        """The primary, then the subordinates in term order."""
+        return [self.each("primary")[0][0], *sorted((each[0] for each in self.each("beside")), key=order)]
+
+
+def search(grounding: Grounding, until: float) -> tuple[Bundle | None, bool, list[tuple[Term, Term]]]:
+    """The best bundle that no critic rejects, whether that is proved, and the vetoes of better bundles.
+
+    Critics of whole bundles are waived at first. If the best bundle offends none, one search was enough.
+    """
+    control = grounding.control
+    waivers = {
+        read_term(str(atom.symbol))[1]: atom.literal
+        for atom in control.symbolic_atoms.by_signature("_oat_waived", 1)
+    }
+
+    def attempt(waived: list[Term], end: float, first: bool = False) -> tuple[Bundle | None, bool]:
+        for critic, literal in waivers.items():
+            control.assign_external(literal, critic in waived)
+        return _solve(control, end, first)
+
+    free, proved = attempt(list(waivers), perf_counter() + (until - perf_counter()) / 4 if waivers else until)
+    if not waivers or (proved and not (free and free.each("objection"))):
+        return free, proved, []
+    best, proved = attempt([], until)
+    if best is None and not proved and free and not free.each("objection"):
+        return free, False, []
+    vetoes = _vetoes(free, best) if free else []
+    if best is None and proved and free:
+        spared: list[Term] = []
+        for critic in waivers:
+            if attempt([*spared, critic], until, first=True) == (None, True):
+                spared.append(critic)
+        named = {critic for critic, _ in vetoes}
+        for critic in waivers:
+            if critic not in spared and critic not in named:
+                witness = attempt([*spared, critic], until, first=True)[0] or free
+                vetoes += _vetoes(witness, None, critic) or [(critic, witness.actions[0])]
+    return best, proved, vetoes
+
+
+def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term = None) -> list[tuple[Term, Term]]:
+    """Each objection to a bundle, laid at the actions that it cost."""
+    kept = chosen.actions if chosen else []
+    found = []
+    for critic, (_, *involved) in rejected.each("objection"):
+        suspects = involved or rejected.actions
+        if only in (None, critic):
+            found += [(critic, a) for a in [a for a in suspects if a not in kept] or suspects[:1]]
+    return found
+
+
+def _solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle | None, bool]:
+    best: list[tuple[list[int], str]] = []
+
+    def note(model: clingo.Model) -> None:
+        cost = [level % 2**32 for level in model.cost]
+        if not resumed or not best or cost <= best[0][0]:
+            best[:] = [(cost, str(model))]
+        last[:] = [str(model)] if resumed else [best[0][1]]
+
+    last: list[str] = []
+    resumed = False
+    settings: Term = control.configuration.solve
+    settings.solve_limit, settings.models = _QUICK, 1 if first else 0
+    result = control.solve(on_model=note)
+    if not result.exhausted and not (first and best):
+        resumed, settings.solve_limit = True, "umax"
+        with control.solve(on_model=note, async_=True) as handle:
+            if not handle.wait(max(until - perf_counter(), 0)):
+                handle.cancel()
+            result = handle.get()
+    proved = result.exhausted and not result.interrupted
+    if not best:
+        return None, proved
+    bundle = Bundle()
+    for atom in read_term(f"model({last[0] if proved else best[0][1]})")[1:]:
+        bundle.shown.setdefault(atom[0], []).append(atom[1:])
+    return bundle, proved

@@ -1,0 +1,84 @@
+"""A set of rules that is grounded in one step, without those that this cycle's atoms cannot fire."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import Signature, Term, signature
+
+_MAX_VARIANTS = 256
+
+
+def key(atom: Term) -> Signature:
+    """An atom's signature, told apart by type where it is `past`."""
+    if atom[0] == "past" and len(atom) == 3 and type(atom[1]) is tuple:
+        return f"past {atom[1][0]}", 2
+    return signature(atom)
+
+
+@frozen
+class Step:
+    """One line of program text. `rule` is where it came from; a `quiet` line may be undefined."""
+
+    text: str
+    rule: Rule
+    needs: frozenset[Signature]
+    gives: frozenset[Signature]
+    quiet: bool = False
+
+
+@frozen
+class Block:
+    """Program text with one step a line, so that a message's line leads back to its rule."""
+
+    text: str
+    steps: tuple[Step, ...]
+    gives: frozenset[Signature]
+
+
+def step(rule: Rule, text: str | None = None, quiet: bool = False) -> Step:
+    needs = frozenset(key(atom) for atom, needed in rule.reads() if needed)
+    gives = frozenset(each for head in rule.heads() for each in (key(head), signature(head)))
+    return Step(text or str(rule), rule, needs, gives, quiet)
+
+
+def block(steps: Iterable[Step]) -> Block:
+    kept = tuple(steps)
+    return Block("\n".join(s.text for s in kept), kept, frozenset().union(*(s.gives for s in kept)))
+
+
+class Stage:
+    """`guesses` are the predicates that grounding may leave open; `derives` the declared types."""
+
+    def __init__(
+        self,
+        name: str,
+        steps: Sequence[Step],
+        guesses: Sequence[Rule] = (),
+        derives: Sequence[Signature] = (),
+    ) -> None:
+        self.name = name
+        self.whole = block(steps)
+        self.needs = frozenset().union(*(each.needs for each in steps))
+        self.guesses = guesses
+        self.derives = derives
+        self._variants: dict[frozenset[Signature], Block] = {}
+
+    def pruned(self, present: set[Signature]) -> Block:
+        """The steps that can fire when only these predicates have atoms."""
+        relevant = self.needs & present
+        found = self._variants.get(relevant)
+        if found is None:
+            if len(self._variants) >= _MAX_VARIANTS:
+                self._variants.clear()
+            live, size = set(relevant), -1
+            while size != len(live):
+                size = len(live)
+                for each in self.whole.steps:
+                    if each.needs <= live:
+                        live |= each.gives
+            found = self._variants[relevant] = block(s for s in self.whole.steps if s.needs <= live)
+        return found

@@ -1,0 +1,86 @@
+"""The solver process. It answers calls over a socket, under a memory cap and an alarm that kills it."""
+
+from __future__ import annotations
+
+import importlib
+import resource
+import signal
+import sys
+from functools import lru_cache
+from multiprocessing.connection import Connection
+from typing import Any
+
+from oat_asp.errors import Fault
+from oat_asp.solver.exchange import Outline
+from oat_asp.solver.program import Program, compile_program
+from oat_asp.solver.source import Source
+
+# Clingo never frees a symbol, so a worker that has grown by this share asks to be replaced.
+_GROWTH = 1.15
+
+
+def outline(program: Program, _: None, consult: Any) -> Outline:
+    return program.outline
+
+
+@lru_cache(maxsize=256)
+def _compiled(sources: tuple[Source, ...]) -> Program:
+    return compile_program(sources)
+
+
+class Worker:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.programs: dict[int, Program] = {}
+        self.calls = 0
+        self.settled = 0
+        self.cap = 0
+
+    def serve(self) -> None:
+        while True:
+            key, sources, function, argument, seconds, megabytes, dropped = self.connection.recv()
+            for each in dropped:
+                self.programs.pop(each, None)
+            self._limit(seconds, megabytes)
+            try:
+                if sources is not None:
+                    self.calls = 0
+                    self.programs[key] = _compiled(sources)
+                module, _, name = function.partition(":")
+                call = getattr(importlib.import_module(module), name)
+                reply = "done", call(self.programs[key], argument, self._consult)
+            except Fault as fault:
+                reply = "fault", fault
+            except MemoryError:
+                sys.exit(3)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            self.connection.send((*reply, key in self.programs, self._worn()))
+
+    def _limit(self, seconds: float, megabytes: int) -> None:
+        if megabytes != self.cap:
+            self.cap = megabytes
+            hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+            wanted = megabytes << 20
+            resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+    def _consult(self, question: Any) -> Any:
+        self.connection.send(("ask", question, True, False))
+        return self.connection.recv()
+
+    def _worn(self) -> bool:
+        self.calls += 1
+        if self.calls % 200:
+            return False
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        self.settled = peak if self.calls == 200 else self.settled
+        return peak > self.settled * _GROWTH
+
+
+def main(descriptor: int) -> None:
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        Worker(Connection(descriptor)).serve()
+    except (EOFError, ConnectionError):
+        return
