@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from attrs import field, frozen
 
@@ -54,6 +54,15 @@ class Proposition:
             if key == role:
                 return value
         return None
+
+    def __getitem__(self, role: str) -> Any:
+        """The value of a role in its JSON form: a string, a number, a list or a dict."""
+        from oat_asp.notation.jsonform import to_json
+
+        return to_json(dict(self.roles)[role])
+
+    def __contains__(self, role: str) -> bool:
+        return self.get(role) is not None
 
 
 Value: TypeAlias = "Symbol | str | int | Decimal | Ref | SetOf | Proposition"

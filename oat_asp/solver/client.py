@@ -19,7 +19,9 @@ from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Answer, Consult, Outline, Problem
 from oat_asp.solver.source import Source, revision
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from oat_asp.solver.worker import main; main(int(sys.argv[1]))"
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; from oat_asp.solver.worker import main; main(int(sys.argv[1]))"
+)
 _REMEMBERED_BYTES = 2**18
 _LOAD_SECONDS = 30
 
@@ -30,7 +32,16 @@ class _Process:
         package = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-S", "-P", "-c", _START, str(theirs.fileno()), *filter(None, sys.path), package],
+                [
+                    sys.executable,
+                    "-S",
+                    "-P",
+                    "-c",
+                    _START,
+                    str(theirs.fileno()),
+                    *filter(None, sys.path),
+                    package,
+                ],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -104,17 +115,25 @@ class Solver:
         return fresh, False
 
     def call(
-        self, function: str, argument: Any = None, consult: Callable[[Any], Any] | None = None, extra: float = 0
+        self,
+        function: str,
+        argument: Any = None,
+        consult: Callable[[Any], Any] | None = None,
+        extra: float = 0,
     ) -> Any:
         """Runs `module:function` in the solver process, as `function(program, argument, consult)`."""
         with _lock:
             worker = start_worker()
             sources = None if self._key in worker.loaded else self.sources
-            seconds = self.seconds + extra + (_LOAD_SECONDS if sources and not hasattr(self, "outline") else 0)
+            seconds = (
+                self.seconds + extra + (_LOAD_SECONDS if sources and not hasattr(self, "outline") else 0)
+            )
             dropped = [_dropped.pop() for _ in range(len(_dropped))]
             worker.loaded.difference_update(dropped)
             try:
-                worker.connection.send((self._key, sources, function, argument, seconds, self.megabytes, dropped))
+                worker.connection.send(
+                    (self._key, sources, function, argument, seconds, self.megabytes, dropped)
+                )
                 status, value, loaded, worn = worker.connection.recv()
                 while status == "ask" and consult:
                     worker.connection.send(consult(value))

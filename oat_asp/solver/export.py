@@ -28,9 +28,13 @@ def export(program: Program, problem: Problem, consult: Consult) -> str:
     }
     parts = [f"%%% {title}\n{text}\n" for title, text in sections.items() if text]
     core = [(RULES / "core" / f"{name}.lp").read_text("utf-8") for name in _CORE]
-    core = ["\n".join(x for x in text.split("\n") if not x.startswith(("#show _", "#heuristic"))) for text in core]
+    core = [
+        "\n".join(x for x in text.split("\n") if not x.startswith(("#show _", "#heuristic"))) for text in core
+    ]
     stages = (program.observe, program.orient, program.options, program.weigh, program.choose)
-    read = {signature(atom) for stage in stages for each in stage.whole.steps for atom, _ in each.rule.reads()}
+    read = {
+        signature(atom) for stage in stages for each in stage.whole.steps for atom, _ in each.rule.reads()
+    }
     defined = " ".join(f"#defined {name}/{arity}." for name, arity in sorted(read))
     return "\n".join([*parts, *core, f"%%% Predicates that may have no atoms\n{defined}\n"])
 
@@ -53,7 +57,9 @@ def _observe_apart(program: Program, facts: str) -> tuple[str, str]:
 
     def apart(atom: Term) -> Term:
         sign = "-" * atom[0].startswith("-")
-        return (f"{sign}_oat_observed_{atom[0].lstrip('-')}", *atom[1:]) if signature(atom) in shared else atom
+        return (
+            (f"{sign}_oat_observed_{atom[0].lstrip('-')}", *atom[1:]) if signature(atom) in shared else atom
+        )
 
     general = [(name, *(Var(f"X{n}") for n in range(arity))) for name, arity in sorted(shared)]
     bridges = [Rule((Atom(atom),), (Atom(apart(atom)),)) for atom in general]

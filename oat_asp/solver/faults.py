@@ -22,7 +22,9 @@ def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
     if found:
         _, _, message, atom = min(found, key=lambda fault: (fault[1], show(fault)))
         parts = message[1:] if type(message) is tuple else (message,)
-        text = "".join(part if type(part) is str and n % 2 == 0 else show(part) for n, part in enumerate(parts))
+        text = "".join(
+            part if type(part) is str and n % 2 == 0 else show(part) for n, part in enumerate(parts)
+        )
         raise blame(grounding, rules, atom, f"{show(atom)}: {text}")
 
 
@@ -33,7 +35,11 @@ def blame(grounding: Grounding, rules: Sequence[Rule], atom: Term, cause: str) -
 
 def blame_action(grounding: Grounding, rules: Sequence[Rule], action: Term, cause: str) -> Fault:
     """A fault at the rule that offered an action."""
-    offers = [atom for each in (("candidate", 1), ("subordinate", 1), ("subordinate", 2)) for atom in grounding.atoms(*each)]
+    offers = [
+        atom
+        for each in (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
+        for atom in grounding.atoms(*each)
+    ]
     atom = next((atom for atom in offers if unify(atom[1], action)), ("candidate", action))
     known = [rule for rule in rules if any(signature(head) == signature(atom) for head in rule.heads())]
     return blame(grounding, known, atom, cause)

@@ -101,7 +101,9 @@ class Grounding:
 
     def texts(self, name: str, arity: int) -> list[str]:
         """The atoms of a predicate, as clingo prints them."""
-        return [str(atom.symbol) for atom in self._atoms((name, arity))] if (name, arity) in self.present else []
+        return (
+            [str(atom.symbol) for atom in self._atoms((name, arity))] if (name, arity) in self.present else []
+        )
 
     def atoms(self, name: str, arity: int) -> list[Term]:
         return [read_term(text) for text in self.texts(name, arity)]
@@ -140,7 +142,9 @@ class Grounding:
         self._parts += 1
         name = f"_oat_source_{self._parts}"
         probes = [
-            step(rule, f"{name}({n}) :- {'; '.join(map(str, [*rule.body, Test((head, atom), ('=',))]))}.", True)
+            step(
+                rule, f"{name}({n}) :- {'; '.join(map(str, [*rule.body, Test((head, atom), ('=',))]))}.", True
+            )
             for n, (rule, head) in enumerate(able)
             if rule.is_plain
         ]

@@ -26,12 +26,14 @@ def keep_identity(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     """These rules, changed so that deriving a standing proposition again gives the one that stands."""
 
     def proposed(head: Term) -> Term:
-        return (f"_oat_new_{head[0]}", *head[1:]) if schema.stands(head) else head
+        return (f"_oat_anew_{head[0]}", *head[1:]) if schema.stands(head) else head
 
-    found = [r.mapped(lambda atom: atom, proposed) if any(map(schema.stands, r.heads())) else r for r in rules]
+    found = [
+        r.mapped(lambda atom: atom, proposed) if any(map(schema.stands, r.heads())) else r for r in rules
+    ]
     for kind in derived_types(rules, schema):
         if kind in schema.standing:
-            new = f"_oat_new_{kind}({_arguments(kind, schema)})"
+            new = f"_oat_anew_{kind}({_arguments(kind, schema)})"
             old = f"_oat_stands({kind}({_arguments(kind, schema, '%s')}))"
             found.append(made(f"{kind}({_arguments(kind, schema)}) :- {new}; not {old % '_'}."))
             found.append(made(f"_oat_same(Name,Id) :- {new}; {old % 'Id'}."))

@@ -56,7 +56,10 @@ def _wrapped(operation: Op) -> Iterator[list[Literal]]:
             Test((step, Op("..", (1, 31))), ("=",)),
             Test((step, right), ("<",)),
             Test((size[0], 1), (">",)),
-            Test((Op("**", (size[0], step)), Op("/", (LARGEST, Op("?", (size[0], Op("**", (0, size[0]))))))), (">",)),
+            Test(
+                (Op("**", (size[0], step)), Op("/", (LARGEST, Op("?", (size[0], Op("**", (0, size[0]))))))),
+                (">",),
+            ),
         ]
 
 

@@ -100,5 +100,7 @@ def _check_parts(rules: Sequence[Rule], observe: list[Rule], act: list[Rule], ba
     late -= {signature(head) for rule in rules if rule.is_fact or rule.part != "act" for head in rule.heads()}
     for rule in base:
         if rule.part == "act" and any(signature(atom) in late for atom, _ in rule.reads()):
-            cause = "this constraint reads what Act derives, after the choice; derive that under #program base"
+            cause = (
+                "this constraint reads what Act derives, after the choice; derive that under #program base"
+            )
             raise Fault(cause, rule.file, rule.line)

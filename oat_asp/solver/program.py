@@ -46,6 +46,7 @@ class Program:
 def compile_program(sources: Sequence[Source]) -> Program:
     rules, defined = read_rules(sources)
     Grounding().ground(block(step(rule) for rule in rules), check_only=True)
+    _check_names(rules)
     schema = _schema(rules)
     phases = place(give_context(rules, schema), schema)
     single, joint = critic_rules(phases)
@@ -72,6 +73,15 @@ def compile_program(sources: Sequence[Source]) -> Program:
         act=_stage("Act", phases.act, schema),
         report=Stage("Act", core_steps("report")),
     )
+
+
+def _check_names(rules: Sequence[Rule]) -> None:
+    """A shipped library must keep clear of the core's own predicates."""
+    core = block(core_steps("options", "critics", "score", "choose", "report")).gives
+    for rule in rules:
+        for head in rule.heads() if rule.library else ():
+            if signature(head) in core:
+                raise Fault(f"{head[0]}/{len(head) - 1} belongs to the core rules", rule.file, rule.line)
 
 
 def _reads_any(critic: Rule, rules: set[Rule]) -> bool:
@@ -105,6 +115,8 @@ def _schema(rules: Sequence[Rule]) -> Schema:
     for rule in cone:
         for atom, _ in rule.reads():
             if schema.declares(atom) or signature(atom) in (SENSED | CHOICE) - {("member", 2)}:
-                cause = f"proposition, standing and memory are fixed at load, so they cannot depend on {atom[0]}"
+                cause = (
+                    f"proposition, standing and memory are fixed at load, so they cannot depend on {atom[0]}"
+                )
                 raise Fault(cause, rule.file, rule.line)
     return schema

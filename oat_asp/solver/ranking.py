@@ -36,7 +36,9 @@ def rank(grounding: Grounding) -> Ranking:
     present = {("_oat_rank", 2), ("_oat_best", 1), ("_oat_promising", 2)}
     primaries.sort(key=lambda option: (-option[1], option[0] != SILENCE))
     facts += [f"_oat_best({worth})." for _, worth in primaries[:1]]
-    facts += [f"_oat_promising(primary({show(a)}),{_TOP_LEVEL - n})." for n, (a, _) in enumerate(primaries[:64])]
+    facts += [
+        f"_oat_promising(primary({show(a)}),{_TOP_LEVEL - n})." for n, (a, _) in enumerate(primaries[:64])
+    ]
     if slots:
         facts += [f"_oat_place({show(action)},{n})." for n, (action, _) in enumerate(subordinates, 1)]
         subordinates.sort(key=lambda option: -option[1])

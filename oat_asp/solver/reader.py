@@ -38,14 +38,18 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
             elif kind == _KIND.Program:
                 part = statement.name
                 if part not in _PARTS or len(statement.parameters):
-                    cause = f"unknown #program {part}: the parts are base, observe and act, with no parameters"
+                    cause = (
+                        f"unknown #program {part}: the parts are base, observe and act, with no parameters"
+                    )
                     raise Fault(cause, source.path, line)
             elif kind == _KIND.Definition:
                 _define(definitions, statement.name, (source, line, str(statement.value)))
             elif kind == _KIND.Defined:
                 defined.add((statement.name, statement.arity))
             elif kind == _KIND.Minimize:
-                cause = "an optimisation statement would override the score; state the preference as an effect"
+                cause = (
+                    "an optimisation statement would override the score; state the preference as an effect"
+                )
                 raise Fault(cause, source.path, line)
             elif kind not in _IGNORED:
                 raise Fault(f"{str(statement).split()[0]} is not supported in an agent", source.path, line)

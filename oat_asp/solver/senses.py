@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from oat_asp.solver.exchange import Senses
 from oat_asp.solver.phases import Phases
-from oat_asp.solver.syntax import Atom, Rule
+from oat_asp.solver.syntax import Aggregate, Atom, Element, Rule, atoms
 from oat_asp.solver.terms import Var, signature, variables
-
-_CONTEXT = {("age", 2), ("in", 2), ("refers", 3), ("_oat_mentions", 2)}
+from oat_asp.solver.vocabulary import CONTEXT
 
 
 def read_senses(rules: Sequence[Rule], phases: Phases) -> Senses:
@@ -26,17 +25,21 @@ def read_senses(rules: Sequence[Rule], phases: Phases) -> Senses:
 
 def _browses(rule: Rule) -> bool:
     """Whether the rule finds propositions through their age, situation or references alone."""
-    inner = [part for literal in (*rule.head, *rule.body) for part in getattr(literal, "elements", (literal,))]
     outer = [literal for literal in rule.body if isinstance(literal, Atom)]
-    for scope in [outer, *([*outer, *getattr(part, "condition", ()), getattr(part, "literal", None)] for part in inner)]:
-        found = [literal for literal in scope if isinstance(literal, Atom)]
-        bound = {
-            name for a in found if not a.nots and signature(a.term) not in _CONTEXT for name in variables(a.term)
-        }
-        context = [a for a in found if signature(a.term) in _CONTEXT]
-        for _ in context:
-            reached = [a.term for a in context if not a.nots and variables(a.term[1]) & bound]
-            bound.update(name for term in reached for name in variables(term))
-        if any(type(a.term[1]) is Var and a.term[1].name not in bound for a in context):
-            return True
-    return False
+    inner = [
+        part
+        for literal in (*rule.head, *rule.body)
+        for part in (literal.elements if isinstance(literal, Aggregate) else (literal,))
+        if isinstance(part, Element)
+    ]
+    return any(map(_unanchored, [outer, *([*outer, *atoms(part)] for part in inner)]))
+
+
+def _unanchored(scope: list[Atom]) -> bool:
+    context = [atom for atom in scope if signature(atom.term) in CONTEXT]
+    anchors = [atom.term for atom in scope if not atom.nots and atom not in context]
+    bound = {name for term in anchors for name in variables(term)}
+    for _ in context:
+        reached = [atom.term for atom in context if not atom.nots and variables(atom.term[1]) & bound]
+        bound.update(name for term in reached for name in variables(term))
+    return any(type(atom.term[1]) is Var and atom.term[1].name not in bound for atom in context)

@@ -134,9 +134,10 @@ def _objection(kind: str | None, lexeme: str, depth: int, library: bool) -> str 
         script = "rule files cannot run scripts; put Python in agent.py, as a sensor or an effector"
         return script if lexeme == "#script" else 'write an include as #include "file.lp".'
     if kind == "float":
+        scaled = lexeme.replace(".", "").lstrip("0") or 0
         return (
             f"{lexeme} is a float, and clingo has only whole numbers; declare the role as "
-            f"decimal(Name, {len(lexeme.partition('.')[2])}) and write {lexeme.replace('.', '').lstrip('0') or 0}"
+            f"decimal(Name, {len(lexeme.partition('.')[2])}) and write {scaled}"
         )
     if kind == "number" and (len(lexeme) > 40 or int(lexeme, 10 if lexeme.isdigit() else 0) > LARGEST):
         return f"overflow: {lexeme[:40]} is beyond clingo's largest number, {LARGEST}"
@@ -145,6 +146,10 @@ def _objection(kind: str | None, lexeme: str, depth: int, library: bool) -> str 
     if kind == "stray" and lexeme == '"':
         return 'this string is not closed on its line, or has an escape other than \\", \\\\ and \\n'
     if kind == "stray":
-        hint = 'use the plain quote "' if lexeme in "“”‘’" else "outside strings and comments only ASCII is allowed"
+        hint = (
+            'use the plain quote "'
+            if lexeme in "“”‘’"
+            else "outside strings and comments only ASCII is allowed"
+        )
         return f"the character {lexeme!r} (U+{ord(lexeme):04X}): {hint}"
     return None

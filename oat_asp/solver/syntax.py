@@ -49,7 +49,11 @@ class Element:
     condition: tuple[Atom | Test, ...]
 
     def __str__(self) -> str:
-        parts = [",".join(map(show, self.terms)), str(self.literal or ""), ", ".join(map(str, self.condition))]
+        parts = [
+            ",".join(map(show, self.terms)),
+            str(self.literal or ""),
+            ", ".join(map(str, self.condition)),
+        ]
         return ": ".join(filter(None, parts)) if self.terms or self.literal else f": {parts[2]}"
 
 

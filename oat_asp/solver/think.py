@@ -152,9 +152,14 @@ class Thought:
     def _list_options(self, ranking: Ranking, chosen: list[Term]) -> None:
         """The chosen actions, then the best of the others."""
         worth = dict([*ranking.subordinates, *ranking.primaries])
-        best = [*ranking.primaries[: self.problem.options + 1], *ranking.subordinates[: self.problem.options + 3]]
+        best = [
+            *ranking.primaries[: self.problem.options + 1],
+            *ranking.subordinates[: self.problem.options + 3],
+        ]
         others = sorted(dict(best).keys() - set(chosen), key=lambda action: (-worth[action], order(action)))
-        self.answer.options = [(action, worth[action]) for action in [*chosen, *others[: self.problem.options]]]
+        self.answer.options = [
+            (action, worth[action]) for action in [*chosen, *others[: self.problem.options]]
+        ]
 
 
 _PHASES = ("observe", "orient", "decide", "act")

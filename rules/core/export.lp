@@ -12,7 +12,7 @@ _oat_best(Best) :- _oat_as_primary(_, _), Best = #max { Worth : _oat_as_primary(
 _oat_limit(Limit) :- subordinate_limit(Limit).
 _oat_limit(3) :- not subordinate_limit(_).
 _oat_last(Last) :- Last = #count { Action : _oat_as_subordinate(Action, _) }, Last > 0, not _oat_limit(0).
-_oat_slots(Slots) :- _oat_last(Last), _oat_limit(Limit), Slots = #min { Last; Limit }.
+_oat_slots(Slots) :- _oat_last(_), Slots = #min { Count : _oat_last(Count); Count : _oat_limit(Count) }.
 _oat_place(Action, Place) :-
     _oat_last(_), _oat_as_subordinate(Action, _),
     Place = #count { Other : _oat_as_subordinate(Other, _), Other <= Action }.

@@ -1,0 +1,3 @@
+from oat_asp.cli import main
+
+main(prog_name="oat")

@@ -1,0 +1,27 @@
+"""`oat export`."""
+
+from __future__ import annotations
+
+from contextlib import closing
+
+import click
+
+from oat_asp.cli.sources import input_paths, situations
+from oat_asp.cli.views import write_line
+from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.settings import find_agent
+from oat_asp.errors import Fault
+
+
+@click.command("export")
+@click.argument("agent")
+@click.argument("file", metavar="[INPUT]", required=False)
+def command(agent: str, file: str | None) -> None:
+    """Print the first cycle as one program that stock clingo solves to the same choice."""
+    paths = input_paths(find_agent(agent), [file] if file else [])
+    situation = next(situations(paths), None)
+    if situation is None:
+        raise Fault("this input holds no situation", paths[0])
+    with closing(loop_of(Agent(agent))) as loop:
+        problem, consult, _ = loop.mind.pose(*loop.observe(situation))
+        write_line(loop.solver.call("oat_asp.solver.export:export", problem, consult))

@@ -1,0 +1,79 @@
+"""`oat run`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import closing
+
+import click
+
+from oat_asp.cli.progress import progress
+from oat_asp.cli.sources import input_paths, situation_names, situations
+from oat_asp.cli.views import FORMATS, View
+from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.decision import Decision, record_of
+from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.settings import find_agent
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import printable
+from oat_asp.notation.situation import Situation
+
+
+@click.command("run")
+@click.argument("agent")
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+@click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
+@click.option("--budget", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Time for each search.")
+@click.option(
+    "--timeout", type=click.FloatRange(0.01, 86400), metavar="SECONDS", help="Time for each grounding."
+)
+@click.option(
+    "--no-fast", "fast", flag_value=False, default=None, help="Take no shortcut in sensing or solving."
+)
+def command(
+    agent: str, inputs: tuple[str, ...], store: str | None, form: str, **settings: float | None
+) -> None:
+    """Run an agent, one cycle for each situation of its input.
+
+    AGENT is a rule file, a folder, or the name of a shipped example. INPUT is a .oat, .jsonl or .csv file,
+    or - for standard input. With no INPUT, the agent runs its own sample.
+    """
+    paths = input_paths(find_agent(agent), inputs)
+    blocked = False
+    with (
+        closing(loop_of(Agent(agent, store, facts="", **settings))) as loop,
+        progress(paths) as (count, write),
+    ):
+        loop.reserved = situation_names(paths)
+        view = View(form, write)
+        try:
+            for situation in situations(paths):
+                decision = _cycle(loop, situation)
+                view.show(record_of(decision))
+                _complain(decision)
+                blocked |= decision.blocked
+                count()
+        finally:
+            view.finish()
+    sys.exit(1 if blocked else 0)
+
+
+def _cycle(loop: Loop, situation: Situation) -> Decision:
+    try:
+        return loop.cycle(situation)
+    except Fault as fault:
+        if fault.file and fault.file != situation.file and situation.file:
+            where = ":".join(str(part) for part in (situation.file, situation.line) if part)
+            raise Fault(f"{fault.cause} (on the input at {where})", fault.file, fault.line) from None
+        raise fault.at(situation.file, situation.line) from None
+
+
+def _complain(decision: Decision) -> None:
+    for warning in decision.warnings:
+        click.echo(printable(warning), err=True)
+    if decision.blocked:
+        critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes))
+        cause = f"critics reject every bundle: {critics}" if critics else "the rules allow no bundle"
+        cause = cause if decision.optimal else "the budget ended before any bundle passed the critics"
+        click.echo(printable(f"cycle {decision.cycle} is blocked, as {cause}"), err=True)

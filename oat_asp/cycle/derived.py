@@ -1,0 +1,165 @@
+"""Lifts the propositions that rules derived, and works out what stands afterwards."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from oat_asp.cycle.lowering import Lowering
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.naming import fresh_names
+from oat_asp.cycle.raising import Raising
+from oat_asp.cycle.sensing import Sensing
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Proposition, Ref, Value, map_roles
+from oat_asp.solver.exchange import Answer, Outline
+from oat_asp.solver.terms import NONE, Term, Var, show, signature, unify
+from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+
+
+class Derived:
+    """`names` maps each name that the rules gave a proposition to its id."""
+
+    def __init__(
+        self, cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline: Outline
+    ) -> None:
+        self.cycle, self.answer, self.sensing, self.memory, self.outline = (
+            cycle,
+            answer,
+            sensing,
+            memory,
+            outline,
+        )
+        self.slots = sensing.slots.handles
+        self.names: dict[Term, Handle] = {
+            name: self.slots[id] for name, id in answer.atoms.get("_oat_same", ())
+        }
+        self.raising = Raising(outline.schema, self._members)
+        self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
+        self._lost: dict[Handle, Handle] = {}
+
+    def open(self, term: Term) -> OpenTerm:
+        """The term with ids where it has slots and names."""
+        if type(term) is not tuple or len(term) == 1:
+            return term
+        found = self.slots.get(term) or self.names.get(term)
+        return self._lost.get(found, found) if found else tuple(map(self.open, term))
+
+    def lift(self) -> None:
+        cycle, atoms = self.cycle, self.answer.atoms
+        grounds = {told[1] for _, told in atoms.get("_oat_told", ()) if told[0] == "about"}
+        unlifted = {term for (term,) in atoms.get("unlifted", ())} - grounds
+        self._keep_out({self.slots[term] for term in unlifted if term in self.slots})
+        self._check()
+        derived = [(phase, atom) for phase, atom in self.answer.derived if atom[1] not in self.names]
+        self.names |= {a[1]: Handle("lost", 0, 0, f"unlifted_{a[0]}") for _, a in derived if a[1] in unlifted}
+        derived = self._not_yet_standing([each for each in derived if each[1][1] not in unlifted])
+        fresh = fresh_names("e", {entry.proposition.name for entry in cycle.entries})
+        start = len(cycle.entries)
+        labels = [next(fresh) for _ in derived]
+        final = {
+            self.names[atom[1]]: Handle("id", cycle.number, start + n, f"{cycle.situation}.{labels[n]}")
+            for n, (_, atom) in enumerate(derived)
+        }
+        self.names = {name: final.get(handle, handle) for name, handle in self.names.items()}
+        self._sets = None
+        for label, (phase, atom) in zip(labels, derived, strict=True):
+            proposition = evolve(self._proposition(atom), name=label, situation=cycle.situation)
+            cycle.entries.append(Entry(proposition, "derived", phase, tuple(map(self.open, atom[1]))))
+        self._update_standing()
+
+    def _proposition(self, atom: Term) -> Proposition:
+        return self.raising.proposition((atom[0], *map(self.open, atom[2:])))
+
+    def _members(self, handle: OpenTerm) -> Sequence[OpenTerm] | None:
+        if self._sets is None:
+            self._sets = defaultdict(list)
+            for owner, member in self.answer.atoms.get("member", ()):
+                self._sets[self.open(owner)].append(self.open(member))
+        if handle in self._sets:
+            return self._sets[handle]
+        heads = (h for rule in self.outline.derivers for h in rule.heads() if signature(h) == ("member", 2))
+        return () if any(type(head[1]) is not Var and unify(head[1], handle) for head in heads) else None
+
+    def _keep_out(self, handles: set[Handle]) -> None:
+        """Marks this cycle's unlifted percepts. References to them dangle."""
+        cycle = self.cycle
+        for handle in handles:
+            if handle.kind == "id" and handle.cycle == cycle.number:
+                cycle.entries[handle.place].lifted = False
+                self._lost[handle] = Handle("lost", 0, 0, handle.label)
+        gone = {handle.label for handle in self._lost}
+
+        def cut(value: Value) -> Value:
+            return Ref(value.id, dangling=True) if isinstance(value, Ref) and value.id in gone else value
+
+        for entry in cycle.entries if gone else ():
+            entry.proposition = map_roles(entry.proposition, cut)
+
+    def _check(self) -> None:
+        seen: dict[Term, Term] = {}
+        for _, atom in self.answer.derived:
+            name = atom[1]
+            if type(name) is not tuple or len(name) == 1 or name in self.slots:
+                cause = f"its first argument must be a compound term that names it, such as {atom[0]}_of(Id)"
+                raise self._fault(atom, cause)
+            if name in seen:
+                cause = f"{show(seen[name])} has the same name; a name must be unique in its cycle"
+                raise self._fault(atom, cause)
+            seen[name] = atom
+            for role, value in zip(self.outline.schema.types[atom[0]], atom[2:], strict=True):
+                if role.kind == "number" and type(value) is not int and not (role.optional and value == NONE):
+                    raise self._fault(atom, f"its role {role.name} must be a number")
+
+    def _fault(self, atom: Term, cause: str) -> Fault:
+        rule = next(
+            (r for r in reversed(self.outline.derivers) if any(unify(h, atom) for h in r.heads())), None
+        )
+        return Fault(f"{show(atom)}: {cause}", *((rule.file, rule.line) if rule else ()))
+
+    def _not_yet_standing(self, derived: list[tuple[str, Term]]) -> list[tuple[str, Term]]:
+        """Gives each a provisional id, and drops those whose roles equal a standing proposition's."""
+        provisional = {atom[1]: Handle("id", -1, n, f"\0{n}") for n, (_, atom) in enumerate(derived)}
+        self.names |= provisional
+        schema, memory = self.outline.schema, self.memory
+        known = {handle.label: handle for handle in provisional.values()}
+        lowering = Lowering(schema, lambda ref: known.get(ref.id) or memory.handle(ref), own=True)
+        size = 0 if any(atom[0] in schema.standing for _, atom in derived) else len(derived)
+        while size != len(derived):
+            size, self._sets = len(derived), None
+            standing = [
+                each.sensed for id, each in memory.standing.items() if id not in self.sensing.replaced
+            ]
+            same = {
+                (s.atom[0], *s.atom[2:]): s.handle
+                for s in [*standing, *self.sensing.present]
+                if s.entry.lifted
+            }
+            for _, atom in derived:
+                if atom[0] in schema.standing:
+                    roles = (atom[0], *lowering.roles(self._proposition(atom)))
+                    old, new = provisional[atom[1]], same.setdefault(roles, provisional[atom[1]])
+                    if new != old:
+                        self.names = {name: new if id == old else id for name, id in self.names.items()}
+            derived = [each for each in derived if self.names[each[1][1]] == provisional[each[1][1]]]
+        return derived
+
+    def _update_standing(self) -> None:
+        cycle, memory = self.cycle, self.memory
+        if not self.outline.schema.standing:
+            return
+        named = (self.open(term) for (term,) in self.answer.atoms.get("ended", ()))
+        ended = {*self.sensing.replaced, *(term.label for term in named if type(term) is Handle)}
+        holders = {key: id for id, each in memory.standing.items() for key in each.keys}
+        began = []
+        for place, entry in enumerate(cycle.entries):
+            stands = entry.lifted and entry.proposition.type in self.outline.schema.standing
+            if stands and (sensed := memory.sense(cycle, place)):
+                began.append(sensed.handle.label)
+                for key in memory.keys(sensed):
+                    ended.add(holders.get(key, ""))
+                    holders[key] = sensed.handle.label
+        cycle.began = [id for id in began if id not in ended]
+        cycle.ended = [id for id in memory.standing if id in ended]

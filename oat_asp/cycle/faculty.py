@@ -1,0 +1,41 @@
+"""Python glue that a rule library asks for, with the fact `_oat_faculty(name).`"""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition
+from oat_asp.stream.record import Cycle
+
+if TYPE_CHECKING:
+    from oat_asp.cycle.loop import Loop
+
+
+class Faculty:
+    """Hooks around a cycle, in the order in which they run. What they add is recorded for replay."""
+
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+
+    def perceive(self, situation: Situation) -> Situation:
+        """May rewrite the percepts, before they are named."""
+        return situation
+
+    def sense(self) -> Iterable[Proposition]:
+        """Propositions that the agent perceives within itself. Their references are full ids."""
+        return ()
+
+    def prepare(self, cycle: Cycle) -> None:
+        """May add to `cycle.facts` and `cycle.recalled`, once the percepts are named."""
+
+    def conclude(self, cycle: Cycle) -> None:
+        """May add entries to the finished cycle, before it is stored."""
+
+
+def load_faculty(name: str, loop: Loop) -> Faculty:
+    """The faculty that `attach(loop)` in oat_asp/faculties/NAME.py returns."""
+    faculty: Faculty = importlib.import_module(f"oat_asp.faculties.{name}").attach(loop)
+    return faculty

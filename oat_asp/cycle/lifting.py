@@ -1,0 +1,133 @@
+"""Lifts a cycle's answer into its record: derived propositions, options, the decision and the actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from oat_asp.cycle.derived import Derived
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.naming import fresh_names
+from oat_asp.cycle.sensing import Sensing
+from oat_asp.cycle.wording import Wording
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.solver.exchange import Answer, Outline
+from oat_asp.solver.terms import Term, show
+from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
+
+_SELF = Symbol("Self")
+_THIS_DECISION = ("this_decision",)
+
+
+def points(hundredths: int) -> int | Decimal:
+    return Decimal(hundredths) / 100 if hundredths % 100 else hundredths // 100
+
+
+def lift(cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline: Outline) -> None:
+    derived = Derived(cycle, answer, sensing, memory, outline)
+    derived.lift()
+    opened = derived.open
+    cycle.optimal, cycle.blocked = answer.optimal, answer.primary is None
+    cycle.effects = [Effect(*map(opened, effect)) for effect in answer.effects]
+    cycle.breaches = [Breach(*map(opened, breach)) for breach in answer.breaches]
+    cycle.reports = [tuple(map(opened, atom)) for atom in answer.reports]
+    for critic, action in answer.vetoes:
+        name = critic if type(critic) is str else show(critic)
+        cycle.vetoes.append(Veto(name, derived.raising.proposition(opened(action)), opened(action)))
+    _Choice(cycle, answer, derived, memory).lift()
+
+
+class _Choice:
+    def __init__(self, cycle: Cycle, answer: Answer, derived: Derived, memory: Memory) -> None:
+        self.cycle, self.answer, self.derived, self.memory = cycle, answer, derived, memory
+        self.taken = {entry.proposition.name for entry in cycle.entries}
+        self.chosen = [] if answer.primary is None else [answer.primary, *answer.subordinates]
+
+    def lift(self) -> None:
+        options = self._options()
+        roles: list[tuple[str, Value]] = [("agent", _SELF)]
+        if self.chosen:
+            roles.append(("selected", options[0]))
+        if len(self.chosen) > 1:
+            roles.append(("subordinates", SetOf(tuple(options[1 : len(self.chosen)]))))
+        if reasons := self._reasons():
+            roles.append(("reason", SetOf(reasons)))
+        roles.append(("score", points(self.cycle.hundredths)))
+        name = next(fresh_names("d", self.taken))
+        decision = self._add("decision", roles, name, "decision", "decide")
+        for name, term in zip(fresh_names("a", self.taken), self.chosen, strict=False):
+            action = self._action(term, decision)
+            self._add(action.type, list(action.roles), name, "action", "act", self.derived.open(term))
+
+    def _add(
+        self,
+        type: str,
+        roles: list[tuple[str, Value]],
+        name: str,
+        kind: str,
+        phase: str,
+        term: OpenTerm = None,
+    ) -> Ref:
+        cycle = self.cycle
+        cycle.entries.append(Entry(Proposition(type, tuple(roles), name, cycle.situation), kind, phase, term))
+        return Ref(f"{cycle.situation}.{name}")
+
+    def _options(self) -> list[Ref]:
+        found = []
+        for name, (term, worth) in zip(fresh_names("o", self.taken), self.answer.options, strict=False):
+            opened = self.derived.open(term)
+            roles = [("action", self.derived.raising.proposition(opened)), ("worth", points(worth))]
+            found.append(self._add("action_option", [*roles], name, "option", "decide", opened))
+        return found
+
+    def _told(self, action: Term, role: str) -> list[Term]:
+        return [
+            told[1]
+            for each, told in self.answer.atoms.get("_oat_told", ())
+            if each == action and told[0] == role
+        ]
+
+    def _reasons(self) -> tuple[Ref, ...]:
+        """What the primary is about, and the propositions named in its effects' Because."""
+        primary = self.answer.primary
+        terms = [
+            *self._told(primary, "about"),
+            *(effect[4] for effect in self.answer.effects if effect[0] == primary),
+        ]
+        return tuple(
+            Ref(handle.label) for handle in sorted({h for t in terms for h in ids_in(self.derived.open(t))})
+        )
+
+    def _action(self, term: Term, decision: Ref) -> Proposition:
+        opened, value = self.derived.open, self.derived.raising.value
+        action = self.derived.raising.proposition(opened(term))
+        about = self._told(term, "about")
+        grounds = [
+            Ref(handle.label) for handle in sorted({h for each in about for h in ids_in(opened(each))})
+        ]
+        grounds += [decision] * (_THIS_DECISION in about)
+        answers = tuple(value(opened(act)) for act in self._told(term, "in_response_to"))
+        extra: dict[str, Value] = {"about": SetOf(tuple(grounds))} if grounds else {}
+        if answers:
+            extra["in_response_to"] = answers[0] if len(answers) == 1 else SetOf(answers)
+        roles = dict(action.roles)
+        if action.type != "speak":
+            return Proposition(action.type, tuple((roles | extra | roles).items())) if extra else action
+        head = {role: roles.get(role, Symbol("none")) for role in ("to", "type", "manner")}
+        speech = head | extra | roles
+        wording = Wording(self.answer.atoms.get("_oat_words", ()), self._lookup)
+        speech["utterance"] = wording.utterance(Proposition("speak", tuple(speech.items())))
+        return Proposition("speak", tuple(speech.items()))
+
+    def _lookup(self, id: str) -> Proposition | None:
+        situation, _, name = id.rpartition(".")
+        place = self.cycle.place(name) if situation == self.cycle.situation else None
+        return self.memory.stream.get(id) if place is None else self.cycle.entries[place].proposition
+
+
+def ids_in(term: OpenTerm) -> Iterator[Handle]:
+    if type(term) is Handle and term.kind == "id":
+        yield term
+    elif isinstance(term, tuple):
+        for part in term.members if type(term) is Handle else term[1:]:
+            yield from ids_in(part)

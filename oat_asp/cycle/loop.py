@@ -1,0 +1,108 @@
+"""The OODA loop of one agent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import astuple, evolve
+
+from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.faculty import load_faculty
+from oat_asp.cycle.mind import Mind
+from oat_asp.cycle.naming import admit, open_cycle
+from oat_asp.cycle.plugs import Effector, Sensor, blaming, perform, results
+from oat_asp.cycle.settings import find_agent, read_settings
+from oat_asp.notation.jsonform import proposition_from_json
+from oat_asp.notation.situation import Situation
+from oat_asp.solver.client import Solver, start_worker
+from oat_asp.solver.source import read_sources
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+
+
+class Loop:
+    """An agent as the rest of the package sees it. `Agent` is its public face.
+
+    `facts` is further clingo text. `reserved` holds situation names that later input will use.
+    """
+
+    def __init__(
+        self,
+        path: str | PathLike[str],
+        store: str | PathLike[str] | None = None,
+        facts: str = "",
+        overrides: Mapping[str, Any] | None = None,
+    ) -> None:
+        start_worker()
+        self.path: Path = find_agent(path)
+        self.settings = read_settings(self.path, overrides or {})
+        self.solver = Solver(read_sources(self.path, facts), self.settings.timeout, self.settings.memory_mb)
+        self.schema = self.solver.outline.schema
+        self.sensors: list[Sensor] = []
+        self.effectors: dict[str, Effector] = {}
+        self.reserved: set[str] = set()
+        self.warnings: list[str] = []
+        self.stream = Stream(store, write=True, sync=self.settings.sync)
+        try:
+            self.stream.add_revision(
+                self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
+            )
+            self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
+            self.faculties = [load_faculty(name, self) for name in sorted(self.schema.faculties)]
+        except BaseException:
+            self.stream.close()
+            raise
+
+    @property
+    def previous(self) -> Cycle | None:
+        return self.mind.memory.previous
+
+    def cycle(self, situation: Situation, notes: Mapping[str, str] | None = None) -> Decision:
+        """One turn. `notes` are stored with it, in the same transaction. A fault leaves nothing stored."""
+        # Observe: percepts, sensors and internal sensing.
+        cycle, seen = self.observe(situation)
+        # Orient and Decide: the rules.
+        self.mind.think(cycle, seen)
+        for faculty in self.faculties:
+            faculty.conclude(cycle)
+        # Act: the choice is committed before any effector runs.
+        acted = [action for action in cycle.actions if action.type in self.effectors]
+        cycle.dispatched = [str(action.id) for action in acted]
+        self.stream.append(cycle, notes)
+        self.mind.memory.remember(cycle)
+        for action in acted:
+            self.stream.add_outcome(str(action.id), perform(self.effectors[action.type], action))
+        warnings = tuple(self.warnings)
+        self.warnings.clear()
+        return Decision(cycle, warnings)
+
+    def observe(self, raw: Situation) -> tuple[Cycle, Situation]:
+        """A new cycle with its percepts admitted, and the situation as sensors and faculties left it."""
+        previous = self.previous
+        time = raw.time if raw.time is not None else previous.time + 1 if previous else 0
+        cycle = open_cycle(previous.number + 1 if previous else 1, raw, time, self.stream, self.reserved)
+        seen = raw if raw.time is not None else evolve(raw, time=time)
+        for sensor in self.sensors:
+            with blaming("a sensor"):
+                if added := tuple(map(proposition_from_json, sensor(seen) or ())):
+                    seen = evolve(seen, propositions=seen.propositions + added)
+        for faculty in self.faculties:
+            seen = faculty.perceive(seen)
+        inner = [*results(previous, self.stream), *(each for f in self.faculties for each in f.sense())]
+        self.warnings += admit(cycle, seen, inner, self.stream)
+        self.mind.memory.current = cycle
+        for faculty in self.faculties:
+            faculty.prepare(cycle)
+        return cycle, seen
+
+    def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:
+        for cycle in self.stream.cycles(self.stream.length - warm_up + 1):
+            with blaming("a sensor"):
+                list(sensor(evolve(cycle.raw, time=cycle.time)) or ())
+        self.sensors.append(sensor)
+
+    def close(self) -> None:
+        self.stream.close()

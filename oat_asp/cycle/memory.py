@@ -1,0 +1,160 @@
+"""What stays visible from earlier cycles: the memory window, and what stands."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from attrs import define
+
+from oat_asp.cycle.lowering import Lowering
+from oat_asp.cycle.slots import Fact, fact
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Ref, members, references
+from oat_asp.solver.exchange import Outline
+from oat_asp.solver.terms import unify
+from oat_asp.solver.vocabulary import CONTEXT
+from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+from oat_asp.stream.store import Stream
+
+# A standing proposition keeps this many of the latest actions about it visible beyond the window.
+MAX_CONCERNS = 1000
+
+
+@define(eq=False)
+class Sensed:
+    """A visible proposition or action. `atom` is its fact, or `did(Id, Action)`.
+
+    `wanted` is True if rules can match it from the past, or else the ages in cycles at which they can.
+    """
+
+    entry: Entry
+    handle: Handle
+    situation: Handle
+    time: float
+    atom: OpenTerm
+    fact: Fact
+    wanted: bool | frozenset[int] = False
+
+
+@define
+class Standing:
+    """`keys` are its values in the roles by which a newer one ends it."""
+
+    sensed: Sensed
+    keys: list[tuple[str, str, OpenTerm]]
+    referents: list[Sensed]
+    concerns: deque[Sensed]
+
+
+class Memory:
+    """The state of an agent once the cycle `after` is over, rebuilt from the stream."""
+
+    def __init__(self, outline: Outline, stream: Stream, after: int, warn: Callable[[str], None]) -> None:
+        self.schema, self.senses, self.stream, self.warn = outline.schema, outline.senses, stream, warn
+        self.window: deque[list[Sensed]] = deque(maxlen=self.schema.memory)
+        self.standing: dict[str, Standing] = {}
+        self.previous = stream.cycle(after)
+        self.current: Cycle | None = None
+        self.percepts = Lowering(self.schema, self.handle)
+        self.own = Lowering(self.schema, self.handle, own=True)
+        self.derivable = {head[0] for rule in outline.derivers for head in rule.heads()}
+        self.contextual = bool(self.senses.read & CONTEXT)
+        self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
+        if self._looks_back:
+            self.window.extend(map(self._kept, stream.cycles(after - self.schema.memory + 1, after)))
+        for id in stream.standing(after):
+            if (sensed := self.recall(id)) and sensed.entry.proposition.type in self.schema.standing:
+                actions = stream.concerning(id, after, MAX_CONCERNS) if self._looks_back else []
+                self._stand(sensed).concerns.extend(filter(None, map(self.recall, actions)))
+
+    def handle(self, reference: Ref) -> Handle:
+        """What a resolved reference is to the rules."""
+        id, current = reference.id, self.current
+        if not reference.dangling:
+            situation, _, name = id.rpartition(".")
+            if current and situation == current.situation and (place := current.place(name)) is not None:
+                return current.handle(place)
+            if found := self.stream.locate(id):
+                return found[0].handle(found[1])
+            if cycle := current if current and id == current.situation else self.stream.situation(id):
+                return situation_handle(cycle)
+        return Handle("lost", 0, 0, id)
+
+    def sense(self, cycle: Cycle, place: int) -> Sensed | None:
+        """An entry as rules see it, or None if they don't."""
+        entry = cycle.entries[place]
+        kind = entry.proposition.type
+        own_record = entry.kind in ("option", "decision")
+        forged = entry.kind == "percept" and kind in self.schema.private
+        if entry.kind == "action":
+            atom: OpenTerm = ("did", cycle.handle(place), entry.term)
+        elif kind not in self.schema.types or own_record or forged:
+            return None
+        else:
+            lowering = self.own if entry.kind == "derived" else self.percepts
+            atom = lowering.atom(entry.proposition, cycle.handle(place))
+        return Sensed(entry, atom[1], situation_handle(cycle), cycle.time, atom, fact(atom))
+
+    def recall(self, id: str) -> Sensed | None:
+        found = self.stream.locate(id)
+        return self._earlier(*found) if found else None
+
+    def keys(self, sensed: Sensed) -> list[tuple[str, str, OpenTerm]]:
+        kind = sensed.atom[0]
+        roles = [role.name for role in self.schema.types[kind]]
+        return [
+            (kind, role, sensed.atom[2 + roles.index(role)]) for role in self.schema.standing.get(kind, ())
+        ]
+
+    def remember(self, cycle: Cycle) -> None:
+        """Takes in a finished cycle."""
+        self.previous, self.current = cycle, None
+        kept = self._kept(cycle) if self._looks_back else []
+        self.window.append(kept)
+        for id in cycle.began:
+            if sensed := self.recall(id):
+                self._stand(sensed)
+        for id in cycle.ended:
+            self.standing.pop(id, None)
+        for sensed in kept if self.standing else ():
+            if sensed.entry.kind == "action":
+                for ground in members(sensed.entry.proposition.get("about")):
+                    if isinstance(ground, Ref) and ground.id in self.standing:
+                        self.standing[ground.id].concerns.append(sensed)
+
+    def visible(self, standing: list[Standing]) -> Iterator[Sensed]:
+        """The window, then what these standing propositions keep visible. Some may come twice."""
+        if self._looks_back:
+            for cycle in self.window:
+                yield from cycle
+            for each in standing:
+                yield from (each.sensed, *each.referents, *each.concerns)
+
+    def _stand(self, sensed: Sensed) -> Standing:
+        ids = [ref.id for ref in references(sensed.entry.proposition) if not ref.dangling]
+        referents = list(filter(None, map(self.recall, ids))) if self._looks_back else []
+        standing = Standing(sensed, self.keys(sensed), referents, deque(maxlen=MAX_CONCERNS))
+        self.standing[sensed.handle.label] = standing
+        return standing
+
+    def _kept(self, cycle: Cycle) -> list[Sensed]:
+        found = (self._earlier(cycle, place) for place, entry in enumerate(cycle.entries) if entry.lifted)
+        return [sensed for sensed in found if sensed and (sensed.wanted or self.contextual)]
+
+    def _earlier(self, cycle: Cycle, place: int) -> Sensed | None:
+        try:
+            sensed = self.sense(cycle, place)
+        except Fault as fault:
+            self.warn(f"warning: {cycle.handle(place).label} no longer fits its declared type: {fault.cause}")
+            return None
+        if sensed and sensed.entry.kind == "action":
+            sensed.wanted = any(unify(pattern, sensed.atom[2]) for pattern in self.senses.did)
+        elif sensed:
+            ages = [ago for pattern, ago in self.senses.past if unify(pattern, sensed.atom)]
+            sensed.wanted = any(type(ago) is not int for ago in ages) or frozenset(ages)
+        return sensed
+
+
+def situation_handle(cycle: Cycle) -> Handle:
+    return Handle("situation", cycle.number, 0, cycle.situation)

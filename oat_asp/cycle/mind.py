@@ -1,0 +1,59 @@
+"""An agent's rules and memory, with no sensors and no effectors. Replay and explanation use it alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from time import perf_counter
+
+from oat_asp.cycle.lifting import lift
+from oat_asp.cycle.meeting import Meeting
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.sensing import Sensing, sense
+from oat_asp.cycle.settings import Settings
+from oat_asp.notation.situation import Situation
+from oat_asp.solver.client import Solver
+from oat_asp.solver.exchange import Consult, Problem
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+
+
+class Mind:
+    """The state after the stream's cycle `after`, by default its last."""
+
+    def __init__(
+        self,
+        solver: Solver,
+        stream: Stream,
+        settings: Settings,
+        after: int | None = None,
+        warn: Callable[[str], None] = lambda text: None,
+    ) -> None:
+        self.solver, self.settings = solver, settings
+        self.memory = Memory(solver.outline, stream, stream.length if after is None else after, warn)
+
+    def pose(self, cycle: Cycle, seen: Situation | None = None) -> tuple[Problem, Consult, Sensing]:
+        """What the solver needs for a cycle whose percepts have been admitted."""
+        settings = self.settings
+        sensing = sense(cycle, self.memory, seen, everything=not settings.fast)
+        problem = Problem(
+            sensing.text,
+            sensing.predicates,
+            settings.budget,
+            settings.deadline,
+            settings.options,
+            settings.fast,
+        )
+        return problem, lambda chains: Meeting(chains, cycle, self.memory, sensing.slots).facts(), sensing
+
+    def think(self, cycle: Cycle, seen: Situation | None = None) -> None:
+        """Runs the rules, and lifts what they made into the cycle. Memory is left as it was."""
+        started = perf_counter()
+        problem, consult, sensing = self.pose(cycle, seen)
+        sensed = perf_counter()
+        answer, cycle.reused = self.solver.solve(problem, consult)
+        solved = perf_counter()
+        lift(cycle, answer, sensing, self.memory, self.solver.outline)
+        cycle.revision = self.solver.revision
+        timings = {"sense": sensed - started, "rules": solved - sensed, "lift": perf_counter() - solved}
+        timings |= {} if cycle.reused else answer.timings
+        cycle.timings = {name: round(seconds, 6) for name, seconds in timings.items()}

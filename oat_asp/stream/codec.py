@@ -1,0 +1,116 @@
+"""A cycle as stored JSON. This is part of the store's format: change it only with a migration.
+
+A value is a whole number; a string marked `:` symbol, `'` text, `#` decimal, `.` reference or `?` dangling
+reference; `{"set": [...]}`; or `[type, name, situation, role, value, ...]`. A term is a number, a string,
+`[name, ...arguments]` or `{"handle": [kind, cycle, place, label, [...members]]}`.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
+from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
+
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_MARKS: dict[str, Callable[[str], Any]] = {
+    ":": Symbol,
+    "'": str,
+    "#": Decimal,
+    ".": Ref,
+    "?": lambda id: Ref(id, dangling=True),
+}
+_PLAIN = ("recalled", "blocked", "began", "ended", "dispatched", "timings", "reused")
+
+
+def pack_value(value: Any) -> Any:
+    kind = type(value)
+    if kind is Symbol:
+        return ":" + value.name
+    if kind is Proposition:
+        packed = [value.type, value.name, value.situation]
+        for role, inner in value.roles:
+            packed += role, pack_value(inner)
+        return packed
+    if kind is Ref:
+        return ("?" if value.dangling else ".") + value.id
+    if kind is str:
+        return "'" + value
+    if kind is Decimal:
+        return f"#{value}"
+    return {"set": [pack_value(item) for item in value.items]} if kind is SetOf else value
+
+
+def unpack_value(packed: Any) -> Any:
+    kind = type(packed)
+    if kind is str:
+        return _MARKS[packed[0]](packed[1:])
+    if kind is list:
+        roles = tuple(zip(packed[3::2], map(unpack_value, packed[4::2]), strict=True))
+        return Proposition(packed[0], roles, packed[1], packed[2])
+    return SetOf(tuple(map(unpack_value, packed["set"]))) if kind is dict else packed
+
+
+def _pack_term(term: OpenTerm) -> Any:
+    if type(term) is tuple:
+        return [_pack_term(part) for part in term]
+    return {"handle": [*term[:4], _pack_term(term.members)]} if type(term) is Handle else term
+
+
+def _unpack_term(packed: Any) -> OpenTerm:
+    if type(packed) is list:
+        return tuple(map(_unpack_term, packed))
+    return Handle(*_unpack_term(packed["handle"])) if type(packed) is dict else packed
+
+
+def pack(cycle: Cycle) -> str:
+    raw = cycle.raw
+    record = {name: getattr(cycle, name) for name in _PLAIN} | {
+        "raw": [pack_value(each) for each in raw.propositions],
+        "frame": raw.name is not None or raw.time is not None or raw.roles,
+        "entries": [
+            [pack_value(e.proposition), e.kind, e.phase, _pack_term(e.term), e.lifted] for e in cycle.entries
+        ],
+        "facts": [_pack_term(fact) for fact in cycle.facts],
+        "effects": [_pack_term(tuple(effect)) for effect in cycle.effects],
+        "breaches": [_pack_term(tuple(breach)) for breach in cycle.breaches],
+        "vetoes": [[v.critic, pack_value(v.action), _pack_term(v.term)] for v in cycle.vetoes],
+        "reports": [_pack_term(atom) for atom in cycle.reports],
+        "unproved": not cycle.optimal,
+    }
+    if record["frame"]:
+        record["frame"] = [raw.time, raw.stamp, pack_value(Proposition("situation", raw.roles, raw.name))]
+    return _dumps({name: value for name, value in record.items() if value})
+
+
+def unpack(number: int, situation: str, time: float, revision: str, text: str) -> Cycle:
+    record = json.loads(text)
+    given, stamp, packed = record.get("frame") or (None, None, ["situation", None, None])
+    frame = unpack_value(packed)
+    raw = Situation(tuple(map(unpack_value, record.get("raw", ()))), given, stamp, frame.name, frame.roles)
+
+    def terms(name: str) -> list[OpenTerm]:
+        return [_unpack_term(each) for each in record.get(name, ())]
+
+    return Cycle(
+        number,
+        situation,
+        time,
+        raw,
+        revision,
+        entries=[
+            Entry(unpack_value(p), k, at, _unpack_term(t), up)
+            for p, k, at, t, up in record.get("entries", ())
+        ],
+        facts=terms("facts"),
+        effects=[Effect(*each) for each in terms("effects")],
+        breaches=[Breach(*each) for each in terms("breaches")],
+        vetoes=[Veto(c, unpack_value(a), _unpack_term(t)) for c, a, t in record.get("vetoes", ())],
+        reports=terms("reports"),
+        optimal=not record.get("unproved"),
+        **{name: record[name] for name in _PLAIN if name in record},
+    )

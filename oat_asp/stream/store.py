@@ -1,0 +1,222 @@
+"""Reading and appending to a subject stream."""
+
+from __future__ import annotations
+
+import json
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Proposition, Ref, members
+from oat_asp.stream.codec import pack, pack_value, unpack, unpack_value
+from oat_asp.stream.database import Lock, check_format, open_to_read, open_to_write, reporting
+from oat_asp.stream.record import Cycle, Entry, Outcome
+
+_CACHED_ENTRIES = 4000
+_PAGE = 200
+_SELECT = "SELECT cycle, situation, time, revision, record FROM cycles"
+
+
+class Stream:
+    """An agent's cycles, in order. It opens to read unless `write` is set; with no path it is temporary."""
+
+    def __init__(
+        self, path: str | PathLike[str] | None = None, write: bool = False, sync: bool = False
+    ) -> None:
+        self.path = Path(path) if path is not None else None
+        self._cache: OrderedDict[str, Cycle] = OrderedDict()
+        self._cached = 0
+        self._lock: Lock | None = None
+        with reporting(self.path):
+            if self.path and not write:
+                self.database = open_to_read(self.path)
+                return
+            if self.path and self.path.exists() and self.path.stat().st_size:
+                check_format(self.path)
+            self._lock = Lock(self.path) if self.path else None
+            try:
+                self.database = open_to_write(self.path, sync)
+            except BaseException:
+                self._unlock()
+                raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+        self._unlock()
+
+    def _unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with reporting(self.path):
+            return self.database.execute(sql, parameters).fetchall()
+
+    @property
+    def length(self) -> int:
+        """The number of the last cycle."""
+        return int(self.query("SELECT max(cycle) FROM cycles")[0][0] or 0)
+
+    def cycle(self, number: int) -> Cycle | None:
+        rows = self.query("SELECT situation FROM cycles WHERE cycle = ?", min(max(number, 0), 2**62))
+        return self.situation(rows[0][0]) if rows else None
+
+    def cycles(self, first: int = 1, last: int | None = None) -> Iterator[Cycle]:
+        last = self.length if last is None else min(last, self.length)
+        for start in range(max(first, 1), last + 1, _PAGE):
+            rows = self.query(f"{_SELECT} WHERE cycle BETWEEN ? AND ?", start, min(start + _PAGE - 1, last))
+            yield from map(self._unpack, rows)
+
+    def situation(self, name: str) -> Cycle | None:
+        """The cycle whose situation has exactly this name."""
+        if name in self._cache:
+            self._cache.move_to_end(name)
+            return self._cache[name]
+        rows = self.query(f"{_SELECT} WHERE situation = ?", name)
+        return self._keep(self._unpack(rows[0])) if rows else None
+
+    def called(self, name: str) -> Cycle | None:
+        """The latest cycle that has this name, or whose input gave it this name."""
+        rows = self.query(
+            "SELECT situation FROM cycles WHERE renamed_from = ? ORDER BY cycle DESC LIMIT 1", name
+        )
+        return self.situation(rows[0][0] if rows else name)
+
+    def locate(self, id: str) -> tuple[Cycle, int] | None:
+        """The cycle and place of the lifted proposition with this full id."""
+        situation, _, name = id.rpartition(".")
+        cycle = self.situation(situation) if situation else None
+        place = cycle.place(name) if cycle else None
+        return (cycle, place) if cycle and place is not None and cycle.entries[place].lifted else None
+
+    def entry(self, id: str) -> Entry | None:
+        found = self.locate(id)
+        return found[0].entries[found[1]] if found else None
+
+    def get(self, id: str) -> Proposition | None:
+        entry = self.entry(id)
+        return entry.proposition if entry else None
+
+    def resolve(self, reference: str) -> str | None:
+        """The full id that a user means: a qualified one, or the latest proposition of that name."""
+        situation, _, name = reference.rpartition(".")
+        if not situation:
+            sql = "SELECT situation FROM names JOIN cycles USING (cycle) WHERE name = ?"
+            return next((f"{row[0]}.{name}" for row in self.query(sql, name)), None)
+        cycle = self.called(situation)
+        id = f"{cycle.situation}.{name}" if cycle else None
+        return id if id and self.locate(id) else None
+
+    def of_type(
+        self, *types: str, latest_first: bool = False, last: int | None = None
+    ) -> Iterator[tuple[Cycle, Entry]]:
+        """The lifted propositions of these types, up to the cycle `last`."""
+        step, end = (-1 if latest_first else 1), self.length if last is None else last
+        edge = end + 1 if latest_first else 0
+        sql = (
+            f"SELECT cycle FROM types WHERE type = ? AND cycle {'<' if latest_first else '>'} ? "
+            "AND cycle <= ? "
+            f"ORDER BY cycle {'DESC' if latest_first else 'ASC'} LIMIT {_PAGE}"
+        )
+        while page := sorted({row[0] for kind in types for row in self.query(sql, kind, edge, end)})[::step][
+            :_PAGE
+        ]:
+            edge = page[-1]
+            for cycle in filter(None, map(self.cycle, page)):
+                yield from (
+                    (cycle, e) for e in cycle.entries[::step] if e.lifted and e.proposition.type in types
+                )
+
+    def standing(self, after: int | None = None) -> list[str]:
+        """The ids that stand once the cycle `after` is over, by default the last, oldest first."""
+        sql = (
+            "SELECT id, rowid FROM standing WHERE until IS NULL AND since <= ?1 "
+            "UNION ALL SELECT id, rowid FROM standing WHERE until > ?1 AND since <= ?1 ORDER BY 2"
+        )
+        return [row[0] for row in self.query(sql, self.length if after is None else after)]
+
+    def concerning(self, standing: str, last: int, limit: int) -> list[str]:
+        """The latest actions about a standing proposition up to the cycle `last`, oldest first."""
+        sql = (
+            "SELECT action FROM concerns WHERE standing = ? AND cycle <= ? "
+            "ORDER BY cycle DESC, action DESC LIMIT ?"
+        )
+        return [row[0] for row in reversed(self.query(sql, standing, last, limit))]
+
+    def outcome(self, action: str) -> Outcome | None:
+        rows = self.query("SELECT status, value FROM outcomes WHERE action = ?", action)
+        return Outcome(rows[0][0], unpack_value(json.loads(rows[0][1]))) if rows else None
+
+    def note(self, key: str) -> tuple[int, str] | None:
+        """The cycle with which a note was stored, and its text."""
+        return next(iter(self.query("SELECT cycle, value FROM notes WHERE key = ?", key)), None)
+
+    def revision(self, name: str) -> tuple[str, list[list[Any]]]:
+        """The path of the agent that had these rules, and the fields of each of its sources."""
+        agent, sources = self.query("SELECT agent, sources FROM revisions WHERE revision = ?", name)[0]
+        return agent, json.loads(sources)
+
+    def add_revision(self, name: str, agent: str, sources: Iterable[Iterable[Any]]) -> None:
+        self.query(
+            "INSERT OR IGNORE INTO revisions VALUES (?, ?, ?)", name, agent, json.dumps([*map(list, sources)])
+        )
+
+    def add_outcome(self, action: str, outcome: Outcome) -> None:
+        self.query(
+            "INSERT INTO outcomes VALUES (?, ?, ?)",
+            action,
+            outcome.status,
+            json.dumps(pack_value(outcome.value)),
+        )
+
+    def append(self, cycle: Cycle, notes: Mapping[str, str] | None = None) -> None:
+        """Stores a cycle and its notes in one transaction."""
+        number, database, lifted = cycle.number, self.database, cycle.propositions
+        renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
+        row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle)
+        with reporting(self.path), database:
+            database.execute("BEGIN")
+            database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
+            database.executemany("INSERT INTO types VALUES (?, ?)", {(each.type, number) for each in lifted})
+            database.executemany("REPLACE INTO names VALUES (?, ?)", [(each.name, number) for each in lifted])
+            self._index_standing(cycle)
+            if notes:
+                database.executemany(
+                    "REPLACE INTO notes VALUES (?, ?, ?)", [(k, number, v) for k, v in notes.items()]
+                )
+        self._keep(cycle)
+
+    def _index_standing(self, cycle: Cycle) -> None:
+        run = self.database.execute
+        types = {each.id: each.type for each in cycle.propositions} if cycle.began else {}
+        for id in cycle.began:
+            run("INSERT INTO standing VALUES (?, ?, ?, NULL)", (id, types[id], cycle.number))
+        for id in cycle.ended:
+            run("UPDATE standing SET until = ? WHERE id = ?", (cycle.number, id))
+        sql = "INSERT OR IGNORE INTO concerns SELECT id, ?, ? FROM standing WHERE id = ? AND until IS NULL"
+        for action in cycle.actions:
+            for ground in members(action.get("about")):
+                if isinstance(ground, Ref):
+                    run(sql, (cycle.number, action.id, ground.id))
+
+    def _unpack(self, row: Any) -> Cycle:
+        try:
+            return unpack(*row)
+        except (ValueError, LookupError, TypeError):
+            raise Fault(f"the record of cycle {row[0]} is damaged", str(self.path)) from None
+
+    def _keep(self, cycle: Cycle) -> Cycle:
+        self._cache[cycle.situation] = cycle
+        self._cached += len(cycle.entries) + 1
+        while self._cached > _CACHED_ENTRIES and len(self._cache) > 2:
+            self._cached -= len(self._cache.popitem(last=False)[1].entries) + 1
+        return cycle

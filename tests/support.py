@@ -1,0 +1,34 @@
+"""Ways to write an agent and drive it, shared by the tests."""
+
+import json
+
+import clingo
+from click.testing import CliRunner
+
+from oat_asp.cli import main
+
+
+def oat(*arguments, input=None):
+    """Runs the command in this process. An exception other than an exit fails the test."""
+    return CliRunner().invoke(main, [str(each) for each in arguments], input=input, catch_exceptions=False)
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def types(decision):
+    """The types of a decision's actions, primary first."""
+    return [action.type for action in (decision.primary, *decision.subordinates)]
+
+
+def stock_choice(program):
+    """The atoms that plain clingo shows for the optimum of a program, or None if it has no answer."""
+    messages = []
+    control = clingo.Control(logger=lambda _, message: messages.append(message))
+    control.add("base", [], program)
+    control.ground([("base", [])])
+    assert not messages
+    models = []
+    control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(shown=True)))))
+    return models[-1] if models else None
