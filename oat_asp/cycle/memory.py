@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from attrs import define
 
 from oat_asp.cycle.lowering import Lowering
-from oat_asp.cycle.slots import Fact, fact
+from oat_asp.cycle.slots import handles_in
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Ref, members, references
 from oat_asp.solver.exchange import Outline
@@ -23,7 +23,7 @@ MAX_CONCERNS = 1000
 
 @define(eq=False)
 class Sensed:
-    """A visible proposition or action. `atom` is its fact, or `did(Id, Action)`.
+    """A visible proposition or action. `atom` is its fact, or `did(Id, Action)`, which holds `inner`.
 
     `wanted` is True if rules can match it from the past, or else the ages in cycles at which they can.
     """
@@ -33,8 +33,11 @@ class Sensed:
     situation: Handle
     time: float
     atom: OpenTerm
-    fact: Fact
+    inner: list[Handle]
     wanted: bool | frozenset[int] = False
+
+    def is_wanted(self, cycle: int) -> bool:
+        return self.wanted if isinstance(self.wanted, bool) else cycle - self.handle.cycle in self.wanted
 
 
 @define
@@ -94,7 +97,7 @@ class Memory:
         else:
             lowering = self.own if entry.kind == "derived" else self.percepts
             atom = lowering.atom(entry.proposition, cycle.handle(place))
-        return Sensed(entry, atom[1], situation_handle(cycle), cycle.time, atom, fact(atom))
+        return Sensed(entry, atom[1], situation_handle(cycle), cycle.time, atom, handles_in(atom[2:], []))
 
     def recall(self, id: str) -> Sensed | None:
         found = self.stream.locate(id)

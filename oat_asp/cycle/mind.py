@@ -18,7 +18,10 @@ from oat_asp.stream.store import Stream
 
 
 class Mind:
-    """The state after the stream's cycle `after`, by default its last."""
+    """The state after the stream's cycle `after`, by default its last.
+
+    `detour` says why the last cycle left the fast paths, if it did.
+    """
 
     def __init__(
         self,
@@ -29,20 +32,14 @@ class Mind:
         warn: Callable[[str], None] = lambda text: None,
     ) -> None:
         self.solver, self.settings = solver, settings
+        self.detour = ""
         self.memory = Memory(solver.outline, stream, stream.length if after is None else after, warn)
 
     def pose(self, cycle: Cycle, seen: Situation | None = None) -> tuple[Problem, Consult, Sensing]:
         """What the solver needs for a cycle whose percepts have been admitted."""
         settings = self.settings
         sensing = sense(cycle, self.memory, seen, everything=not settings.fast)
-        problem = Problem(
-            sensing.text,
-            sensing.predicates,
-            settings.budget,
-            settings.deadline,
-            settings.options,
-            settings.fast,
-        )
+        problem = Problem(sensing.atoms, settings.budget, settings.deadline, settings.options, settings.fast)
         return problem, lambda chains: Meeting(chains, cycle, self.memory, sensing.slots).facts(), sensing
 
     def think(self, cycle: Cycle, seen: Situation | None = None) -> None:
@@ -50,10 +47,11 @@ class Mind:
         started = perf_counter()
         problem, consult, sensing = self.pose(cycle, seen)
         sensed = perf_counter()
-        answer, cycle.reused = self.solver.solve(problem, consult)
+        answer, recalled = self.solver.solve(problem, consult)
+        cycle.reused, self.detour = recalled or answer.reused, answer.detour
         solved = perf_counter()
         lift(cycle, answer, sensing, self.memory, self.solver.outline)
         cycle.revision = self.solver.revision
         timings = {"sense": sensed - started, "rules": solved - sensed, "lift": perf_counter() - solved}
-        timings |= {} if cycle.reused else answer.timings
+        timings |= {} if recalled else answer.timings
         cycle.timings = {name: round(seconds, 6) for name, seconds in timings.items()}

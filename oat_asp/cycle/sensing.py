@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
-from oat_asp.cycle.memory import Memory, Sensed, Standing, situation_handle
+from oat_asp.cycle.memory import Memory, Sensed, situation_handle
 from oat_asp.cycle.naming import place
-from oat_asp.cycle.slots import Fact, Slots, fact, handles_in
+from oat_asp.cycle.slots import Slots, handles_in
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import references
-from oat_asp.solver.terms import LARGEST, Signature, is_constant
+from oat_asp.solver.terms import LARGEST, Term, is_constant
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
 
@@ -20,8 +21,7 @@ from oat_asp.stream.record import Cycle, Handle, OpenTerm
 class Sensing:
     """`replaced` are the standing propositions that a percept of this cycle ends."""
 
-    text: str
-    predicates: frozenset[Signature]
+    atoms: tuple[Term, ...]
     slots: Slots
     present: list[Sensed]
     replaced: list[str]
@@ -35,29 +35,37 @@ def sense(cycle: Cycle, memory: Memory, seen: Situation | None = None, everythin
     standing = [each for each in memory.standing.values() if not keys or keys.isdisjoint(each.keys)]
     earlier = {each.handle: each for each in memory.visible(standing)}
     earlier |= {each.handle: each for each in map(memory.recall, cycle.recalled) if each}
-    facts = [each.fact for each in present]
-    facts += _standing(standing, memory)
-    facts += _past(earlier.values(), cycle.number, everything)
-    facts += map(fact, [*cycle.facts, *_clock(cycle, memory)])
-    if ("_oat_percept", 1) in memory.senses.read:
-        facts += [fact(("_oat_percept", each.handle)) for each in present if each.entry.kind == "percept"]
-    handles = handles_in(facts)
-    visible = earlier | {each.handle: each for each in (*(s.sensed for s in standing), *present)}
+    now = [*present, *(each.sensed for each in standing)]
+    past = [each for each in earlier.values() if everything or each.is_wanted(cycle.number)]
+    given = [*cycle.facts, *_clock(cycle, memory)]
+    handles = {each.handle for each in (*now, *past)}
+    handles.update(handles_in(given, []), *(each.inner for each in (*now, *past) if each.inner))
+    context: list[OpenTerm] = []
     if memory.contextual:
-        context = list(_context(visible, handles, cycle.time, memory, everything))
-        handles |= handles_in(context)
-        facts += context
-    if ("_oat_given", 1) in memory.senses.read:
-        facts += [fact(("_oat_given", each.handle)) for each in (*(s.sensed for s in standing), *present)]
-    first = 1 + sum(handle.kind == "id" and handle.cycle < cycle.number for handle in handles)
-    facts.append(Fact(f"_oat_first_percept({first})", (), ("_oat_first_percept", 1)))
+        context += _context(
+            earlier | {each.handle: each for each in now}, handles, cycle.time, memory, everything
+        )
+        handles.update(handles_in(context, []))
     slots = Slots(handles)
-    predicates = {each.predicate for each in facts}
-    if any(name.startswith("past ") for name, _ in predicates):
-        predicates.add(("past", 2))
+    atoms = _facts(now, slots)
+    read, terms = memory.senses.read, slots.terms
+    atoms += [("_oat_stands", atom) for atom in atoms[len(present) :] if atom[0] in memory.derivable]
+    for each, atom in zip(past, _facts(past, slots), strict=True):
+        atoms.append(
+            atom if each.entry.kind == "action" else ("past", atom, cycle.number - each.handle.cycle)
+        )
+    atoms += map(slots.close, (*given, *context))
+    atoms += [
+        ("member", slot, slots.close(member)) for each, slot in terms.items() for member in each.members
+    ]
+    if ("_oat_percept", 1) in read:
+        atoms += [("_oat_percept", terms[each.handle]) for each in present if each.entry.kind == "percept"]
+    if ("_oat_given", 1) in read:
+        atoms += [("_oat_given", terms[each.handle]) for each in now]
+    atoms.append(("_oat_first_percept", 1 + bisect_left(list(terms), ("id", cycle.number))))
     kept = {each.sensed.handle.label for each in standing}
     replaced = [id for id in memory.standing if id not in kept] if keys else []
-    return Sensing(slots.write(facts), frozenset(predicates), slots, present, replaced)
+    return Sensing(tuple(atoms), slots, present, replaced)
 
 
 def _present(cycle: Cycle, memory: Memory, seen: Situation) -> list[Sensed]:
@@ -71,23 +79,9 @@ def _present(cycle: Cycle, memory: Memory, seen: Situation) -> list[Sensed]:
     return found
 
 
-def _standing(standing: list[Standing], memory: Memory) -> Iterator[Fact]:
-    for each in standing:
-        own = each.sensed.fact
-        yield own
-        if each.sensed.atom[0] in memory.derivable:
-            yield Fact(f"_oat_stands({own.template})", own.handles, ("_oat_stands", 1))
-
-
-def _past(earlier: Iterable[Sensed], now: int, everything: bool) -> Iterator[Fact]:
-    for each in earlier:
-        ago, wanted = now - each.handle.cycle, each.wanted
-        if everything or wanted is True or (wanted and ago in wanted):
-            own = each.fact
-            if each.entry.kind == "action":
-                yield own
-            else:
-                yield Fact(f"past({own.template},{ago})", own.handles, (f"past {each.atom[0]}", 2))
+def _facts(visible: list[Sensed], slots: Slots) -> list[Term]:
+    terms = slots.terms
+    return [slots.close(s.atom) if s.inner else (s.atom[0], terms[s.handle], *s.atom[2:]) for s in visible]
 
 
 def _clock(cycle: Cycle, memory: Memory) -> Iterator[OpenTerm]:
@@ -107,7 +101,7 @@ def _whole(amount: float) -> int:
 
 def _context(
     visible: dict[Handle, Sensed], held: set[Handle], now: float, memory: Memory, everything: bool
-) -> Iterator[Fact]:
+) -> Iterator[OpenTerm]:
     """`age`, `in` and `refers`, for each visible proposition whose id the rules can come by."""
     read = memory.senses.read
     waiting = sorted(visible if everything or memory.senses.browses else held & visible.keys())
@@ -124,7 +118,7 @@ def _context(
         if ("_oat_mentions", 2) in read:
             atoms += [("_oat_mentions", handle, leaf) for leaf in _leaves(sensed.atom[2:])]
         for atom in atoms:
-            yield fact(atom)
+            yield atom
             if type(atom[-1]) is Handle and atom[-1] in visible and atom[-1] not in done:
                 done.add(atom[-1])
                 waiting.append(atom[-1])

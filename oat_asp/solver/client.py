@@ -22,8 +22,9 @@ from oat_asp.solver.source import Source, revision
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; from oat_asp.solver.worker import main; main(int(sys.argv[1]))"
 )
-_REMEMBERED_BYTES = 2**18
+_REMEMBERED_ATOMS = 10_000
 _LOAD_SECONDS = 30
+_THINK = {False: "oat_asp.solver.think:think", True: "oat_asp.solver.fast.think:think"}
 
 
 class _Process:
@@ -104,13 +105,13 @@ class Solver:
         if problem.fast and (answer := self._answers.pop(problem, None)):
             self._answers[problem] = answer
             return answer, True
-        fresh: Answer = self.call("oat_asp.solver.think:think", problem, consult, problem.budget)
+        fresh: Answer = self.call(_THINK[problem.fast], problem, consult, problem.budget)
         if problem.fast and fresh.optimal and not fresh.consulted:
             self._answers[problem] = fresh
-            self._remembered += len(problem.facts) + 1000
-            while self._remembered > _REMEMBERED_BYTES:
+            self._remembered += len(problem.atoms) + 30
+            while self._remembered > _REMEMBERED_ATOMS:
                 oldest = next(iter(self._answers))
-                self._remembered -= len(oldest.facts) + 1000
+                self._remembered -= len(oldest.atoms) + 30
                 del self._answers[oldest]
         return fresh, False
 

@@ -8,7 +8,7 @@ from attrs import define, field, frozen
 
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term
+from oat_asp.solver.terms import Signature, Term, show
 
 
 @frozen
@@ -35,18 +35,22 @@ class Outline:
 
 @frozen
 class Problem:
-    """One cycle's facts, one a line, and the predicates among them.
+    """One cycle's facts.
 
     The search may take `budget` seconds, and must end `deadline` seconds after the solver starts.
     `options` is how many rejected options to report. Without `fast`, no shortcut is taken.
     """
 
-    facts: str
-    present: frozenset[Signature]
+    atoms: tuple[Term, ...]
     budget: float = 2.0
     deadline: float | None = None
     options: int = 5
     fast: bool = True
+
+    @property
+    def facts(self) -> str:
+        """The atoms as text, one a line."""
+        return "".join([f"{show(atom)}.\n" for atom in self.atoms])
 
 
 @frozen
@@ -76,6 +80,7 @@ class Answer:
     `derived` pairs a phase with an atom. `effects` holds (Term, Entity, Horizon, Delta, Because, Weight,
     Future, Percent) and `breaches` (Entity, Horizon, Floor, Penalty, Future, Percent), for the chosen
     bundle; Future is None for every future. `atoms` holds the rest of the report, by predicate.
+    `reused` says that the choice is an earlier one, and `detour` why the fast paths were given up.
     """
 
     primary: Term = None
@@ -89,4 +94,6 @@ class Answer:
     atoms: dict[str, list[Term]] = field(factory=dict)
     reports: list[Term] = field(factory=list)
     consulted: bool = False
+    reused: bool = False
+    detour: str = ""
     timings: dict[str, float] = field(factory=dict)

@@ -60,6 +60,31 @@ class Graph:
 
         return [rule for rule in self.rules if rule.head and (not rule.is_plain or guesses(rule))]
 
+    def components(self) -> list[list[Rule]]:
+        """The groups of rules that depend on each other, each after all those that it reads."""
+        finished: list[Rule] = []
+        unseen = dict.fromkeys(reversed(self.rules))
+        while unseen:
+            start = unseen.popitem()[0]
+            path = [(start, iter(self.outputs[start]))]
+            while path:
+                rule = next((edge.consumer for edge in path[-1][1] if edge.consumer in unseen), None)
+                if rule is None:
+                    finished.append(path.pop()[0])
+                else:
+                    del unseen[rule]
+                    path.append((rule, iter(self.outputs[rule])))
+        left = {rule: place for place, rule in enumerate(self.rules)}
+        found = []
+        for rule in reversed(finished):
+            if rule in left:
+                found.append(
+                    sorted(self.before([rule], lambda edge: edge.producer in left), key=left.__getitem__)
+                )
+                for member in found[-1]:
+                    del left[member]
+        return found
+
     def _looped(self) -> set[Rule]:
         """The rules in a loop or after one."""
         sorter = TopologicalSorter({rule: [e.producer for e in self.inputs[rule]] for rule in self.rules})

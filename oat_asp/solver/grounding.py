@@ -9,7 +9,7 @@ from time import perf_counter
 import clingo
 
 from oat_asp.errors import Fault
-from oat_asp.solver.stage import Block, Stage, block, step
+from oat_asp.solver.stage import Block, Stage, block, key, step
 from oat_asp.solver.syntax import Rule, Test
 from oat_asp.solver.terms import Signature, Term, read_term, show, signature, unify
 
@@ -36,14 +36,16 @@ class Grounding:
         self.control = clingo.Control(_ARGUMENTS, lambda *message: messages.append(message), 1000)
         self.control.add("base", [], "#show.")
 
-    def run(self, stage: Stage, facts: str = "", probe: bool = False) -> Block:
+    def run(self, stage: Stage, facts: str | Iterable[Term] = (), probe: bool = False) -> None:
         """Grounds a stage. With `probe`, first looks which of the predicates that it needs are empty."""
+        if not isinstance(facts, str):
+            given = list(facts)
+            self.present.update(map(key, given), map(signature, given))
+            facts = "".join([f"{show(atom)}." for atom in given])
         if probe and self.prune:
             for each in stage.needs & self._unsure:
                 self.has(each)
-        chosen = stage.pruned(self.present) if self.prune else stage.whole
-        self.ground(chosen, facts)
-        return chosen
+        self.ground(stage.pruned(self.present) if self.prune else stage.whole, facts)
 
     def ground(self, chosen: Block, facts: str = "", check_only: bool = False) -> None:
         if not chosen.text and not facts:

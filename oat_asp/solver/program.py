@@ -25,7 +25,7 @@ from oat_asp.solver.terms import Signature, Term, signature
 from oat_asp.solver.vocabulary import CHOICE, SENSED, SETTINGS
 
 
-@frozen
+@frozen(eq=False)
 class Program:
     """`rules` are as the author wrote them; the stages hold what is grounded, in this order."""
 

@@ -6,55 +6,64 @@ rules/core/export.lp derives the same in plain clingo, in quadratic time.
 from __future__ import annotations
 
 from collections import defaultdict
-
-from attrs import frozen
+from operator import itemgetter
+from typing import TypeAlias
 
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.terms import SILENCE, Signature, Term, order, show
+from oat_asp.solver.terms import SILENCE, Term, order
+
+Option: TypeAlias = tuple[Term, int]
 
 _TOP_LEVEL = 30_000
+_GUIDED = 64
 
 
-@frozen
 class Ranking:
-    """The unvetoed primaries and subordinates with their worth, best first."""
+    """The unvetoed primaries and subordinates by falling worth, the number of slots, and a slot's price."""
 
-    primaries: list[tuple[Term, int]]
-    subordinates: list[tuple[Term, int]]
-    facts: str
-    present: set[Signature]
+    def __init__(self, grounding: Grounding) -> None:
+        self.primaries, self.subordinates = (
+            sorted(map(itemgetter(1, 2), grounding.atoms(name, 2)), key=itemgetter(1), reverse=True)
+            for name in ("_oat_as_primary", "_oat_as_subordinate")
+        )
+        self.slots = self.price = 0
+        if self.subordinates:
+            limit = grounding.atoms("subordinate_limit", 1)
+            self.slots = min(limit[0][1] if limit else 3, len(self.subordinates))
+            self.price = _threshold(grounding, self.subordinates, self.slots) if self.slots else 0
 
-
-def rank(grounding: Grounding) -> Ranking:
-    primaries, subordinates = (
-        sorted((atom[1:] for atom in grounding.atoms(name, 2)), key=_term_order)
-        for name in ("_oat_as_primary", "_oat_as_subordinate")
-    )
-    limit = grounding.atoms("subordinate_limit", 1)
-    slots = min(limit[0][1] if limit else 3, len(subordinates))
-    facts = [f"_oat_rank({show(action)},{n})." for n, (action, _) in enumerate(primaries)]
-    present = {("_oat_rank", 2), ("_oat_best", 1), ("_oat_promising", 2)}
-    primaries.sort(key=lambda option: (-option[1], option[0] != SILENCE))
-    facts += [f"_oat_best({worth})." for _, worth in primaries[:1]]
-    facts += [
-        f"_oat_promising(primary({show(a)}),{_TOP_LEVEL - n})." for n, (a, _) in enumerate(primaries[:64])
-    ]
-    if slots:
-        facts += [f"_oat_place({show(action)},{n})." for n, (action, _) in enumerate(subordinates, 1)]
-        subordinates.sort(key=lambda option: -option[1])
-        facts.append(f"_oat_slots({slots}). _oat_last({len(subordinates)}).")
-        facts.append(f"_oat_threshold({_threshold(grounding, subordinates, slots)}).")
-        gainful = [action for action, worth in subordinates[:64] if worth > 0]
-        facts += [f"_oat_promising(beside({show(a)}),{_TOP_LEVEL - 64 - n})." for n, a in enumerate(gainful)]
-        present |= {("_oat_place", 2), ("_oat_slots", 1), ("_oat_last", 1), ("_oat_threshold", 1)}
-    return Ranking(primaries, subordinates, "\n".join(facts), present)
+    def facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Term]:
+        """The ranking of some of the best options, or of all."""
+        facts: list[Term] = [("_oat_best", worth) for _, worth in primaries[:1]]
+        facts += [("_oat_rank", action, n) for n, action in enumerate(_in_term_order(primaries))]
+        promising = [("primary", action) for action, _ in primaries[:_GUIDED]]
+        if self.slots:
+            facts += [("_oat_place", action, n) for n, action in enumerate(_in_term_order(subordinates), 1)]
+            facts += [
+                ("_oat_slots", self.slots),
+                ("_oat_last", len(subordinates)),
+                ("_oat_threshold", self.price),
+            ]
+            promising += [("beside", action) for action, worth in subordinates[:_GUIDED] if worth > 0]
+        return facts + [("_oat_promising", each, _TOP_LEVEL - n) for n, each in enumerate(promising)]
 
 
-def _term_order(option: tuple[Term, int]) -> tuple[bool, tuple[Term, ...]]:
-    return option[0] == SILENCE, order(option[0])
+def best(options: list[Option], count: int | None = None) -> list[Option]:
+    """The first options of a ranking, with ties in the order in which Decide breaks them."""
+    end = len(options) if count is None else count
+    while 0 < end < len(options) and options[end][1] == options[end - 1][1]:
+        end += 1
+    found = options[:end]
+    if len(set(map(itemgetter(1), found))) < len(found):
+        found.sort(key=lambda option: (-option[1], option[0] != SILENCE, order(option[0])))
+    return found[:count]
 
 
-def _threshold(grounding: Grounding, subordinates: list[tuple[Term, int]], slots: int) -> int:
+def _in_term_order(options: list[Option]) -> list[Term]:
+    return sorted(map(itemgetter(0), options), key=lambda action: (action == SILENCE, order(action)))
+
+
+def _threshold(grounding: Grounding, subordinates: list[Option], slots: int) -> int:
     """The worth of the last slot, when the best subordinates that don't say the same thing fill them."""
     claims: dict[Term, set[Term]] = defaultdict(set)
     for _, action, matter in grounding.atoms("_oat_pays", 2):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from time import perf_counter
+from typing import TypeAlias
 
 import clingo
 from attrs import define, field
@@ -19,6 +20,7 @@ class Bundle:
     """`shown` holds the arguments of each atom that rules/core/choose.lp shows, by predicate."""
 
     shown: dict[str, list[Term]] = field(factory=dict)
+    regret: int = 0
 
     def each(self, name: str) -> list[Term]:
         return self.shown.get(f"_oat_{name}", [])
@@ -29,7 +31,10 @@ class Bundle:
         return [self.each("primary")[0][0], *sorted((each[0] for each in self.each("beside")), key=order)]
 
 
-def search(grounding: Grounding, until: float) -> tuple[Bundle | None, bool, list[tuple[Term, Term]]]:
+Outcome: TypeAlias = tuple[Bundle | None, bool, list[tuple[Term, Term]]]
+
+
+def search(grounding: Grounding, until: float) -> Outcome:
     """The best bundle that no critic rejects, whether that is proved, and the vetoes of better bundles.
 
     Critics of whole bundles are waived at first. If the best bundle offends none, one search was enough.
@@ -99,7 +104,7 @@ def _solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle |
     proved = result.exhausted and not result.interrupted
     if not best:
         return None, proved
-    bundle = Bundle()
+    bundle = Bundle(regret=best[0][0][0])
     for atom in read_term(f"model({last[0] if proved else best[0][1]})")[1:]:
         bundle.shown.setdefault(atom[0], []).append(atom[1:])
     return bundle, proved

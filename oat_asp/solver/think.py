@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from time import perf_counter
 
 from oat_asp.errors import Fault
@@ -9,38 +10,42 @@ from oat_asp.solver.exchange import Answer, Chains, Consult, Problem
 from oat_asp.solver.faults import blame_action, raise_faults, raise_overflow
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
-from oat_asp.solver.ranking import Ranking, rank
-from oat_asp.solver.search import Bundle, search
+from oat_asp.solver.ranking import Ranking, best
+from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
-from oat_asp.solver.terms import Term, order, read_term, show
+from oat_asp.solver.terms import Term, order, show
 
 _REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("_oat_same", 2), ("ended", 1), ("unlifted", 1))
 
 
 def think(program: Program, problem: Problem, consult: Consult) -> Answer:
-    thought = Thought(program, problem, consult)
-    thought.observe()
-    thought.orient()
-    thought.weigh()
-    thought.decide()
-    thought.act()
-    return thought.answer
+    return Thought(program, problem, consult).complete()
 
 
 class Thought:
     """The state of a cycle in progress. Tools that explain a cycle stop it part way and look inside."""
 
-    def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
+    def __init__(
+        self, program: Program, problem: Problem, consult: Consult, grounding: Grounding | None = None
+    ) -> None:
         self.started = self._lap = perf_counter()
         self.program, self.problem, self.consult = program, problem, consult
-        self.grounding = Grounding(problem.present, problem.fast)
+        self.grounding = grounding or Grounding(prune=problem.fast)
         self.answer = Answer()
         self.bundle: Bundle | None = None
         self.chain_facts = ""
-        self._known: set[str] | None = None
+        self._known: set[Term] | None = None
+
+    def complete(self) -> Answer:
+        self.observe()
+        self.orient()
+        self.weigh()
+        self.decide()
+        self.act()
+        return self.answer
 
     def observe(self) -> None:
-        self._phase(self.program.observe, self.problem.facts)
+        self._phase(self.program.observe, self.problem.atoms)
         self._time("observe")
 
     def orient(self) -> None:
@@ -60,31 +65,36 @@ class Thought:
         self.answer.vetoes = [atom[1:] for atom in grounding.atoms("_oat_veto", 2)]
 
     def decide(self) -> None:
-        grounding, answer = self.grounding, self.answer
+        answer = self.answer
         ranking = self._ranking()
-        grounding.present |= ranking.present
-        grounding.run(self.program.choose, ranking.facts, probe=True)
-        began = perf_counter()
-        until = began + self.problem.budget
-        if self.problem.deadline is not None:
-            until = min(until, self.started + self.problem.deadline)
-        try:
-            self.bundle, answer.optimal, vetoes = search(grounding, until)
-        except RuntimeError as error:
-            raise Fault(f"overflow: the scores are too large to compare ({error})") from None
-        answer.timings["solve"] = perf_counter() - began
-        answer.vetoes = sorted({*answer.vetoes, *vetoes}, key=lambda veto: order(("", veto[1], veto[0])))
+        self.bundle, answer.optimal, vetoes = self.search(ranking)
+        answer.vetoes = sorted({*answer.vetoes, *vetoes}, key=lambda veto: (order(veto[1]), order(veto[0])))
         actions = self.bundle.actions if self.bundle else []
         self._list_options(ranking, actions)
-        chosen = ""
         if self.bundle:
             answer.primary, *answer.subordinates = actions
             answer.breaches = sorted(self.bundle.each("breach"), key=lambda breach: order(("", *breach)))
-            chosen = "".join(f"do({show(action)})." for action in actions) + f"primary({show(actions[0])})."
-            chosen += "".join(f"_oat_held({show(term)})." for (term,) in self.bundle.each("holds"))
-            grounding.present |= {("do", 1), ("primary", 1), ("_oat_held", 1)}
+            chosen = [("primary", actions[0]), *(("do", action) for action in actions)]
+            chosen += [("_oat_held", term) for (term,) in self.bundle.each("holds")]
             self._phase(self.program.decide, chosen, unique=False)
         self._time("decide")
+
+    def search(self, ranking: Ranking) -> Outcome:
+        """Grounds and solves the choice among all the options."""
+        facts = ranking.facts(best(ranking.primaries), best(ranking.subordinates))
+        self.grounding.run(self.program.choose, facts, probe=True)
+        began = perf_counter()
+        try:
+            return search(self.grounding, self.search_ends())
+        except RuntimeError as error:
+            raise Fault(f"overflow: the scores are too large to compare ({error})") from None
+        finally:
+            self.answer.timings["solve"] = perf_counter() - began
+
+    def search_ends(self) -> float:
+        """When a search that starts now must end."""
+        until, deadline = perf_counter() + self.problem.budget, self.problem.deadline
+        return until if deadline is None else min(until, self.started + deadline)
 
     def act(self) -> None:
         grounding, answer = self.grounding, self.answer
@@ -107,20 +117,20 @@ class Thought:
         previous, self._lap = self._lap, perf_counter()
         self.answer.timings[phase] = self._lap - previous
 
-    def _phase(self, stage: Stage, facts: str = "", unique: bool = True) -> None:
+    def _phase(self, stage: Stage, facts: Sequence[Term] = (), unique: bool = True) -> None:
         """Grounds a stage of the author's rules, and notes the propositions that it derived."""
         grounding = self.grounding
-        ran = grounding.run(stage, facts)
+        grounding.run(stage, facts)
         if stage.guesses:
             grounding.settle(stage, unique)
         raise_overflow(grounding)
         for predicate in stage.derives:
-            if predicate in ran.gives:
+            if found := grounding.atoms(*predicate):
                 if self._known is None:
-                    self._known = {line[:-1] for line in self.problem.facts.split("\n")}
-                new = [text for text in grounding.texts(*predicate) if text not in self._known]
+                    self._known = set(self.problem.atoms)
+                new = [atom for atom in found if atom not in self._known]
                 self._known.update(new)
-                self.answer.derived += [(stage.name.lower(), read_term(text)) for text in new]
+                self.answer.derived += [(stage.name.lower(), atom) for atom in new]
 
     def _members(self) -> list[tuple[Term, Term]]:
         """The members of sets that the rules built."""
@@ -142,24 +152,24 @@ class Thought:
         )
 
     def _ranking(self) -> Ranking:
-        ranking = rank(self.grounding)
-        for action, _ in (*ranking.primaries, *ranking.subordinates):
-            if type(action) is tuple and action[0] == "speak" and len(action) != 5:
-                cause = f"{show(action)}: speech has the form speak(To, Type, Content, Manner)"
-                raise blame_action(self.grounding, self.program.rules, action, cause)
+        ranking = Ranking(self.grounding)
+        options = (*ranking.primaries, *ranking.subordinates)
+        if odd := [
+            each for each, _ in options if type(each) is tuple and each[0] == "speak" and len(each) != 5
+        ]:
+            cause = (
+                f"{show(action := min(odd, key=order))}: speech has the form speak(To, Type, Content, Manner)"
+            )
+            raise blame_action(self.grounding, self.program.rules, action, cause)
         return ranking
 
     def _list_options(self, ranking: Ranking, chosen: list[Term]) -> None:
         """The chosen actions, then the best of the others."""
         worth = dict([*ranking.subordinates, *ranking.primaries])
-        best = [
-            *ranking.primaries[: self.problem.options + 1],
-            *ranking.subordinates[: self.problem.options + 3],
-        ]
-        others = sorted(dict(best).keys() - set(chosen), key=lambda action: (-worth[action], order(action)))
-        self.answer.options = [
-            (action, worth[action]) for action in [*chosen, *others[: self.problem.options]]
-        ]
+        count = self.problem.options
+        leading = dict([*best(ranking.primaries, count + 1), *best(ranking.subordinates, count + 3)])
+        others = sorted(leading.keys() - set(chosen), key=lambda action: (-worth[action], order(action)))
+        self.answer.options = [(action, worth[action]) for action in [*chosen, *others[:count]]]
 
 
 _PHASES = ("observe", "orient", "decide", "act")

@@ -65,6 +65,9 @@ _oat_objection(Critic, (Term,)) :- veto(Critic, Term), _oat_holds(Term), Term !=
 
 %% Level 3: regret
 
+% The level exists even when nothing is regretted.
+:~ #true. [0@3]
+
 :~ _oat_primary(Action), _oat_as_primary(Action, Worth), _oat_best(Best). [Best - Worth@3, primary, Action]
 
 % A slot is priced at the threshold: pay for taking worse, for leaving better, and for leaving it empty.

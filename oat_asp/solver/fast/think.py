@@ -1,0 +1,43 @@
+"""One cycle by the fast paths, or by the plain one when they are unsure."""
+
+from __future__ import annotations
+
+from weakref import WeakKeyDictionary
+
+from attrs import evolve
+
+from oat_asp.solver import think as plain
+from oat_asp.solver.exchange import Answer, Consult, Problem
+from oat_asp.solver.fast.evaluation import Evaluation
+from oat_asp.solver.fast.shortlist import Choices, Shortlist
+from oat_asp.solver.fast.table import Unsure
+from oat_asp.solver.program import Program
+from oat_asp.solver.ranking import Ranking
+from oat_asp.solver.search import Outcome
+
+_kept: WeakKeyDictionary[Program, tuple[Evaluation, Choices]] = WeakKeyDictionary()
+
+
+def think(program: Program, problem: Problem, consult: Consult) -> Answer:
+    thought = FastThought(program, problem, consult)
+    try:
+        return thought.complete()
+    except Unsure as reason:
+        again = plain.Thought(program, problem, consult)
+        again.started = thought.started
+        return evolve(again.complete(), detour=str(reason))
+
+
+class FastThought(plain.Thought):
+    def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
+        if program not in _kept:
+            _kept[program] = Evaluation(program), {}
+        self.evaluation, self.choices = _kept[program]
+        self.evaluation.begin()
+        super().__init__(program, problem, consult, self.evaluation)
+
+    def search(self, ranking: Ranking) -> Outcome:
+        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, self.choices)
+        outcome = shortlist.search(self.search_ends())
+        self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
+        return outcome
