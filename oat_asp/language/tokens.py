@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import snowballstemmer
-from attrs import frozen
+from attrs import evolve, frozen
 
 from oat_asp.errors import Fault
 from oat_asp.shipped import GRAMMARS
@@ -65,14 +65,11 @@ def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     for piece in _PIECE.finditer(text.translate(_APOSTROPHES)):
         if piece.lastgroup == "word":
-            word = piece[0].lower()
-            if word in lists()["subjects"] and _is_subject(word, tokens, text[piece.end() :]):
-                word = lists()["subjects"][word]
-            spelt = _respell(word)
+            spelt = _respell(piece[0].lower())
             tokens += [Token(word, *piece.span()) for word in spelt.split()]
         elif tokens and tokens[-1].word not in BREAKS:
             tokens.append(Token(_MARKS[str(piece.lastgroup)], *piece.span()))
-    return tokens
+    return _with_apostrophes(tokens)
 
 
 def as_line(tokens: Sequence[Token]) -> str:
@@ -91,13 +88,15 @@ def _spellings() -> dict[str, str]:
     return {typed: plain for plain, forms in lists()["spellings"].items() for typed in forms.split()}
 
 
-def _is_subject(word: str, before: Sequence[Token], after: str) -> bool:
-    following = after.lower().split(maxsplit=1)
-    if not following or following[0] in listed("not_after_subject") or not after[0].isspace():
-        return False
-    if not before or before[-1].word in BREAKS | listed("before_subject"):
-        return True
-    return word == "ill" and before[-1].word not in listed("before_adjective")
+def _with_apostrophes(tokens: list[Token]) -> list[Token]:
+    """Spell out the words that are contractions only by their neighbours: "ill do it", but "he is ill"."""
+    words, spelt = [token.word for token in tokens], []
+    for place, token in enumerate(tokens):
+        entry = lists()["unmarked"].get(token.word)
+        around = " ".join([words[place - 1] if place else ".", "_", *words[place + 1 : place + 3], ""])
+        plain = entry["means"] if entry and re.match(entry["when"], around) else token.word
+        spelt += [evolve(token, word=word) for word in plain.split()]
+    return spelt
 
 
 def _respell(word: str) -> str:
