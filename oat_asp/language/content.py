@@ -87,7 +87,7 @@ class ContentReader:
             if slot.kind in ("time", "duration"):
                 yield slot.role, self.said.source(filling.start, filling.end)
             elif slot.kind == "name" and self.words.values(slot.role):
-                yield slot.role, filling.listed
+                yield slot.role, filling.listed[0] if len(set(filling.listed)) == 1 else None
             else:
                 yield slot.role, matcher.value(slot.kind, filling.start, filling.end)
 
@@ -115,8 +115,10 @@ class ContentReader:
         return read_time(self.said.text, self.said.tokens, mention, self.now, self.answers).seconds
 
     def _unnamed(self, name: str, filling: Filling, earlier: list[Content]) -> Value:
-        """For a slot whose words name no value: what "it" plainly stands for, or the speaker's answer."""
+        """For a slot whose words name no one value: what "it" plainly stands for, or the speaker's answer."""
         role = filling.slot.role
+        if filling.listed:
+            return self.answers.choose({_spoken(value): value for value in filling.listed})
         if Matcher(self.said, self.words).value("text", filling.start, filling.end) is None:
             leaned_on = [
                 content.proposition.get(role) for content in earlier if content.proposition.type == name

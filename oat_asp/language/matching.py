@@ -17,12 +17,12 @@ LONGEST = {"name": 5, "set": 30, "text": 60}
 
 @frozen
 class Filling:
-    """The tokens in a slot, with the listed value that they name, if they name one."""
+    """The tokens in a slot, with the listed values that they name."""
 
     slot: Slot
     start: int
     end: int
-    listed: Value | None
+    listed: tuple[Value, ...]
 
 
 @frozen
@@ -139,26 +139,24 @@ class Matcher:
                 filled = (*fit.fillings, Filling(element, place, end, value))
                 yield evolve(fit, end=end, known=fit.known + known, fillings=filled)
 
-    def _fillings(self, slot: Slot, start: int) -> Iterator[tuple[int, int, Value | None]]:
+    def _fillings(self, slot: Slot, start: int) -> Iterator[tuple[int, int, tuple[Value, ...]]]:
         if slot.kind in ("time", "duration"):
             yield from (
-                (time.end, 1, None)
+                (time.end, 1, ())
                 for time in self.said.times
                 if start - time.start in (0, 1) and start < time.end
             )
         elif slot.kind in ("number", "decimal"):
             for end in (start + 1, start + 2):
                 if end <= len(self.said.tokens) and read_number(self.said.words(start, end)) is not None:
-                    yield end, end - start, None
+                    yield end, end - start, ()
         else:
-            values = self.words.values(slot.role) if slot.kind == "name" else []
-            for value, shape in values:
-                yield from (
-                    (fit.end, fit.known, value)
-                    for fit in self._advance([Fit(start, start)], shape)
-                    if fit.known
-                )
-            yield from ((end, 0, None) for end in self._free_ends(slot.kind, start))
+            named: dict[tuple[int, int], list[Value]] = {}
+            for value, shape in self.words.values(slot.role) if slot.kind == "name" else ():
+                for fit in self._advance([Fit(start, start)], shape):
+                    named.setdefault((fit.end, fit.known), []).append(value)
+            yield from ((end, known, tuple(values)) for (end, known), values in named.items() if known)
+            yield from ((end, 0, ()) for end in self._free_ends(slot.kind, start))
 
     def _free_ends(self, kind: str, start: int) -> Iterator[int]:
         for place in range(start, min(start + LONGEST[kind], len(self.said.tokens))):

@@ -1,0 +1,99 @@
+import pytest
+
+from oat_asp.language import Words, choose_move
+
+GATE = ["approve", "refine", "reject", "replan", "reframe", "withdraw"]
+
+AT_A_GATE = {
+    "approve": """
+        yes | ok | Looks good | lgtm | Sure, go ahead | That's exactly what I meant | Yep, that's right
+        Great work, thanks! | Approved. Let me know when it's done. | Looks good, go ahead and build it
+        ship it | fine by me | I'm happy with that | Perfect | Sounds right to me, please proceed
+        Go ahead and start | yeah that's the idea | That's it | I approve | approve | approve it
+        Good plan. Get to work. | Thanks, this is great | love it | Nice, carry on | 👍
+        All good, let me know if you need anything | I like the plan | You have my blessing
+        No objections | no changes needed, go ahead | That captures it | that's what I want | Spot on
+        Exactly | The plan is fine | Alright, let's do it | I'm satisfied, we're done here
+        Looks great to me, thank you! | You got it right | okay go | This is good | I accept the work
+        good enough | That'll do nicely | Yes, that's what I had in mind. Go on to planning.
+        I sign off on this | the work looks good, accepted | No, that's fine
+        Can't see any problems, go for it | Not bad, go ahead | please go ahead
+    """,
+    "refine": """
+        Make it cheaper | Looks good but add a rollback step | Not quite, I want it in blue
+        That's too expensive | No, add tests first | Could you tighten the scope a bit?
+        needs more detail | Try again | refine: cheaper | You forgot the docs
+        Close, but it's missing the budget | I'd like a shorter version | Hmm, not what I meant
+        Please rework the second step | I don't like it | not yet | can we do it with fewer people?
+        It should also cover mobile | I'd rather you did the docs first | This isn't good enough
+        Don't ship it yet | Almost. Change the colour. | this needs changes
+    """,
+    "reject": """
+        I reject this | No way | Absolutely not | Rejected. | I don't approve | reject
+        I can't approve this | thumbs down | No, I don't want this at all
+    """,
+    "withdraw": """
+        Never mind | Forget it | Cancel the whole thing | I don't need it anymore | Call it off
+        let's drop the project
+    """,
+    "replan": """
+        Go back to the plan | Let's go back to planning | back to the drawing board | We need a new plan
+    """,
+    "reframe": """
+        Let's rethink the goal | We're solving the wrong problem | start over
+    """,
+    "a doubt": """
+        no | Approved, add a rollback step | Yes, if it stays under budget
+        Looks good but the budget worries me | Fine as long as Sam agrees
+    """,
+    "no move": """
+        What does it cost? | Is it good? | thanks | hello | I'm not sure | Hmm, let me think
+        I don't think it looks good | Should I approve? | I'll approve it tomorrow
+        ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
+    """,
+}
+
+
+def outcome(line, moves, words=None):
+    heard = choose_move(line, moves, words)
+    return "a doubt" if heard.doubt else heard.type if heard.is_move else "no move"
+
+
+@pytest.mark.parametrize("expected", AT_A_GATE)
+def test_everyday_words_at_a_gate(expected):
+    lines = [line.strip() for row in AT_A_GATE[expected].strip().splitlines() for line in row.split("|")]
+    assert {line: outcome(line, GATE) for line in lines} == dict.fromkeys(lines, expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "moves", "expected"),
+    [
+        ("Sure", ["promise", "counter", "decline"], "promise"),
+        ("I'll have it by Friday", ["promise", "counter", "decline"], "promise"),
+        ("How about Tuesday?", ["promise", "counter", "decline"], "counter"),
+        ("no", ["promise", "counter", "decline"], "decline"),
+        ("It's done", ["report", "revoke"], "report"),
+        ("I can't do it after all", ["report", "revoke"], "revoke"),
+        ("Thanks!", ["satisfy", "rework", "withdraw"], "satisfy"),
+        ("Thanks, but you missed a page", ["satisfy", "rework", "withdraw"], "rework"),
+        ("the blue one", ["answer", "withdraw"], "answer"),
+        ("Could you plan the launch?", ["commission"], "commission"),
+        ("ratify", ["ratify", "table"], "ratify"),
+        ("Looks good", ["withdraw"], "no move"),
+    ],
+)
+def test_words_make_only_a_move_that_is_open(line, moves, expected):
+    assert outcome(line, moves) == expected
+
+
+def test_a_move_keeps_its_detail():
+    assert choose_move("refine: half the cost", GATE).content.get("text") == "half the cost"
+    assert choose_move("Make it cheaper", GATE).content.get("text") == "Make it cheaper"
+    assert choose_move("Looks good", GATE).content is None
+
+
+def test_an_author_gives_words_to_a_move(tmp_path):
+    (tmp_path / "board.words").write_text("as ratify: so ordered | carried")
+    words = Words.read(tmp_path)
+    assert outcome("Very well, so ordered.", ["ratify", "table"], words) == "ratify"
+    assert outcome("Not carried", ["ratify", "table"], words) == "no move"
