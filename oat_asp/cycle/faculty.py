@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from oat_asp.notation.situation import Situation
@@ -33,6 +33,10 @@ class Faculty:
 
     def conclude(self, cycle: Cycle) -> None:
         """May add entries to the finished cycle, before it is stored."""
+
+    def notes(self, cycle: Cycle) -> Mapping[str, str]:
+        """Texts by key, which are stored in the cycle's transaction."""
+        return {}
 
 
 def load_faculty(name: str, loop: Loop) -> Faculty:

@@ -68,6 +68,7 @@ class Loop:
         self.mind.think(cycle, seen)
         for faculty in self.faculties:
             faculty.conclude(cycle)
+            notes = {**(notes or {}), **faculty.notes(cycle)}
         # Act: the choice is committed before any effector runs.
         acted = [action for action in cycle.actions if action.type in self.effectors]
         cycle.dispatched = [str(action.id) for action in acted]
