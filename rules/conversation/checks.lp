@@ -10,6 +10,7 @@
 
 #include "oat/conversation/tables.lp".
 
+#defined _oat_checked/1.
 #defined requires/3.
 
 %% The protocol in hand
@@ -132,3 +133,12 @@ _oat_nearest(State, Node) :-
 _oat_crossing(Node, Leader, Leading, Role, Move, Result) :-
     _oat_checked(Protocol), _oat_leads(Protocol, Leader), _oat_nearest(State, Node), State != start,
     _oat_edge(State, Leader, Leading, Result, _, _), _oat_edge(State, Role, Move, _, _, _), Role != Leader.
+
+%% For drawing
+
+% Each transition with the gate that it passes and the approvals that it voids, and each state's standing.
+_oat_passing(From, Move, Gate) :- _oat_checked(Protocol), passes(Protocol, From, Move, Gate).
+_oat_voiding(Move, Gate) :- _oat_checked(Protocol), voids(Protocol, Move, Gate).
+_oat_success(State) :- _oat_checked(Protocol), success(Protocol, State).
+_oat_debtor(State, Role) :- _oat_checked(Protocol), owes(Protocol, State, Role).
+_oat_leader(Role) :- _oat_checked(Protocol), _oat_leads(Protocol, Role).

@@ -43,25 +43,26 @@ final(contract_net, (refused; rejected; retracted; failed; withdrawn)).
 %% One task, many contractors
 
 % A task is announced to every contractor that the manager has in mind.
-parallel(Task) :- _oat_wanted(contract_net, _, Task, _, _).
+parallel(Task) :- intends(contract_net, _, Task, _).
+parallel(Task) :- delegates(_, contract_net, _, Task).
 
 % The task is taken while one contractor holds it or has done it, and the other bids have then lost.
 awarded(Task, Party) :- conversation(_, contract_net, manager, Party, Task, (awarded; delivered; done)).
 outbid(Thread) :- conversation(Thread, contract_net, manager, _, Task, (announced; tendered)), awarded(Task, _).
 
 % Bidding is open while a contractor has time left to answer.
-_oat_bidding_time(Task, Seconds) :- bidding_time(Task, Seconds).
-_oat_bidding_time(Task, 60) :- conversation(_, contract_net, manager, _, Task, announced), not bidding_time(Task, _).
-_oat_bidding(Task) :-
+bidding_limit(Task, Seconds) :- bidding_time(Task, Seconds).
+bidding_limit(Task, 60) :- conversation(_, contract_net, manager, _, Task, announced), not bidding_time(Task, _).
+bidding_open(Task) :-
     conversation(Thread, contract_net, manager, _, Task, announced), waited(Thread, Seconds),
-    _oat_bidding_time(Task, Limit), Seconds < Limit.
+    bidding_limit(Task, Limit), Seconds < Limit.
 
 % No award is made before the bids are in, and a task is awarded once.
-_oat_award(Speech, Task) :- option(Speech, Thread, award), conversation(Thread, contract_net, _, _, Task, _).
-veto(bidding_open, Speech) :- _oat_award(Speech, Task), _oat_bidding(Task).
-veto(already_awarded, Speech) :- _oat_award(Speech, Task), awarded(Task, _).
-:- _oat_award(_, Task), 2 { do(Speech) : _oat_award(Speech, Task) }.
+award_option(Speech, Task) :- option(Speech, Thread, award), conversation(Thread, contract_net, _, _, Task, _).
+veto(bidding_open, Speech) :- award_option(Speech, Task), bidding_open(Task).
+veto(already_awarded, Speech) :- award_option(Speech, Task), awarded(Task, _).
+:- award_option(_, Task), 2 { do(Speech) : award_option(Speech, Task) }.
 
 % Nor is it made, or the task announced afresh, in a cycle that calls for more bids.
-:- _oat_award(Speech, Task), do(Speech), opening(Call, contract_net, _, Task), do(Call).
+:- award_option(Speech, Task), do(Speech), opening(Call, contract_net, _, Task), do(Call).
 veto(already_awarded, Call) :- opening(Call, contract_net, _, Task), awarded(Task, _).

@@ -1,0 +1,40 @@
+"""`oat protocol`."""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import printable
+from oat_asp.protocols.checking import check_protocols, shipped_protocols
+from oat_asp.protocols.drawing import as_dot, as_mermaid, as_text, flaw_text
+
+_DRAWINGS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot}
+
+
+@click.command("protocol", epilog=f"Shipped protocols: {', '.join(shipped_protocols())}.")
+@click.argument("name")
+@click.option(
+    "--format", "form", type=click.Choice([*_DRAWINGS, "json"]), default="text", help="How to draw it."
+)
+@click.option("--only", metavar="PROTOCOL", help="One protocol, where the rules define several.")
+def command(name: str, form: str, only: str | None) -> None:
+    """Draw a protocol and check it. NAME is a shipped protocol, a rule file or an agent's folder.
+
+    Each flaw and each pair of moves that can cross comes with a shortest trace. A flaw makes the exit code 1.
+    """
+    protocols = check_protocols(name, only)
+    if form == "mermaid" and len(protocols) > 1:
+        names = ", ".join(protocol.name for protocol in protocols)
+        raise Fault(f"a Mermaid diagram holds one protocol; choose from {names} with --only", name)
+    for place, protocol in enumerate(protocols):
+        if form == "json":
+            click.echo(json.dumps(protocol.to_json()))
+            continue
+        click.echo("\n" * bool(place) + "\n".join(map(printable, _DRAWINGS[form](protocol))))
+        for flaw in protocol.flaws if form != "text" else ():
+            click.echo(printable(flaw_text(flaw)), err=True)
+    if flawed := [protocol.name for protocol in protocols if protocol.flaws]:
+        raise Fault(f"there are flaws in {', '.join(flawed)}", name)

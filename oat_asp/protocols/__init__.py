@@ -1,0 +1,1 @@
+"""Protocols as their authors see them: read from rules, checked by clingo, and drawn."""

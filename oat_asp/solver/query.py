@@ -1,0 +1,24 @@
+"""What a program's rules give before anything is perceived. This runs in the solver process."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.program import Program
+from oat_asp.solver.terms import Signature, Term, order
+
+
+def atoms_at_rest(
+    program: Program, query: tuple[str, list[Signature]], consult: Any
+) -> dict[str, list[Term]]:
+    """The arguments of these predicates' atoms, in term order, once Orient has run on these facts alone."""
+    facts, wanted = query
+    grounding = Grounding(prune=False)
+    for stage, given in ((program.observe, facts), (program.orient, "")):
+        grounding.run(stage, given)
+        if stage.guesses:
+            grounding.settle(stage, True)
+    return {
+        name: [atom[1:] for atom in sorted(grounding.atoms(name, arity), key=order)] for name, arity in wanted
+    }
