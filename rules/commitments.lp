@@ -22,12 +22,13 @@ proposition(settlement(commitment, debtor, creditor, conditions, outcome, source
 proposition(within(conditions, number(seconds))).
 standing(commitment).
 standing(breach).
+_oat_private(breach; settlement).
 
 %% What stands
 
 % The commitments and breaches that this cycle began with.
 _oat_commitment(Id, Debtor, Creditor, Conditions, Source) :- commitment(Id, Debtor, Creditor, Conditions, _, Source).
-_oat_breach(Breach, Commitment) :- breach(Breach, Commitment, _, _, _).
+_oat_noticed(Breach, Commitment) :- breach(Breach, Commitment, _, _, _).
 
 % Both parties to a commitment are rated.
 _oat_rated(Party) :- commitment(_, Party, "Self", _, _, _).
@@ -75,7 +76,7 @@ commitment(owed(Debtor, Creditor, Conditions, Source), Debtor, Creditor, Conditi
 
 % Debtor and creditor each notice a missed deadline by their own clock, once.
 _oat_missed(Id, Debtor, Creditor, Conditions) :-
-    overdue(Id), not _oat_breach(_, Id), _oat_commitment(Id, Debtor, Creditor, Conditions, _).
+    overdue(Id), not _oat_noticed(_, Id), _oat_commitment(Id, Debtor, Creditor, Conditions, _).
 breach(missed(Id), Id, Debtor, Creditor, Conditions) :- _oat_missed(Id, Debtor, Creditor, Conditions).
 
 % A breach lowers trust in the debtor.
@@ -91,9 +92,9 @@ settlement(settled(Id, Outcome, Source), Id, Debtor, Creditor, Conditions, Outco
 
 % It ends then, with its breach.
 ended(Id) :- _oat_settled(Id, _, _, _, _, _), Id != none.
-ended(Breach) :- _oat_settled(Id, _, _, _, _, _), _oat_breach(Breach, Id).
+ended(Breach) :- _oat_settled(Id, _, _, _, _, _), _oat_noticed(Breach, Id).
 ended(missed(Id)) :- _oat_settled(Id, _, _, _, _, _), _oat_missed(Id, _, _, _).
 
 % Keeping a commitment raises trust and revoking it lowers trust, unless its breach has been counted instead.
 _oat_trust_event(Debtor, Outcome, settled(Id, Outcome, Source)) :-
-    _oat_settled(Id, Debtor, _, _, Outcome, Source), not _oat_breach(_, Id), not overdue(Id).
+    _oat_settled(Id, Debtor, _, _, Outcome, Source), not _oat_noticed(_, Id), not overdue(Id).

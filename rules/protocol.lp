@@ -19,6 +19,7 @@
 #include "oat/conversation/options.lp".
 #include "oat/conversation/record.lp".
 #include "oat/conversation/obligations.lp".
+#include "oat/conversation/words.lp".
 
 % The content of a move. The last five roles place it in a conversation, and a person may leave them out.
 proposition(move(task, detail, optional(number(deadline)),

@@ -19,6 +19,7 @@ proposition(trust_change(party, kind, number(delta), because)).
 proposition(reputation(party, number(level), set(changes))).
 standing(trust_change).
 standing(reputation, party).
+_oat_private(trust_change; reputation).
 
 %% The present level
 
@@ -50,8 +51,8 @@ trust_event(Party, Kind, Act) :-
 
 % An event is not counted again while it lasts, or while its count is remembered.
 _oat_lasting_change(Change, Party, Kind, Ground) :- trust_change(Change, Party, Kind, _, Ground).
-_oat_counted(Party, Kind, Ground) :- trust_change(_, Party, Kind, _, Ground).
-_oat_counted(Party, Kind, Ground) :- past(trust_change(_, Party, Kind, _, Ground), _).
+_oat_reckoned(Party, Kind, Ground) :- trust_change(_, Party, Kind, _, Ground).
+_oat_reckoned(Party, Kind, Ground) :- past(trust_change(_, Party, Kind, _, Ground), _).
 
 #program act.
 
@@ -63,7 +64,7 @@ _oat_usual_step(breach, -30; falsehood, -20; revoked, -10; kept, 5; confirmed, 5
 % The author's events, and those of other libraries, which arise as the cycle acts.
 _oat_trust_event(Party, Kind, Ground) :- trust_event(Party, Kind, Ground).
 _oat_new_event(Party, Kind, Ground) :-
-    _oat_trust_event(Party, Kind, Ground), Party != "Self", not _oat_counted(Party, Kind, Ground).
+    _oat_trust_event(Party, Kind, Ground), Party != "Self", not _oat_reckoned(Party, Kind, Ground).
 
 % A new event is worth the author's step for its kind, or else the usual one.
 _oat_change(Party, Kind, Delta, Ground) :- _oat_new_event(Party, Kind, Ground), trust_step(Kind, Delta).

@@ -19,6 +19,8 @@ COMMANDS = {
     "stream": "stream",
     "fmt": "fmt",
     "export": "export",
+    "commitments": "commitments",
+    "protocol": "protocol",
 }
 
 

@@ -6,17 +6,20 @@
 % the leader had not seen. Both therefore end with the leader's history, whatever the order of delivery.
 %
 % Reads   speech_act; the records of record.lp; appointed(Protocol, Role, Party)
-% Gives   _oat_recorded, the positions on record; _oat_taken, those reached in this cycle
+%         _oat_closed_turn(Thread, Stage, Led, Followed, Mandate), from oat_asp/faculties/conversations.py
+% Gives   _oat_recorded, the positions on record; _oat_took, those reached in this cycle
 
 #defined appointed/3.
+#defined _oat_closed_turn/5.
 
 %% Positions on record
 
-% A conversation's latest turns stand. A closed one is looked up only when something is heard about it.
+% A conversation's latest turns stand. Those of a closed one are fetched from the stream when speech names it.
+_oat_faculty(conversations).
 _oat_recorded(Thread, Led, Followed, Stage, said(Mover, Move, Detail), Turn) :-
     turn(Turn, Thread, Mover, Move, Detail, Stage, Led, Followed, _, _, _).
-_oat_recorded(Thread, Led, Followed, Stage, none, Closed) :-
-    _oat_numbered(_, Thread, _, _, _, _, _), past(closed_turn(Closed, Thread, Stage, Led, Followed, _), _),
+_oat_recorded(Thread, Led, Followed, Stage, none, none) :-
+    _oat_closed_turn(Thread, Stage, Led, Followed, _),
     not turn(_, Thread, _, _, _, _, _, _, _, _, _).
 _oat_latest(Thread, Led, Followed, Stage) :-
     _oat_recorded(Thread, Led, Followed, Stage, _, _),
@@ -34,9 +37,9 @@ _oat_numbered(Act, thread(Protocol, Opener, Other, Task, Number), Move, Detail, 
     (Opener, Other) = ((Party, "Self"); ("Self", Party)), Party != "Self",
     Number != none, Led != none, Followed != none.
 
-% A move that came too early is heard again while it is remembered.
+% A move that came too early is heard again until its turn comes.
 _oat_numbered(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
-    past(early_move(_, Act, Thread, Move, Detail, Deadline, Led, Followed), _).
+    early_move(_, Act, Thread, Move, Detail, Deadline, Led, Followed).
 
 %% Plain moves
 
@@ -104,7 +107,7 @@ _oat_from(Thread, 0, 0, stage(start, none, none, none)) :-
     not _oat_latest(Thread, _, _, _), not _oat_unappointed(Thread).
 
 % A legal move is taken. One that sets terms replaces the terms and the deadline that it names.
-_oat_taken(Act, Thread, State, Led + Leads, Followed + Follows, stage(To, NewTerms, NewDeadline, Kept),
+_oat_took(Act, Thread, State, Led + Leads, Followed + Follows, stage(To, NewTerms, NewDeadline, Kept),
            said(Party, Move, Detail)) :-
     _oat_heard(Act, Thread, Move, Detail, Deadline, Led, Followed), not _oat_copy(Act), not _oat_incomplete(Act),
     _oat_speaker(Thread, Protocol, Party, Theirs), _oat_counts(Protocol, Theirs, Leads, Follows),
@@ -119,7 +122,7 @@ _oat_incomplete(Act) :-
 _oat_incomplete(Act) :- _oat_heard(Act, _, _, _, Deadline, _, _), Deadline < 0.
 
 % The next move may have come in the same cycle.
-_oat_from(Thread, Led, Followed, Stage) :- _oat_taken(_, Thread, _, Led, Followed, Stage, _).
+_oat_from(Thread, Led, Followed, Stage) :- _oat_took(_, Thread, _, Led, Followed, Stage, _).
 
 %% Approvals
 

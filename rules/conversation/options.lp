@@ -24,10 +24,10 @@ proposition(mandate(parent, number(turn))).
 _oat_wanted(Protocol, Party, Task, Ground, none) :- intends(Protocol, Party, Task, Ground).
 _oat_wanted(Protocol, Party, Task, Ground, mandate(Parent, Turn)) :-
     delegates(Parent, Protocol, Party, Task), not concluded(Parent, _),
-    _oat_now(Parent, _, _, stage(_, _, _, approval(_, _, Turn, _)), _, Ground).
+    _oat_at(Parent, _, _, stage(_, _, _, approval(_, _, Turn, _)), _, Ground).
 _oat_wanted(Protocol, Party, Task, Ground, mandate(Parent, 0)) :-
     delegates(Parent, Protocol, Party, Task), not concluded(Parent, _),
-    _oat_now(Parent, _, _, stage(_, _, _, none), _, Ground).
+    _oat_at(Parent, _, _, stage(_, _, _, none), _, Ground).
 
 % A closed conversation stays in view while its task is intended or its parent needs it, so it is not held twice.
 _oat_in_view(Thread) :- conversation(Thread, _, _, _, _, _), not concluded(Thread, _).
@@ -64,17 +64,17 @@ _oat_worded(Thread, Move, Detail, Deadline) :-
     _oat_allowed(Thread, _, Move), _oat_detail(Thread, Move, Detail, Deadline), (Detail, Deadline) != (none, none).
 _oat_worded(Thread, Move, none, none) :-
     _oat_allowed(Thread, Protocol, Move), not needs_detail(Protocol, Move), not _oat_detail(Thread, Move, _, _).
-_oat_option(speak(Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed), Move),
+_oat_next_move(speak(Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed), Move),
             Thread, Role, Stage) :-
     _oat_worded(Thread, Move, Detail, Deadline), conversation(Thread, Protocol, Role, Party, Task, _),
-    Thread = thread(_, Opener, _, _, Number), _oat_now(Thread, Led, Followed, Stage, _, _).
+    Thread = thread(_, Opener, _, _, Number), _oat_at(Thread, Led, Followed, Stage, _, _).
 option(Speech, Thread, Move, Detail) :-
-    _oat_option(Speech, Thread, _, _), Speech = speak(_, Move, move(_, Detail, _, _, _, _, _, _), _).
+    _oat_next_move(Speech, Thread, _, _), Speech = speak(_, Move, move(_, Detail, _, _, _, _, _, _), _).
 option(Speech, Thread, Move) :- option(Speech, Thread, Move, _).
 
 % It is about the conversation's latest turn, and answers the other party's move if that was the last.
 about(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
-in_response_to(Speech, Act) :- option(Speech, Thread, _), latest_turn(Thread, Act), _oat_taken(Act, _, _, _, _, _, _).
+in_response_to(Speech, Act) :- option(Speech, Thread, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
 in_response_to(Speech, Act) :-
     option(Speech, Thread, _), latest_turn(Thread, Turn), turn(Turn, _, _, _, _, _, _, _, _, Act, _), Act != none.
 
@@ -82,7 +82,7 @@ in_response_to(Speech, Act) :-
 
 % A move may be the cycle's primary action or accompany another, so several conversations advance at once.
 _oat_move(Speech, Thread, Role, Stage) :- _oat_offered(Speech, Thread, Role, Stage).
-_oat_move(Speech, Thread, Role, Stage) :- _oat_option(Speech, Thread, Role, Stage).
+_oat_move(Speech, Thread, Role, Stage) :- _oat_next_move(Speech, Thread, Role, Stage).
 candidate(Speech) :- _oat_move(Speech, _, _, _).
 subordinate(Speech) :- _oat_move(Speech, _, _, _).
 

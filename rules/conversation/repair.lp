@@ -6,20 +6,21 @@
 proposition(misstep(act, party, move, task, why, state)).
 proposition(refusal(move, task, why, state)).
 proposition(early_move(act, thread, move, detail, optional(number(deadline)), number(led), number(followed))).
+standing(early_move).
 
 %% Moves that have a position
 
 % A fresh move that was not taken is compared with where its conversation now is.
 _oat_untaken(Act, Thread, Led, Followed) :-
-    _oat_heard(Act, Thread, _, _, _, Led, Followed), speech_act(Act, _, _, _, _), not _oat_taken(Act, _, _, _, _, _, _).
+    _oat_heard(Act, Thread, _, _, _, Led, Followed), speech_act(Act, _, _, _, _), not _oat_took(Act, _, _, _, _, _, _).
 _oat_compared(Act, Leads, Led - NowLed, Followed - NowFollowed) :-
     _oat_untaken(Act, Thread, Led, Followed), _oat_speaker(Thread, Protocol, _, Theirs),
     _oat_counts(Protocol, Theirs, Leads, _), _oat_reached(Thread, NowLed, NowFollowed, _).
 _oat_reached(Thread, Led, Followed, State) :-
-    _oat_untaken(_, Thread, _, _), _oat_now(Thread, Led, Followed, stage(State, _, _, _), _, _).
+    _oat_speaker(Thread, _, _, _), _oat_at(Thread, Led, Followed, stage(State, _, _, _), _, _).
 _oat_reached(Thread, Led, Followed, State) :-
-    _oat_untaken(_, Thread, _, _), _oat_latest(Thread, Led, Followed, stage(State, _, _, _)),
-    not _oat_now(Thread, _, _, _, _, _).
+    _oat_speaker(Thread, _, _, _), _oat_latest(Thread, Led, Followed, stage(State, _, _, _)),
+    not _oat_at(Thread, _, _, _, _, _).
 
 % It is early if an earlier move of the speaker's, perhaps the opening, has yet to arrive.
 _oat_early(Act) :- _oat_compared(Act, 1, Led, _), Led > 0.
@@ -52,10 +53,8 @@ _oat_cause(Act, 1, duplicate) :-
     _oat_unplaced(Act, Party, Move, _), _oat_may_mean(Act, Thread), last_move(Thread, Party, Move, _).
 _oat_cause(Act, 1, duplicate) :- _oat_unplaced(Act, _, Move, _), _oat_may_mean(Act, _), _oat_opening(_, _, Move).
 _oat_cause(Act, 2, illegal) :- _oat_unplaced(Act, _, _, _), _oat_may_mean(Act, _).
-_oat_cause(Act, 3, late) :- _oat_unplaced(Act, Party, _, Task), conversation(_, _, _, Party, Task, _).
 _oat_cause(Act, 3, late) :-
-    _oat_unplaced(Act, Party, _, Task), (Opener, Other) = ((Party, "Self"); ("Self", Party)),
-    past(closed_turn(_, thread(_, Opener, Other, Task, _), _, _, _, _), _).
+    _oat_unplaced(Act, Party, Move, Task), _oat_sides(_, Protocol, Task, Party, _), transition(Protocol, _, _, Move, _).
 _oat_cause(Act, 3, ambiguous) :- _oat_ambiguous(Act).
 
 % Speech that is not written as a move and concerns no conversation is left to other rules.
@@ -73,12 +72,12 @@ _oat_meant(Act, Task, State) :-
 _oat_meant(Act, Task, State) :-
     _oat_unplaced(Act, _, _, _), _oat_may_mean(Act, Thread), conversation(Thread, _, _, _, Task, State),
     Thread = Other : _oat_may_mean(Act, Other).
-_oat_named(Act, Task) :- _oat_untaken(Act, thread(_, _, _, Task, _), _, _).
-_oat_named(Act, Task) :- _oat_plain(Act, _, _, Task, _, _), not _oat_untaken(Act, _, _, _).
+_oat_task_named(Act, Task) :- _oat_untaken(Act, thread(_, _, _, Task, _), _, _).
+_oat_task_named(Act, Task) :- _oat_plain(Act, _, _, Task, _, _), not _oat_untaken(Act, _, _, _).
 _oat_misstep(Act, Party, refusal(Move, Task, Why, State)) :-
     _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_meant(Act, Task, State).
 _oat_misstep(Act, Party, refusal(Move, Task, Why, none)) :-
-    _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_named(Act, Task), not _oat_meant(Act, _, _).
+    _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_task_named(Act, Task), not _oat_meant(Act, _, _).
 misstep(refused(Act), Act, Party, Move, Task, Why, State) :- _oat_misstep(Act, Party, refusal(Move, Task, Why, State)).
 
 % A repair is offered in reply. Whether it is worth saying is for the agent's attachments.
@@ -97,8 +96,18 @@ phrase(refusal, incomplete, "To {move} on {task}, give the details, and no deadl
 phrase(refusal, ambiguous, "Which one do you {move}? Please name the task.").
 phrase(refusal, unknown, "I know of no conversation in which you could {move} that.").
 
+%% Early moves
+
+% An early move has had its chance once the conversation has come as far. It waits 1,000 cycles at most.
+_oat_spent(Id) :-
+    early_move(Id, _, Thread, _, _, _, Led, _), _oat_reached(Thread, NowLed, _, _), NowLed > Led.
+_oat_spent(Id) :-
+    early_move(Id, _, Thread, _, _, _, Led, Followed), _oat_reached(Thread, Led, NowFollowed, _), NowFollowed >= Followed.
+_oat_spent(Id) :- past(early_move(Id, _, _, _, _, _, _, _), Cycles), early_move(Id, _, _, _, _, _, _, _), Cycles >= 1000.
+
 #program act.
 
-% An early move is kept for its turn.
+% It is kept until then.
+ended(Id) :- _oat_spent(Id).
 early_move(early(Act), Act, Thread, Move, Detail, Deadline, Led, Followed) :-
     _oat_early(Act), _oat_numbered(Act, Thread, Move, Detail, Deadline, Led, Followed).

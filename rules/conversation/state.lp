@@ -9,19 +9,19 @@
 %% The present position
 
 % A conversation is where the last move taken left it, or else where it was.
-_oat_now(Thread, Led, Followed, Stage, Said, Act) :-
-    _oat_taken(Act, Thread, _, Led, Followed, Stage, Said),
-    Led + Followed >= OtherLed + OtherFollowed : _oat_taken(_, Thread, _, OtherLed, OtherFollowed, _, _).
-_oat_now(Thread, Led, Followed, Stage, Said, Turn) :-
+_oat_at(Thread, Led, Followed, Stage, Said, Act) :-
+    _oat_took(Act, Thread, _, Led, Followed, Stage, Said),
+    Led + Followed >= OtherLed + OtherFollowed : _oat_took(_, Thread, _, OtherLed, OtherFollowed, _, _).
+_oat_at(Thread, Led, Followed, Stage, Said, Turn) :-
     _oat_latest(Thread, Led, Followed, Stage), _oat_recorded(Thread, Led, Followed, Stage, Said, Turn), Said != none,
-    not _oat_taken(_, Thread, _, _, _, _, _).
+    not _oat_took(_, Thread, _, _, _, _, _).
 
 % Each is shown from the agent's own side.
 conversation(Thread, Protocol, Role, Party, Task, State) :-
-    _oat_now(Thread, _, _, stage(State, _, _, _), _, _),
+    _oat_at(Thread, _, _, stage(State, _, _, _), _, _),
     Thread = thread(Protocol, "Self", Party, Task, _), _oat_roles(Protocol, Role, _).
 conversation(Thread, Protocol, Role, Party, Task, State) :-
-    _oat_now(Thread, _, _, stage(State, _, _, _), _, _),
+    _oat_at(Thread, _, _, stage(State, _, _, _), _, _),
     Thread = thread(Protocol, Party, "Self", Task, _), _oat_roles(Protocol, _, Role).
 concluded(Thread, State) :- conversation(Thread, Protocol, _, _, _, State), final(Protocol, State).
 
@@ -29,19 +29,19 @@ concluded(Thread, State) :- conversation(Thread, Protocol, _, _, _, State), fina
 _oat_rated(Party) :- conversation(_, _, _, Party, _, _).
 
 % The terms on the table, the last move, and the proposition that speech about the conversation rests on.
-agreed_terms(Thread, Terms, Deadline) :- _oat_now(Thread, _, _, stage(_, Terms, Deadline, _), _, _).
-last_move(Thread, Mover, Move, Detail) :- _oat_now(Thread, _, _, _, said(Mover, Move, Detail), _).
-latest_turn(Thread, Id) :- _oat_now(Thread, _, _, _, _, Id).
+agreed_terms(Thread, Terms, Deadline) :- _oat_at(Thread, _, _, stage(_, Terms, Deadline, _), _, _).
+last_move(Thread, Mover, Move, Detail) :- _oat_at(Thread, _, _, _, said(Mover, Move, Detail), _).
+latest_turn(Thread, Id) :- _oat_at(Thread, _, _, _, _, Id).
 
 % The time since the last move.
-waited(Thread, 0) :- _oat_taken(_, Thread, _, _, _, _, _).
-waited(Thread, Seconds) :- latest_turn(Thread, Turn), not _oat_taken(_, Thread, _, _, _, _, _), age(Turn, Seconds).
+waited(Thread, 0) :- _oat_took(_, Thread, _, _, _, _, _).
+waited(Thread, Seconds) :- latest_turn(Thread, Turn), not _oat_took(_, Thread, _, _, _, _, _), age(Turn, Seconds).
 
 %% Approvals
 
 % Approvals hold until they are voided or the conversation is given up.
 _oat_given_up(Thread) :- concluded(Thread, State), conversation(Thread, Protocol, _, _, _, _), not success(Protocol, State).
-_oat_approval(Thread, Approvals) :- _oat_now(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
+_oat_approval(Thread, Approvals) :- _oat_at(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
 _oat_approval(Thread, Earlier) :- _oat_approval(Thread, approval(_, _, _, Earlier)).
 approved(Thread, Gate, Terms) :- _oat_approval(Thread, approval(Gate, Terms, _, _)).
 
@@ -50,7 +50,7 @@ approved(Thread, Gate, Terms) :- _oat_approval(Thread, approval(Gate, Terms, _, 
 % A delegated conversation rests on its parent's latest approval at the time, named by its turn, or on none.
 _oat_mandate(Thread, mandate(Parent, Turn)) :- turn(_, Thread, _, _, _, _, _, _, mandate(Parent, Turn), _, _).
 _oat_mandate(Thread, mandate(Parent, Turn)) :-
-    _oat_taken(_, Thread, _, _, _, _, _), past(closed_turn(_, Thread, _, _, _, mandate(Parent, Turn)), _).
+    _oat_took(_, Thread, _, _, _, _, _), _oat_closed_turn(Thread, _, _, _, mandate(Parent, Turn)).
 _oat_in_force(mandate(Parent, 0)) :- _oat_approval(Parent, none), not concluded(Parent, _).
 _oat_in_force(mandate(Parent, Turn)) :- _oat_approval(Parent, approval(_, _, Turn, _)), not concluded(Parent, _).
 

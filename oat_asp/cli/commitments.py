@@ -1,0 +1,42 @@
+"""`oat commitments`."""
+
+from __future__ import annotations
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from oat_asp.conversations import commitments
+from oat_asp.errors import Fault
+from oat_asp.stream.store import Stream
+
+
+@click.command("commitments")
+@click.argument("store", type=click.Path(path_type=Path))
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print them."
+)
+@click.option("--all", "settled", is_flag=True, help="Include those that are settled.")
+@click.option("--overdue", is_flag=True, help="Only those whose deadline was missed.")
+@click.option("--party", metavar="NAME", help="Only those that this party owes or is owed.")
+def command(store: Path, form: str, settled: bool, overdue: bool, party: str | None) -> None:
+    """Show who owes what to whom, and what is overdue, as of the last cycle.
+
+    STORE is an agent's file or a society's folder. In JSON, each commitment takes one line.
+    """
+    files = {file.stem: file for file in sorted(store.glob("*.db"))} if store.is_dir() else {"Self": store}
+    if not files:
+        raise Fault("this folder holds no agent's store", str(store))
+    with ExitStack() as stack:
+        found = commitments(
+            {name: stack.enter_context(Stream(file)) for name, file in files.items()}, settled=settled
+        )
+    shown = [
+        one for one in found if (one.breached or not overdue) and party in (None, one.debtor, one.creditor)
+    ]
+    for one in shown:
+        click.echo(json.dumps(one.to_json()) if form == "json" else str(one))
+    if not shown and form == "text":
+        click.echo("No commitments." if settled or found else "No open commitments.", err=True)

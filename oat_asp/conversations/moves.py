@@ -1,0 +1,219 @@
+"""Where each conversation stands, and the moves that are open in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from oat_asp.conversations.records import SELF, as_json, brief, name, number, part, public, records
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import printable
+from oat_asp.notation.values import Proposition, Symbol, Value, members, word
+from oat_asp.stream.store import Stream
+
+Roles = tuple[tuple[str, Value], ...]
+
+
+@frozen
+class Conversation:
+    """A conversation as one agent has it. `id` is its latest turn, and `thread` its name for both parties."""
+
+    agent: str
+    party: str
+    protocol: str
+    task: Value | None
+    state: str
+    terms: Value | None
+    deadline: int | None
+    approvals: Mapping[str, Value | None]
+    thread: Proposition
+    id: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "agent": self.agent,
+            "party": self.party,
+            "protocol": self.protocol,
+            "task": as_json(self.task),
+            "state": self.state,
+            "terms": as_json(self.terms),
+            "deadline": self.deadline,
+            "approvals": {gate: as_json(terms) for gate, terms in self.approvals.items()},
+            "id": self.id,
+        }
+
+    def __str__(self) -> str:
+        approved = f"; approved: {', '.join(self.approvals)}" if self.approvals else ""
+        return printable(
+            f"{self.agent} with {self.party} on {brief(self.task)} ({self.protocol}): {self.state}{approved}"
+        )
+
+
+@frozen
+class Move:
+    """A move that `member` may make to the agent `to`. One that opens a conversation has no task yet.
+
+    It is `waiting` if the conversation cannot go forward without the member. `task` and `place` are as the
+    agent perceives them.
+    """
+
+    name: str
+    member: str
+    to: str
+    protocol: str
+    state: str
+    leads_to: str
+    needs_detail: bool
+    task: Value | None = None
+    gate: str | None = None
+    waiting: bool = False
+    place: Roles = field(default=(), repr=False)
+
+    @property
+    def type(self) -> str:
+        return self.name
+
+    @property
+    def in_response_to(self) -> None:
+        """A move names its own place, so it needs to answer no action."""
+
+    @property
+    def content(self) -> Proposition:
+        """The content of the move when nothing is added to it."""
+        return Proposition("move", (*_given(task=self.task), *self.place))
+
+    @property
+    def label(self) -> str:
+        task = "TASK" if self.task is None else brief(self.task)
+        gate = f", passes the {self.gate} gate" if self.gate else ""
+        return printable(f"{self.name} {task}{' DETAIL' * self.needs_detail} (-> {self.leads_to}{gate})")
+
+    def content_with(
+        self, detail: Value | None = None, deadline: int | None = None, task: Value | None = None
+    ) -> Proposition:
+        """The content with a detail, a deadline in seconds and, for an opening move, the task."""
+        task = task if self.task is None else self.task
+        if task is None:
+            raise Fault(f"{self.name} needs a task: say what it is for")
+        if self.needs_detail and detail is None and deadline is None:
+            raise Fault(f"{self.name} needs a detail: say what you {self.name}")
+        return Proposition("move", (*_given(task=task, detail=detail, deadline=deadline), *self.place))
+
+    def speech_act(
+        self, detail: Value | None = None, deadline: int | None = None, task: Value | None = None
+    ) -> Proposition:
+        """The percept that makes this move."""
+        content = self.content_with(detail, deadline, task)
+        return Proposition(
+            "speech_act", _given(speaker=word(self.member), type=word(self.name), content=content)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        plain = ("name", "to", "protocol", "state", "leads_to", "needs_detail", "gate", "waiting")
+        return {key: getattr(self, key) for key in plain} | {
+            "task": as_json(self.task),
+            "content": as_json(self.content),
+        }
+
+    def __str__(self) -> str:
+        return printable(f"to {self.to}: {self.label}")
+
+
+def conversations(streams: Mapping[str, Stream], *, closed: bool = False) -> list[Conversation]:
+    """Each agent's open conversations, and with `closed` all that it ever held."""
+    return [
+        _conversation(agent, turn)
+        for agent, stream in streams.items()
+        for turn in _latest(record for _, record in records(stream, "turn", ended=closed))
+        if closed or turn.get("open") is not None
+    ]
+
+
+def open_moves(streams: Mapping[str, Stream], member: str) -> list[Move]:
+    """The moves that a member may make: first where it is awaited, and last the opening moves."""
+    moves: list[Move] = []
+    for agent, stream in streams.items():
+        if agent != member:
+            standing = [record for _, record in records(stream, "turn", "takes_part")]
+            for turn in _latest(record for record in standing if record.type == "turn"):
+                moves += _replies(agent, member, turn) if _party(turn) == member else ()
+            for record in standing:
+                if record.type == "takes_part" and record.get("by") in (None, word(member)):
+                    moves.append(_opening(agent, member, record))
+    return sorted(moves, key=lambda move: (not move.waiting, move.task is None))
+
+
+def _latest(turns: Iterable[Proposition]) -> Iterable[Proposition]:
+    """The furthest turn of each conversation."""
+    found: dict[Value | None, Proposition] = {}
+    for turn in turns:
+        thread = turn.get("thread")
+        found[thread] = max(found.get(thread, turn), turn, key=_position)
+    return found.values()
+
+
+def _position(turn: Proposition) -> tuple[int, int]:
+    return number(turn, "led") or 0, number(turn, "followed") or 0
+
+
+def _party(turn: Proposition) -> str:
+    thread = part(turn, "thread")
+    return name(thread.get("other" if thread.get("opener") == SELF else "opener"))
+
+
+def _conversation(agent: str, turn: Proposition) -> Conversation:
+    shown = public(turn, agent)
+    thread, stage = part(shown, "thread"), part(shown, "stage")
+    approvals: dict[str, Value | None] = {}
+    approval = part(stage, "approvals")
+    while approval.type == "approval":
+        approvals = {name(approval.get("gate")): approval.get("terms"), **approvals}
+        approval = part(approval, "earlier")
+    return Conversation(
+        agent,
+        _party(turn),
+        name(thread.get("protocol")),
+        thread.get("task"),
+        name(stage.get("state")),
+        stage.get("terms"),
+        number(stage, "deadline"),
+        approvals,
+        thread,
+        str(turn.id),
+    )
+
+
+def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
+    thread = part(turn, "thread")
+    place = _given(
+        **{role: thread.get(role) for role in ("protocol", "opener", "number")},
+        **{role: turn.get(role) for role in ("led", "followed")},
+    )
+    for may in members(turn.get("open")):
+        if isinstance(may, Proposition):
+            gate = may.get("gate")
+            yield Move(
+                name(may.get("move")),
+                member,
+                agent,
+                name(thread.get("protocol")),
+                name(part(turn, "stage").get("state")),
+                name(may.get("leads_to")),
+                may.get("needs") is not None,
+                thread.get("task"),
+                None if gate is None else name(gate),
+                may.get("awaited") == Symbol("true"),
+                place,
+            )
+
+
+def _opening(agent: str, member: str, record: Proposition) -> Move:
+    move, protocol, leads_to = (name(record.get(role)) for role in ("move", "protocol", "leads_to"))
+    needs, place = record.get("needs") is not None, _given(protocol=record.get("protocol"))
+    return Move(move, member, agent, protocol, "start", leads_to, needs, place=place)
+
+
+def _given(**roles: Value | None) -> Roles:
+    return tuple((role, value) for role, value in roles.items() if value is not None)
