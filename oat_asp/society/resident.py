@@ -1,0 +1,133 @@
+"""An agent in its place as a member. Its store is both its outbox and its record of what it has heard."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.decision import Decision, record_of
+from oat_asp.cycle.lowering import Lowering
+from oat_asp.errors import Fault
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition
+from oat_asp.society.feeds import Feed
+from oat_asp.society.manifest import Manifest, Member
+from oat_asp.society.messages import Message
+from oat_asp.society.post import Delivery
+from oat_asp.society.viewpoint import Viewpoint
+from oat_asp.solver.terms import is_constant
+from oat_asp.stream.record import Handle
+
+_STATE = "society:state"
+_ANY_ID = Handle("id", 0, 0, "")
+
+
+class Resident:
+    """`state` is stored with each cycle, and `outbox` is the speech of the latest.
+
+    A caller passes on the outbox before it asks for another cycle. So after a crash, only the latest
+    cycle's speech can be missing elsewhere, and it is found here again.
+    """
+
+    def __init__(self, manifest: Manifest, member: Member, folder: Path | None, **settings: Any) -> None:
+        assert member.agent is not None
+        self.member = member
+        self.name = member.name
+        store = folder / f"{member.name}.db" if folder else None
+        facts = f"{member.facts}\n{_introductions(manifest, member)}"
+        given = {key: value for key, value in settings.items() if value is not None}
+        self.agent = Agent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
+        self.loop = loop_of(self.agent)
+        self.stream = self.loop.stream
+        try:
+            self.viewpoint = Viewpoint(member.name, self.stream)
+            number, state = self.stream.note(_STATE) or (0, "{}")
+            self.state: dict[str, Any] = json.loads(state)
+            latest = self.stream.cycle(number)
+            self.outbox: list[Message] = self.viewpoint.said_in(latest) if latest else []
+            self._own_feed = Feed(str(member.input), self.state.get("input", 0)) if member.input else None
+            self.feeds = [self._own_feed] if self._own_feed else []
+        except BaseException:
+            self.agent.close()
+            raise
+
+    @property
+    def time(self) -> float | None:
+        """When its last cycle ran."""
+        return self.loop.previous.time if self.loop.previous else None
+
+    @property
+    def feed(self) -> Feed | None:
+        """The first of its inputs that has situations left."""
+        return next((feed for feed in self.feeds if feed.peek()), None)
+
+    def has_heard(self, delivery: Delivery) -> bool:
+        return self.stream.note(delivery.key) is not None
+
+    def check(self, message: Message) -> None:
+        """Raises a fault if the message does not fit the types that the agent declares."""
+        self._check(self.viewpoint.percept(message))
+
+    def cycle(
+        self,
+        time: float,
+        mail: Sequence[Delivery],
+        state: Mapping[str, Any],
+        given: Situation | None = None,
+        key: str | None = None,
+    ) -> Decision:
+        """One cycle on the mail that is new to it, and on the given situation or else its next input."""
+        fresh = [delivery for delivery in mail if not self.has_heard(delivery)]
+        feed = None if given else self.feed
+        fed = feed.due(time) if feed else None
+        situation = given or fed or Situation()
+        state = self.state | dict(state)
+        if fed and feed and feed is self._own_feed:
+            state["input"] = feed.position + 1
+        receipts = [delivery.key for delivery in fresh] + ([key] if key else [])
+        notes = self.viewpoint.unsaved | dict.fromkeys(receipts, "") | {_STATE: json.dumps(state)}
+        percepts = (*situation.propositions, *(self._perceived(delivery.message) for delivery in fresh))
+        stamp = situation.stamp if situation.time == time else None
+        try:
+            decision = self.loop.cycle(
+                evolve(situation, propositions=percepts, time=time, stamp=stamp), notes
+            )
+        except Fault as fault:
+            placed = fault.at(situation.file, situation.line)
+            raise Fault(f"{placed.cause} (in a cycle of {self.name})", placed.file, placed.line) from None
+        if fed and feed:
+            feed.advance()
+        self.state = state
+        self.viewpoint.unsaved = {}
+        self.outbox = self.viewpoint.said_in(record_of(decision))
+        return decision
+
+    def _perceived(self, message: Message) -> Proposition:
+        """Content that the rules cannot read is kept from them, so that one member cannot stop another."""
+        percept = self.viewpoint.percept(message)
+        try:
+            self._check(percept)
+        except Fault as fault:
+            self.loop.warnings.append(f"warning: cannot read what {message.sender} said: {fault}")
+            roles = [("unreadable" if role == "content" else role, value) for role, value in percept.roles]
+            return evolve(percept, roles=tuple(roles))
+        return percept
+
+    def _check(self, percept: Proposition) -> None:
+        Lowering(self.loop.schema, lambda _: _ANY_ID).roles(percept)
+
+
+def _introductions(manifest: Manifest, own: Member) -> str:
+    """The facts that tell an agent its name and who else is there."""
+
+    def term(member: Member) -> str:
+        return member.name if is_constant(member.name) else f'"{member.name}"'
+
+    others = [member for member in manifest.members.values() if member is not own]
+    facts = [f"society_member({term(each)}, {'person' if each.person else 'agent'})." for each in others]
+    return " ".join([f"own_name({term(own)}).", *facts])
