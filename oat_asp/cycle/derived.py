@@ -13,7 +13,7 @@ from oat_asp.cycle.naming import fresh_names
 from oat_asp.cycle.raising import Raising
 from oat_asp.cycle.sensing import Sensing
 from oat_asp.errors import Fault
-from oat_asp.notation.values import Proposition, Ref, Value, map_roles
+from oat_asp.notation.values import Proposition, Ref, Value, map_roles, references
 from oat_asp.solver.exchange import Answer, Outline
 from oat_asp.solver.terms import NONE, Term, Var, show, signature, unify
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
@@ -56,6 +56,7 @@ class Derived:
         derived = [(phase, atom) for phase, atom in self.answer.derived if atom[1] not in self.names]
         self.names |= {a[1]: Handle("lost", 0, 0, f"unlifted_{a[0]}") for _, a in derived if a[1] in unlifted}
         derived = self._not_yet_standing([each for each in derived if each[1][1] not in unlifted])
+        derived = self._grounds_first(derived)
         fresh = fresh_names("e", {entry.proposition.name for entry in cycle.entries})
         start = len(cycle.entries)
         labels = [next(fresh) for _ in derived]
@@ -69,6 +70,25 @@ class Derived:
             proposition = evolve(self._proposition(atom), name=label, situation=cycle.situation)
             cycle.entries.append(Entry(proposition, "derived", phase, tuple(map(self.open, atom[1]))))
         self._update_standing()
+
+    def _grounds_first(self, derived: list[tuple[str, Term]]) -> list[tuple[str, Term]]:
+        """Orders a phase's propositions so that each follows those that it refers to."""
+        if len(derived) < 2:
+            return derived
+        self._sets = None
+        waiting = {self.names[atom[1]].label: (phase, atom) for phase, atom in derived}
+        ordered = []
+        for first in list(waiting):
+            path = [first]
+            opened: dict[str, tuple[str, Term]] = {}
+            while path:
+                if each := waiting.pop(path[-1], None):
+                    opened[path[-1]] = each
+                    ids = [ref.id for ref in references(self._proposition(each[1]))]
+                    path += [id for id in reversed(ids) if id in waiting and waiting[id][0] == each[0]]
+                elif each := opened.pop(path.pop(), None):
+                    ordered.append(each)
+        return ordered
 
     def _proposition(self, atom: Term) -> Proposition:
         return self.raising.proposition((atom[0], *map(self.open, atom[2:])))

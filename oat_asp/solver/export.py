@@ -35,6 +35,7 @@ def export(program: Program, problem: Problem, consult: Consult) -> str:
     read = {
         signature(atom) for stage in stages for each in stage.whole.steps for atom, _ in each.rule.reads()
     }
+    read |= {(_observed(name), arity) for name, arity in read & program.orient.whole.gives}
     defined = " ".join(f"#defined {name}/{arity}." for name, arity in sorted(read))
     return "\n".join([*parts, *core, f"%%% Predicates that may have no atoms\n{defined}\n"])
 
@@ -50,16 +51,17 @@ def _texts(*stages: Stage) -> str:
     return "\n".join(each.text for stage in stages for each in _own(stage))
 
 
+def _observed(name: str) -> str:
+    return f"-_oat_observed_{name[1:]}" if name.startswith("-") else f"_oat_observed_{name}"
+
+
 def _observe_apart(program: Program, facts: str) -> tuple[str, str]:
     """Observe must not see what Orient derives, so it gets its own copy of the predicates that they share."""
     rules = [each.rule for each in _own(program.observe)]
     shared = {signature(atom) for rule in rules for atom, _ in rule.reads()} & program.orient.whole.gives
 
     def apart(atom: Term) -> Term:
-        sign = "-" * atom[0].startswith("-")
-        return (
-            (f"{sign}_oat_observed_{atom[0].lstrip('-')}", *atom[1:]) if signature(atom) in shared else atom
-        )
+        return (_observed(atom[0]), *atom[1:]) if signature(atom) in shared else atom
 
     general = [(name, *(Var(f"X{n}") for n in range(arity))) for name, arity in sorted(shared)]
     bridges = [Rule((Atom(atom),), (Atom(apart(atom)),)) for atom in general]

@@ -33,7 +33,7 @@ def _alarms(rule: Rule) -> Iterator[tuple[list[Literal], list[Literal]]]:
                 clear = [c for c in context if not any(operation in subterms(term) for term in terms(c))]
                 yield from ((clear, alarm) for alarm in _wrapped(operation))
         if isinstance(literal, Aggregate) and literal in rule.body and literal.function.startswith("#sum"):
-            yield others, [evolve(literal, left=(LARGEST, "<"), right=None, nots=0)]
+            yield others, [evolve(literal, left=(LARGEST, "<="), right=None, nots=0)]
             yield others, [evolve(literal, left=(-LARGEST, ">"), right=None, nots=0)]
 
 

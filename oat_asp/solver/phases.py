@@ -60,7 +60,7 @@ def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:
     """The rules that depend on the choice.
 
     What Decide weighs may read a declared type that Decide also derives, if the type stands or has an
-    earlier source: it then sees only those earlier propositions.
+    earlier source: it then sees only those earlier propositions. The same goes for the members of sets.
     """
     seeds = [rule for rule in graph.rules if _reads_choice(rule)]
     reached = graph.after(seeds)
@@ -69,6 +69,8 @@ def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:
     earlier = [head for rule in sure for head in rule.heads() if schema.declares(head)]
 
     def has_earlier(edge: Edge) -> bool:
+        if signature(edge.atom) == ("member", 2):
+            return True
         declared = schema.declares(edge.atom)
         return schema.stands(edge.atom) or (declared and any(unify(head, edge.atom) for head in earlier))
 
