@@ -17,6 +17,7 @@ from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
+from oat_asp.society.manifest import find_manifest, read_manifest
 
 
 @click.command("run")
@@ -31,14 +32,31 @@ from oat_asp.notation.situation import Situation
 @click.option(
     "--no-fast", "fast", flag_value=False, default=None, help="Take no shortcut in sensing or solving."
 )
+@click.option(
+    "--for", "seconds", type=click.FloatRange(0, 1e9), metavar="SECONDS", help="Run a society for this long."
+)
 def command(
-    agent: str, inputs: tuple[str, ...], store: str | None, form: str, **settings: float | None
+    agent: str,
+    inputs: tuple[str, ...],
+    store: str | None,
+    form: str,
+    seconds: float | None,
+    **settings: float | None,
 ) -> None:
     """Run an agent, one cycle for each situation of its input.
 
     AGENT is a rule file, a folder, or the name of a shipped example. INPUT is a .oat, .jsonl or .csv file,
     or - for standard input. With no INPUT, the agent runs its own sample.
+
+    AGENT may be a society: a folder with a society.toml. Its store is a folder, an INPUT of text is a
+    person's lines, and NAME=INPUT gives an input to that member.
     """
+    if find_manifest(agent):
+        from oat_asp.cli.gathering import run_society
+
+        run_society(read_manifest(agent), inputs, store, form, seconds, **settings)
+    if seconds is not None:
+        raise click.UsageError("--for is for societies. One agent runs for as long as its input lasts.")
     paths = input_paths(find_agent(agent), inputs)
     blocked = False
     with (

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from attrs import field, frozen
 
+from oat_asp.conversations import Move, open_moves
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
@@ -139,6 +140,11 @@ class Society:
     def transcript(self, after: int = 0, member: str | None = None) -> list[tuple[int, Message]]:
         """All that was said past a position, or only what was said to and by one member."""
         return self.post.transcript(after, member)
+
+    def moves(self, name: str) -> list[Move]:
+        """The protocol moves that are open to a member, as far as the agents know."""
+        streams = {each.name: each.stream for each in self.residents.values()}
+        return open_moves(streams, self.manifest.member(name).name)
 
     def public(self, name: str, local_id: str) -> str:
         """What the society calls one of an agent's propositions."""

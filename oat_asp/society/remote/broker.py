@@ -1,0 +1,204 @@
+"""Mailboxes on NATS JetStream: one work queue for the society, and one durable consumer for each member."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import api, errors
+from nats.js.client import JetStreamContext
+from nats.js.kv import KeyValue
+
+from oat_asp.errors import Fault
+from oat_asp.society.manifest import Manifest
+from oat_asp.society.messages import Message, decode, encode
+from oat_asp.society.remote.subjects import Subjects, inbox, token
+
+ACK_WAIT = 2.0
+TIMEOUT = 2.0
+RETRY_WAIT = 0.1
+
+log = logging.getLogger("oat")
+
+_T = TypeVar("_T")
+_PASSING = (
+    nats.errors.TimeoutError,
+    nats.errors.NoRespondersError,
+    nats.errors.OutboundBufferLimitError,
+    nats.errors.ConnectionReconnectingError,
+    errors.NoStreamResponseError,
+    errors.ServiceUnavailableError,
+    TimeoutError,
+)
+
+
+class Broker:
+    """One member's connection. It reconnects for as long as it takes."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.subjects = Subjects(manifest.name)
+        self._client = Client()
+        self._context = self._client.jetstream(timeout=TIMEOUT)
+        self._problem: Exception | None = None
+
+    @asynccontextmanager
+    async def connected(self, url: str, member: str) -> AsyncIterator[Broker]:
+        """Connect as that member. A broker that cannot be reached at the start is a fault."""
+        servers = url.split(",")
+        try:
+            place = ",".join(urlsplit(server).netloc.rpartition("@")[2] for server in servers)
+        except ValueError:
+            place = ""
+        if not place:
+            raise Fault("the broker's address should look like nats://127.0.0.1:4222")
+        try:
+            await self._client.connect(
+                servers,
+                error_cb=self._note,
+                name=f"oat {self.manifest.name} {member}",
+                inbox_prefix=inbox(member),
+                max_reconnect_attempts=20,
+                reconnect_time_wait=RETRY_WAIT,  # type: ignore[arg-type]
+                ping_interval=10,
+            )
+        except (nats.errors.Error, OSError, ValueError) as error:
+            raise Fault(f"cannot reach the broker at {place}: {self._problem or error}") from None
+        self._client.options["max_reconnect_attempts"] = -1
+        try:
+            yield self
+        except (nats.errors.Error, TimeoutError) as error:
+            raise Fault(f"the broker at {place} failed {member}: {self._problem or error}") from None
+        finally:
+            with suppress(nats.errors.Error, OSError):
+                await self._client.close()
+
+    async def insist(self, request: Callable[[], Awaitable[_T]]) -> _T:
+        """Repeat a request until the broker is there to answer it."""
+        while True:
+            try:
+                return await request()
+            except _PASSING:
+                self.check_permitted()
+                await asyncio.sleep(RETRY_WAIT)
+
+    def check_permitted(self) -> None:
+        """A request that is not permitted gets no answer, so it would pass for an outage."""
+        if "permissions violation" in str(self._problem).lower():
+            raise Fault(f"the broker refused: {self._problem}")
+
+    async def provide(self, names: list[str], replicas: int = 1) -> None:
+        """Make the stream, the seats and those members' mailboxes, where they are missing."""
+        try:
+            await self._context.account_info()
+        except errors.ServiceUnavailableError:
+            raise Fault("this broker has no JetStream; start it with nats-server -js") from None
+        try:
+            await self._context.stream_info(self.subjects.stream)
+        except errors.NotFoundError:
+            await self._context.add_stream(
+                name=self.subjects.stream,
+                subjects=[self.subjects.mail()],
+                retention=api.RetentionPolicy.WORK_QUEUE,
+                storage=api.StorageType.FILE,
+                discard=api.DiscardPolicy.NEW,
+                num_replicas=replicas,
+            )
+        try:
+            await self._context.key_value(self.subjects.bucket)
+        except errors.NotFoundError:
+            await self._context.create_key_value(bucket=self.subjects.bucket, direct=True, replicas=replicas)
+        for name in names:
+            # With one message unacknowledged at a time, a redelivery can never be overtaken.
+            await self._context.add_consumer(
+                self.subjects.stream,
+                durable_name=token(name),
+                filter_subject=self.subjects.mail(hearer=name),
+                ack_policy=api.AckPolicy.EXPLICIT,
+                ack_wait=ACK_WAIT,
+                max_ack_pending=1,
+            )
+
+    async def mailbox(self, name: str) -> Mailbox:
+        """A member's mailbox. It is made on first use, unless an administrator has made it already."""
+        try:
+            await self._context.consumer_info(self.subjects.stream, token(name))
+        except (errors.NotFoundError, nats.errors.NoRespondersError, errors.ServiceUnavailableError):
+            await self.provide([name])
+        pull = await self._context.pull_subscribe_bind(token(name), self.subjects.stream)
+        return Mailbox(self, name, pull)
+
+    async def seats(self) -> KeyValue:
+        return await self.insist(lambda: self._context.key_value(self.subjects.bucket))
+
+    async def send(self, message: Message) -> None:
+        """Return once the broker has stored the message. It drops a recent repeat by its digest."""
+        subject, data = self.subjects.mail(message.sender, message.to), encode(message)
+        headers = {api.Header.MSG_ID.value: hashlib.sha256(data).hexdigest()}
+        try:
+            await self.insist(lambda: self._context.publish(subject, data, headers=dict(headers)))
+        except nats.errors.MaxPayloadError:
+            raise Fault(
+                f"a message of {len(data):,} bytes from {message.sender} is too large for the broker; "
+                "raise its max_payload and start this member again"
+            ) from None
+
+    async def _note(self, error: Exception) -> None:
+        self._problem = error
+
+
+class Mailbox:
+    """The messages that wait for one member. Each comes again until it is acknowledged."""
+
+    def __init__(self, broker: Broker, name: str, pull: JetStreamContext.PullSubscription) -> None:
+        self._broker = broker
+        self._name = name
+        self._pull = pull
+        self._held: Msg | None = None
+
+    async def take(self, seconds: float) -> Message | None:
+        """The next message, or None if none comes in that time."""
+        try:
+            (self._held,) = await self._pull.fetch(1, timeout=max(seconds, 0.01))
+        except _PASSING:
+            self._broker.check_permitted()
+            return None
+        try:
+            return self._checked(self._held)
+        except Fault as fault:
+            await self.refuse(fault)
+            return None
+
+    async def acknowledge(self) -> None:
+        """Let go of the message last taken. If this is lost, it comes again and is recognised."""
+        if self._held is not None:
+            with suppress(*_PASSING):
+                await self._held.ack()
+        self._held = None
+
+    async def refuse(self, fault: Fault) -> None:
+        """Give up on the message last taken, so that it does not block those behind it."""
+        if self._held is not None:
+            log.warning("%s refused a message on %s: %s", self._name, self._held.subject, fault)
+            with suppress(*_PASSING):
+                await self._held.term()
+        self._held = None
+
+    def _checked(self, received: Msg) -> Message:
+        """The subject says who spoke, since only the subject is subject to the broker's permissions."""
+        message = decode(received.data)
+        if message.sender not in self._broker.manifest.members:
+            raise Fault("its sender is not a member")
+        if received.subject != self._broker.subjects.mail(message.sender, message.to):
+            raise Fault("it names another sender or hearer than its subject does")
+        if not message.id.startswith(f"{message.sender}#"):
+            raise Fault("its id is not its sender's")
+        return message
