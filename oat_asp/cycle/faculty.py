@@ -39,6 +39,13 @@ class Faculty:
         return {}
 
 
+def is_unheard(percept: Proposition) -> bool:
+    """Whether this is a speech act that came as words alone, which the hearing faculty interprets."""
+    return (
+        percept.type == "speech_act" and percept.get("type") is None and percept.get("utterance") is not None
+    )
+
+
 def load_faculty(name: str, loop: Loop) -> Faculty:
     """The faculty that `attach(loop)` in oat_asp/faculties/NAME.py returns."""
     faculty: Faculty = importlib.import_module(f"oat_asp.faculties.{name}").attach(loop)

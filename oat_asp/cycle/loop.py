@@ -10,7 +10,7 @@ from typing import Any
 from attrs import astuple, evolve
 
 from oat_asp.cycle.decision import Decision
-from oat_asp.cycle.faculty import load_faculty
+from oat_asp.cycle.faculty import Faculty, is_unheard, load_faculty
 from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import admit, open_cycle
 from oat_asp.cycle.plugs import Effector, Sensor, blaming, perform, results
@@ -51,7 +51,8 @@ class Loop:
                 self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
             )
             self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
-            self.faculties = [load_faculty(name, self) for name in sorted(self.schema.faculties)]
+            self._attached = {name: load_faculty(name, self) for name in sorted(self.schema.faculties)}
+            self.faculties = list(self._attached.values())
         except BaseException:
             self.stream.close()
             raise
@@ -90,6 +91,8 @@ class Loop:
             with blaming("a sensor"):
                 if added := tuple(map(proposition_from_json, sensor(seen) or ())):
                     seen = evolve(seen, propositions=seen.propositions + added)
+        if "hearing" not in self._attached and any(map(is_unheard, seen.propositions)):
+            self.faculty("hearing")
         for faculty in self.faculties:
             seen = faculty.perceive(seen)
         inner = [*results(previous, self.stream), *(each for f in self.faculties for each in f.sense())]
@@ -98,6 +101,13 @@ class Loop:
         for faculty in self.faculties:
             faculty.prepare(cycle)
         return cycle, seen
+
+    def faculty(self, name: str) -> Faculty:
+        """The faculty of this name, attached now if the rules did not ask for it."""
+        if name not in self._attached:
+            self._attached[name] = load_faculty(name, self)
+            self.faculties.insert(0, self._attached[name])
+        return self._attached[name]
 
     def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:
         for cycle in self.stream.cycles(self.stream.length - warm_up + 1):

@@ -10,7 +10,7 @@ from oat_asp.solver.terms import Term
 
 FIELD = re.compile(r"\{\{|\}\}|\{([\w.]+)(?::(words))?\}")
 _OPTIONAL = re.compile(r"(?<!\{)\{\?((?:[^{}]|\{[^{}]*\})*)\}")
-_MAX_NESTING = 4
+_MAX_NESTING = 6
 _MAX_WORDS = 4000
 
 

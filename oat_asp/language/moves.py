@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
 
 from attrs import evolve
 
+from oat_asp.conversations import Move
 from oat_asp.language.doubt import Doubt, Unsure
 from oat_asp.language.force import Finding
 from oat_asp.language.tokens import listed
 from oat_asp.language.understanding import Heard, as_words, own_force, understand
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
-from oat_asp.notation.values import Value
+from oat_asp.notation.values import Proposition, Value
 from oat_asp.shipped import GRAMMARS
 
 # Findings that wrap a move without being one, as in "Hi, sorry for the wait, thanks: approved".
@@ -33,6 +34,27 @@ def choose_move(
     """
     said, words = Utterance.read(line), words or Words()
     return as_move(said, understand(said, words, now or datetime.now())[0], set(moves), words)
+
+
+def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words: Words) -> list[Heard]:
+    """The acts of a speaker to whom these moves are open: a move with its content, if the words make one."""
+    if acts[0].heard_again or len(acts) > 1:
+        return acts
+    plain = evolve(acts[0], content=as_words(said.text)) if acts[0].in_response_to else acts[0]
+    heard = as_move(said, plain, {move.name for move in moves}, words)
+    if not heard.is_move:
+        return [heard] if heard.doubt else acts
+    named = [move for move in moves if move.name == heard.type]
+    named = [move for move in named if move.waiting] or named
+    if named[0].task is None:
+        # A move that opens a conversation takes what was said as its task.
+        roles = {"task": heard.content}
+    else:
+        # Where several conversations fit, the protocol's own rules ask which is meant.
+        roles = {**dict(named[0].content.roles if len(named) == 1 else ()), "detail": heard.content}
+    roles["deadline"] = heard.time.seconds if heard.time and heard.time.seconds >= 0 else None
+    content = Proposition("move", tuple((role, value) for role, value in roles.items() if value is not None))
+    return [evolve(heard, content=content, in_response_to=None)]
 
 
 def as_move(said: Utterance, heard: Heard, moves: Collection[str], words: Words) -> Heard:

@@ -132,9 +132,9 @@ def plain_words(name: str) -> str:
 
 
 def read_number(words: Sequence[str]) -> int | Decimal | None:
-    """The number that the words spell, in digits or, below a hundred, in letters."""
+    """The number that the words spell, in up to nine digits or, below a hundred, in letters."""
     text = " ".join(words)
-    if re.fullmatch(r"-?(\d{1,15}|\d{1,3}(,\d{3}){1,4})(\.\d{1,15})?", text):
+    if re.fullmatch(r"-?(\d{1,9}|\d{1,3}(,\d{3}){1,2})(\.\d{1,15})?", text):
         return Decimal(text.replace(",", "")) if "." in text else int(text.replace(",", ""))
     return _number_words().get(text)
 

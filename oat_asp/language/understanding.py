@@ -39,6 +39,7 @@ class Heard:
     in_response_to: str | None = None
     heard_again: str | None = None
     source: str = "grammar"
+    model: str | None = None
 
 
 def as_words(text: str) -> Proposition:
@@ -52,6 +53,8 @@ def understand(said: Utterance, words: Words, now: datetime, answers: Iterable[s
     force = own_force(said, words) or (said.findings[0].force if said.findings else "assertion")
     if not said.tokens:
         return [Heard(UNCLEAR, as_words(said.text), doubt=Doubt("unknown", said.text))]
+    if said.is_bare_why() and "why_said" in words.types:
+        return [Heard("question", Proposition("why_said"))]
     try:
         contents = ContentReader(said, words, now, given).contents()
         if len(contents) > 1:

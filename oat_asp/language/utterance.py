@@ -6,7 +6,7 @@ from attrs import frozen
 
 from oat_asp.language.force import Finding, find_forces, find_urgency
 from oat_asp.language.times import Mention, find_times
-from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, source, stems, tokenize
+from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, lists, source, stems, tokenize
 
 
 @frozen
@@ -41,6 +41,14 @@ class Utterance:
         """Whether a pattern may pass over this token."""
         word = self.tokens[place].word
         return word in BREAKS or word in listed("fillers") or place in self.asides
+
+    def is_bare_why(self) -> bool:
+        """Whether this is just "why?", which no pattern can tell from the start of a longer question."""
+        words = [token.word for place, token in enumerate(self.tokens) if not self.is_passable(place)]
+        return (
+            " ".join(word for word in words if word not in ("but", "okay", "oh", "and"))
+            in lists()["bare_why"]
+        )
 
     def follows_is(self, place: int) -> bool:
         """Whether "is" comes just before, as it does before the subject of "is the server down?"."""

@@ -23,6 +23,9 @@ SLOT_KINDS = ("name", "text", "number", "decimal", "set", "time", "duration")
 MAX_LINE = 2000
 MAX_NESTING = 8
 
+_FIELD = re.compile(r"\{([\w.]+)(?::words)?\}")
+_OPTIONAL = re.compile(r"\{\?((?:[^{}]|\{[^{}]*\})*)\}")
+
 
 @frozen
 class Role:
@@ -191,11 +194,16 @@ def _may_be_wordless(element: Element) -> bool:
 
 def _from_phrase(name: str, template: str, roles: Mapping[str, Role]) -> Pattern | None:
     def elements(text: str) -> Iterator[Element]:
-        for index, part in enumerate(re.split(r"\{(\w+)\}", text)):
-            yield from [Slot(part, roles.get(part, Role()).kind)] if index % 2 else literals(part)
+        for index, part in enumerate(_FIELD.split(text)):
+            if index % 2 == 0:
+                yield from literals(part)
+            elif part in roles:
+                yield Slot(part, roles[part].kind)
 
+    if not set(_FIELD.findall(template)) <= {*roles, "to"}:
+        return None
     sequence: list[Element] = []
-    for index, part in enumerate(re.split(r"\[([^\]]*)\]", template)):
+    for index, part in enumerate(_OPTIONAL.split(template)):
         sequence += [Choice((tuple(elements(part)), ()))] if index % 2 else elements(part)
     common = set(literals(" ".join(listed("light") | listed("not_names"))))
     if any(isinstance(element, str) and element not in common for element in sequence):

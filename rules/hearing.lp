@@ -1,0 +1,68 @@
+% What the agent makes of words, and how it asks about those that it cannot make out.
+%
+% Reads   understood(Act), your word that an act needs no clarifying; attachment(Speaker, Horizon, Weight)
+% Gives   interpretation(Id, Of, Type, Urgency, Content), time_said(Id, Of, Seconds, Words),
+%         need(Id, Agent, Content, Because), unclear(Act), and a question for each need of clarification
+
+#defined understood/1.
+
+_oat_faculty(hearing).
+
+%% What hearing lifts
+
+% An utterance has an interpretation, and a time if it names one. Seconds count from when it was heard.
+proposition(interpretation(of, type, urgency, content)).
+proposition(time_said(of, number(seconds), text(words))).
+
+% Besides your own types, content is unknown words, a bare answer, or the denial of other content.
+proposition(words(text(text))).
+proposition(answer(value)).
+proposition(negation(content)).
+
+% What is not understood is a need, which stands until it is met.
+proposition(need(agent, content, because)).
+proposition(clarification(from, problem, text(said), text(question))).
+standing(need).
+
+%% Needs of clarification
+
+% Each such need goes back to one act.
+_oat_hearing_gap(Need, Act) :-
+    need(Need, _, clarification(_, _, _, _), Interpretation), interpretation(Interpretation, Act, _, _, _).
+
+% An act is unclear unless the agent has its own use for words that it does not know.
+unclear(Act) :- _oat_hearing_gap(_, Act), not understood(Act).
+_oat_hearing_met(Need) :- _oat_hearing_gap(Need, Act), understood(Act).
+
+% The speaker's next words meet the need, or change the subject. Asking for a reason does neither.
+_oat_hearing_met(Need) :-
+    past(need(Need, _, clarification(Speaker, _, _, _), _), _), speech_act(Act, Speaker, _, _, _),
+    not speech_act(Act, _, _, why_said(_), _).
+
+% After an hour the words are stale.
+_oat_hearing_met(Need) :- need(Need, _, clarification(_, _, _, _), _), age(Need, Seconds), Seconds > 3600.
+ended(Need) :- _oat_hearing_met(Need).
+
+%% Asking
+
+% The agent may ask once.
+_oat_hearing_asked(Need) :-
+    need(Need, _, Content, _), Content = clarification(_, _, _, _),
+    did(Question, speak(_, question, clarification(_, _, _, _), _)), refers(Question, about, Need).
+_oat_hearing_question(speak(Speaker, question, Content, plain), Speaker, Need) :-
+    need(Need, _, Content, _), Content = clarification(Speaker, _, _, _),
+    not _oat_hearing_asked(Need), not _oat_hearing_met(Need).
+subordinate(Question) :- _oat_hearing_question(Question, _, _).
+about(Question, Need) :- _oat_hearing_question(Question, _, Need).
+in_response_to(Question, Act) :- _oat_hearing_question(Question, _, Need), _oat_hearing_gap(Need, Act).
+
+% Being understood is worth something to the speaker, so the agent asks as far as it cares for them.
+effect(Question, Speaker, Horizon, 10, being_understood) :-
+    _oat_hearing_question(Question, Speaker, _), attachment(Speaker, Horizon, _).
+
+%% Words
+
+phrase(clarification, plain, "{question}").
+phrase(words, plain, "\"{text}\"").
+phrase(answer, plain, "{value}").
+phrase(negation, plain, "not {content}").
