@@ -1,0 +1,91 @@
+% Critics as internal sensors: what went wrong in one cycle is perceived in the next, so it can be repaired.
+%
+% Reads   believes(Id, Topic, Value)        a proposition that gives a topic one value
+%         predicts(Model, Claim, Ground)    a prediction, which stands until borne_out(Claim) or refuted(Claim)
+%         adequate_score(Points)            the least score that is good enough; 0 by default
+%         patience(Critic, N)               failures in a row before `prediction` or `impasse` reports; 3 by default
+% Lifts   vetoed, contradiction, prediction, prediction_outcome, failing_model, impasse
+%
+% The cycle gives, of the cycle before: _oat_was_vetoed(Critic, Action, Decision), _oat_was_scored(Decision,
+% Points or blocked), and _oat_sensed(Finding) for each _oat_finding(Finding).
+
+#defined believes/3.
+#defined predicts/3.
+#defined borne_out/1.
+#defined refuted/1.
+#defined adequate_score/1.
+#defined patience/2.
+
+proposition(vetoed(critic, action, decision)).
+proposition(contradiction(topic, one, other)).
+proposition(prediction(model, claim, because)).
+proposition(prediction_outcome(prediction, model, result)).
+proposition(failing_model(model, number(failures), latest)).
+proposition(impasse(number(cycles), decision)).
+standing(prediction).
+_oat_private(vetoed; contradiction; prediction; prediction_outcome; failing_model; impasse).
+_oat_faculty(critics).
+_oat_report(_oat_finding, 1).
+
+#program observe.
+
+_oat_critic(prediction; impasse).
+_oat_patience(Critic, Times) :- patience(Critic, Times).
+_oat_patience(Critic, 3) :- _oat_critic(Critic), not patience(Critic, _).
+
+%% A veto
+
+vetoed(veto_of(Critic, Action), Critic, Action, Decision) :- _oat_was_vetoed(Critic, Action, Decision).
+
+%% Contradictory beliefs
+
+contradiction(clash(Topic, One, Other), Topic, One, Other) :- _oat_sensed(clash(Topic, One, Other)).
+
+%% Predictions that keep failing
+
+% A failure counts until the same model is next borne out.
+_oat_failure(Model, Outcome, Ago) :-
+    past(prediction_outcome(Outcome, _, Model, refuted), Ago),
+    Ago < Since : past(prediction_outcome(_, _, Model, borne_out), Since).
+failing_model(doubt(Model), Model, Failures, Latest) :-
+    _oat_failure(Model, _, 1), _oat_patience(prediction, Times), Failures >= Times,
+    Failures = #count { Outcome : _oat_failure(Model, Outcome, _) },
+    Latest = #max { Outcome : _oat_failure(Model, Outcome, 1) }.
+
+%% Repeatedly finding no adequate action
+
+_oat_inadequate(Decision) :- _oat_was_scored(Decision, blocked).
+_oat_inadequate(Decision) :- _oat_was_scored(Decision, Points), adequate_score(Enough), Points < Enough.
+_oat_inadequate(Decision) :- _oat_was_scored(Decision, Points), not adequate_score(_), Points < 0.
+
+_oat_finding(stuck(Cycles + 1)) :- _oat_inadequate(_), _oat_sensed(stuck(Cycles)).
+_oat_finding(stuck(1)) :- _oat_inadequate(_), not _oat_sensed(stuck(_)).
+impasse(stuck_for(Cycles), Cycles, Decision) :-
+    _oat_finding(stuck(Cycles)), _oat_patience(impasse, Times), Cycles >= Times, _oat_inadequate(Decision).
+
+#program act.
+
+%% What the critics find as the cycle ends
+
+% Two beliefs clash when they give one topic different values.
+_oat_finding(clash(Topic, One, Other)) :-
+    believes(One, Topic, Value), believes(Other, Topic, Different), One < Other, Value != Different.
+
+% A prediction is judged from the cycle after it is made, once.
+prediction(forecast(Model, Claim), Model, Claim, Ground) :-
+    predicts(Model, Claim, _), not _oat_pending(_, Model, Claim),
+    Ground = #min { Each : predicts(Model, Claim, Each) }.
+_oat_judged(Prediction, Model, refuted) :- _oat_pending(Prediction, Model, Claim), refuted(Claim).
+_oat_judged(Prediction, Model, borne_out) :-
+    _oat_pending(Prediction, Model, Claim), borne_out(Claim), not refuted(Claim).
+prediction_outcome(outcome_of(Prediction), Prediction, Model, Result) :- _oat_judged(Prediction, Model, Result).
+ended(Prediction) :- _oat_judged(Prediction, _, _).
+
+% The same claim may be made afresh as the old one is judged.
+prediction(forecast(Model, Claim), Model, Claim, Ground) :-
+    predicts(Model, Claim, _), _oat_pending(Prediction, Model, Claim), _oat_judged(Prediction, _, _),
+    Ground = #min { Each : predicts(Model, Claim, Each) }.
+
+#program base.
+
+_oat_pending(Prediction, Model, Claim) :- prediction(Prediction, Model, Claim, _).
