@@ -83,7 +83,7 @@ class Wording:
             for role in path.split("."):
                 found = self._followed(found)
                 found = found.get(role) if isinstance(found, Proposition) else None
-            return speech.get("to") if found is None and path == "to" else found
+            return speech.get(path) if found is None and path in ("to", "type") else found
 
         def complete(text: str) -> bool:
             return all(find(field[1]) is not None for field in FIELD.finditer(text) if field[1])

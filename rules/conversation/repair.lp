@@ -89,12 +89,12 @@ in_response_to(speak(Party, repair, Refusal, Why), Act) :-
     _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why), Act <= Other : _oat_misstep(Other, Party, Refusal).
 
 % The words for each reason.
-phrase(refusal, illegal, "You cannot {move} now.").
-phrase(refusal, duplicate, "I already have your {move} on {task}.").
-phrase(refusal, late, "Your {move} on {task} came too late.").
-phrase(refusal, incomplete, "To {move} on {task}, give the details, and no deadline in the past.").
-phrase(refusal, ambiguous, "Which one do you {move}? Please name the task.").
-phrase(refusal, unknown, "I know of no conversation in which you could {move} that.").
+phrase(refusal, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
+phrase(refusal, duplicate, "I already have your {move}{? on {task}}.").
+phrase(refusal, late, "Your {move}{? on {task}} came too late.").
+phrase(refusal, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
+phrase(refusal, ambiguous, "Which task do you mean by {move}?").
+phrase(refusal, unknown, "I know of no conversation for your {move}{? on {task}}.").
 
 %% Early moves
 

@@ -1,37 +1,49 @@
-% The words for the moves of the shipped protocols. A move's manner is its name.
+% The words for moves. A move's manner is its name, which picks its phrase.
 %
+% Reads   move_phrase(Move, Template)   the author's words, in place of the usual ones
 % Gives   phrase(move, Move, Template)
 
+#defined move_phrase/2.
+
+%% Choosing the words
+
+% The author's words come first. A move that has no phrase at all is said by its name.
+phrase(move, Move, Template) :- move_phrase(Move, Template).
+phrase(move, Move, Template) :- _oat_move(speak(_, Move, _, _), _, _, _), _oat_usual_phrase(Move, Template), not move_phrase(Move, _).
+phrase(move, plain, "I {type:words} {task}{?: {detail}}{?, within {deadline} s}.").
+
+%% The usual words
+
 % Opening.
-phrase(move, request, "Please do {task}{?, on these terms: {detail}}{?, within {deadline} s}.").
-phrase(move, commission, "I commission {task}{?: {detail}}{?, within {deadline} s}.").
-phrase(move, announce, "I invite bids for {task}{?, on these terms: {detail}}{?, within {deadline} s}.").
+_oat_usual_phrase(request, "Please do {task}{?, on these terms: {detail}}{?, within {deadline} s}.").
+_oat_usual_phrase(commission, "I commission {task}{?: {detail}}{?, within {deadline} s}.").
+_oat_usual_phrase(announce, "I invite bids for {task}{?, on these terms: {detail}}{?, within {deadline} s}.").
 
 % Agreeing.
-phrase(move, promise, "I promise to do {task}{?: {detail}}.").
-phrase(move, counter, "For {task} I suggest instead{? {detail}}{? within {deadline} s}.").
-phrase(move, decline, "I decline {task}{?: {detail}}.").
-phrase(move, accept, "I accept your terms for {task}{?: {detail}}.").
-phrase(move, bid, "For {task} I bid{? {detail}}{? within {deadline} s}.").
-phrase(move, refuse, "I will not bid for {task}{?: {detail}}.").
-phrase(move, award, "I award you {task}{?: {detail}}.").
-phrase(move, retract, "I take back my offer for {task}{?: {detail}}.").
+_oat_usual_phrase(promise, "I promise to do {task}{?: {detail}}.").
+_oat_usual_phrase(counter, "For {task} I suggest instead{? {detail}}{? within {deadline} s}.").
+_oat_usual_phrase(decline, "I decline {task}{?: {detail}}.").
+_oat_usual_phrase(accept, "I accept your terms for {task}{?: {detail}}.").
+_oat_usual_phrase(bid, "For {task} I bid{? {detail}}{? within {deadline} s}.").
+_oat_usual_phrase(refuse, "I will not bid for {task}{?: {detail}}.").
+_oat_usual_phrase(award, "I award you {task}{?: {detail}}.").
+_oat_usual_phrase(retract, "I take back my offer for {task}{?: {detail}}.").
 
 % Questions, gates and backtracks.
-phrase(move, ask, "A question about {task}: {detail}").
-phrase(move, answer, "On {task}, my answer is: {detail}").
-phrase(move, escalate, "I need your decision on {task}: {detail}").
-phrase(move, resolve, "Go on with {task}{?: {detail}}.").
-phrase(move, propose, "For {task} I propose{? {detail}}{? within {deadline} s}.").
-phrase(move, approve, "I approve this for {task}{?: {detail}}.").
-phrase(move, refine, "Please refine this for {task}{?: {detail}}.").
-phrase(move, reject, "I reject this for {task}{?: {detail}}.").
-phrase(move, replan, "We must plan {task} again{?: {detail}}.").
-phrase(move, reframe, "We must rethink the aim of {task}{?: {detail}}.").
+_oat_usual_phrase(ask, "A question about {task}: {detail}").
+_oat_usual_phrase(answer, "On {task}, my answer is: {detail}").
+_oat_usual_phrase(escalate, "I need your decision on {task}: {detail}").
+_oat_usual_phrase(resolve, "Go on with {task}{?: {detail}}.").
+_oat_usual_phrase(propose, "For {task} I propose{? {detail}}{? within {deadline} s}.").
+_oat_usual_phrase(approve, "I approve this for {task}{?: {detail}}.").
+_oat_usual_phrase(refine, "Please refine this for {task}{?: {detail}}.").
+_oat_usual_phrase(reject, "I reject this for {task}{?: {detail}}.").
+_oat_usual_phrase(replan, "We must plan {task} again{?: {detail}}.").
+_oat_usual_phrase(reframe, "We must rethink the aim of {task}{?: {detail}}.").
 
 % Finishing.
-phrase(move, (report; deliver; submit), "I have done {task}{?: {detail}}.").
-phrase(move, satisfy, "I am satisfied with {task}{?: {detail}}.").
-phrase(move, rework, "Please do {task} again{?: {detail}}.").
-phrase(move, (revoke; fail), "I cannot do {task} after all{?: {detail}}.").
-phrase(move, withdraw, "I withdraw {task}{?: {detail}}.").
+_oat_usual_phrase((report; deliver; submit), "I have done {task}{?: {detail}}.").
+_oat_usual_phrase(satisfy, "I am satisfied with {task}{?: {detail}}.").
+_oat_usual_phrase(rework, "Please do {task} again{?: {detail}}.").
+_oat_usual_phrase((revoke; fail), "I cannot do {task} after all{?: {detail}}.").
+_oat_usual_phrase(withdraw, "I withdraw {task}{?: {detail}}.").

@@ -99,9 +99,11 @@ def test_two_agents_may_ask_each_other_for_the_same_task(pair):
 
 
 def test_moves_are_put_into_words(pair):
-    owner, _ = pair()
+    owner, _ = pair(rules='move_phrase(withdraw, "Never mind {task}.").')
     owner.step(wish("Worker", "request", "paint", "two coats", 60), wish("Worker", "request", "sweep"))
     assert [speech["utterance"] for speech in owner.decision.speech] == [
         "Please do paint, on these terms: two coats, within 60 s.",
         "Please do sweep.",
     ]
+    owner.step(wish("Worker", "withdraw", "sweep"))
+    assert owner.decision.speech[0]["utterance"] == "Never mind sweep."
