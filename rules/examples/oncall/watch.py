@@ -1,0 +1,79 @@
+"""The sensor: `row` propositions in, and a `symptom` out whenever a metric's episode changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from episodes import Change, Metric
+
+from oat_asp.errors import Fault
+from oat_asp.notation.headers import TIME_ROLES
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition, Symbol
+
+LABELS = ("metric", "name", "service", "job", "host", "instance")
+NOT_METRICS = frozenset((*TIME_ROLES, *LABELS))
+MOST_METRICS = 500
+LARGEST = 1e300  # differences between readings must stay finite
+
+
+class Watch:
+    """Every metric seen so far, by name."""
+
+    def __init__(self) -> None:
+        self.metrics: dict[str, Metric] = {}
+
+    def __call__(self, situation: Situation) -> list[Proposition]:
+        changes: dict[str, Change] = {}
+        for proposition in situation.propositions:
+            if proposition.type == "row":
+                changes.update(self.read(proposition, situation.time or 0.0))
+        return [symptom(name, change) for name, change in changes.items()]
+
+    def read(self, row: Proposition, time: float) -> dict[str, Change]:
+        """Take a row, and give the changes that it brings."""
+        changes = {}
+        for name, reading in readings(row):
+            metric = self.metrics.get(name) or self._add(name, reading)
+            if change := metric.read(reading, time):
+                changes[name] = change
+        return changes
+
+    def _add(self, name: str, first: float) -> Metric:
+        if len(self.metrics) >= MOST_METRICS:
+            raise Fault(f"oncall watches at most {MOST_METRICS} metrics; share them among several agents")
+        self.metrics[name] = Metric(first)
+        return self.metrics[name]
+
+
+def readings(row: Proposition) -> Iterator[tuple[str, float]]:
+    """Each number of a row, named by the row's labels and its own column."""
+    labels = [
+        value.name if isinstance(value, Symbol) else str(value)
+        for _, value in sorted(pair for pair in row.roles if pair[0] in LABELS)
+    ]
+    for role, value in row.roles:
+        if role not in NOT_METRICS and isinstance(value, int | Decimal):
+            name = " ".join(labels if labels and role == "value" else [*labels, role])
+            yield name, max(-LARGEST, min(float(value), LARGEST))
+
+
+def symptom(metric: str, change: Change) -> Proposition:
+    """A change as a percept. Readings go as text, since rules only quote them."""
+    return Proposition(
+        "symptom",
+        (
+            ("metric", metric),
+            ("state", Symbol(change.state)),
+            ("surprise", change.surprise),
+            ("readings", change.readings),
+            ("value", quoted(change.value)),
+            ("usual", quoted(change.usual)),
+        ),
+    )
+
+
+def quoted(number: float) -> str:
+    """A reading as a person would say it."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
