@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from attrs import define, frozen
-from novelty import Novelty
+
+from .novelty import Novelty
 
 FAINTEST = 3  # the least surprise, in tenths, that the rules hear of
 STRONGEST = 10
@@ -69,7 +70,7 @@ class Metric:
         if self.episode is None:
             if surprise < FAINTEST:
                 return None
-            self.episode = Episode(*self.novelty.means[0].band())
+            self.episode = Episode(*self.novelty.usual())
         change = self.episode.follow(reading, surprise)
         if self.episode.state in ("over", "shifted"):
             self.episode = None

@@ -26,8 +26,6 @@ class Mean:
         self.span = span
         self.value = first
         self.scale = 1.0
-        self.departing = False
-        self._offset = 0.0
         self._waiting = deque([first] * min(span, LAG))
         self._arrivals: deque[float] = deque()
         self._sorted = array("d")
@@ -46,10 +44,10 @@ class Mean:
         seen = self._sorted
         low, median, high = self.band()
         offset = abs(value - median)
-        self.departing, self._offset = self.span == 1 or offset > self._offset, offset
         # The last terms keep a flat series from magnifying a small step or a rounding error.
         self.scale = high - low + offset + (seen[-1] - seen[0]) / 100 + abs(median) * 1e-6 or 1.0
-        if not self.departing:
+        # A mean on its way back passes through new values, which are no news.
+        if self.span > 1 and any(abs(recent - median) > offset for recent in self._waiting):
             return 0.0
         place = bisect_left(seen, value)
         if place == 0:
@@ -106,6 +104,12 @@ class Novelty:
         self.readings = 0
         self.means = [Mean(span, first) for span in SPANS]
         self.day = Day()
+
+    def usual(self) -> tuple[float, float, float]:
+        """The lowest, typical and highest reading. The typical one suits the time of day, if that differs."""
+        low, median, high = self.means[0].band()
+        least, most = self.day.expected or (low, high)
+        return low, median if least <= median <= most else (least + most) / 2, high
 
     def surprise(self, reading: float, time: float) -> float:
         """Take a reading. Square roots make several small gaps that agree outweigh a single one."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 
-from episodes import Change, Metric
-
 from oat_asp.errors import Fault
 from oat_asp.notation.headers import TIME_ROLES
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol
+
+from .episodes import Change, Metric
 
 LABELS = ("metric", "name", "service", "job", "host", "instance")
 NOT_METRICS = frozenset((*TIME_ROLES, *LABELS))

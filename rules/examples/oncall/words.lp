@@ -1,0 +1,33 @@
+% What the agent's speech holds, and how it is worded.
+
+%% The trouble
+
+proposition(excursion(text(metric), text(value), text(usual))).
+proposition(firing(text(name), text(instance), text(summary))).
+phrase(excursion, plain, "{metric} reached {value} (usually {usual})").
+phrase(firing, plain, "{name} is firing{? on {instance}}{? ({summary})}").
+
+%% Calls for attention
+
+proposition(trouble(what)).
+phrase(trouble, plain, "{what}.").
+phrase(trouble, urgent, "Please look now: {what}.").
+phrase(trouble, critical, "CRITICAL: {what}.").
+
+proposition(still_open(what, number(minutes))).
+phrase(still_open, plain, "{what}, and nobody has answered in {minutes} min.").
+phrase(still_open, urgent, "Please answer: {what}, open for {minutes} min.").
+phrase(still_open, critical, "CRITICAL, unanswered for {minutes} min: {what}.").
+
+%% News
+
+proposition(taken(what, person)).
+proposition(false_alarm(text(metric))).
+proposition(recovered(text(metric), text(value))).
+proposition(new_level(text(metric), text(value), text(usual))).
+proposition(resolved(text(name), text(instance))).
+phrase(taken, plain, "{person} has taken this on: {what}.").
+phrase(false_alarm, plain, "I was wrong about {metric}: it was only a blip.").
+phrase(recovered, plain, "{metric} is back to normal, at {value}.").
+phrase(new_level, plain, "{metric} has settled near {value}, from {usual}. I now take that as normal.").
+phrase(resolved, plain, "{name}{? on {instance}} is resolved.").
