@@ -1,0 +1,60 @@
+"""Which of an author's rules fire in a cycle. This runs in the solver process."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from oat_asp.solver.critics import trial_name
+from oat_asp.solver.exchange import Consult, Problem
+from oat_asp.solver.program import Program
+from oat_asp.solver.stage import block, step
+from oat_asp.solver.syntax import Atom, Rule
+from oat_asp.solver.terms import unify
+from oat_asp.solver.think import Thought
+
+Place = tuple[str, int]
+
+
+def places(program: Program, _: None, consult: Consult) -> set[Place]:
+    """Where the rules with a body are. Constraints that prune Orient's guesses leave no trace."""
+    phases = program.phases
+    rules = [*phases.observe, *(rule for rule in phases.orient if rule.head), *phases.decide, *phases.act]
+    own = [rule for rule in (*rules, *phases.critics) if rule.body and not rule.library]
+    return {(rule.file, rule.line) for rule in own if rule.file != "facts"}
+
+
+def fired(program: Program, question: tuple[Problem, set[Place]], consult: Consult) -> set[Place]:
+    """Those of these places where a rule's body held in its own phase, or a critic objected."""
+    problem, idle = question
+    thought, phases = Thought(program, problem, consult), program.phases
+    grounding = thought.grounding
+    found: set[Place] = set()
+
+    def waiting(rules: Iterable[Rule]) -> list[Rule]:
+        return [rule for rule in rules if not rule.library and (rule.file, rule.line) in idle]
+
+    def probe(phase: str, rules: Iterable[Rule]) -> None:
+        name = f"_oat_fired_{phase}"
+        probes = [evolve(rule, head=(Atom((name, rule.file, rule.line)),)) for rule in waiting(rules)]
+        grounding.ground(block(step(rule, quiet=True) for rule in probes))
+        found.update(atom[1:] for atom in grounding.atoms(name, 2))
+
+    thought.observe()
+    probe("observe", phases.observe)
+    thought.orient()
+    probe("orient", phases.orient)
+    thought.weigh()
+    thought.decide()
+    critics = {critic for critic, _ in thought.answer.vetoes if type(critic) is str}
+    found.update((rule.file, rule.line) for rule in waiting(phases.critics) if rule.label in critics)
+    for rule in waiting(phases.trial):
+        for head in rule.heads():
+            tried = (trial_name(head[0]), *head[1:])
+            if any(unify(tried, atom) for atom in grounding.atoms(tried[0], len(head) - 1)):
+                found.add((rule.file, rule.line))
+    probe("decide", phases.decide)
+    thought.act()
+    probe("act", phases.act)
+    return found
