@@ -30,6 +30,15 @@ from oat_asp.society.manifest import find_manifest, read_manifest
     "--timeout", type=click.FloatRange(0.01, 86400), metavar="SECONDS", help="Time for each grounding."
 )
 @click.option(
+    "--deadline", type=click.FloatRange(0.001, 3600), metavar="SECONDS", help="Time for each cycle."
+)
+@click.option(
+    "--tick",
+    type=click.FloatRange(0.001, 86400),
+    metavar="SECONDS",
+    help="Cycle this often while standard input is quiet.",
+)
+@click.option(
     "--no-fast", "fast", flag_value=False, default=None, help="Take no shortcut in sensing or solving."
 )
 @click.option(
@@ -66,7 +75,7 @@ def command(
         loop.reserved = situation_names(paths)
         view = View(form, write)
         try:
-            for situation in situations(paths):
+            for situation in situations(paths, loop.settings.tick):
                 decision = _cycle(loop, situation)
                 view.show(record_of(decision))
                 _complain(decision)

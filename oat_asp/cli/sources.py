@@ -9,6 +9,8 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
 
 import click
 from attrs import evolve
@@ -49,13 +51,45 @@ def is_live(path: str) -> bool:
     return not stat.S_ISREG(os.fstat(descriptor).st_mode) and not watch.poll(0)
 
 
-def situations(paths: Sequence[str]) -> Iterator[Situation]:
-    """Every situation in turn. One from a live source that has no time takes the clock's."""
+def situations(paths: Sequence[str], tick: float | None = None) -> Iterator[Situation]:
+    """Every situation in turn. One from a live source that has no time takes the clock's.
+
+    With a `tick`, a live source that stays quiet for that many seconds gives an empty situation.
+    """
     for path in paths:
-        live = is_live(path)
-        for situation in read_situations(path):
-            yield (
-                evolve(situation, time=round(time.time(), 3))
-                if live and situation.time is None
-                else situation
-            )
+        if not is_live(path):
+            yield from read_situations(path)
+            continue
+        lead = 0.0
+        for situation in _ticking(tick) if tick else read_situations(path):
+            now = time.time()
+            if situation.time is None:
+                situation = evolve(situation, time=round(now + lead, 3))
+            else:
+                lead = situation.time - now
+            yield situation
+
+
+def _ticking(tick: float) -> Iterator[Situation]:
+    arrivals: Queue[Situation | Exception | None] = Queue(maxsize=100)
+
+    def listen(_stdin: object) -> None:
+        """Holds on to standard input, since closing it at exit under a blocked read aborts Python."""
+        try:
+            for situation in read_situations("-"):
+                arrivals.put(situation)
+            arrivals.put(None)
+        except Exception as error:
+            arrivals.put(error)
+
+    Thread(target=listen, args=[sys.stdin], daemon=True).start()
+    while True:
+        try:
+            arrival = arrivals.get(timeout=tick)
+        except Empty:
+            arrival = Situation()
+        if arrival is None:
+            return
+        if isinstance(arrival, Exception):
+            raise arrival
+        yield arrival

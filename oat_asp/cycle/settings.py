@@ -14,7 +14,7 @@ from attrs import field, frozen
 from oat_asp.errors import Fault
 from oat_asp.shipped import EXAMPLES
 
-_RANGES = {"budget": (0, 3600), "deadline": (0.001, 3600), "timeout": (0.01, 86400)}
+_RANGES = {"budget": (0, 3600), "deadline": (0.001, 3600), "timeout": (0.01, 86400), "tick": (0.001, 86400)}
 _WHOLE_RANGES = {"memory_mb": (128, 2**20), "options": (0, 1000)}
 _SWITCHES = ("fast", "sync")
 
@@ -26,6 +26,7 @@ class Settings:
     budget: float = 2.0
     deadline: float | None = None
     timeout: float = 10.0
+    tick: float | None = None
     memory_mb: int = 2048
     options: int = 5
     fast: bool = True

@@ -27,8 +27,12 @@ def test_contradictory_beliefs_are_perceived_next_cycle(agent_of):
 
 def test_a_model_is_doubted_after_failures_in_a_row(agent_of):
     agent = agent_of(f"""{BASE}proposition(sky(state)). patience(prediction, 2).
-        predicts(optimism, sun, Sky) :- sky(Sky, _). borne_out(sun) :- sky(_, sun). refuted(sun) :- sky(_, rain).""")
-    steps = [agent.step(f"(:sky :state :{state})") for state in "sun rain sun rain rain rain sun sun".split()]
+        predicts(optimism, sun, Sky) :- sky(Sky, _).
+        borne_out(sun) :- sky(_, sun). refuted(sun) :- sky(_, rain).""")
+    steps = [
+        agent.step(f"(:sky :state :{state})")
+        for state in ["sun", "rain", "sun", "rain", "rain", "rain", "sun", "sun"]
+    ]
     doubts = {step.cycle: each["failures"] for step in steps for each in found(step, "failing_model")}
     assert doubts == {6: 2, 7: 3}
 

@@ -45,7 +45,8 @@ threat(danger(C), C) :- risky(C).
 reflects(orient, busy_sky, C) :- contact(C, _, _).
 message("Crew", warning, inbound(Object), (C; T)) :- threat(T, C), contact(C, Object, _).
 effect(Speech, "Crew", near, 40, warned) :- telling(Speech, _, _).
-phrase(inbound, plain, "There is a {object} close by, so please hold on."). phrase(inbound, terse, "{object}!").
+phrase(inbound, plain, "There is a {object} close by, so please hold on.").
+phrase(inbound, terse, "{object}!").
 """
 SKY = (
     "(:contact :object :cloud :range 90) (:contact :object :bird :range 2) (:contact :object :kite :range 40)"
