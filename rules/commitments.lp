@@ -15,6 +15,7 @@
 #defined settles/2.
 #defined under_review/1.
 #defined _oat_not_a_promise/1.
+#defined _oat_told_of_breach/1.
 
 proposition(commitment(debtor, creditor, conditions, optional(number(deadline)), source)).
 proposition(breach(commitment, debtor, creditor, conditions)).
@@ -27,7 +28,8 @@ _oat_private(breach; settlement).
 %% What stands
 
 % The commitments and breaches that this cycle began with.
-_oat_commitment(Id, Debtor, Creditor, Conditions, Source) :- commitment(Id, Debtor, Creditor, Conditions, _, Source).
+_oat_commitment(Id, Debtor, Creditor, Conditions, Source) :-
+    commitment(Id, Debtor, Creditor, Conditions, _, Source).
 _oat_noticed(Breach, Commitment) :- breach(Breach, Commitment, _, _, _).
 
 % Both parties to a commitment are rated.
@@ -42,6 +44,11 @@ time_left(Id, Deadline - Age) :- commitment(Id, _, _, _, Deadline, _), Deadline 
 % A commitment is overdue when its time is up and the debtor has handed nothing in.
 overdue(Id) :- time_left(Id, Seconds), Seconds < 0, not under_review(Id).
 
+% It has been breached if it is or was overdue, by the agent's own clock or by the other party's word.
+_oat_late(Id) :- overdue(Id).
+_oat_late(Id) :- _oat_noticed(_, Id).
+_oat_late(Id) :- _oat_told_of_breach(Id).
+
 #program act.
 
 %% Making
@@ -53,10 +60,12 @@ _oat_promise(Debtor, "Self", Content, Act) :-
     speech_act(Act, Debtor, promise, Content, _), Debtor != "Self", Content != none,
     not _oat_not_a_promise(Content).
 
-% It may name a deadline.
+% It may name a deadline, which is now at the earliest.
 _oat_timed(within(Conditions, Seconds)) :- _oat_promise(_, _, within(Conditions, Seconds), _).
 _oat_undertaken(Debtor, Creditor, Conditions, Seconds, Source) :-
-    _oat_promise(Debtor, Creditor, within(Conditions, Seconds), Source).
+    _oat_promise(Debtor, Creditor, within(Conditions, Seconds), Source), Seconds >= 0.
+_oat_undertaken(Debtor, Creditor, Conditions, 0, Source) :-
+    _oat_promise(Debtor, Creditor, within(Conditions, Seconds), Source), Seconds < 0.
 _oat_undertaken(Debtor, Creditor, Content, none, Source) :-
     _oat_promise(Debtor, Creditor, Content, Source), not _oat_timed(Content).
 _oat_undertaken(Debtor, Creditor, Conditions, Deadline, Source) :-
@@ -74,9 +83,9 @@ commitment(owed(Debtor, Creditor, Conditions, Source), Debtor, Creditor, Conditi
 
 %% Breach
 
-% Debtor and creditor each notice a missed deadline by their own clock, once.
+% Debtor and creditor each notice a missed deadline, once.
 _oat_missed(Id, Debtor, Creditor, Conditions) :-
-    overdue(Id), not _oat_noticed(_, Id), _oat_commitment(Id, Debtor, Creditor, Conditions, _).
+    _oat_late(Id), not _oat_noticed(_, Id), _oat_commitment(Id, Debtor, Creditor, Conditions, _).
 breach(missed(Id), Id, Debtor, Creditor, Conditions) :- _oat_missed(Id, Debtor, Creditor, Conditions).
 
 % A breach lowers trust in the debtor.
@@ -97,4 +106,4 @@ ended(missed(Id)) :- _oat_settled(Id, _, _, _, _, _), _oat_missed(Id, _, _, _).
 
 % Keeping a commitment raises trust and revoking it lowers trust, unless its breach has been counted instead.
 _oat_trust_event(Debtor, Outcome, settled(Id, Outcome, Source)) :-
-    _oat_settled(Id, Debtor, _, _, Outcome, Source), not _oat_noticed(_, Id), not overdue(Id).
+    _oat_settled(Id, Debtor, _, _, Outcome, Source), not _oat_late(Id).

@@ -21,9 +21,12 @@
 #include "oat/conversation/obligations.lp".
 #include "oat/conversation/words.lp".
 
-% The content of a move. The last five roles place it in a conversation, and a person may leave them out.
-proposition(move(task, detail, optional(number(deadline)),
-                 protocol, opener, optional(number(number)), optional(number(led)), optional(number(followed)))).
+% The content of a move. The last six roles are the library's, and a person may leave them out.
+proposition(move(task, detail, optional(number(deadline)), protocol, opener,
+                 optional(number(number)), optional(number(led)), optional(number(followed)), breached)).
+
+% A person's free text, as a task or a detail.
+proposition(words(text(text))).
 
 % The name of a conversation, which is the same for both parties.
 proposition(thread(protocol, opener, other, task, number(number))).

@@ -64,7 +64,8 @@ class Commitment:
             return "open, no deadline"
         if self.breached:
             return f"OVERDUE by {_span(-self.left)}" if self.left < 0 else "OVERDUE"
-        return f"open, due in {_span(self.left)}" if self.left >= 0 else "open, handed in on time"
+        # Rules count whole seconds, so a deadline is missed a second after it has passed.
+        return f"open, due in {_span(max(self.left, 0))}" if self.left > -1 else "open, handed in on time"
 
 
 def commitments(streams: Mapping[str, Stream], *, settled: bool = False) -> list[Commitment]:

@@ -14,7 +14,7 @@ from oat_asp.errors import Fault
 from oat_asp.solver.terms import NONE
 from oat_asp.stream.record import Cycle, OpenTerm
 
-_MOVE_ROLES = 8
+_MOVE_ROLES = 9
 
 
 class Conversations(Faculty):
@@ -62,7 +62,7 @@ def _place(content: OpenTerm) -> tuple[OpenTerm, ...]:
     """As much of a conversation's name as the content gives."""
     if type(content) is not tuple or content[0] != "move" or len(content) != 1 + _MOVE_ROLES:
         return (content,)
-    _, task, _, _, protocol, opener, number, _, _ = content
+    _, task, _, _, protocol, opener, number, *_ = content
     return (task,) if number == NONE else (task, protocol, opener, number)
 
 

@@ -23,7 +23,8 @@ _oat_role(Role) :- _oat_arc(_, Role, _, _).
 
 % Each gate has a bit, by its rank in the order.
 _oat_gate(Gate, Order) :- _oat_checked(Protocol), gate(Protocol, Gate, Order, _).
-_oat_bit(Gate, 2 ** Rank) :- _oat_gate(Gate, Order), Rank = #count { Other : _oat_gate(Other, Before), (Before, Other) < (Order, Gate) }.
+_oat_bit(Gate, 2 ** Rank) :-
+    _oat_gate(Gate, Order), Rank = #count { Other : _oat_gate(Other, Before), (Before, Other) < (Order, Gate) }.
 
 % What each transition takes from the approvals, and what it adds.
 _oat_edge(From, Role, Move, To, Voided, Passed) :-
@@ -42,7 +43,8 @@ _oat_node(Node) :- _oat_link(_, _, _, Node).
 % Its distance from the start, which is less than the number of nodes.
 _oat_size(Size) :- Size = #count { Node : _oat_node(Node) }.
 _oat_within((start, 0), 0).
-_oat_within(Node, Steps + 1) :- _oat_within(Before, Steps), _oat_link(Before, _, _, Node), _oat_size(Size), Steps < Size.
+_oat_within(Node, Steps + 1) :-
+    _oat_within(Before, Steps), _oat_link(Before, _, _, Node), _oat_size(Size), Steps < Size.
 _oat_distance(Node, Least) :- _oat_node(Node), Least = #min { Steps : _oat_within(Node, Steps) }.
 
 % The last move of a shortest trace to it.
@@ -55,7 +57,8 @@ _oat_came_by(Node, Before, Role, Move) :-
 
 % A protocol is opened by one role, and has two.
 _oat_flaw(no_opening, (), none) :- not _oat_arc(start, _, _, _).
-_oat_flaw(two_openers, (Role, Other), none) :- _oat_arc(start, Role, _, _), _oat_arc(start, Other, _, _), Role < Other.
+_oat_flaw(two_openers, (Role, Other), none) :-
+    _oat_arc(start, Role, _, _), _oat_arc(start, Other, _, _), Role < Other.
 _oat_flaw(roles, (Count,), none) :- Count = #count { Role : _oat_role(Role) }, Count != 2.
 _oat_flaw(two_leaders, (Role, Other), none) :-
     _oat_checked(Protocol), precedence(Protocol, Role), precedence(Protocol, Other), Role < Other.
@@ -114,7 +117,8 @@ _oat_found(ungated, (State, Gate), (State, Held)) :-
 
 % A gate that another role would pass.
 _oat_found(trespass, (From, Role, Move, Gate), (From, Held)) :-
-    _oat_checked(Protocol), _oat_trespass(Protocol, From, Role, Move, Gate), _oat_gate(Gate, _), _oat_node((From, Held)).
+    _oat_checked(Protocol), _oat_trespass(Protocol, From, Role, Move, Gate), _oat_gate(Gate, _),
+    _oat_node((From, Held)).
 
 % A gate that is passed while it or a later one is still approved, as after a backtrack that voids nothing.
 _oat_found(stale_approval, (From, Move, Gate), (From, Held)) :-
@@ -129,7 +133,8 @@ _oat_flaw(Kind, Details, Node) :-
 
 % Where both roles may move, their moves can cross, and both sides end where the leader's move leads.
 _oat_nearest(State, Node) :-
-    _oat_node((State, _)), (_, Node) = #min { (Steps, (Same, Held)) : _oat_distance((Same, Held), Steps), Same = State }.
+    _oat_node((State, _)),
+    (_, Node) = #min { (Steps, (Same, Held)) : _oat_distance((Same, Held), Steps), Same = State }.
 _oat_crossing(Node, Leader, Leading, Role, Move, Result) :-
     _oat_checked(Protocol), _oat_leads(Protocol, Leader), _oat_nearest(State, Node), State != start,
     _oat_edge(State, Leader, Leading, Result, _, _), _oat_edge(State, Role, Move, _, _, _), Role != Leader.

@@ -33,9 +33,9 @@ _oat_next_number(1) :- not conversations_opened(_, _).
 
 % The speaker is one of the two parties, so nobody can move in another's conversation.
 _oat_numbered(Act, thread(Protocol, Opener, Other, Task, Number), Move, Detail, Deadline, Led, Followed) :-
-    speech_act(Act, Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed), _),
+    speech_act(Act, Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed, _), _),
     (Opener, Other) = ((Party, "Self"); ("Self", Party)), Party != "Self",
-    Number != none, Led != none, Followed != none.
+    Number != none, 0 <= Led < 1000000000, 0 <= Followed < 1000000000.
 
 % A move that came too early is heard again until its turn comes.
 _oat_numbered(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
@@ -44,29 +44,33 @@ _oat_numbered(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
 %% Plain moves
 
 % A plain move names a task at most: as a move without a position, or as its whole content.
-_oat_formal(Act) :- speech_act(Act, _, _, move(_, _, _, _, _, _, _, _), _).
+_oat_formal(Act) :- speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, _), _).
 _oat_plain(Act, Party, Move, Task, Detail, Deadline) :-
-    speech_act(Act, Party, Move, move(Task, Detail, Deadline, _, _, _, _, _), _), Party != "Self",
+    speech_act(Act, Party, Move, move(Task, Detail, Deadline, _, _, _, _, _, _), _), Party != "Self",
     not _oat_numbered(Act, _, _, _, _, _, _).
 _oat_plain(Act, Party, Move, Task, none, none) :-
     speech_act(Act, Party, Move, Task, _), Party != "Self", not _oat_formal(Act), transition(_, _, _, Move, _).
 
 % The other party to each conversation on record, and its role.
 _oat_sides(Thread, Protocol, Task, Party, Theirs) :-
-    _oat_latest(Thread, _, _, _), Thread = thread(Protocol, "Self", Party, Task, _), _oat_roles(Protocol, _, Theirs).
+    _oat_latest(Thread, _, _, _), Thread = thread(Protocol, "Self", Party, Task, _),
+    _oat_roles(Protocol, _, Theirs).
 _oat_sides(Thread, Protocol, Task, Party, Theirs) :-
-    _oat_latest(Thread, _, _, _), Thread = thread(Protocol, Party, "Self", Task, _), _oat_roles(Protocol, Theirs, _).
+    _oat_latest(Thread, _, _, _), Thread = thread(Protocol, Party, "Self", Task, _),
+    _oat_roles(Protocol, Theirs, _).
 
 % It may mean any open conversation with its speaker on that task, and it fits those in which it is legal.
 _oat_may_mean(Act, Thread) :-
     _oat_plain(Act, Party, Move, (Task; none), _, _), _oat_sides(Thread, Protocol, Task, Party, _),
-    transition(Protocol, _, _, Move, _), _oat_latest(Thread, _, _, stage(State, _, _, _)), not final(Protocol, State).
+    transition(Protocol, _, _, Move, _), _oat_latest(Thread, _, _, stage(State, _, _, _)),
+    not final(Protocol, State).
 _oat_fits(Act, Thread, Led, Followed) :-
     _oat_may_mean(Act, Thread), _oat_plain(Act, _, Move, _, _, _), _oat_sides(Thread, Protocol, _, _, Theirs),
     _oat_latest(Thread, Led, Followed, stage(State, _, _, _)), _oat_legal(Protocol, State, Theirs, Move, _).
 
 % An opening move starts a conversation, under the protocol that it names if it names one.
-_oat_names_protocol(Act, Protocol) :- speech_act(Act, _, _, move(_, _, _, Protocol, _, _, _, _), _), Protocol != none.
+_oat_names_protocol(Act, Protocol) :-
+    speech_act(Act, _, _, move(_, _, _, Protocol, _, _, _, _, _), _), Protocol != none.
 _oat_fits(Act, thread(Protocol, Party, "Self", Task, Number), 0, 0) :-
     _oat_plain(Act, Party, Move, Task, _, _), Task != none, _oat_opening(Protocol, _, Move),
     not _oat_may_mean(Act, _), _oat_next_number(Number), Protocol = Named : _oat_names_protocol(Act, Named).
@@ -82,9 +86,11 @@ _oat_heard(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
 
 % The speaker of each move, and the role that it speaks in.
 _oat_speaker(Thread, Protocol, Party, Theirs) :-
-    _oat_heard(_, Thread, _, _, _, _, _), Thread = thread(Protocol, "Self", Party, _, _), _oat_roles(Protocol, _, Theirs).
+    _oat_heard(_, Thread, _, _, _, _, _), Thread = thread(Protocol, "Self", Party, _, _),
+    _oat_roles(Protocol, _, Theirs).
 _oat_speaker(Thread, Protocol, Party, Theirs) :-
-    _oat_heard(_, Thread, _, _, _, _, _), Thread = thread(Protocol, Party, "Self", _, _), _oat_roles(Protocol, Theirs, _).
+    _oat_heard(_, Thread, _, _, _, _, _), Thread = thread(Protocol, Party, "Self", _, _),
+    _oat_roles(Protocol, Theirs, _).
 
 % Of several moves that claim one place in the speaker's order, one is considered.
 _oat_claims(Act, Thread, (Led, Followed * Follows)) :-
@@ -113,8 +119,10 @@ _oat_took(Act, Thread, State, Led + Leads, Followed + Follows, stage(To, NewTerm
     _oat_speaker(Thread, Protocol, Party, Theirs), _oat_counts(Protocol, Theirs, Leads, Follows),
     _oat_from(Thread, Led, Followed, stage(State, Terms, Due, Approvals)),
     _oat_exit(Protocol, stage(State, Terms, Due, Approvals), Led + Followed, Theirs, Move, To, Kept),
-    (_, NewTerms) = #max { (0, Old) : Old = Terms; (1, New) : New = Detail, New != none, sets_terms(Protocol, Move) },
-    (_, NewDeadline) = #max { (0, Old) : Old = Due; (1, New) : New = Deadline, New != none, sets_terms(Protocol, Move) }.
+    (_, NewTerms) = #max { (0, Old) : Old = Terms;
+                           (1, New) : New = Detail, New != none, sets_terms(Protocol, Move) },
+    (_, NewDeadline) = #max { (0, Old) : Old = Due;
+                              (1, New) : New = Deadline, New != none, sets_terms(Protocol, Move) }.
 
 % It is not taken if it lacks a detail that it needs, or names a deadline in the past.
 _oat_incomplete(Act) :-
@@ -136,12 +144,14 @@ _oat_peeled(Protocol, Move, Approvals, Earlier) :-
     _oat_peeled(Protocol, Move, Approvals, approval(Gate, _, _, Earlier)), _oat_voids(Protocol, Move, Gate).
 _oat_survives(Protocol, Move, Approvals, none) :- _oat_peeled(Protocol, Move, Approvals, none).
 _oat_survives(Protocol, Move, Approvals, approval(Gate, Terms, Turn, Earlier)) :-
-    _oat_peeled(Protocol, Move, Approvals, approval(Gate, Terms, Turn, Earlier)), not _oat_voids(Protocol, Move, Gate).
+    _oat_peeled(Protocol, Move, Approvals, approval(Gate, Terms, Turn, Earlier)),
+    not _oat_voids(Protocol, Move, Gate).
 
 % Each way out of a position keeps the approvals that survive it, and a gate adds one for the present terms.
 _oat_exit(Protocol, stage(State, Terms, Due, Approvals), Turn, Role, Move, To, Kept) :-
     _oat_stage(Protocol, stage(State, Terms, Due, Approvals), Turn), _oat_legal(Protocol, State, Role, Move, To),
     _oat_survives(Protocol, Move, Approvals, Kept), not passes(Protocol, State, Move, _).
-_oat_exit(Protocol, stage(State, Terms, Due, Approvals), Turn, Role, Move, To, approval(Gate, Terms, Turn + 1, Kept)) :-
+_oat_exit(Protocol, stage(State, Terms, Due, Approvals), Turn, Role, Move, To,
+          approval(Gate, Terms, Turn + 1, Kept)) :-
     _oat_stage(Protocol, stage(State, Terms, Due, Approvals), Turn), _oat_legal(Protocol, State, Role, Move, To),
     _oat_survives(Protocol, Move, Approvals, Kept), passes(Protocol, State, Move, Gate).

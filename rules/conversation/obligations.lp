@@ -14,6 +14,15 @@ under_review(Id) :-
     commitment(Id, _, _, _, _, Thread), Thread = thread(Protocol, _, _, _, _),
     _oat_latest(Thread, _, _, stage(State, _, _, _)), reviewing(Protocol, State).
 
+% The two clocks differ by the time that moves take to travel. So a move says whether its maker has noticed
+% a breach, and the hearer then notices it too.
+_oat_told_of_breach(Id) :-
+    _oat_took(Act, Thread, _, _, _, _, _), speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, true), _),
+    _oat_thread_debt(Id, Thread, _, _, _, Deadline), Deadline != none.
+_oat_in_breach(Thread) :- _oat_thread_debt(Id, Thread, _, _, _, _), _oat_late(Id).
+_oat_breached(Thread, true) :- _oat_in_breach(Thread).
+_oat_breached(Thread, none) :- conversation(Thread, _, _, _, _, _), not _oat_in_breach(Thread).
+
 % A promise that is a move binds through its protocol, or not at all.
 _oat_not_a_promise(Content) :- _oat_move(speak(_, promise, Content, _), _, _, _).
 _oat_not_a_promise(Content) :- speech_act(Act, _, promise, Content, _), _oat_formal(Act).
@@ -38,15 +47,18 @@ _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline) :-
 
 % A commitment is made unless it stands already.
 _oat_unchanged(Id, Thread, Debtor) :-
-    _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline), _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, Deadline).
+    _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline),
+    _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, Deadline).
 _oat_bound(Debtor, Creditor, Conditions, Deadline, Thread) :-
     _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline), not _oat_unchanged(_, Thread, Debtor).
 
 %% Settling
 
-% A move out of debt keeps the commitment if it leads to success, and revokes it if it is the debtor's and unexcused.
+% A move out of debt keeps the commitment if it leads to success, and revokes it if it is the debtor's and
+% unexcused.
 _oat_way_out(Thread, Debtor, Creditor, Conditions, Outcome) :-
-    _oat_made(Thread, From, _, _, stage(To, Terms, _, _), said(Mover, Move, _), _), Thread = thread(Protocol, _, _, _, _),
+    _oat_made(Thread, From, _, _, stage(To, Terms, _, _), said(Mover, Move, _), _),
+    Thread = thread(Protocol, _, _, _, _),
     _oat_debt(Thread, From, Debtor, Creditor), not _oat_debt(Thread, To, Debtor, Creditor),
     _oat_conditions(Thread, Terms, Conditions),
     (_, Outcome) = #max { (0, released); (1, revoked) : Mover = Debtor, not excuses(Protocol, Move);
@@ -54,7 +66,8 @@ _oat_way_out(Thread, Debtor, Creditor, Conditions, Outcome) :-
 
 % The standing commitment is settled so. One that new terms or a crossing move did away with is released.
 _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions) :-
-    _oat_left(Thread, _, _, _), _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, _), not _oat_unchanged(Id, _, _).
+    _oat_left(Thread, _, _, _), _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, _),
+    not _oat_unchanged(Id, _, _).
 _oat_settled(Id, Debtor, Creditor, Conditions, Outcome, Thread) :-
     _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions), _oat_way_out(Thread, Debtor, _, _, Outcome).
 _oat_settled(Id, Debtor, Creditor, Conditions, released, Thread) :-

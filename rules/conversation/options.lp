@@ -46,12 +46,15 @@ _oat_openable(Protocol, Party, Task, Ground, Mandate) :-
 
 % The opening move carries the author's terms, if there are any.
 _oat_opening_terms(Party, Task, Terms, Deadline) :- opening_terms(Party, Task, Terms, Deadline).
-_oat_opening_terms(Party, Task, none, none) :- _oat_openable(_, Party, Task, _, _), not opening_terms(Party, Task, _, _).
-_oat_offered(speak(Party, Move, move(Task, Terms, Deadline, Protocol, "Self", Number, 0, 0), Move),
+_oat_opening_terms(Party, Task, none, none) :-
+    _oat_openable(_, Party, Task, _, _), not opening_terms(Party, Task, _, _).
+_oat_offered(speak(Party, Move, move(Task, Terms, Deadline, Protocol, "Self", Number, 0, 0, none), Move),
              thread(Protocol, "Self", Party, Task, Number), Role, stage(start, none, none, none)) :-
     _oat_openable(Protocol, Party, Task, _, _), _oat_opening(Protocol, Role, Move), _oat_next_number(Number),
-    _oat_opening_terms(Party, Task, Terms, Deadline), (Terms, Deadline) != (none, none) : needs_detail(Protocol, Move).
-opening(Speech, Protocol, Party, Task) :- _oat_offered(Speech, thread(Protocol, _, Party, Task, _), _, stage(start, _, _, _)).
+    _oat_opening_terms(Party, Task, Terms, Deadline), Deadline >= 0,
+    (Terms, Deadline) != (none, none) : needs_detail(Protocol, Move).
+opening(Speech, Protocol, Party, Task) :-
+    _oat_offered(Speech, thread(Protocol, _, Party, Task, _), _, stage(start, _, _, _)).
 about(Speech, Ground) :- opening(Speech, Protocol, Party, Task), _oat_openable(Protocol, Party, Task, Ground, _).
 
 %% Going on
@@ -59,22 +62,27 @@ about(Speech, Ground) :- opening(Speech, Protocol, Party, Task), _oat_openable(P
 % A legal move is offered once for each detail that the author gives it, or bare if it needs none.
 _oat_detail(Thread, Move, Detail, none) :- detail(Thread, Move, Detail).
 _oat_detail(Thread, Move, Detail, Deadline) :- detail(Thread, Move, Detail, Deadline).
-_oat_allowed(Thread, Protocol, Move) :- conversation(Thread, Protocol, Role, _, _, State), _oat_legal(Protocol, State, Role, Move, _).
+_oat_allowed(Thread, Protocol, Move) :-
+    conversation(Thread, Protocol, Role, _, _, State), _oat_legal(Protocol, State, Role, Move, _).
 _oat_worded(Thread, Move, Detail, Deadline) :-
-    _oat_allowed(Thread, _, Move), _oat_detail(Thread, Move, Detail, Deadline), (Detail, Deadline) != (none, none).
+    _oat_allowed(Thread, _, Move), _oat_detail(Thread, Move, Detail, Deadline),
+    (Detail, Deadline) != (none, none), Deadline >= 0.
 _oat_worded(Thread, Move, none, none) :-
     _oat_allowed(Thread, Protocol, Move), not needs_detail(Protocol, Move), not _oat_detail(Thread, Move, _, _).
-_oat_next_move(speak(Party, Move, move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed), Move),
-            Thread, Role, Stage) :-
+_oat_next_move(speak(Party, Move,
+                     move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed, Breached), Move),
+               Thread, Role, Stage) :-
     _oat_worded(Thread, Move, Detail, Deadline), conversation(Thread, Protocol, Role, Party, Task, _),
-    Thread = thread(_, Opener, _, _, Number), _oat_at(Thread, Led, Followed, Stage, _, _).
+    Thread = thread(_, Opener, _, _, Number), _oat_at(Thread, Led, Followed, Stage, _, _),
+    _oat_breached(Thread, Breached).
 option(Speech, Thread, Move, Detail) :-
-    _oat_next_move(Speech, Thread, _, _), Speech = speak(_, Move, move(_, Detail, _, _, _, _, _, _), _).
+    _oat_next_move(Speech, Thread, _, _), Speech = speak(_, Move, move(_, Detail, _, _, _, _, _, _, _), _).
 option(Speech, Thread, Move) :- option(Speech, Thread, Move, _).
 
 % It is about the conversation's latest turn, and answers the other party's move if that was the last.
 about(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
-in_response_to(Speech, Act) :- option(Speech, Thread, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
+in_response_to(Speech, Act) :-
+    option(Speech, Thread, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
 in_response_to(Speech, Act) :-
     option(Speech, Thread, _), latest_turn(Thread, Turn), turn(Turn, _, _, _, _, _, _, _, _, Act, _), Act != none.
 
@@ -104,15 +112,18 @@ _oat_by_hand(speak(Party, Move, Content, Manner), Party, Move, Content) :-
     transition(_, _, _, Move, _), Party != "Self", not _oat_move(speak(Party, Move, Content, Manner), _, _, _).
 
 % Its hearer would take it for a move if it is written as one, opens a conversation or names the task of one.
-_oat_stray(Speech, Party, Move, Task) :- _oat_by_hand(Speech, Party, Move, move(Task, _, _, _, _, _, _, _)).
+_oat_stray(Speech, Party, Move, Task) :- _oat_by_hand(Speech, Party, Move, move(Task, _, _, _, _, _, _, _, _)).
 _oat_stray(Speech, Party, Move, Task) :- _oat_by_hand(Speech, Party, Move, Task), _oat_opening(_, _, Move).
 _oat_stray(Speech, Party, Move, Task) :-
     _oat_by_hand(Speech, Party, Move, (Task; none)), conversation(_, Protocol, _, Party, Task, _),
     transition(Protocol, _, _, Move, _).
 
 % Such speech is vetoed: as illegal, or because only the offered option carries the position that both sides need.
-_oat_would_be_legal(Speech) :- _oat_stray(Speech, Party, Move, Task), conversation(Thread, _, _, Party, Task, _), _oat_allowed(Thread, _, Move).
-_oat_would_be_legal(Speech) :- _oat_stray(Speech, Party, Move, Task), _oat_opening(_, _, Move), not conversation(_, _, _, Party, Task, _).
+_oat_would_be_legal(Speech) :-
+    _oat_stray(Speech, Party, Move, Task), conversation(Thread, _, _, Party, Task, _),
+    _oat_allowed(Thread, _, Move).
+_oat_would_be_legal(Speech) :-
+    _oat_stray(Speech, Party, Move, Task), _oat_opening(_, _, Move), not conversation(_, _, _, Party, Task, _).
 veto(illegal_move, Speech) :- _oat_stray(Speech, _, _, _), not _oat_would_be_legal(Speech).
 veto(unnumbered_move, Speech) :- _oat_would_be_legal(Speech).
 

@@ -33,20 +33,25 @@ _oat_announced(Id, Protocol, Move, To, Needs, Party) :- takes_part(Id, Protocol,
 %% Moves of this cycle
 
 % The agent's own move leads on just as a heard one does.
-_oat_said(Thread, State, Led + Leads, Followed + Follows, stage(To, NewTerms, NewDeadline, Kept), said("Self", Move, Detail)) :-
+_oat_said(Thread, State, Led + Leads, Followed + Follows, stage(To, NewTerms, NewDeadline, Kept),
+          said("Self", Move, Detail)) :-
     do(Speech), _oat_move(Speech, Thread, Role, stage(State, Terms, Due, Approvals)),
-    Speech = speak(_, Move, move(_, Detail, Deadline, Protocol, _, _, Led, Followed), _),
+    Speech = speak(_, Move, move(_, Detail, Deadline, Protocol, _, _, Led, Followed, _), _),
     _oat_counts(Protocol, Role, Leads, Follows),
     _oat_exit(Protocol, stage(State, Terms, Due, Approvals), Led + Followed, Role, Move, To, Kept),
-    (_, NewTerms) = #max { (0, Old) : Old = Terms; (1, New) : New = Detail, New != none, sets_terms(Protocol, Move) },
-    (_, NewDeadline) = #max { (0, Old) : Old = Due; (1, New) : New = Deadline, New != none, sets_terms(Protocol, Move) }.
+    (_, NewTerms) = #max { (0, Old) : Old = Terms;
+                           (1, New) : New = Detail, New != none, sets_terms(Protocol, Move) },
+    (_, NewDeadline) = #max { (0, Old) : Old = Due;
+                              (1, New) : New = Deadline, New != none, sets_terms(Protocol, Move) }.
 _oat_made(Thread, From, Led, Followed, Stage, Said, none) :- _oat_said(Thread, From, Led, Followed, Stage, Said).
-_oat_made(Thread, From, Led, Followed, Stage, Said, Act) :- _oat_took(Act, Thread, From, Led, Followed, Stage, Said).
+_oat_made(Thread, From, Led, Followed, Stage, Said, Act) :-
+    _oat_took(Act, Thread, From, Led, Followed, Stage, Said).
 
 % Where each conversation that moved is left, and who its parties are.
 _oat_left(Thread, Led, Followed, Stage) :- _oat_said(Thread, _, Led, Followed, Stage, _).
 _oat_left(Thread, Led, Followed, Stage) :-
-    _oat_took(_, Thread, _, _, _, _, _), _oat_at(Thread, Led, Followed, Stage, _, _), not _oat_said(Thread, _, _, _, _, _).
+    _oat_took(_, Thread, _, _, _, _, _), _oat_at(Thread, Led, Followed, Stage, _, _),
+    not _oat_said(Thread, _, _, _, _, _).
 _oat_holder(Thread, Protocol, Role, Party) :-
     _oat_made(Thread, _, _, _, _, _, _), Thread = thread(Protocol, Opener, Other, _, _),
     _oat_roles(Protocol, First, Second), (Role, Party) = ((First, Opener); (Second, Other)).
@@ -65,9 +70,11 @@ _oat_under(Thread, none) :-
 turn(at(Thread, Led, Followed), Thread, Mover, Move, Detail, Stage, Led, Followed, Mandate, Act, Open) :-
     _oat_made(Thread, _, Led, Followed, Stage, said(Mover, Move, Detail), Act), Stage = stage(State, _, _, _),
     _oat_under(Thread, Mandate), _oat_holder(Thread, Protocol, Theirs, Party), Party != "Self",
-    (_, Open) = #max { (0, Moves) : Moves = _oat_open(Protocol, State, Theirs); (1, none) : final(Protocol, State) }.
+    (_, Open) = #max { (0, Moves) : Moves = _oat_open(Protocol, State, Theirs);
+                       (1, none) : final(Protocol, State) }.
 member(_oat_open(Protocol, State, Theirs), may(Move, To, Needs, Gate, Awaited)) :-
-    _oat_made(Thread, _, _, _, stage(State, _, _, _), _, _), _oat_holder(Thread, Protocol, Theirs, Party), Party != "Self",
+    _oat_made(Thread, _, _, _, stage(State, _, _, _), _, _), _oat_holder(Thread, Protocol, Theirs, Party),
+    Party != "Self",
     _oat_legal(Protocol, State, Theirs, Move, To),
     (_, Needs) = #max { (0, none); (1, detail) : needs_detail(Protocol, Move) },
     (_, Gate) = #max { (0, none); (1, Any) : passes(Protocol, State, Move, Any) },
@@ -80,7 +87,8 @@ _oat_advances(Protocol, State, Role) :-
     success(Protocol, To) : final(Protocol, To).
 
 % A turn ends when the leader has moved since. The leader never goes back, so its own end at any later move.
-_oat_turn_in_hand(Turn, Thread, Led, Followed) :- _oat_turn(Turn, Thread, Led, Followed), _oat_left(Thread, _, _, _).
+_oat_turn_in_hand(Turn, Thread, Led, Followed) :-
+    _oat_turn(Turn, Thread, Led, Followed), _oat_left(Thread, _, _, _).
 _oat_turn_in_hand(at(Thread, Led, Followed), Thread, Led, Followed) :- _oat_made(Thread, _, Led, Followed, _, _, _).
 ended(Turn) :- _oat_turn_in_hand(Turn, Thread, Led, _), _oat_left(Thread, LastLed, _, _), Led < LastLed.
 ended(Turn) :-
@@ -89,7 +97,8 @@ ended(Turn) :-
 
 % The last turns of a closed conversation end when it leaves view.
 ended(Turn) :-
-    concluded(Thread, _), not _oat_in_view(Thread), not _oat_took(_, Thread, _, _, _, _, _), _oat_turn(Turn, Thread, _, _).
+    concluded(Thread, _), not _oat_in_view(Thread), not _oat_took(_, Thread, _, _, _, _, _),
+    _oat_turn(Turn, Thread, _, _).
 
 %% Numbering and openings
 
@@ -101,4 +110,5 @@ ended(Id) :- _oat_number_used(_), _oat_tally(Id).
 % The ways to open are recorded once, and again if the rules change.
 takes_part(opens(Protocol, Move, Party), Protocol, Move, To, Needs, Party) :-
     _oat_takes_part(Protocol, Move, To, Needs, Party), not _oat_announced(_, Protocol, Move, To, Needs, Party).
-ended(Id) :- _oat_announced(Id, Protocol, Move, To, Needs, Party), not _oat_takes_part(Protocol, Move, To, Needs, Party).
+ended(Id) :-
+    _oat_announced(Id, Protocol, Move, To, Needs, Party), not _oat_takes_part(Protocol, Move, To, Needs, Party).

@@ -1,6 +1,7 @@
 % Moves that were heard and not taken. They change no state, and the agent may say why.
 %
-% Gives   repair(Speech, Party, Why)   a candidate; Why is illegal, duplicate, late, incomplete, ambiguous or unknown
+% Gives   repair(Speech, Party, Why)   a candidate; Why is illegal, duplicate, late, incomplete, ambiguous or
+% unknown
 % Lifts   misstep; early_move, for a move that overtook the one before it and is taken when that one comes
 
 proposition(misstep(act, party, move, task, why, state)).
@@ -12,7 +13,8 @@ standing(early_move).
 
 % A fresh move that was not taken is compared with where its conversation now is.
 _oat_untaken(Act, Thread, Led, Followed) :-
-    _oat_heard(Act, Thread, _, _, _, Led, Followed), speech_act(Act, _, _, _, _), not _oat_took(Act, _, _, _, _, _, _).
+    _oat_heard(Act, Thread, _, _, _, Led, Followed), speech_act(Act, _, _, _, _),
+    not _oat_took(Act, _, _, _, _, _, _).
 _oat_compared(Act, Leads, Led - NowLed, Followed - NowFollowed) :-
     _oat_untaken(Act, Thread, Led, Followed), _oat_speaker(Thread, Protocol, _, Theirs),
     _oat_counts(Protocol, Theirs, Leads, _), _oat_reached(Thread, NowLed, NowFollowed, _).
@@ -54,7 +56,8 @@ _oat_cause(Act, 1, duplicate) :-
 _oat_cause(Act, 1, duplicate) :- _oat_unplaced(Act, _, Move, _), _oat_may_mean(Act, _), _oat_opening(_, _, Move).
 _oat_cause(Act, 2, illegal) :- _oat_unplaced(Act, _, _, _), _oat_may_mean(Act, _).
 _oat_cause(Act, 3, late) :-
-    _oat_unplaced(Act, Party, Move, Task), _oat_sides(_, Protocol, Task, Party, _), transition(Protocol, _, _, Move, _).
+    _oat_unplaced(Act, Party, Move, Task), _oat_sides(_, Protocol, Task, Party, _),
+    transition(Protocol, _, _, Move, _).
 _oat_cause(Act, 3, ambiguous) :- _oat_ambiguous(Act).
 
 % Speech that is not written as a move and concerns no conversation is left to other rules.
@@ -78,7 +81,8 @@ _oat_misstep(Act, Party, refusal(Move, Task, Why, State)) :-
     _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_meant(Act, Task, State).
 _oat_misstep(Act, Party, refusal(Move, Task, Why, none)) :-
     _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_task_named(Act, Task), not _oat_meant(Act, _, _).
-misstep(refused(Act), Act, Party, Move, Task, Why, State) :- _oat_misstep(Act, Party, refusal(Move, Task, Why, State)).
+misstep(refused(Act), Act, Party, Move, Task, Why, State) :-
+    _oat_misstep(Act, Party, refusal(Move, Task, Why, State)).
 
 % A repair is offered in reply. Whether it is worth saying is for the agent's attachments.
 repair(speak(Party, repair, refusal(Move, Task, Why, State), Why), Party, Why) :-
@@ -102,8 +106,10 @@ phrase(refusal, unknown, "I know of no conversation for your {move}{? on {task}}
 _oat_spent(Id) :-
     early_move(Id, _, Thread, _, _, _, Led, _), _oat_reached(Thread, NowLed, _, _), NowLed > Led.
 _oat_spent(Id) :-
-    early_move(Id, _, Thread, _, _, _, Led, Followed), _oat_reached(Thread, Led, NowFollowed, _), NowFollowed >= Followed.
-_oat_spent(Id) :- past(early_move(Id, _, _, _, _, _, _, _), Cycles), early_move(Id, _, _, _, _, _, _, _), Cycles >= 1000.
+    early_move(Id, _, Thread, _, _, _, Led, Followed), _oat_reached(Thread, Led, NowFollowed, _),
+    NowFollowed >= Followed.
+_oat_spent(Id) :-
+    past(early_move(Id, _, _, _, _, _, _, _), Cycles), early_move(Id, _, _, _, _, _, _, _), Cycles >= 1000.
 
 #program act.
 

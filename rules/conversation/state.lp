@@ -13,7 +13,8 @@ _oat_at(Thread, Led, Followed, Stage, Said, Act) :-
     _oat_took(Act, Thread, _, Led, Followed, Stage, Said),
     Led + Followed >= OtherLed + OtherFollowed : _oat_took(_, Thread, _, OtherLed, OtherFollowed, _, _).
 _oat_at(Thread, Led, Followed, Stage, Said, Turn) :-
-    _oat_latest(Thread, Led, Followed, Stage), _oat_recorded(Thread, Led, Followed, Stage, Said, Turn), Said != none,
+    _oat_latest(Thread, Led, Followed, Stage), _oat_recorded(Thread, Led, Followed, Stage, Said, Turn),
+    Said != none,
     not _oat_took(_, Thread, _, _, _, _, _).
 
 % Each is shown from the agent's own side.
@@ -40,8 +41,10 @@ waited(Thread, Seconds) :- latest_turn(Thread, Turn), not _oat_took(_, Thread, _
 %% Approvals
 
 % Approvals hold until they are voided or the conversation is given up.
-_oat_given_up(Thread) :- concluded(Thread, State), conversation(Thread, Protocol, _, _, _, _), not success(Protocol, State).
-_oat_approval(Thread, Approvals) :- _oat_at(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
+_oat_given_up(Thread) :-
+    concluded(Thread, State), conversation(Thread, Protocol, _, _, _, _), not success(Protocol, State).
+_oat_approval(Thread, Approvals) :-
+    _oat_at(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
 _oat_approval(Thread, Earlier) :- _oat_approval(Thread, approval(_, _, _, Earlier)).
 approved(Thread, Gate, Terms) :- _oat_approval(Thread, approval(Gate, Terms, _, _)).
 

@@ -39,7 +39,8 @@ _oat_voids(Protocol, Move, Later) :-
 
 % Only its keeper passes a gate, whatever the transitions say.
 _oat_trespass(Protocol, From, Role, Move, Gate) :-
-    passes(Protocol, From, Move, Gate), transition(Protocol, From, Role, Move, _), not gate(Protocol, Gate, _, Role).
+    passes(Protocol, From, Move, Gate), transition(Protocol, From, Role, Move, _),
+    not gate(Protocol, Gate, _, Role).
 _oat_legal(Protocol, From, Role, Move, To) :-
     transition(Protocol, From, Role, Move, To), not final(Protocol, From),
     not _oat_trespass(Protocol, From, Role, Move, _).

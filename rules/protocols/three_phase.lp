@@ -10,7 +10,8 @@
 phase_of_work(intent, framing, intent_question, intent_escalation, intent_gate, propose, planning).
 phase_of_work(planning, planning, plan_question, plan_escalation, plan_gate, propose, executing).
 phase_of_work(execution, executing, work_question, work_escalation, work_gate, submit, done).
-state_of_phase(Phase, (Work; Question; Escalation; Gate)) :- phase_of_work(Phase, Work, Question, Escalation, Gate, _, _).
+state_of_phase(Phase, (Work; Question; Escalation; Gate)) :-
+    phase_of_work(Phase, Work, Question, Escalation, Gate, _, _).
 
 % The approver commissions a task, and the team starts by framing what is meant.
 transition(three_phase, start, approver, commission, framing).

@@ -4,6 +4,8 @@ import pytest
 from protocols.puppets import Puppet, lifted, plain, play, wish
 from support import json_lines, oat
 
+from oat_asp.conversations import commitments
+
 CREDITOR = """
 #include "oat/commitments.lp".
 proposition(outcome(conditions, how)).
@@ -41,6 +43,16 @@ def test_both_sides_notice_a_breach_once_and_it_lowers_trust(pair):
     play(owner, worker, None, "report", "satisfy")
     assert owner.debts() == worker.debts() == [("Worker", "kept")]
     assert (owner.trust("Worker"), worker.trust("Self")) == ([20], [])
+
+
+def test_a_breach_that_only_one_clock_shows_is_noticed_by_both(pair):
+    owner, worker = pair()
+    play(owner, worker, ("request", None, 10), "promise")
+    report = worker.step(wish("Owner", "report"), time=10)
+    worker.step(*owner.step(*report, wish("Worker", "satisfy"), time=14), time=15)
+    for side in (owner, worker):
+        (one,) = commitments(side.streams, settled=True)
+        assert (one.status, one.breached) == ("kept", True)
 
 
 def test_work_under_review_is_not_overdue_until_it_is_sent_back(pair):
