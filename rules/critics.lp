@@ -4,7 +4,7 @@
 %         predicts(Model, Claim, Ground)    a prediction, which stands until borne_out(Claim) or refuted(Claim)
 %         adequate_score(Points)            the least score that is good enough; 0 by default
 %         patience(Critic, N)               failures in a row before `prediction` or `impasse` reports; 3 by default
-% Lifts   vetoed, contradiction, prediction, prediction_outcome, failing_model, impasse
+% Lifts   vetoed, belief_conflict, prediction, prediction_outcome, failing_model, impasse
 %
 % The cycle gives, of the cycle before: _oat_was_vetoed(Critic, Action, Decision), _oat_was_scored(Decision,
 % Points or blocked), and _oat_sensed(Finding) for each _oat_finding(Finding).
@@ -17,13 +17,13 @@
 #defined patience/2.
 
 proposition(vetoed(critic, action, decision)).
-proposition(contradiction(topic, one, other)).
+proposition(belief_conflict(topic, one, other)).
 proposition(prediction(model, claim, because)).
 proposition(prediction_outcome(prediction, model, result)).
 proposition(failing_model(model, number(failures), latest)).
 proposition(impasse(number(cycles), decision)).
 standing(prediction).
-_oat_private(vetoed; contradiction; prediction; prediction_outcome; failing_model; impasse).
+_oat_private(vetoed; belief_conflict; prediction; prediction_outcome; failing_model; impasse).
 _oat_faculty(critics).
 _oat_report(_oat_finding, 1).
 
@@ -39,7 +39,7 @@ vetoed(veto_of(Critic, Action), Critic, Action, Decision) :- _oat_was_vetoed(Cri
 
 %% Contradictory beliefs
 
-contradiction(clash(Topic, One, Other), Topic, One, Other) :- _oat_sensed(clash(Topic, One, Other)).
+belief_conflict(clash(Topic, One, Other), Topic, One, Other) :- _oat_sensed(clash(Topic, One, Other)).
 
 %% Predictions that keep failing
 

@@ -3,7 +3,7 @@
 %
 % Reads   high_tempo_below(Milliseconds)          the gap between cycles that counts as high; 500 by default
 %         high_tempo_budget(N)                    the lift budget at a high tempo; 3 by default
-%         message(To, Type, Content, Ground)      offers speech in a plain and in a terse manner
+%         to_tell(To, Type, Content, Ground)      offers speech in a plain and in a terse manner
 %         haste(Horizon, Delta)                   what plain speech does to the agent at a high tempo
 %         curtness(Horizon, Delta)                what terse speech does to its hearer
 % Gives   tempo(high or low)
@@ -11,7 +11,7 @@
 
 #defined high_tempo_below/1.
 #defined high_tempo_budget/1.
-#defined message/4.
+#defined to_tell/4.
 #defined haste/2.
 #defined curtness/2.
 
@@ -33,19 +33,19 @@ lift_budget(3) :- tempo(high), not high_tempo_budget(_).
 
 %% Speech is terse when its length costs more than its curtness
 
-telling(speak(To, Type, Content, (plain; terse)), To, Content) :- message(To, Type, Content, _).
+telling(speak(To, Type, Content, (plain; terse)), To, Content) :- to_tell(To, Type, Content, _).
 subordinate(Speech) :- telling(Speech, _, _).
 
 % A thing is said in one manner only, so the effects below decide between the two.
 effect(speak(To, Type, Content, plain), "Self", Horizon, Delta, haste) :-
-    message(To, Type, Content, _), tempo(high), haste(Horizon, Delta).
+    to_tell(To, Type, Content, _), tempo(high), haste(Horizon, Delta).
 effect(speak(To, Type, Content, terse), To, Horizon, Delta, curtness) :-
-    message(To, Type, Content, _), curtness(Horizon, Delta).
+    to_tell(To, Type, Content, _), curtness(Horizon, Delta).
 
 % Plain speech rests on all of its grounds. Terse speech rests on the percepts among them, if any is lifted.
-about(speak(To, Type, Content, plain), Ground) :- message(To, Type, Content, Ground).
+about(speak(To, Type, Content, plain), Ground) :- to_tell(To, Type, Content, Ground).
 _oat_thin(speak(To, Type, Content, terse), Ground) :-
-    message(To, Type, Content, Ground), _oat_percept(Ground), not unlifted(Ground).
+    to_tell(To, Type, Content, Ground), _oat_percept(Ground), not unlifted(Ground).
 about(Speech, Ground) :- _oat_thin(Speech, Ground).
 about(speak(To, Type, Content, terse), Ground) :-
-    message(To, Type, Content, Ground), not _oat_thin(speak(To, Type, Content, terse), _).
+    to_tell(To, Type, Content, Ground), not _oat_thin(speak(To, Type, Content, terse), _).

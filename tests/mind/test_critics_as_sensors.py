@@ -20,8 +20,8 @@ def test_a_veto_is_perceived_next_cycle_and_repaired(agent_of):
 def test_contradictory_beliefs_are_perceived_next_cycle(agent_of):
     agent = agent_of(f"{BASE}proposition(door(state)). believes(D, door, State) :- door(D, State).")
     agent.step("(:door :state :open) (:door :state :open)")
-    assert not found(agent.step("(:door :state :open) (:door :state :shut)"), "contradiction")
-    (clash,) = found(agent.step(), "contradiction")
+    assert not found(agent.step("(:door :state :open) (:door :state :shut)"), "belief_conflict")
+    (clash,) = found(agent.step(), "belief_conflict")
     assert (clash["topic"], clash.get("one"), clash.get("other")) == ("door", Ref("S2.f1"), Ref("S2.f2"))
 
 

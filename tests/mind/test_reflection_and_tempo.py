@@ -43,7 +43,7 @@ high_tempo_budget(1). haste(near, -10). curtness(near, -2).
 risky(C) :- contact(C, _, Range), Range < 5.
 threat(danger(C), C) :- risky(C).
 reflects(orient, busy_sky, C) :- contact(C, _, _).
-message("Crew", warning, inbound(Object), (C; T)) :- threat(T, C), contact(C, Object, _).
+to_tell("Crew", warning, inbound(Object), (C; T)) :- threat(T, C), contact(C, Object, _).
 effect(Speech, "Crew", near, 40, warned) :- telling(Speech, _, _).
 phrase(inbound, plain, "There is a {object} close by, so please hold on.").
 phrase(inbound, terse, "{object}!").
