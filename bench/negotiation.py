@@ -19,12 +19,24 @@ import click
 from attrs import evolve
 
 from oat_asp.errors import Fault
-from oat_asp.notation.inputs import read_situations
+from oat_asp.notation.inputs import read_situations, situation_from_json
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members
 from oat_asp.society import Society, read_manifest
 
 MAX_SPLITS = 5_000_000
+
+# Each briefing replaces the last, and is a new matter to bargain over.
+BRIEFING = """
+memory(1).
+proposition(briefing(topic, number(walk_away), set(stock))).
+proposition(stock(good, number(count), number(worth))).
+standing(briefing, topic).
+matter(Id) :- briefing(Id, _, _, _).
+walk_away(Points) :- briefing(_, _, Points, _).
+good(Good, Count) :- briefing(_, _, _, Stock), member(Stock, stock(Good, Count, _)).
+worth(Good, Worth) :- briefing(_, _, _, Stock), member(Stock, stock(Good, _, Worth)).
+"""
 
 
 class Scenario(NamedTuple):
@@ -70,7 +82,10 @@ def scenario_of(row):
             raise Fault(f"this row needs a number in the column {column}")
         return row[column]
 
-    goods = range(1, max((int(m[1]) for key in row if (m := re.fullmatch(r"(?:count|a|b)_?(\d\d?)", key))), default=1) + 1)
+    goods = range(
+        1,
+        max((int(m[1]) for key in row if (m := re.fullmatch(r"(?:count|a|b)_?(\d\d?)", key))), default=1) + 1,
+    )
     counts, a, b = ([number(f"{prefix}_{n}") for n in goods] for prefix in ("count", "a", "b"))
     if any(count != int(count) for count in counts):
         raise Fault("a count must be a whole number")
@@ -79,7 +94,9 @@ def scenario_of(row):
     floor = number("walk_away")
     scale = 10 ** max(0, *(-Decimal(each).normalize().as_tuple().exponent for each in (*a, *b, floor)))
     human = tuple(row.get(column) for column in ("human_a", "human_b"))
-    human = tuple(each * scale for each in human) if all(isinstance(h, int | Decimal) for h in human) else None
+    human = (
+        tuple(each * scale for each in human) if all(isinstance(h, int | Decimal) for h in human) else None
+    )
     a, b = ([int(each * scale) for each in side] for side in (a, b))
     return Scenario([int(count) for count in counts], a, b, int(floor * scale), human, scale)
 
@@ -93,16 +110,24 @@ def random_scenarios(number, goods, units, worth, seed):
         yield line, Scenario(counts, a, b, chance.randint(0, poorer * 6 // 10))
 
 
-def negotiate(manifest, scenario):
+def traders():
+    """The shipped society, with its fixed facts replaced by a briefing that it perceives."""
+    manifest = read_manifest("bargain")
+    first, second = manifest.members.values()
+    sides = [evolve(first, facts=BRIEFING + "opens."), evolve(second, facts=BRIEFING)]
+    return Society(evolve(manifest, members={side.name: side for side in sides}, quiet=1))
+
+
+def negotiate(society, scenario):
     """The units that A gets, or None, and the number of speech acts."""
-    sides = {}
-    for member, values in zip(manifest.members.values(), (scenario.a, scenario.b), strict=True):
+    for name, values in zip(society.agents, (scenario.a, scenario.b), strict=True):
         goods = enumerate(zip(scenario.counts, values, strict=True))
-        facts = [f"good(g{n}, {count}). worth(g{n}, {worth})." for n, (count, worth) in goods]
-        facts += [f"walk_away({scenario.walk_away}).", "" if sides else "opens."]
-        sides[member.name] = evolve(member, facts=" ".join(facts))
-    with Society(evolve(manifest, members=sides, quiet=1)) as society:
-        said = [message for tick in society.run() for message in tick.messages]
+        stock = [
+            {"@type": "stock", "good": f"g{n}", "count": count, "worth": worth} for n, (count, worth) in goods
+        ]
+        briefing = {"@type": "briefing", "topic": "supplies", "walk_away": scenario.walk_away, "stock": stock}
+        society.perceive(name, situation_from_json([briefing]))
+    said = [message for tick in society.run() for message in tick.messages]
     if not said or said[-1].type != "accept":
         return None, len(said)
     lots = members(said[-1].content.get("mine" if said[-1].sender == said[0].sender else "yours"))
@@ -131,7 +156,8 @@ def summarise(results):
     yield f"agreed: {share(agreed, len(results))}"
     yield f"Pareto-optimal: {share(optimal, judged)}"
     if possible < judged:
-        yield f"a deal was possible in {share(possible, judged)}; Pareto-optimal in {share(optimal, possible)} of those"
+        yield f"a deal was possible: {share(possible, judged)}"
+        yield f"Pareto-optimal where possible: {share(optimal, possible)}"
     if judged < len(results):
         yield f"too large to judge for optimality: {len(results) - judged}"
     yield f"below walking away: {below}"
@@ -151,18 +177,21 @@ def summarise(results):
 def main(scenarios, number, goods, units, worth, seed):
     if (scenarios is None) == (number is None):
         raise click.UsageError("Give either SCENARIOS or --random.")
-    manifest, results = read_manifest("bargain"), []
+    results = []
     try:
-        rows = list(read_scenarios(scenarios) if scenarios else random_scenarios(number, goods, units, worth, seed))
+        rows = list(
+            read_scenarios(scenarios) if scenarios else random_scenarios(number, goods, units, worth, seed)
+        )
         if not rows:
             raise Fault("there are no scenarios here", scenarios)
-        for line, scenario in rows:
-            try:
-                won, acts = negotiate(manifest, scenario)
-            except Fault as fault:
-                raise Fault(fault.cause, scenarios, line) from None
-            results.append((scenario, won, acts))
-            print(json.dumps({"a": won, "acts": acts}), flush=True)
+        with traders() as society:
+            for line, scenario in rows:
+                try:
+                    won, acts = negotiate(society, scenario)
+                except Fault as fault:
+                    raise Fault(fault.cause, scenarios, line) from None
+                results.append((scenario, won, acts))
+                print(json.dumps({"a": won, "acts": acts}), flush=True)
     except Fault as fault:
         sys.exit(printable(str(fault)))
     print("\n".join(summarise(results)), file=sys.stderr)

@@ -1,12 +1,12 @@
 % A trader who splits goods with the one other member of its society.
 %
-% Reads: good/2, worth/2, walk_away/1 and opens, from the member's facts in society.toml.
-% Gives: the matter and the attachments that oat/negotiation.lp needs.
+% Reads: matter/1, good/2, worth/2, walk_away/1 and opens, from the member's facts in society.toml.
+% Gives: the partner and the attachments that oat/negotiation.lp needs.
 
 #include "oat/negotiation.lp".
 
-% The trader bargains over the supplies with whoever else is there.
-bargains(supplies, Partner) :- society_member(Partner, _).
+% The trader bargains over its matter with whoever else is there.
+bargains(Matter, Partner) :- matter(Matter), society_member(Partner, _).
 
 % It cares for its points, and as much for its resolve and for wasting nothing.
 attachment("Self", near, 100).
