@@ -20,6 +20,7 @@ COMMANDS = {
     "stream": "stream",
     "fmt": "fmt",
     "export": "export",
+    "mailboxes": "mailboxes",
     "commitments": "commitments",
     "protocol": "protocol",
 }

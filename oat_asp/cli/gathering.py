@@ -92,6 +92,12 @@ def speaker(manifest: Manifest, people: Iterable[str], name: str, line: str) -> 
     return name, marked[2] if marked else line
 
 
+def waiting_time(argument: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,7}", argument.strip()):
+        raise Fault("/wait takes a whole number of seconds below ten million, as in /wait 60")
+    return int(argument)
+
+
 def show_moves(person: Person, waiting: bool = False) -> bool:
     """Lists the open moves, if there are any, or with `waiting` if one of them is awaited."""
     moves = person.moves()
@@ -197,9 +203,7 @@ class Gathering:
     def _command(self, name: str, line: str) -> None:
         command, _, argument = line.lower().partition(" ")
         if command == "/wait":
-            if not re.fullmatch(r"[0-9]{1,7}", argument.strip()):
-                raise Fault("/wait takes a whole number of seconds below ten million, as in /wait 60")
-            self.settle(int(argument))
+            self.settle(waiting_time(argument))
         elif command == "/moves":
             if not show_moves(self.people[name]):
                 click.echo(f"No moves are open to {name}.", err=True)

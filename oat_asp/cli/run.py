@@ -7,6 +7,7 @@ from contextlib import closing
 
 import click
 
+from oat_asp.cli.mailboxes import require_nats
 from oat_asp.cli.progress import progress
 from oat_asp.cli.sources import input_paths, situation_names, situations
 from oat_asp.cli.views import FORMATS, View
@@ -44,12 +45,16 @@ from oat_asp.society.manifest import find_manifest, read_manifest
 @click.option(
     "--for", "seconds", type=click.FloatRange(0, 1e9), metavar="SECONDS", help="Run a society for this long."
 )
+@click.option("--nats", "url", metavar="URL", help="Pass a society's mail through this NATS broker.")
+@click.option("--member", "names", metavar="NAME", multiple=True, help="With --nats, run only these members.")
 def command(
     agent: str,
     inputs: tuple[str, ...],
     store: str | None,
     form: str,
     seconds: float | None,
+    url: str | None,
+    names: tuple[str, ...],
     **settings: float | None,
 ) -> None:
     """Run an agent, one cycle for each situation of its input.
@@ -60,6 +65,15 @@ def command(
     AGENT may be a society: a folder with a society.toml. Its store is a folder, an INPUT of text is a
     person's lines, and NAME=INPUT gives an input to that member.
     """
+    if names and not url:
+        raise click.UsageError("--member needs --nats, through which the other members are reached.")
+    if url:
+        if not store:
+            raise click.UsageError("--nats needs --store, since mail is acknowledged only once it is stored.")
+        require_nats()
+        from oat_asp.cli.node import run_node
+
+        run_node(read_manifest(agent), url, names, inputs, store, form, seconds, **settings)
     if find_manifest(agent):
         from oat_asp.cli.gathering import run_society
 

@@ -147,6 +147,14 @@ class Post:
         """Forget the deliveries that had reached a member by that tick."""
         self._db.execute("DELETE FROM delivery WHERE hearer = ? AND due <= ?", (hearer, tick))
 
+    def sent(self, message: Message) -> None:
+        """Forget the delivery of a message that is now in other hands."""
+        self._db.execute(
+            "DELETE FROM delivery"
+            " WHERE hearer = ? AND position = (SELECT position FROM message WHERE id = ?)",
+            (message.to, message.id),
+        )
+
     def awaited(self) -> list[str]:
         """The members to whom something is on its way."""
         return [hearer for (hearer,) in self._db.execute("SELECT DISTINCT hearer FROM delivery")]

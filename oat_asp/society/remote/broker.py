@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import logging
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
@@ -20,7 +21,7 @@ from nats.js.kv import KeyValue
 from oat_asp.errors import Fault
 from oat_asp.society.manifest import Manifest
 from oat_asp.society.messages import Message, decode, encode
-from oat_asp.society.remote.subjects import Subjects, inbox, token
+from oat_asp.society.remote.subjects import Subjects, inbox, password_variable, token
 
 ACK_WAIT = 2.0
 TIMEOUT = 2.0
@@ -60,9 +61,12 @@ class Broker:
             place = ""
         if not place:
             raise Fault("the broker's address should look like nats://127.0.0.1:4222")
+        password = os.environ.get(password_variable(member))
         try:
             await self._client.connect(
                 servers,
+                user=token(member) if password else None,
+                password=password,
                 error_cb=self._note,
                 name=f"oat {self.manifest.name} {member}",
                 inbox_prefix=inbox(member),
@@ -135,6 +139,11 @@ class Broker:
             await self.provide([name])
         pull = await self._context.pull_subscribe_bind(token(name), self.subjects.stream)
         return Mailbox(self, name, pull)
+
+    async def waiting(self, name: str) -> int:
+        """How many messages a member has yet to acknowledge."""
+        info = await self.insist(lambda: self._context.consumer_info(self.subjects.stream, token(name)))
+        return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
     async def seats(self) -> KeyValue:
         return await self.insist(lambda: self._context.key_value(self.subjects.bucket))

@@ -10,7 +10,6 @@ import asyncio
 import json
 import secrets
 import time
-from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -40,8 +39,8 @@ class Seat:
         self._renewed = 0.0
         self._writing = asyncio.Lock()
 
-    async def claim(self, mark: str, earlier: Collection[str]) -> None:
-        """Take the seat for a store whose latest mark is `mark`, and which may be one cycle ahead of it."""
+    async def claim(self, mark: str, earlier: str | None) -> None:
+        """Take the seat for a store whose latest mark is `mark`, or was `earlier` one cycle before."""
         self._revision, record = await self._read()
         if record.get("place") not in (None, self._place):
             lapses = time.monotonic() + LEASE
@@ -51,7 +50,7 @@ class Seat:
                 if revision != self._revision and latest.get("place"):
                     raise Fault(f"{self._member} is already running, at {printable(latest['place'])}")
                 self._revision, record = revision, latest
-        if record and record["mark"] != mark and record["mark"] not in earlier:
+        if record and record["mark"] not in (mark, earlier):
             raise Fault(
                 f"this is not the store that {self._member} last acted from; "
                 f"bring the one at {printable(record['last_place'])}, or give the society a new name"

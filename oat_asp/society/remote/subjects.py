@@ -9,6 +9,9 @@ from attrs import frozen
 
 from oat_asp.society.manifest import Manifest
 
+# No member's name can begin with a hyphen.
+ADMIN = "-admin"
+
 
 def token(name: str) -> str:
     """The name in the few characters that subjects, keys, streams and buckets all allow."""
@@ -18,6 +21,15 @@ def token(name: str) -> str:
 def inbox(member: str) -> str:
     """The prefix of the subjects on which the broker answers a member."""
     return f"_INBOX_{token(member)}"
+
+
+def password_variable(member: str) -> str:
+    """The environment variable from which both the broker and the member read its password."""
+    return (
+        "OAT_ADMIN_PASSWORD"
+        if member == ADMIN
+        else f"OAT_PASSWORD_{token(member).upper().replace('-', '__')}"
+    )
 
 
 @frozen
@@ -55,10 +67,14 @@ class Subjects:
 def permissions(manifest: Manifest) -> str:
     """A block for nats-server's configuration, in which each member can speak only as itself."""
     subjects = Subjects(manifest.name)
-    lines = ["authorization {", "  users = [", '    {user: "_admin", password: $OAT_ADMIN_PASSWORD}']
+    lines = [
+        "authorization {",
+        "  users = [",
+        f'    {{user: "{ADMIN}", password: ${password_variable(ADMIN)}}}',
+    ]
     for name in manifest.members:
         lines += [
-            f'    {{user: "{token(name)}", password: $OAT_PASSWORD_{token(name).upper().replace("-", "__")},',
+            f'    {{user: "{token(name)}", password: ${password_variable(name)},',
             "     permissions: {",
             f'       subscribe: ["{inbox(name)}.>"],',
             "       publish: [",

@@ -1,0 +1,45 @@
+"""`oat mailboxes`."""
+
+from __future__ import annotations
+
+import asyncio
+from importlib.util import find_spec
+
+import click
+
+from oat_asp.errors import Fault
+from oat_asp.society.manifest import Manifest, read_manifest
+from oat_asp.society.remote.subjects import ADMIN, permissions
+
+
+def require_nats() -> None:
+    if find_spec("nats") is None:
+        raise Fault("a broker needs the nats extra; in the project's folder, run: pip install '.[nats]'")
+
+
+@click.command("mailboxes")
+@click.argument("society")
+@click.option("--nats", "url", metavar="URL", help="The broker, as in nats://127.0.0.1:4222.")
+@click.option(
+    "--replicas", type=click.IntRange(1, 5), default=1, help="Copies in a cluster, set on first use."
+)
+@click.option("--permissions", "show", is_flag=True, help="Print users and permissions for nats-server.")
+def command(society: str, url: str | None, replicas: int, show: bool) -> None:
+    """Make a society's mailboxes on a NATS broker, and show how much mail waits in each."""
+    if show == (url is not None):
+        raise click.UsageError("Give either --nats URL or --permissions.")
+    manifest = read_manifest(society)
+    if url is None:
+        click.echo(permissions(manifest))
+        return
+    require_nats()
+    for name, count in asyncio.run(_provide(manifest, url, replicas)).items():
+        click.echo(f"{name}: {count} waiting")
+
+
+async def _provide(manifest: Manifest, url: str, replicas: int) -> dict[str, int]:
+    from oat_asp.society.remote.broker import Broker
+
+    async with Broker(manifest).connected(url, ADMIN) as broker:
+        await broker.provide(list(manifest.members), replicas)
+        return {name: await broker.waiting(name) for name in manifest.members}
