@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from os import PathLike
 from typing import Any, Self
@@ -60,6 +60,11 @@ class Agent:
         On a continued store it is first shown the input of the last `warm_up` cycles.
         """
         self._loop.add_sensor(sensor, warm_up)
+
+    def history(self, type: str) -> Iterator[tuple[float, Proposition]]:
+        """The stream's propositions of a type, latest first, each with its cycle's time in seconds."""
+        for cycle, entry in self._loop.stream.of_type(type, latest_first=True):
+            yield cycle.time, entry.proposition
 
     def add_effector(self, action_type: str, effector: Effector) -> None:
         """Sets the function that performs actions of this type; `speak` delivers speech.

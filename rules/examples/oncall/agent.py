@@ -2,9 +2,10 @@
 
 from oat_asp import Agent
 
-from .novelty import HISTORY
 from .watch import Watch
 
 
 def setup(agent: Agent) -> None:
-    agent.add_sensor(Watch(), warm_up=2 * HISTORY)
+    watch = Watch()
+    watch.restore(agent.history("row"))
+    agent.add_sensor(watch)

@@ -2,7 +2,8 @@
 %
 % Reads   symptom (from the sensor), alert, speech_act; severity/2, responder/1, blip/1 (weights.lp)
 % Gives   open(Incident, State, Gravity, What), closed(Incident, Outcome), evidence(Incident, Sign),
-%         said(Incident, To, Type, Manner, Minutes), informed(Incident, To), owner(Incident, Person)
+%         said(Incident, To, Type, Manner, Minutes), informed(Incident, To), owner(Incident, Person),
+%         misnamed(Act, Person, Name)
 % Lifts   incident, ownership
 
 % Nothing is remembered but what stands, so one quiet row is just like another.
@@ -84,7 +85,7 @@ proposition(ownership(incident, person, because)).
 standing(ownership, incident).
 
 % These are ways for a responder to acknowledge.
-acknowledging(acknowledgment; acknowledgement; acknowledge; ack; accept; promise).
+acknowledging(acknowledgment; acknowledgement; acknowledge; ack; accept).
 acknowledgment(Act, Person, Content, Answered) :-
     speech_act(Act, Person, Type, Content, Answered), acknowledging(Type), responder(Person).
 
@@ -96,6 +97,9 @@ covers(Act, Incident) :- acknowledgment(Act, _, _, Message), message(Incident, M
 covers(Act, Incident) :- acknowledgment(Act, _, _, none), informed(Incident, _), not names(Act).
 ownership(taken_by(Incident, Act), Incident, Person, Act) :- covers(Act, Incident), acknowledgment(Act, Person, _, _).
 owner(Incident, Person) :- ownership(_, Incident, Person, _).
+
+% A name that fits nothing open is probably a slip.
+misnamed(Act, Person, Name) :- acknowledgment(Act, Person, handling(Name), _), names(Act), not subject(_, Name).
 
 #program act.
 

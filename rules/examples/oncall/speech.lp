@@ -1,6 +1,6 @@
 % What could be said about each incident, and what saying it would do.
 %
-% Reads   open/4, closed/2, evidence/2, said/5, informed/2, owner/2 (incidents.lp), and the numbers in weights.lp
+% Reads   open/4, closed/2, evidence/2, said/5, informed/2, owner/2, misnamed/3 (incidents.lp); weights.lp
 % Gives   speech to the responders, with its effects. No rule here says when to speak: the scores do.
 
 % Every option rests on its incident and the latest sign of it.
@@ -30,10 +30,10 @@ effect(Speech, "Service", now, Gain, attention) :- warning(Speech, _, Gain).
 unattended(Incident, Gravity, What, Minutes) :-
     open(Incident, active, Gravity, What), said(Incident, _, warning, _, Minutes), not owner(Incident, _).
 
-% A person has been out of touch since the last word to them, or else since the warning.
+% A person has been out of touch since the last word to them, or else since the warning. A week is enough.
 out_of_touch(Incident, To, Minutes) :-
-    unattended(Incident, _, _, Longest), responder(To),
-    Minutes = #min { Since : said(Incident, To, _, _, Since); Longest; 10000 }.
+    unattended(Incident, _, _, _), responder(To),
+    Minutes = #min { Since : said(Incident, To, _, _, Since); Since : said(Incident, _, warning, _, Since); 10000 }.
 
 % More words are a reminder to one who knows, and an escalation to one who does not.
 kind(Incident, To, reminder) :- informed(Incident, To).
@@ -73,3 +73,12 @@ fresh(speak(To, Type, Content, plain), Incident) :-
 option(Speech, Incident) :- fresh(Speech, Incident).
 effect(speak(To, Type, Content, plain), To, now, Relief, relief) :-
     fresh(speak(To, Type, Content, plain), _), relief(Type, Relief).
+
+%% Repair
+
+% One who acknowledges the wrong name may be told, lest they think that the matter is settled.
+repair(speak(Person, repair, unknown_subject(Name), plain), Act) :- misnamed(Act, Person, Name).
+subordinate(Speech) :- repair(Speech, _).
+about(Speech, Act) :- repair(Speech, Act).
+in_response_to(Speech, Act) :- repair(Speech, Act).
+effect(Speech, Person, now, Relief, relief) :- repair(Speech, Act), misnamed(Act, Person, _), relief(repair, Relief).

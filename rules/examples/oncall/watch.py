@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from oat_asp.errors import Fault
@@ -11,11 +13,14 @@ from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol
 
 from .episodes import Change, Metric
+from .novelty import DAYS, HISTORY
 
 LABELS = ("metric", "name", "service", "job", "host", "instance")
 NOT_METRICS = frozenset((*TIME_ROLES, *LABELS))
 MOST_METRICS = 500
 LARGEST = 1e300  # differences between readings must stay finite
+REPLAYED = HISTORY + 1000  # enough readings to fill a metric's history and then find its open episode
+MOST_REPLAYED = 500_000  # readings of all metrics together, which bounds the time to start
 
 
 class Watch:
@@ -39,6 +44,26 @@ class Watch:
             if change := metric.read(reading, time):
                 changes[name] = change
         return changes
+
+    def restore(self, rows: Iterable[tuple[float, Proposition]]) -> None:
+        """Rebuilds the metrics from earlier rows, given latest first, reading back only as far as they need."""
+        kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
+        wanting: set[str] = set()
+        total = 0
+        for time, row in rows:
+            for name, reading in readings(row):
+                if name in kept or len(kept) < MOST_METRICS:
+                    pairs = kept[name]
+                    pairs.extend((time, reading))
+                    enough = len(pairs) >= 2 * REPLAYED and pairs[0] - time > (DAYS + 1) * 86400
+                    (wanting.discard if enough else wanting.add)(name)
+                total += 1
+            if total >= MOST_REPLAYED or (kept and not wanting):
+                break
+        for name, pairs in kept.items():
+            metric = self._add(name, pairs[-1])
+            for reading, time in zip(pairs[::-2], pairs[-2::-2], strict=True):
+                metric.read(reading, time)
 
     def _add(self, name: str, first: float) -> Metric:
         if len(self.metrics) >= MOST_METRICS:

@@ -39,6 +39,7 @@ patience(15).
 relief(correction, 60).
 relief(all_clear, 50).
 relief(stand_down, 50).
+relief(repair, 10).
 
 % In a storm of alerts the gravest go first, and the rest wait for later cycles.
 subordinate_limit(10).
