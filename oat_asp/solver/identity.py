@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from oat_asp.solver.graph import Graph
+from oat_asp.solver.graph import Edge, Graph
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Rule, made
-from oat_asp.solver.terms import Term, signature
+from oat_asp.solver.syntax import Atom, Rule, made
+from oat_asp.solver.terms import Term, Var, signature
 
 _CONTEXT = {("age", 2): "A,B", ("in", 2): "A,B", ("refers", 3): "A,B,C", ("member", 2): "A,B"}
 
@@ -61,12 +61,17 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     def viewed(rule: Rule) -> Rule:
         if not any(signature(atom) in _CONTEXT for atom, _ in rule.reads()):
             return rule
-        feeding = graph.before((edge.producer for edge in graph.inputs[rule] if edge.positive), _positive)
-        kinds = tuple(derived_types(feeding, schema))
+
+        def in_time(edge: Edge) -> bool:
+            return edge.positive and (edge.producer.part != "act" or rule.part == "act")
+
+        feeding = graph.before((edge.producer for edge in graph.inputs[rule] if in_time(edge)), in_time)
+        reaching = tuple(derived_types(feeding, schema))
 
         def view(atom: Term) -> Term:
             if signature(atom) not in _CONTEXT or (atom[0] == "member" and handled):
                 return atom
+            kinds = _narrowed(reaching, atom, rule, schema)
             key = (atom[0], rule.part if rule.head else "base", kinds)
             if key not in views:
                 name = f"_oat_{atom[0]}_{len(views)}"
@@ -77,13 +82,22 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
                 added.extend(evolve(made(text), part=key[1]) for text in texts)
             return (views[key], *atom[1:])
 
-        return rule.mapped(view) if kinds else rule
+        return rule.mapped(view) if reaching else rule
 
     return [*[viewed(rule) for rule in rules], *added]
 
 
-def _positive(edge: Term) -> bool:
-    return bool(edge.positive)
+def _narrowed(kinds: tuple[str, ...], atom: Term, rule: Rule, schema: Schema) -> tuple[str, ...]:
+    """Fewer types, where the rule's own body says whose id the atom is about."""
+    for other in (each.term for each in rule.body if isinstance(each, Atom) and not each.nots):
+        if atom[0] == "member" or type(atom[1]) is not Var or atom[1].name == "_":
+            break
+        earlier = other[1] if signature(other) == ("past", 2) else other if other[0] == "did" else None
+        if type(earlier) is tuple and earlier[1:2] == atom[1:2]:
+            return ()
+        if atom[0] != "refers" and schema.declares(other) and other[1] == atom[1]:
+            return tuple(kind for kind in kinds if kind == other[0])
+    return kinds
 
 
 def _view(name: str, predicate: str, kinds: Sequence[str], schema: Schema) -> Iterator[str]:
