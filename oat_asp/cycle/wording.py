@@ -32,7 +32,7 @@ class Wording:
             return phrased
         if isinstance(content, str):
             return content
-        force = self.words(speech.get("type") or "", speech, spaced=True)
+        force = _spelled(speech.get("type"), spaced=True)
         said = self.words(content, speech, spaced=True) if content is not None else ""
         text = f"{force}: {said}" if force and said else force or said
         return text[:1].upper() + text[1:] + ("?" if force == "question" else ".")
@@ -40,7 +40,8 @@ class Wording:
     def words(self, value: Value, speech: Proposition, depth: int = 0, spaced: bool = False) -> str:
         """A value in plain words. With `spaced`, underscores in its names become spaces."""
         if isinstance(value, Symbol):
-            return value.name.replace("_", " ") if spaced else value.name
+            own = (t for k, m, t in self.phrases if (k, m) == (value.name, "plain") and "{" not in t)
+            return next(own, "").removesuffix(".") or _spelled(value, spaced)
         if isinstance(value, Ref):
             found = self._followed(value) if depth < _MAX_NESTING else None
             return (
@@ -74,7 +75,7 @@ class Wording:
             if isinstance(content, Symbol)
             else None
         )
-        manner = self.words(speech.get("manner") or "", speech)
+        manner = _spelled(speech.get("manner"))
         templates = [t for k, m, t in self.phrases if k == kind and m == manner]
         templates = templates or [t for k, m, t in self.phrases if k == kind and m == "plain"]
 
@@ -96,6 +97,13 @@ class Wording:
 
         texts = [_OPTIONAL.sub(lambda part: part[1] if complete(part[1]) else "", text) for text in templates]
         return FIELD.sub(fill, next(filter(complete, texts), texts[0])) if texts else None
+
+
+def _spelled(value: Value | None, spaced: bool = False) -> str:
+    name = (
+        value.name if isinstance(value, Symbol) else value.type if isinstance(value, Proposition) else value
+    )
+    return str(name or "").replace("_", " ") if spaced else str(name or "")
 
 
 def _name(term: Term) -> Term:
