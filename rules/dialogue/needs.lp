@@ -1,0 +1,82 @@
+% Needs: a gap in knowledge stands as a proposition, and becomes a question in whichever cycle asking is worth it.
+%
+% Reads   lacks(Property, Subject, From, Because)   holds while the gap lasts; one for each party who might know
+%         need_worth(Property, Subject, Delta)      what the answer is worth to the agent; 25 by default
+%         need_growth(Property, Subject, Delta)     how much that rises with each minute of going without
+% Lifts   need, which ends with its `lacks`
+%         learned(Id, Property, Subject, Value, Source), from the answer on, until ended(Id).
+%             A bare acceptance gives the Value yes, and a refusal gives no. The Property `truth` takes only these.
+
+#include "oat/dialogue/turns.lp".
+
+#defined lacks/4.
+#defined need_worth/3.
+#defined need_growth/3.
+
+proposition(information(property, subject, from)).
+proposition(query(whom, property, subject)).
+proposition(whether(whom, subject)).
+proposition(learned(property, subject, value, source)).
+standing(learned).
+
+%% Answers
+
+% A reply to one of the agent's own questions.
+_oat_need_reply(Property, Subject, Type, Content, Act) :-
+    heard(_, Act, _, Type, Content), speech_act(Act, _, _, _, Question),
+    did(Question, speak(_, question, query(_, Property, Subject), _)).
+_oat_need_reply(truth, Subject, Type, Content, Act) :-
+    heard(_, Act, _, Type, Content), speech_act(Act, _, _, _, Question),
+    did(Question, speak(_, question, whether(_, Subject), _)).
+
+_oat_need_given(Property, Subject, Value, Act) :-
+    _oat_need_reply(Property, Subject, Type, answer(Value), Act), speech_class(Type, assertive), Property != truth.
+_oat_need_given(truth, Subject, Value, Act) :- _oat_need_reply(truth, Subject, _, answer(Value), Act), Value = (yes; no).
+_oat_need_given(Property, Subject, yes, Act) :- _oat_need_reply(Property, Subject, accept, _, Act).
+_oat_need_given(Property, Subject, no, Act) :- _oat_need_reply(Property, Subject, decline, _, Act).
+
+learned(_oat_learning(Act), Property, Subject, Value, Act) :- _oat_need_given(Property, Subject, Value, Act).
+
+% Where only yes or no will do, the agent says so.
+message(Speaker, acknowledgment, yes_or_no, Reading) :-
+    _oat_need_reply(truth, _, _, answer(_), Act), not _oat_need_given(truth, _, _, Act), heard(Reading, Act, Speaker, _, _).
+
+% A newer answer replaces an older one.
+ended(Old) :- learned(Old, Property, Subject, _, Source), _oat_need_given(Property, Subject, _, Act), Source < Act.
+
+%% The need
+
+_oat_need_felt(information(Property, Subject, From), Because) :-
+    lacks(Property, Subject, From, Because), not learned(_, Property, Subject, _, _).
+need(_oat_gap(Content, Because), "Self", Content, Because) :- _oat_need_felt(Content, Because).
+
+_oat_need_open(Need, Property, Subject, From, Because) :-
+    need(Need, "Self", information(Property, Subject, From), Because),
+    _oat_need_felt(information(Property, Subject, From), Because).
+ended(Need) :- need(Need, "Self", information(_, _, _), _), not _oat_need_open(Need, _, _, _, _).
+
+%% The question
+
+% It is on offer for as long as the need stands, so an ignored question can be followed up.
+message(From, question, query(From, Property, Subject), Need) :-
+    _oat_need_open(Need, Property, Subject, From, _), Property != truth.
+message(From, question, whether(From, Subject), Need) :- _oat_need_open(Need, truth, Subject, From, _).
+presses(Need) :- _oat_need_open(Need, _, _, _, _).
+
+% A need that a turn gave rise to is asked in reply to it.
+replies(Need, Act) :- _oat_need_open(Need, _, _, From, Because), _oat_need_prompt(Because, From, Act).
+_oat_need_prompt(Reading, Speaker, Act) :- to_answer(Reading, Act, Speaker, _, _).
+
+% The answer is worth more the longer the agent goes without it.
+_oat_need_worth(Need, Delta) :- _oat_need_open(Need, Property, Subject, _, _), need_worth(Property, Subject, Delta).
+_oat_need_worth(Need, 25) :- _oat_need_open(Need, Property, Subject, _, _), not need_worth(Property, Subject, _).
+_oat_need_rise(Need, Rate * (Seconds / 60) + Rate * (Seconds \ 60) / 60) :-
+    _oat_need_open(Need, Property, Subject, _, _), need_growth(Property, Subject, Rate), age(Need, Seconds).
+stake(Need, "Self", Delta + Rise) :- _oat_need_worth(Need, Delta), _oat_need_rise(Need, Rise).
+stake(Need, "Self", Delta) :- _oat_need_worth(Need, Delta), not _oat_need_rise(Need, _).
+
+_oat_voice_phrase(query, plain, "What is the {property:words}{? for {subject:words}}?").
+_oat_voice_phrase(whether, plain, "Is it true that {subject:words}?").
+_oat_voice_phrase(yes_or_no, plain, "I need a yes or a no, when you have one.").
+_oat_voice_phrase(information, reason, "an answer from {from}").
+_oat_voice_phrase(learned, reason, "I was given the {property:words}").

@@ -1,0 +1,63 @@
+% Carrying out a plan. Each step is an ordinary candidate, which anything better can displace.
+%
+% Reads   duration(Step, Seconds)   the step is over after this long; by default, in the next cycle
+%         action_result             from the step's effector, if it has one
+% Gives   the candidates Step, carry_on(Step) and begin(Subtask)
+% Lifts   attempt, while a step is under way; failure; subgoal
+
+#include "oat/plans/planning.lp".
+
+#defined duration/2.
+
+proposition(carry_on(step)).
+proposition(begin(subtask)).
+
+%% How a step ends
+
+_oat_plan_timed(Attempt) :- attempt(Attempt, _, Step, _, _), duration(Step, Seconds), age(Attempt, Age), Age < Seconds.
+
+% A step fails if its effector does, or was cut short, or if an effect that should show is missing when it is over.
+_oat_plan_fails(Attempt, Result) :-
+    attempt(Attempt, _, Step, _, _), action_result(Result, Action, Status, _), Status != succeeded, did(Action, Step).
+_oat_plan_refused(Attempt) :- _oat_plan_fails(Attempt, _).
+_oat_plan_barren(Attempt) :-
+    attempt(Attempt, _, Step, _, _), not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt),
+    adds(Step, Fluent), observable(Fluent), not holds(Fluent).
+failure(_oat_failed(Attempt), Goal, Step, Result) :- attempt(Attempt, Goal, Step, _, _), _oat_plan_fails(Attempt, Result).
+failure(_oat_failed(Attempt), Goal, Step, Attempt) :- attempt(Attempt, Goal, Step, _, _), _oat_plan_barren(Attempt).
+
+% Otherwise it has its effects.
+_oat_plan_done(Attempt, Step) :-
+    attempt(Attempt, _, Step, _, _),
+    not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt), not _oat_plan_barren(Attempt).
+finds(Fluent, true, Attempt) :- _oat_plan_done(Attempt, Step), adds(Step, Fluent).
+finds(Fluent, false, Attempt) :- _oat_plan_done(Attempt, Step), deletes(Step, Fluent).
+
+_oat_plan_under_way(Attempt, Goal, Step) :-
+    attempt(Attempt, Goal, Step, _, _), _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt).
+_oat_plan_attempted(Goal) :- attempt(Attempt, Goal, _, _, _), not _oat_plan_under_way(Attempt, _, _).
+ended(Attempt) :- attempt(Attempt, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
+
+%% What to do next
+
+_oat_plan_turn(Goal, Number, Step) :-
+    _oat_plan_active(Goal), next_step(Goal, Number, Step), not _oat_plan_under_way(_, Goal, _).
+
+% Two aims that need the same step share one attempt at it.
+_oat_plan_offer(Step, Goal) :- _oat_plan_turn(Goal, _, Step), not subtask(Step), not _oat_plan_under_way(_, _, Step).
+_oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_turn(Goal, _, Step), _oat_plan_under_way(_, _, Step).
+_oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_active(Goal), _oat_plan_under_way(_, Goal, Step).
+_oat_plan_offer(begin(Task), Goal) :- _oat_plan_turn(Goal, _, Task), subtask(Task).
+
+candidate(Action) :- _oat_plan_offer(Action, _).
+_oat_plan_advances(Action, Goal) :- _oat_plan_offer(Action, Goal).
+about(Action, Plan) :- _oat_plan_offer(Action, Goal), plan(Plan, Goal, _, _, _, _).
+
+#program act.
+
+attempt(_oat_trying(Goal), Goal, Step, Number, Length) :-
+    do(Step), _oat_plan_offer(Step, Goal), next_step(Goal, Number, Step), plan(_, Goal, _, Length, _, _).
+subgoal(_oat_below(Goal), Goal, Task) :- do(begin(Task)), _oat_plan_offer(begin(Task), Goal).
+
+% A subtask that cannot be solved is a failed step of its parent, which then looks for another way.
+failure(_oat_failed(Goal), Parent, Task, Plan) :- subgoal(Goal, Parent, Task), _oat_plan_hopeless(Goal, Plan).

@@ -1,0 +1,179 @@
+% Goals, the action of planning, and the reconsideration of a plan that stands.
+%
+% Reads   goal(Id, "Self", Task)            stands until it is solved, or until ended(Id)
+%         desired(Task, Fluent)             the task is done when all of these are believed
+%         precondition(Step, Fluent), adds(Step, Fluent), deletes(Step, Fluent), step_cost(Step, Cost)
+%         subtask(Task)                     may be one step of a plan, and is planned when its turn comes
+%         task_worth(Task, Entity, Delta, Because)   what progress is worth; 40 to the agent by default
+%         recurring(Task)                   what was found or done for it is forgotten when its goal ends
+%         suspended(Task)                   nothing is done toward it for now
+% Gives   the candidate make_plan(Goal); next_step(Goal, Number, Step); solved(Task), cannot_solve(Task)
+% Lifts   plan, with its plan_step or assumption propositions; search.lp finds them
+
+#include "oat/attachments.lp".
+#include "oat/plans/beliefs.lp".
+
+#const longest_plan = 30.
+
+#defined desired/2.
+#defined precondition/2.
+#defined adds/2.
+#defined deletes/2.
+#defined step_cost/2.
+#defined subtask/1.
+#defined task_worth/4.
+#defined recurring/1.
+#defined suspended/1.
+
+_oat_faculty(planning).
+_oat_report(_oat_plan_problem, 2).
+_oat_private(plan; plan_step; assumption).
+
+proposition(goal(agent, content)).
+proposition(subgoal(parent, content)).
+proposition(make_plan(goal)).
+proposition(plan(goal, status, number(length), set(given), because)).
+proposition(plan_step(goal, number(number), action)).
+proposition(assumption(goal, fluent)).
+proposition(attempt(goal, step, number(number), number(of))).
+proposition(failure(goal, step, because)).
+standing(goal; subgoal; plan; plan_step; assumption; attempt; failure).
+
+#program observe.
+
+% What was believed when a plan was looked for.
+_oat_plan_given(Plan, Fluent) :- plan(Plan, _, _, _, Given, _), member(Given, Fluent).
+
+#program base.
+
+%% Aims
+
+% An aim is a goal that says what it desires, or a subgoal on the way to one, which is its root.
+_oat_plan_aim(Goal, Task, Task) :- goal(Goal, "Self", Task), desired(Task, _).
+_oat_plan_aim(Goal, Task, Root) :- subgoal(Goal, Parent, Task), _oat_plan_aim(Parent, _, Root).
+_oat_plan_within(Goal, Task) :- _oat_plan_aim(Goal, Task, _).
+_oat_plan_within(Goal, Task) :- subgoal(Goal, Parent, _), _oat_plan_within(Parent, Task).
+
+_oat_plan_solved(Goal) :- _oat_plan_aim(Goal, Task, _), believed(Fluent) : desired(Task, Fluent).
+solved(Task) :- goal(Goal, "Self", Task), _oat_plan_solved(Goal).
+
+%% The steps that an aim may use
+
+% A subtask adds what it desires.
+_oat_plan_adds(Step, Fluent) :- adds(Step, Fluent).
+_oat_plan_adds(Task, Fluent) :- subtask(Task), desired(Task, Fluent).
+
+% A step that has failed is not tried again for the same aim, and no task is a step of itself.
+_oat_plan_usable(Goal, Step) :-
+    _oat_plan_aim(Goal, _, _), _oat_plan_adds(Step, _), not failure(_, Goal, Step, _), not _oat_plan_within(Goal, Step).
+
+%% Reconsideration
+
+% What must be true for the rest of the plan to succeed, worked out backwards from its end.
+_oat_plan_needs(Goal, Length + 1, Fluent) :-
+    plan(_, Goal, found, Length, _, _), _oat_plan_aim(Goal, Task, _), desired(Task, Fluent).
+_oat_plan_needs(Goal, Number, Fluent) :- plan_step(_, Goal, Number, Step), precondition(Step, Fluent).
+_oat_plan_needs(Goal, Number, Fluent) :-
+    plan_step(_, Goal, Number, Step), _oat_plan_needs(Goal, Number + 1, Fluent), not _oat_plan_adds(Step, Fluent).
+
+% The plan is no good up to a step that can no longer be used, or that would undo what is needed after it.
+_oat_plan_spoiled(Goal, Number) :- plan_step(_, Goal, Number, Step), not _oat_plan_usable(Goal, Step).
+_oat_plan_spoiled(Goal, Number) :-
+    plan_step(_, Goal, Number, Step), deletes(Step, Fluent), _oat_plan_needs(Goal, Number + 1, Fluent),
+    not _oat_plan_adds(Step, Fluent).
+_oat_plan_spoiled(Goal, Number - 1) :- _oat_plan_spoiled(Goal, Number), Number > 1.
+
+% The next step is the latest from which the rest would work. So luck skips steps, and a setback repeats them.
+_oat_plan_works(Goal, Number) :-
+    plan_step(_, Goal, Number, _), not _oat_plan_spoiled(Goal, Number),
+    believed(Fluent) : _oat_plan_needs(Goal, Number, Fluent).
+next_step(Goal, Number, Step) :-
+    plan_step(_, Goal, Number, Step), _oat_plan_works(Goal, Number), not _oat_plan_solved(Goal),
+    Number >= Other : _oat_plan_works(Goal, Other).
+
+% A plan is stale when no step of it would work. The want of a plan is stale when the agent learns something.
+_oat_plan_stale(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_works(Goal, _), not attempt(_, Goal, _, _, _).
+_oat_plan_stale(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_works(Goal, _), _oat_plan_attempted(Goal).
+_oat_plan_stale(Goal) :- assumption(_, Goal, Fluent), not unknown(Fluent).
+_oat_plan_stale(Goal) :-
+    plan(Plan, Goal, Status, _, _, _), Status != found, _oat_plan_bears(Goal, Fluent),
+    believed(Fluent), not _oat_plan_given(Plan, Fluent).
+
+% A fluent bears on an aim if it is desired, or lets a step add one that does.
+_oat_plan_bears(Goal, Fluent) :- _oat_plan_aim(Goal, Task, _), desired(Task, Fluent).
+_oat_plan_helps(Goal, Step) :- _oat_plan_bears(Goal, Fluent), _oat_plan_adds(Step, Fluent), _oat_plan_usable(Goal, Step).
+_oat_plan_bears(Goal, Fluent) :- _oat_plan_helps(Goal, Step), precondition(Step, Fluent).
+
+_oat_plan_current(Plan, Goal, Status) :-
+    plan(Plan, Goal, Status, _, _, _), _oat_plan_aim(Goal, _, _),
+    not _oat_plan_stale(Goal), not _oat_plan_solved(Goal).
+
+_oat_plan_hopeless(Goal, Plan) :- _oat_plan_current(Plan, Goal, (impossible; too_hard)).
+cannot_solve(Task) :- goal(Goal, "Self", Task), _oat_plan_hopeless(Goal, _).
+
+%% Planning as an action
+
+% Work goes to the innermost aim.
+_oat_plan_active(Goal) :-
+    _oat_plan_aim(Goal, _, Root), not suspended(Root), not solved(Root),
+    not _oat_plan_solved(Goal), not subgoal(_, Goal, _).
+
+candidate(make_plan(Goal)) :- _oat_plan_active(Goal), not _oat_plan_current(_, Goal, _).
+_oat_plan_advances(make_plan(Goal), Goal) :- _oat_plan_active(Goal), not _oat_plan_current(_, Goal, _).
+
+% Whatever advances an aim has the worth of its root task.
+_oat_plan_worth(Root, Entity, Delta, Because) :- _oat_plan_aim(_, _, Root), task_worth(Root, Entity, Delta, Because).
+_oat_plan_worth(Root, "Self", 40, Root) :- _oat_plan_aim(_, _, Root), not task_worth(Root, _, _, _).
+_oat_tie_wanted(Entity) :- _oat_plan_worth(_, Entity, _, _).
+about(Action, Goal) :- _oat_plan_advances(Action, Goal).
+effect(Action, Entity, interest_horizon, Delta, progress(Goal, Because)) :-
+    _oat_plan_advances(Action, Goal), _oat_plan_aim(Goal, _, Root), _oat_plan_worth(Root, Entity, Delta, Because).
+
+#program act.
+
+%% The problem that is handed to the search
+
+_oat_plan_posed(Goal) :- do(make_plan(Goal)), _oat_plan_aim(Goal, _, _).
+_oat_plan_problem(Goal, longest(longest_plan)) :- _oat_plan_posed(Goal).
+_oat_plan_problem(Goal, desired(Fluent)) :- _oat_plan_posed(Goal), _oat_plan_aim(Goal, Task, _), desired(Task, Fluent).
+
+% Only what bears on the aim is part of it.
+_oat_plan_fluent(Goal, Fluent) :- _oat_plan_posed(Goal), _oat_plan_bears(Goal, Fluent).
+_oat_plan_operator(Goal, Step) :- _oat_plan_posed(Goal), _oat_plan_helps(Goal, Step).
+_oat_plan_problem(Goal, believed(Fluent)) :- _oat_plan_fluent(Goal, Fluent), believed(Fluent).
+_oat_plan_problem(Goal, unknown(Fluent)) :- _oat_plan_fluent(Goal, Fluent), unknown(Fluent).
+_oat_plan_problem(Goal, precondition(Step, Fluent)) :- _oat_plan_operator(Goal, Step), precondition(Step, Fluent).
+_oat_plan_problem(Goal, adds(Step, Fluent)) :-
+    _oat_plan_operator(Goal, Step), _oat_plan_adds(Step, Fluent), _oat_plan_fluent(Goal, Fluent).
+_oat_plan_problem(Goal, deletes(Step, Fluent)) :-
+    _oat_plan_operator(Goal, Step), deletes(Step, Fluent), _oat_plan_fluent(Goal, Fluent).
+_oat_plan_problem(Goal, cost(Step, Cost)) :- _oat_plan_operator(Goal, Step), step_cost(Step, Cost), 0 <= Cost <= 1000000.
+
+%% Endings
+
+% A solved aim ends, and so does a subgoal that is hopeless or has lost its parent.
+ended(Goal) :- _oat_plan_solved(Goal).
+ended(Goal) :- subgoal(Goal, _, _), _oat_plan_hopeless(Goal, _).
+ended(Goal) :- _oat_plan_nested(Goal, Parent), ended(Parent).
+_oat_plan_over(Goal) :- _oat_plan_aim(Goal, _, _), ended(Goal).
+
+% The parts of a plan go with it, and the plan with its aim.
+_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), _oat_plan_stale(Goal).
+_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), _oat_plan_over(Goal).
+_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), not _oat_plan_aim(Goal, _, _).
+ended(Part) :- _oat_plan_dropped(Part).
+ended(Failure) :- failure(Failure, Goal, _, _), _oat_plan_over(Goal).
+ended(Failure) :- failure(Failure, Goal, _, _), not _oat_plan_aim(Goal, _, _).
+
+% A task that recurs starts afresh each time.
+_oat_plan_spent(Fluent) :- _oat_plan_over(Goal), goal(Goal, _, Task), recurring(Task), desired(Task, Fluent).
+_oat_plan_spent(Fluent) :- _oat_plan_spent(Added), _oat_plan_adds(Step, Added), precondition(Step, Fluent).
+ended(Belief) :- known(Belief, Fluent, _, _), _oat_plan_spent(Fluent).
+
+#program base.
+
+_oat_plan_nested(Goal, Parent) :- subgoal(Goal, Parent, _).
+ended(Goal) :- subgoal(Goal, _, _), not _oat_plan_aim(Goal, _, _).
+_oat_plan_part(Plan, Goal) :- plan(Plan, Goal, _, _, _, _).
+_oat_plan_part(Step, Goal) :- plan_step(Step, Goal, _, _).
+_oat_plan_part(Assumption, Goal) :- assumption(Assumption, Goal, _).

@@ -1,0 +1,118 @@
+% Reports of the agent's own problem solving, as far as the hearer's load makes them worthwhile.
+%
+% Reads   audience(Task, Hearer)       who would like to know how this task is going
+%         informant(Fluent, Party)     who may know an uncertain fluent; the audience by default
+%         news_worth(Kind, Delta)      in place of the usual worth of a kind of news, below
+% Lifts   news, which stands until it is told, or until there is newer news of the task for that hearer
+%
+% A plan that rests on an unknown fluent raises a need, and a yes or no to its question settles the fluent.
+
+#include "oat/plans.lp".
+#include "oat/dialogue/needs.lp".
+
+#const news_lapse = 86400.
+
+#defined audience/2.
+#defined informant/2.
+#defined news_worth/2.
+#defined _oat_news_request/4.
+
+proposition(news(hearer, task, kind, event, because, request)).
+proposition(report(event)).
+proposition(step_taken(task, step, number(number), number(of))).
+proposition(step_failed(task, step)).
+proposition(subtask_begun(task, subtask)).
+proposition(resuming(task)).
+proposition(task_solved(task)).
+proposition(task_unsolved(task)).
+proposition(not_enough_knowledge(task, fluent)).
+standing(news).
+
+%% Events, each with its root task, its kind and its ground
+
+_oat_news_event(Root, step, step_taken(Task, Step, Number, Length), Attempt) :-
+    past(attempt(Attempt, Goal, Step, Number, Length), 1), _oat_plan_aim(Goal, Task, Root),
+    not _oat_plan_solved(Goal), not failure(_, Goal, Step, _).
+_oat_news_event(Root, step_failed, step_failed(Task, Step), Failure) :-
+    failure(Failure, Goal, Step, _), _oat_plan_aim(Goal, Task, Root), plan_step(_, Goal, _, Step).
+_oat_news_event(Root, subtask, subtask_begun(Task, Subtask), Goal) :-
+    past(subgoal(Goal, Parent, Subtask), 1), _oat_plan_aim(Parent, Task, Root).
+_oat_news_event(Root, resuming, resuming(Task), Goal) :-
+    subgoal(Goal, Parent, _), _oat_plan_solved(Goal), _oat_plan_aim(Parent, Task, Root), not _oat_plan_solved(Parent).
+
+% A goal that is met as soon as it is formed is no news.
+_oat_news_event(Task, solved, task_solved(Task), Goal) :- solved(Task), past(goal(Goal, "Self", Task), _), goal(Goal, _, _).
+_oat_news_event(Task, cannot_solve, task_unsolved(Task), Plan) :-
+    goal(Goal, "Self", Task), _oat_plan_hopeless(Goal, Plan), not past(plan(Plan, _, _, _, _, _), _).
+_oat_news_event(Root, not_enough_knowledge, not_enough_knowledge(Task, Fluent), Assumption) :-
+    assumption(Assumption, Goal, Fluent), _oat_plan_current(_, Goal, _), _oat_plan_aim(Goal, Task, Root),
+    not past(assumption(Assumption, _, _), _).
+
+%% News
+
+% News of a requested task rests on the request too.
+_oat_news_fresh(Hearer, Task, Kind, Event, Ground, Request) :-
+    _oat_news_event(Task, Kind, Event, Ground), _oat_news_request(Task, Hearer, Request, _).
+_oat_news_fresh(Hearer, Task, Kind, Event, Ground, none) :-
+    _oat_news_event(Task, Kind, Event, Ground), audience(Task, Hearer), not _oat_news_request(Task, Hearer, _, _).
+news(_oat_tidings(Hearer, Event, Ground), Hearer, Task, Kind, Event, Ground, Request) :-
+    _oat_news_fresh(Hearer, Task, Kind, Event, Ground, Request).
+
+% Old news gives way to new, and word of work in progress is dropped with its goal.
+_oat_news_final(solved; cannot_solve).
+_oat_news_old(News) :-
+    past(news(News, Hearer, Task, _, _, _, _), _), _oat_news_fresh(Hearer, Task, _, _, _, _).
+_oat_news_old(News) :- news(News, _, Task, Kind, _, _, _), not _oat_news_final(Kind), not goal(_, "Self", Task).
+_oat_news_old(News) :- news(News, _, _, not_enough_knowledge, not_enough_knowledge(_, Fluent), _, _), not unknown(Fluent).
+_oat_news_old(News) :- news(News, _, _, _, _, _, _), age(News, Seconds), Seconds > news_lapse.
+ended(News) :- _oat_news_old(News).
+
+%% Reports
+
+_oat_news_usual(step, 8; resuming, 12; subtask, 12; step_failed, 25; not_enough_knowledge, 30; switched, 60;
+                solved, 60; cannot_solve, 90).
+
+message(Hearer, report, report(Event), News) :- news(News, Hearer, _, _, Event, _, _), not _oat_news_old(News).
+stake(News, Hearer, Delta) :- news(News, Hearer, _, Kind, _, _, _), news_worth(Kind, Delta).
+stake(News, Hearer, Delta) :- news(News, Hearer, _, Kind, _, _, _), _oat_news_usual(Kind, Delta), not news_worth(Kind, _).
+
+% The end of a requested task, and a switch to it, are replies to the request.
+replies(News, Act) :-
+    news(News, _, _, (solved; cannot_solve; switched), _, _, Request), past(directive(Request, _, _, _, Act, _), _).
+
+% Only word that a task is done is a claim that could later prove false.
+_oat_claim_passing(report(Event)) :- past(news(_, _, _, Kind, Event, _, _), _), Kind != solved.
+
+_oat_voice_phrase(report, plain, "{event}.").
+_oat_voice_phrase(step_taken, plain, "Step {number} of {of}: {step:words}.").
+_oat_voice_phrase(step_failed, plain, "I tried to {step:words}, and failed. I'll look for another way.").
+_oat_voice_phrase(subtask_begun, plain, "To {task:words}, I first have to {subtask:words}.").
+_oat_voice_phrase(resuming, plain, "Back to the earlier task: {task:words}.").
+_oat_voice_phrase(task_solved, plain, "Done: {task:words}.").
+_oat_voice_phrase(task_unsolved, plain, "I can't find a way to {task:words}.").
+_oat_voice_phrase(not_enough_knowledge, plain, "I don't know enough to {task:words}.").
+_oat_voice_phrase(news, reason, "I had news of the task").
+_oat_voice_phrase(goal, reason, "my goal was to {content:words}").
+_oat_voice_phrase(subgoal, reason, "I first had to {content:words}").
+_oat_voice_phrase(plan, reason, "I had looked for a plan").
+_oat_voice_phrase(attempt, reason, "I had begun to {step:words}").
+_oat_voice_phrase(failure, reason, "I had failed to {step:words}").
+_oat_voice_phrase(assumption, reason, "I did not know whether {fluent:words}").
+
+%% Not enough knowledge
+
+_oat_news_gap(Fluent, Root, Assumption) :-
+    past(assumption(Assumption, Goal, Fluent), _), _oat_plan_current(_, Goal, _), _oat_plan_aim(Goal, _, Root),
+    assumption(Assumption, _, _).
+lacks(truth, Fluent, Party, Assumption) :- _oat_news_gap(Fluent, _, Assumption), informant(Fluent, Party).
+lacks(truth, Fluent, Party, Assumption) :-
+    _oat_news_gap(Fluent, Root, Assumption), audience(Root, Party), not informant(Fluent, _).
+
+% The answer is kept as a belief.
+finds(Fluent, true, Act) :- _oat_need_given(truth, Fluent, yes, Act).
+finds(Fluent, false, Act) :- _oat_need_given(truth, Fluent, no, Act).
+ended(Answer) :- learned(Answer, truth, _, _, _).
+
+#program act.
+
+ended(News) :- news(News, _, _, _, _, _, _), _oat_voice_telling(News, _).

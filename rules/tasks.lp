@@ -1,0 +1,169 @@
+% Tasks: adopted directives become goals, which the agent works on one at a time. A new request interrupts, and
+% the scores decide whether to switch.
+%
+% Reads   what dialogue/directives.lp and plans.lp read; it can do any task that has a desired/2
+%         planning(Id, "Self", Task, in_progress | done), as a percept: work that goes on outside any plan
+%         asks_status(Interpretation)   asks how things stand, as the content `status` does
+% Gives   current(Task); the candidates take_up(Task) and switch_task(From, To); an answer on how things stand
+% Lifts   goal, planning, interrupts, recent_action
+
+#include "oat/dialogue/directives.lp".
+#include "oat/plans/reports.lp".
+
+#const switching_cost = 15.
+#const deadline_worth = 60.
+
+proposition(planning(agent, task, status)).
+proposition(interrupts(event, disrupts)).
+proposition(take_up(task)).
+proposition(switch_task(from, to)).
+proposition(recent_action(action)).
+proposition(task_switched(to)).
+proposition(status).
+proposition(workload(current, set(waiting))).
+proposition(held_up(set(waiting))).
+standing(planning, agent).
+
+%% Directives and goals
+
+able(Task) :- desired(Task, _).
+accomplished(Task) :- solved(Task).
+abandoned(Task) :- cannot_solve(Task).
+
+% Whoever asked for a task hears how it goes.
+_oat_news_request(Task, Speaker, Directive, Act) :-
+    requested(Directive, Speaker, Task), directive(Directive, _, _, _, Act, _), _oat_directive_owed(Directive, _).
+audience(Task, Speaker) :- _oat_news_request(Task, Speaker, _, _).
+
+% Work that the agent perceives itself to be doing is a goal too.
+goal(_oat_own_work(Task), "Self", Task) :- planning(Work, "Self", Task, in_progress), _oat_percept(Work).
+ended(Goal) :- goal(Goal, "Self", Task), planning(Work, "Self", Task, done), _oat_percept(Work).
+
+%% What each task is worth
+
+% A requested task is worth its benefit, and more as its deadline nears: half of deadline_worth at ten minutes.
+task_worth(Task, Speaker, Delta, Directive) :-
+    requested(Directive, Speaker, Task), _oat_directive_benefit(Directive, Delta).
+task_worth(Task, Creditor, deadline_worth * 60 / (60 + Tens), Commitment) :-
+    commitment(Commitment, "Self", Creditor, Task, _, _), requested(_, Creditor, Task), time_left(Commitment, Seconds),
+    Tens = #max { 0; Seconds / 10 }.
+
+_oat_task_worth(Task, Entity, Delta, Because) :- task_worth(Task, Entity, Delta, Because).
+_oat_task_worth(Task, "Self", 40, Task) :- goal(_, "Self", Task), not task_worth(Task, _, _, _).
+_oat_tie_wanted(Entity) :- _oat_task_worth(_, Entity, _, _).
+_oat_tie_wanted("Self") :- goal(_, "Self", _).
+
+%% One at a time
+
+% A task is ready unless it is over, or waits for knowledge.
+_oat_task_blocked(Root) :- _oat_plan_current(_, Goal, uncertain), _oat_plan_aim(Goal, _, Root).
+_oat_task_unwanted(Task) :-
+    _oat_directive_withdrawn(Directive, _), directive(Directive, _, Task, _, _, _), not requested(_, _, Task).
+_oat_task_open(Task) :-
+    goal(_, "Self", Task), not solved(Task), not cannot_solve(Task), not _oat_task_unwanted(Task),
+    not planning(_, "Self", Task, done).
+_oat_task_ready(Task) :- _oat_task_open(Task), not _oat_task_blocked(Task).
+
+_oat_task_current(Work, Task) :- planning(Work, "Self", Task, in_progress), _oat_task_ready(Task).
+current(Task) :- _oat_task_current(_, Task).
+suspended(Task) :- goal(_, "Self", Task), not current(Task).
+
+% With nothing in hand it takes up a task. Work that has no plan is simply carried on.
+_oat_task_option(take_up(Task), Task) :- _oat_task_ready(Task), not current(_).
+_oat_task_option(carry_on(Task), Task) :- current(Task), not desired(Task, _).
+
+%% Interruption
+
+% A request that could be taken on interrupts the work in hand.
+_oat_task_interrupted(Directive, Reading, Work, Task) :-
+    _oat_directive_ripe(Directive, _, Task), directive(Directive, _, _, _, _, Reading), heard(Reading, _, _, _, _),
+    _oat_task_current(Work, Other), Other != Task.
+interrupts(_oat_breaks_in(Reading), Reading, Work) :- _oat_task_interrupted(_, Reading, Work, _).
+
+% The agent first decides whether to switch, and answers in the next cycle.
+_oat_directive_held(Directive) :- _oat_task_interrupted(Directive, _, _, _).
+
+_oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_interrupted(_, _, Work, Task).
+_oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_current(Work, Other), _oat_task_ready(Task), Other != Task.
+_oat_task_option(Switch, Task) :- _oat_task_switch(Switch, Task).
+
+%% Scores
+
+candidate(Action) :- _oat_task_option(Action, _).
+about(Action, Goal) :- _oat_task_option(Action, Task), goal(Goal, "Self", Task).
+about(Action, Directive) :- _oat_task_option(Action, Task), requested(Directive, _, Task).
+about(switch_task(Work, Task), (Reading; _oat_breaks_in(Reading))) :- _oat_task_interrupted(_, Reading, Work, Task).
+
+% Steps and plans rest on the request, as the reports of them do.
+about(Action, Directive) :- _oat_plan_advances(Action, Goal), _oat_plan_aim(Goal, _, Root), _oat_news_request(Root, _, Directive, _).
+
+effect(Action, Entity, interest_horizon, Delta, progress(Because)) :-
+    _oat_task_option(Action, Task), _oat_task_worth(Task, Entity, Delta, Because).
+effect(Switch, "Self", comfort_horizon, -switching_cost, switching) :- _oat_task_switch(Switch, _).
+effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directive)) :-
+    _oat_task_interrupted(Directive, _, Work, Task), _oat_directive_effort(Directive, Delta).
+
+%% Telling of a switch
+
+recent_action(_oat_lately(Action), Action) :-
+    did(Action, switch_task(_, _)), in(Action, Situation), _oat_previous(Situation).
+_oat_news_event(Task, switched, task_switched(Task), Recent) :-
+    recent_action(Recent, Action), did(Action, switch_task(_, Task)), _oat_task_open(Task).
+_oat_voice_also(News, Recent) :- news(News, _, _, switched, _, Recent, _).
+
+% To take up a task that has a plan already is to resume it.
+_oat_news_event(Task, resuming, resuming(Task), Work) :-
+    _oat_task_current(Work, Task), past(planning(Work, _, _, _), 1), not recent_action(_, _),
+    goal(Goal, "Self", Task), past(plan(_, Goal, found, _, _, _), _).
+
+%% Status
+
+asks_status(Reading) :- to_answer(Reading, _, _, _, status).
+_oat_task_asked(Reading, Speaker) :- asks_status(Reading), to_answer(Reading, _, Speaker, _, _).
+no_task(Reading) :- heard(Reading, _, _, _, status).
+
+_oat_task_waiting(Task) :- _oat_task_open(Task), not current(Task).
+_oat_task_waiting(Task) :- requested(_, _, Task), able(Task), not goal(_, "Self", Task).
+member(_oat_queue(all), Task) :- _oat_task_asked(_, _), _oat_task_waiting(Task).
+
+message(Speaker, answer, workload(Task, _oat_queue(all)), Reading) :-
+    _oat_task_asked(Reading, Speaker), current(Task), _oat_task_waiting(_).
+message(Speaker, answer, workload(Task, none), Reading) :-
+    _oat_task_asked(Reading, Speaker), current(Task), not _oat_task_waiting(_).
+message(Speaker, answer, held_up(_oat_queue(all)), Reading) :-
+    _oat_task_asked(Reading, Speaker), not current(_), _oat_task_waiting(_).
+message(Speaker, answer, no_work, Reading) :-
+    _oat_task_asked(Reading, Speaker), not current(_), not _oat_task_waiting(_).
+_oat_voice_also(Reading, Work) :- _oat_task_asked(Reading, _), _oat_task_current(Work, _).
+
+
+_oat_voice_phrase(task_switched, plain, "I've switched tasks, to {to:words}.").
+_oat_voice_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
+_oat_voice_phrase(held_up, plain, "Nothing is under way. Still to do: {waiting:words}.").
+_oat_voice_phrase(no_work, plain, "I have nothing to do.").
+_oat_voice_phrase(planning, reason, "my task was to {task:words}").
+_oat_voice_phrase(interrupts, reason, "a request broke into my work").
+_oat_voice_phrase(recent_action, reason, "I had just switched tasks").
+
+#program act.
+
+%% Changes
+
+% To switch to a request is to adopt it, and an adopted directive becomes a goal.
+_oat_directive_taken(Directive) :- do(switch_task(Work, Task)), _oat_task_interrupted(Directive, _, Work, Task).
+goal(_oat_adopted(Task), "Self", Task) :- _oat_directive_taken(Directive), requested(Directive, _, Task).
+
+planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(take_up(Task)).
+planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(switch_task(_, Task)).
+
+% The goal goes when it is hopeless, or when the last request for it does.
+_oat_task_kept(Task) :- requested(Directive, _, Task), not _oat_directive_over(Directive, _).
+ended(Goal) :- goal(Goal, "Self", Task), cannot_solve(Task).
+ended(Goal) :-
+    goal(Goal, "Self", Task), _oat_directive_over(Directive, _), directive(Directive, _, Task, _, _, _),
+    not _oat_task_kept(Task).
+ended(Work) :- _oat_task_noted(Work, Task), not _oat_task_open(Task).
+
+#program base.
+
+_oat_task_noted(Work, Task) :- planning(Work, "Self", Task, _).
