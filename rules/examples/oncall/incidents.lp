@@ -32,7 +32,7 @@ gravity(Sign, Gravity) :- alert(Sign, _, _, Severity, _, _, _), severity(Severit
 gravity(Sign, Gravity) :-
     alert(Sign, _, _, Severity, _, _, _), not severity(Severity, _), severity(other, Gravity).
 
-% Of two alerts from one source the newer counts. Within a cycle, so does the firing and then the graver one.
+% Of two alerts from a source the newer counts. Within a cycle, the firing and then the graver one does.
 earlier(Sign) :- past(alert(Sign, _, _, _, _, _, _), _).
 rank(Sign, (0, 0, 0, Sign)) :- earlier(Sign).
 rank(Sign, (1, 0, 0, Sign)) :- alert_state(Sign, over), not earlier(Sign).
@@ -53,7 +53,8 @@ standing(incident).
 lasting(active; easing).
 incident(trouble_at(Kind, Key, Instance), Kind, Key, Instance) :-
     sign(_, (Kind, Key, Instance), State, _, _), lasting(State).
-evidence(Incident, Sign) :- incident(Incident, Kind, Key, Instance), sign(Sign, (Kind, Key, Instance), _, _, _).
+evidence(Incident, Sign) :-
+    incident(Incident, Kind, Key, Instance), sign(Sign, (Kind, Key, Instance), _, _, _).
 open(Incident, State, Gravity, What) :-
     evidence(Incident, Sign), sign(Sign, _, State, Gravity, What), lasting(State).
 
@@ -73,7 +74,8 @@ closed(Incident, resolved(Name, Instance)) :-
 %% Who knows
 
 % The agent's own words about an incident stay visible while it stands.
-message(Incident, Message) :- incident(Incident, _, _, _), did(Message, speak(_, _, _, _)), refers(Message, about, Incident).
+message(Incident, Message) :-
+    incident(Incident, _, _, _), did(Message, speak(_, _, _, _)), refers(Message, about, Incident).
 said(Incident, To, Type, Manner, Seconds / 60) :-
     message(Incident, Message), did(Message, speak(To, Type, _, Manner)), age(Message, Seconds).
 informed(Incident, To) :- said(Incident, To, _, _, _).
@@ -89,17 +91,19 @@ acknowledging(acknowledgment; acknowledgement; acknowledge; ack; accept).
 acknowledgment(Act, Person, Content, Answered) :-
     speech_act(Act, Person, Type, Content, Answered), acknowledging(Type), responder(Person).
 
-% An acknowledgment covers the incidents that it names, or else the one that it answers, or else all announced.
+% An acknowledgment covers what it names, or else what it answers, or else all that has been announced.
 subject(Incident, Name) :- open(Incident, _, _, (excursion(Name, _, _); firing(Name, _, _))).
 names(Act) :- acknowledgment(Act, _, handling(Name), _), Name != none.
 covers(Act, Incident) :- acknowledgment(Act, _, handling(Name), _), subject(Incident, Name).
 covers(Act, Incident) :- acknowledgment(Act, _, _, Message), message(Incident, Message), not names(Act).
 covers(Act, Incident) :- acknowledgment(Act, _, _, none), informed(Incident, _), not names(Act).
-ownership(taken_by(Incident, Act), Incident, Person, Act) :- covers(Act, Incident), acknowledgment(Act, Person, _, _).
+ownership(taken_by(Incident, Act), Incident, Person, Act) :-
+    covers(Act, Incident), acknowledgment(Act, Person, _, _).
 owner(Incident, Person) :- ownership(_, Incident, Person, _).
 
 % A name that fits nothing open is probably a slip.
-misnamed(Act, Person, Name) :- acknowledgment(Act, Person, handling(Name), _), names(Act), not subject(_, Name).
+misnamed(Act, Person, Name) :-
+    acknowledgment(Act, Person, handling(Name), _), names(Act), not subject(_, Name).
 
 #program act.
 

@@ -17,7 +17,7 @@ effect(speak(To, Type, Content, Manner), To, now, -Cost, interruption) :-
 % An incident that nobody has heard of or taken on may be announced to whoever is on call.
 unannounced(Incident, Gravity, What) :-
     open(Incident, _, Gravity, What), not informed(Incident, _), not owner(Incident, _).
-warning(speak(To, warning, trouble(What), Manner), Incident, Gravity * Reach) :-
+warning(speak(To, warning, trouble(What, Incident), Manner), Incident, Gravity * Reach) :-
     unannounced(Incident, Gravity, What), on_call(To), manner(Manner, Reach, _).
 option(Speech, Incident) :- warning(Speech, Incident, _).
 
@@ -33,7 +33,8 @@ unattended(Incident, Gravity, What, Minutes) :-
 % A person has been out of touch since the last word to them, or else since the warning. A week is enough.
 out_of_touch(Incident, To, Minutes) :-
     unattended(Incident, _, _, _), responder(To),
-    Minutes = #min { Since : said(Incident, To, _, _, Since); Since : said(Incident, _, warning, _, Since); 10000 }.
+    Minutes = #min { Since : said(Incident, To, _, _, Since);
+                     Since : said(Incident, _, warning, _, Since); 10000 }.
 
 % More words are a reminder to one who knows, and an escalation to one who does not.
 kind(Incident, To, reminder) :- informed(Incident, To).
@@ -49,17 +50,19 @@ reach(Incident, To, Manner, Reach * Percent) :-
     ignored(Incident, To, Manner), manner(Manner, Reach, _), reach_when_ignored(Percent).
 
 % The gain grows with the time out of touch. After `patience` minutes it equals that of a first word.
-follow_up(speak(To, Type, still_open(What, Minutes), Manner), Incident, Gravity * Reach * Since / Patience / 100) :-
+follow_up(speak(To, Type, still_open(What, Minutes, Incident), Manner), Incident, Gain) :-
     unattended(Incident, Gravity, What, Minutes), out_of_touch(Incident, To, Since), kind(Incident, To, Type),
-    reach(Incident, To, Manner, Reach), not too_soft(Incident, To, Manner), patience(Patience).
+    reach(Incident, To, Manner, Reach), not too_soft(Incident, To, Manner), patience(Patience),
+    Gain = Gravity * Reach * Since / Patience / 100.
 option(Speech, Incident) :- follow_up(Speech, Incident, Gain), Gain > 0.
 effect(Speech, "Service", now, Gain, attention) :- follow_up(Speech, _, Gain), 0 < Gain, Gain <= 1000.
 effect(Speech, "Service", now, 1000, attention) :- follow_up(Speech, _, Gain), Gain > 1000.
 
 %% Last words
 
-% Those who were told of an incident may be told how it ended. If the warning was wrong, that is a correction.
-news(Incident, To, correction, false_alarm(Metric)) :- closed(Incident, false_alarm(Metric)), informed(Incident, To).
+% Those who were told of an incident may be told how it ended. After a wrong warning, that is a correction.
+news(Incident, To, correction, false_alarm(Metric)) :-
+    closed(Incident, false_alarm(Metric)), informed(Incident, To).
 news(Incident, To, all_clear, Outcome) :-
     closed(Incident, Outcome), informed(Incident, To), not closed(Incident, false_alarm(_)).
 
@@ -81,4 +84,5 @@ repair(speak(Person, repair, unknown_subject(Name), plain), Act) :- misnamed(Act
 subordinate(Speech) :- repair(Speech, _).
 about(Speech, Act) :- repair(Speech, Act).
 in_response_to(Speech, Act) :- repair(Speech, Act).
-effect(Speech, Person, now, Relief, relief) :- repair(Speech, Act), misnamed(Act, Person, _), relief(repair, Relief).
+effect(Speech, Person, now, Relief, relief) :-
+    repair(Speech, Act), misnamed(Act, Person, _), relief(repair, Relief).

@@ -46,7 +46,7 @@ class Watch:
         return changes
 
     def restore(self, rows: Iterable[tuple[float, Proposition]]) -> None:
-        """Rebuilds the metrics from earlier rows, given latest first, reading back only as far as they need."""
+        """Rebuilds the metrics from earlier rows, given latest first, reading no further than needed."""
         kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
         wanting: set[str] = set()
         total = 0

@@ -9,12 +9,12 @@ phrase(firing, plain, "{name} is firing{? on {instance}}{? ({summary})}").
 
 %% Calls for attention
 
-proposition(trouble(what)).
+proposition(trouble(what, incident)).
 phrase(trouble, plain, "{what}.").
 phrase(trouble, urgent, "Please look now: {what}.").
 phrase(trouble, critical, "CRITICAL: {what}.").
 
-proposition(still_open(what, number(minutes))).
+proposition(still_open(what, number(minutes), incident)).
 phrase(still_open, plain, "{what}, and nobody has answered in {minutes} min.").
 phrase(still_open, urgent, "Please answer: {what}, open for {minutes} min.").
 phrase(still_open, critical, "CRITICAL, unanswered for {minutes} min: {what}.").
