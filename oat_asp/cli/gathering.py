@@ -48,19 +48,16 @@ def run_society(
                 society.residents[name].feeds.append(Feed(path))
         gathering = Gathering(society, Transcript(form))
         start = society.now
-        if seconds is None or gathering.people:
-            gathering.settle()
-        if scripts or not gathering.people:
-            for name, path in scripts:
-                gathering.play(name, path, again=True)
-        elif at_terminal() and all(path != "-" for _, path in sources):
+        samples = [] if scripts else gathering.unplayed()
+        for name, path in [*scripts, *samples]:
+            gathering.play(name, path, again=bool(scripts))
+        typing = at_terminal() and all(path != "-" for _, path in sources)
+        if gathering.people and typing and not scripts and not samples:
             gathering.play(next(iter(gathering.people)), "-")
-        else:
-            for member in manifest.members.values():
-                if member.script:
-                    gathering.play(member.name, str(member.script))
         if seconds is not None:
             gathering.settle(max(0, start + seconds - society.now))
+        elif not gathering.settled:
+            gathering.settle()
         gathering.finish(kept=store is not None)
     sys.exit(1 if gathering.transcript.blocked else 0)
 
@@ -103,6 +100,7 @@ def show_moves(person: Person, waiting: bool = False) -> bool:
     moves = person.moves()
     if not any(move.waiting or not waiting for move in moves):
         return False
+    person.shown = moves
     click.echo(f"{'Waiting for' if any(m.waiting for m in moves) else 'Open to'} {person.name}:", err=True)
     for number, move in enumerate(moves, 1):
         click.echo(f"  {number}. {move}", err=True)
@@ -115,6 +113,7 @@ class Gathering:
     def __init__(self, society: Society, transcript: Transcript) -> None:
         self.society = society
         self.transcript = transcript
+        self.settled = False
         self.people = {
             name: Person(name, society.manifest, society.residents, society.post)
             for name, member in society.manifest.members.items()
@@ -122,6 +121,7 @@ class Gathering:
         }
 
     def settle(self, seconds: float | None = None) -> None:
+        self.settled = True
         for tick in self.society.run(seconds):
             self.transcript.tick(tick)
         if seconds is None and not self.society.quiet:
@@ -130,8 +130,20 @@ class Gathering:
                 f"still busy after {limit:,} ticks with no input; see `limit` in the manifest", err=True
             )
 
+    def unplayed(self) -> list[tuple[str, str]]:
+        """The manifest's scripts that have lines left. None speaks for a person who has spoken otherwise."""
+        post = self.society.post
+        return [
+            (name, str(member.script))
+            for name, member in self.society.manifest.members.items()
+            if member.script
+            and not post.progress(f"unscripted:{name}")
+            and post.progress(f"script:{name}") < sum(1 for _ in read_lines(str(member.script)))
+        ]
+
     def play(self, name: str, path: str, again: bool = False) -> None:
         """Plays a script from where it stopped. With `again`, one that ended starts over the next time."""
+        self.settle()
         if path == "-" and at_terminal():
             self._converse(name)
             return
@@ -150,14 +162,14 @@ class Gathering:
             except Fault as fault:
                 show_moves(self.people[name])
                 raise fault.at(STANDARD_INPUT if path == "-" else path, number) from None
-        if script and again:
+        if script and isinstance(lines, list):
             with post.transaction():
-                post.set_progress(script, 0)
+                post.set_progress(script, 0 if again else len(lines))
 
     def finish(self, kept: bool) -> None:
         shown = [show_moves(person, waiting=True) for person in self.people.values()]
         if any(shown) and kept:
-            click.echo("Run again with the same --store to answer.", err=True)
+            click.echo("To answer, run again with the same --store, and - as the INPUT.", err=True)
         elif any(shown):
             click.echo("With --store, this could wait for a later run.", err=True)
 
@@ -193,6 +205,8 @@ class Gathering:
         with self.society.post.transaction():
             if not line.startswith("/"):
                 message = self.society.speak(name, self.people[name].read(line))
+            if place and place[0].startswith("script:"):
+                self.society.post.set_progress(f"unscripted:{name}", 0)
             if place:
                 self.society.post.set_progress(*place)
         if message:

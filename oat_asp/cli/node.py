@@ -161,8 +161,9 @@ def _in_background(path: str) -> Callable[[], Coroutine[Any, Any, str | None]]:
     queue: Queue[str | Fault | None] = Queue(100)
 
     def read() -> None:
+        # Not sys.stdin, whose lock a waiting thread would still hold when the interpreter exits.
         try:
-            for line in read_lines(path):
+            for line in read_lines("/dev/stdin" if path == "-" else path):
                 queue.put(line)
             queue.put(None)
         except Fault as fault:

@@ -94,6 +94,8 @@ def read_manifest(society: str | os.PathLike[str]) -> Manifest:
         cause, _, place = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", place)
         raise Fault(f"this is not valid TOML: {cause}", str(path), int(line[1]) if line else None) from None
+    except ValueError:
+        raise Fault("a number in this TOML is too long", str(path)) from None
     except RecursionError:
         raise Fault("this TOML is nested too deeply", str(path)) from None
     except Fault as fault:

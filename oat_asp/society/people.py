@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from attrs import evolve
+
 from oat_asp.conversations import Move, open_moves
 from oat_asp.conversations.records import brief
 from oat_asp.errors import Fault
+from oat_asp.faculties.hearing import Hearing
 from oat_asp.language import Words, choose_move
 from oat_asp.language.understanding import as_words
 from oat_asp.notation.parser import parse_value
@@ -30,6 +33,8 @@ class Person:
         self._manifest = manifest
         self._residents = residents
         self._post = post
+        # A number means the move that the person last saw under it, whatever has happened since.
+        self.shown: list[Move] = []
 
     def moves(self) -> list[Move]:
         """The open moves, in the order in which they are numbered."""
@@ -40,8 +45,9 @@ class Person:
         line, hearer = line.strip(), None
         if addressed := _ADDRESSED.fullmatch(line):
             line, hearer = addressed[2], self._manifest.member(addressed[1]).name
-        moves = self.moves()
-        if moves and (numbered := _NUMBERED.fullmatch(line)):
+        moves, shown, self.shown = self.moves(), self.shown, []
+        if (shown or moves) and (numbered := _NUMBERED.fullmatch(line)):
+            moves = shown or moves
             if not 1 <= int(numbered[1]) <= len(moves):
                 raise Fault(f"there is no move {numbered[1]}; choose from 1 to {len(moves)}")
             moves = [moves[int(numbered[1]) - 1]]
@@ -55,31 +61,34 @@ class Person:
             to = hearer or self._usual_hearer()
             return Speech(to, force, parse_value(content) if content else None, self._unanswered(to))
         if moves:
-            heard = choose_move(line, {move.name for move in moves}, self._words(moves[0].to))
+            moves, gist = _narrowed(moves, line)
+            heard = choose_move(gist, {move.name for move in moves}, self._words(moves[0].to))
             if heard.is_move:
-                return self._move(_meant([move for move in moves if move.name == heard.type], line), line)
+                move = _meant([move for move in moves if move.name == heard.type], line)
+                return evolve(self._move(move, gist), utterance=line)
             if heard.doubt and heard.doubt.problem != "unknown":
                 raise Fault(heard.doubt.question)
         return Speech(hearer or self._usual_hearer(), "", utterance=line)
 
     def _move(self, move: Move, line: str, added: str | None = None) -> Speech:
         """What follows the move's name is its detail, or the task of a conversation that it opens."""
-        seconds = None
+        seconds, when = None, ""
         if added and added.startswith(("(:", ":")):
             given: Value | None = parse_value(added)
         else:
             heard = choose_move(line, [move.name], self._words(move.to))
             given, seconds = heard.content, round(heard.time.seconds) if heard.time else None
+            when = heard.time.words if heard.time else ""
             if added and not heard.is_move:
                 given = as_words(added)
-        task, detail = (_as_name(given), None) if move.task is None else (None, given)
+        task, detail = (_as_task(given, when), None) if move.task is None else (None, given)
         content = self._residents[move.to].viewpoint.outward(move.content_with(detail, seconds, task))
         return Speech(move.to, move.name, content, utterance=line, manner=move.name)
 
     def _words(self, agent: str) -> Words:
-        loop = self._residents[agent].loop
-        beside = loop.path.with_suffix(".words") if loop.path.is_file() else loop.path
-        return Words.read(beside) if beside.exists() else Words()
+        hearing = self._residents[agent].loop.faculty("hearing")
+        assert isinstance(hearing, Hearing)
+        return hearing.words
 
     def _usual_hearer(self) -> str:
         """Who last spoke to the person, or else the first agent."""
@@ -96,6 +105,15 @@ class Person:
         return theirs.id if theirs and (own is None or own.time < theirs.time) else None
 
 
+def _narrowed(moves: list[Move], line: str) -> tuple[list[Move], str]:
+    """If the line begins with a move and its task, only that task's moves, and the line without the task."""
+    for move in moves:
+        shown = rf"{re.escape(move.name)}\s+{re.escape(brief(move.task))}(?![\w\-])"
+        if move.task is not None and (found := re.match(shown, line, re.IGNORECASE)):
+            return [each for each in moves if each.task == move.task], move.name + line[found.end() :]
+    return moves, line
+
+
 def _meant(moves: list[Move], line: str) -> Move:
     """The one among moves of the same name whose task the line names, or else that is waiting."""
     words = set(re.findall(r"\w+", line.casefold()))
@@ -107,10 +125,10 @@ def _meant(moves: list[Move], line: str) -> Move:
     raise Fault(f"that could be more than one move ({choices}); give its number, or @Name")
 
 
-def _as_name(task: Value | None) -> Value | None:
-    """A task given as one word is that symbol, so that rules can name it."""
-    if isinstance(task, Proposition) and task.type == "words" and len(task.roles) == 1:
-        text = task.roles[0][1]
-        if isinstance(text, str) and SYMBOL.fullmatch(text.rstrip(".!")):
-            return Symbol(text.rstrip(".!"))
-    return task
+def _as_task(given: Value | None, when: str) -> Value | None:
+    """The words for a task, without its deadline. One word is a symbol, so that rules can name it."""
+    text = given.get("text") if isinstance(given, Proposition) and given.type == "words" else None
+    if not isinstance(text, str):
+        return given
+    text = " ".join(text.replace(when, "").split()).rstrip(".!,")
+    return Symbol(text) if SYMBOL.fullmatch(text) else as_words(text) if text else None

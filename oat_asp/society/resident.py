@@ -13,8 +13,9 @@ from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.lowering import Lowering
 from oat_asp.errors import Fault
+from oat_asp.language.utterance import Utterance
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.society.feeds import Feed
 from oat_asp.society.manifest import Manifest, Member
 from oat_asp.society.messages import Message
@@ -115,11 +116,13 @@ class Resident:
         except Fault as fault:
             self.loop.warnings.append(f"warning: cannot read what {message.sender} said: {fault}")
             roles = [("unreadable" if role == "content" else role, value) for role, value in percept.roles]
-            return evolve(percept, roles=tuple(roles))
+            return evolve(percept, roles=(*roles, *([] if message.type else [("type", Symbol("unclear"))])))
         return percept
 
     def _check(self, percept: Proposition) -> None:
         Lowering(self.loop.schema, lambda _: _ANY_ID).roles(percept)
+        if percept.get("type") is None:
+            Utterance.read(str(percept.get("utterance") or ""))
 
 
 def _introductions(manifest: Manifest, own: Member) -> str:

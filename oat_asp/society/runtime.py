@@ -128,6 +128,7 @@ class Society:
             self.residents[message.to].check(message)
         with self.post.transaction():
             self._send(message, self._tick)
+            self.post.set_progress(f"unscripted:{message.sender}", 1)
         return message
 
     def perceive(self, name: str, situation: Situation, key: str | None = None) -> None:

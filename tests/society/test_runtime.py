@@ -164,3 +164,8 @@ def test_a_store_with_a_part_missing_is_refused(lending, tmp_path, lost, cause):
     shutil.copytree(tmp_path / "whole", tmp_path / "part", ignore=shutil.ignore_patterns(lost))
     with pytest.raises(Fault, match=cause):
         Society(lending, tmp_path / "part")
+
+
+def test_words_that_cannot_be_heard_are_refused_before_they_are_posted(lending):
+    with Society(lending) as society, pytest.raises(Fault, match="2,000"):
+        society.speak("Guest", Speech("Lender", "", utterance="la " * 1000))
