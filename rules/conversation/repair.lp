@@ -5,7 +5,7 @@
 % Lifts   misstep; early_move, for a move that overtook the one before it and is taken when that one comes
 
 proposition(misstep(act, party, move, task, why, state)).
-proposition(refusal(move, task, why, state)).
+proposition(refused_move(move, task, why, state)).
 proposition(early_move(act, thread, move, detail, optional(number(deadline)), number(led), number(followed))).
 standing(early_move).
 
@@ -77,28 +77,28 @@ _oat_meant(Act, Task, State) :-
     Thread = Other : _oat_may_mean(Act, Other).
 _oat_task_named(Act, Task) :- _oat_untaken(Act, thread(_, _, _, Task, _), _, _).
 _oat_task_named(Act, Task) :- _oat_plain(Act, _, _, Task, _, _), not _oat_untaken(Act, _, _, _).
-_oat_misstep(Act, Party, refusal(Move, Task, Why, State)) :-
+_oat_misstep(Act, Party, refused_move(Move, Task, Why, State)) :-
     _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_meant(Act, Task, State).
-_oat_misstep(Act, Party, refusal(Move, Task, Why, none)) :-
+_oat_misstep(Act, Party, refused_move(Move, Task, Why, none)) :-
     _oat_why(Act, Why), speech_act(Act, Party, Move, _, _), _oat_task_named(Act, Task), not _oat_meant(Act, _, _).
 misstep(refused(Act), Act, Party, Move, Task, Why, State) :-
-    _oat_misstep(Act, Party, refusal(Move, Task, Why, State)).
+    _oat_misstep(Act, Party, refused_move(Move, Task, Why, State)).
 
 % A repair is offered in reply. Whether it is worth saying is for the agent's attachments.
-repair(speak(Party, repair, refusal(Move, Task, Why, State), Why), Party, Why) :-
-    _oat_misstep(_, Party, refusal(Move, Task, Why, State)).
+repair(speak(Party, repair, refused_move(Move, Task, Why, State), Why), Party, Why) :-
+    _oat_misstep(_, Party, refused_move(Move, Task, Why, State)).
 subordinate(Speech) :- repair(Speech, _, _).
 about(speak(Party, repair, Refusal, Why), refused(Act)) :- _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why).
 in_response_to(speak(Party, repair, Refusal, Why), Act) :-
     _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why), Act <= Other : _oat_misstep(Other, Party, Refusal).
 
 % The words for each reason.
-phrase(refusal, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
-phrase(refusal, duplicate, "I already have your {move}{? on {task}}.").
-phrase(refusal, late, "Your {move}{? on {task}} came too late.").
-phrase(refusal, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
-phrase(refusal, ambiguous, "Which task do you mean by {move}?").
-phrase(refusal, unknown, "I know of no conversation for your {move}{? on {task}}.").
+phrase(refused_move, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
+phrase(refused_move, duplicate, "I already have your {move}{? on {task}}.").
+phrase(refused_move, late, "Your {move}{? on {task}} came too late.").
+phrase(refused_move, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
+phrase(refused_move, ambiguous, "Which task do you mean by {move}?").
+phrase(refused_move, unknown, "I know of no conversation for your {move}{? on {task}}.").
 
 %% Early moves
 

@@ -91,7 +91,7 @@ def test_an_illegal_move_changes_nothing_and_is_repaired(pair):
     (promise,) = worker.step(wish("Owner", "promise"))
     (repair,) = owner.step(to_json(promise) | {"type": "satisfy"})
     assert to_json(repair)["content"] == {
-        "@type": "refusal",
+        "@type": "refused_move",
         **{"move": "satisfy", "task": "job", "why": "illegal", "state": "requested"},
     }
     assert states(owner) == ["requested"]
