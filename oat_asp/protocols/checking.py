@@ -14,10 +14,12 @@ from oat_asp.solver.source import read_sources
 from oat_asp.solver.terms import NONE, Term, show
 
 MAX_TRANSITIONS = 1000
-MAX_GATES = 12
+MAX_GATES = 8
 
+_FIRST_HORIZON = 16
 _QUERY = "oat_asp.solver.query:atoms_at_rest"
 _FOUND = {
+    "_oat_beyond": 0,
     "_oat_arc": 4,
     "_oat_end": 1,
     "_oat_success": 1,
@@ -73,9 +75,18 @@ def check_protocols(where: str, only: str | None = None) -> list[Protocol]:
         for kind, limit in (("transition", MAX_TRANSITIONS), ("gate", MAX_GATES)):
             if sum(row[0] == names[name] for row in declared[kind]) > limit:
                 raise Fault(f"{name} has more than {limit} {kind}s, the most that can be checked", str(path))
-        atoms = solver.call(_QUERY, (f"_oat_checked({show(names[name])}).", list(_FOUND.items())))
-        checked.append(_Findings(atoms).protocol(name))
+        checked.append(_Findings(_search(solver, names[name])).protocol(name))
     return checked
+
+
+def _search(solver: Solver, protocol: Term) -> dict[str, list[Term]]:
+    horizon = _FIRST_HORIZON
+    while True:
+        facts = f"_oat_checked({show(protocol)}). _oat_horizon({horizon})."
+        atoms: dict[str, list[Term]] = solver.call(_QUERY, (facts, list(_FOUND.items())))
+        if not atoms["_oat_beyond"]:
+            return atoms
+        horizon *= 4
 
 
 def _find(where: str) -> Path:

@@ -3,7 +3,7 @@
 % A node is a state with the approvals held there, as bits by the gates' order. The search is breadth first,
 % so following _oat_came_by back from a node gives a shortest trace to it.
 %
-% Reads   _oat_checked(Protocol), and that protocol's facts
+% Reads   _oat_checked(Protocol), _oat_horizon(Steps), and that protocol's facts
 % Gives   _oat_flaw(Kind, Details, Node)   Node is none for a flaw that needs no trace
 %         _oat_crossing(Node, LeadingRole, LeadingMove, Role, Move, Result)
 %         _oat_came_by(Node, Before, Role, Move)
@@ -11,6 +11,7 @@
 #include "oat/conversation/tables.lp".
 
 #defined _oat_checked/1.
+#defined _oat_horizon/1.
 #defined requires/3.
 
 %% The protocol in hand
@@ -40,12 +41,12 @@ _oat_link((From, Held), Role, Move, (To, (Held & ~Voided) ? Passed)) :-
     _oat_node((From, Held)), _oat_edge(From, Role, Move, To, Voided, Passed).
 _oat_node(Node) :- _oat_link(_, _, _, Node).
 
-% Its distance from the start, which is less than the number of nodes.
-_oat_size(Size) :- Size = #count { Node : _oat_node(Node) }.
+% Its distance from the start. If some node lies beyond the horizon, the search is run again with a wider one.
 _oat_within((start, 0), 0).
 _oat_within(Node, Steps + 1) :-
-    _oat_within(Before, Steps), _oat_link(Before, _, _, Node), _oat_size(Size), Steps < Size.
-_oat_distance(Node, Least) :- _oat_node(Node), Least = #min { Steps : _oat_within(Node, Steps) }.
+    _oat_within(Before, Steps), _oat_link(Before, _, _, Node), _oat_horizon(Horizon), Steps < Horizon.
+_oat_distance(Node, Least) :- _oat_within(Node, _), Least = #min { Steps : _oat_within(Node, Steps) }.
+_oat_beyond :- _oat_node(Node), not _oat_within(Node, _).
 
 % The last move of a shortest trace to it.
 _oat_nearer(Node, (Before, Role, Move)) :-

@@ -59,6 +59,12 @@ def test_each_flaw_is_found_with_a_shortest_trace(write, more, expected):
     assert (traces, result.exit_code) == (expected, 1 if expected else 0)
 
 
+def test_a_long_trace_is_found_whole(write):
+    chain = "transition(p, start, a, go, 0). transition(p, N, b, on, N + 1) :- N = 0..39."
+    (protocol,) = json_lines(oat("protocol", write("chain.lp", chain), "--format", "json").stdout)
+    assert [(flaw["kind"], len(flaw["trace"])) for flaw in protocol["flaws"]] == [("dead_end", 41)]
+
+
 def test_a_users_protocol_runs_as_it_is_written(agent_of):
     rules = '#include "oat/protocol.lp".' + REVIEW + PUPPET
     author, reviewer = Puppet("Author", agent_of(rules)), Puppet("Reviewer", agent_of(rules))
