@@ -1,6 +1,7 @@
 % What the agent makes of words, and how it asks about those that it cannot make out.
 %
-% Reads   understood(Act), your word that an act needs no clarifying; attachment(Speaker, Horizon, Weight)
+% Reads   understood(Id), your word that an act or its interpretation needs no clarifying;
+%         attachment(Speaker, Horizon, Weight)
 % Gives   interpretation(Id, Of, Type, Urgency, Content), time_said(Id, Of, Seconds, Words),
 %         need(Id, Agent, Content, Because), unclear(Act), and a question for each need of clarification
 
@@ -31,8 +32,9 @@ _oat_hearing_gap(Need, Act) :-
     need(Need, _, clarification(_, _, _, _), Interpretation), interpretation(Interpretation, Act, _, _, _).
 
 % An act is unclear unless the agent has its own use for words that it does not know.
-unclear(Act) :- _oat_hearing_gap(_, Act), not understood(Act).
-_oat_hearing_met(Need) :- _oat_hearing_gap(Need, Act), understood(Act).
+_oat_hearing_taken(Act) :- interpretation(Interpretation, Act, _, _, _), understood((Act; Interpretation)).
+unclear(Act) :- _oat_hearing_gap(_, Act), not _oat_hearing_taken(Act).
+_oat_hearing_met(Need) :- _oat_hearing_gap(Need, Act), _oat_hearing_taken(Act).
 
 % The speaker's next words meet the need, or change the subject. Asking for a reason does neither.
 _oat_hearing_met(Need) :-

@@ -17,6 +17,7 @@ from oat_asp.notation.safe import printable
 COMMANDS = {
     "run": "run",
     "test": "test",
+    "chat": "chat",
     "stream": "stream",
     "fmt": "fmt",
     "export": "export",

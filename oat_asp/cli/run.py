@@ -92,7 +92,7 @@ def command(
             for situation in situations(paths, loop.settings.tick):
                 decision = _cycle(loop, situation)
                 view.show(record_of(decision))
-                _complain(decision)
+                complain(decision)
                 blocked |= decision.blocked
                 count()
         finally:
@@ -110,7 +110,7 @@ def _cycle(loop: Loop, situation: Situation) -> Decision:
         raise fault.at(situation.file, situation.line) from None
 
 
-def _complain(decision: Decision) -> None:
+def complain(decision: Decision) -> None:
     for warning in decision.warnings:
         click.echo(printable(warning), err=True)
     if decision.blocked:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from os import PathLike
+from os import PathLike, environ
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +51,10 @@ class Loop:
                 self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
             )
             self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
-            self._attached = {name: load_faculty(name, self) for name in sorted(self.schema.faculties)}
+            wanted = set(self.schema.faculties)
+            if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
+                wanted.add("language_model")
+            self._attached = {name: load_faculty(name, self) for name in sorted(wanted)}
             self.faculties = list(self._attached.values())
         except BaseException:
             self.stream.close()

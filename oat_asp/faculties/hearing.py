@@ -15,15 +15,17 @@ from oat_asp.conversations import open_moves
 from oat_asp.cycle.faculty import Faculty, is_unheard
 from oat_asp.cycle.naming import fresh_names, place
 from oat_asp.errors import Fault
+from oat_asp.faculties.language_model import LanguageModel
 from oat_asp.language.moves import among_moves
 from oat_asp.language.percepts import orientation, typed
 from oat_asp.language.replies import Spoken, hear
 from oat_asp.language.understanding import Heard
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Role, Words
+from oat_asp.language.words import Role, Types, Words, literals
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members
 from oat_asp.solver import schema
+from oat_asp.solver.lexicon import Lexicon
 from oat_asp.stream.chains import grounds
 from oat_asp.stream.record import Cycle, Entry
 
@@ -48,14 +50,23 @@ class Hearing(Faculty):
         self.types = {
             name: {role.name: _role(role) for role in roles} for name, roles in loop.schema.types.items()
         }
-        self.patterns = Words.read(*_pattern_files(loop), types=self.types)
+        files = _pattern_files(loop)
+        # A pattern with no slots may also stand for a constant of the rules.
+        constants: Types = {name: {} for name in self._lexicon.constants} if files else {}
+        self.patterns = Words.read(*files, types={**constants, **self.types})
         self._heard: list[tuple[int, Heard]] = []
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        found: Lexicon = self.loop.solver.call("oat_asp.solver.lexicon:lexicon")
+        return found
 
     @cached_property
     def words(self) -> Words:
         """The agent's patterns, with the phrases and names of its rules."""
-        phrases, names, _ = self.loop.solver.call("oat_asp.solver.lexicon:lexicon")
-        return evolve(self.patterns.with_phrases(phrases), names=tuple(names))
+        # A symbol's phrase that is no sentence, such as "the website", only says what to call it.
+        phrases = (each for each in self._lexicon.phrases if each[0] in self.types or each[1][-1:] in ".!?")
+        return evolve(self.patterns.with_phrases(phrases), names=tuple(self._lexicon.names))
 
     def perceive(self, situation: Situation) -> Situation:
         self._heard = []
@@ -94,11 +105,21 @@ class Hearing(Faculty):
     def _hear(self, act: Proposition, now: datetime) -> list[Heard]:
         speaker, said = act.get("speaker"), Utterance.read(_name(act.get("utterance")))
         acts = hear(said, self.words, now, self._waiting(speaker, act.get("in_response_to")))
-        if _kind(acts[0].content) in ("why_said", "why_did"):
-            return [self._about_the_last(acts[0], speaker)]
         moves = open_moves({"Self": self.loop.stream}, _name(speaker)) if "turn" in self.types else []
         acts = among_moves(said, acts, moves, self.words) if moves else acts
+        for model in self.loop.faculties if len(acts) == 1 else ():
+            if isinstance(model, LanguageModel):
+                # Where a force would be a protocol move, the model may not supply it.
+                acts = [model.second_opinion(said, acts[0], self.words, self._sayable(), forceful=not moves)]
+        if _kind(acts[0].content) in ("why_said", "why_did"):
+            return [self._about_the_last(acts[0], speaker, said)]
         return [heard if self._is_ours(heard.content) else evolve(heard, content=None) for heard in acts]
+
+    def _sayable(self) -> list[str]:
+        """The author's types that have a pattern, or all of them if none has."""
+        declared = [name for name in self._lexicon.types if name in self.types]
+        patterned = {pattern.type for pattern in self.patterns.patterns}
+        return [name for name in declared if name in patterned] or declared
 
     def _is_ours(self, made: Value | None) -> bool:
         """False when the agent has declared a type of this name for some other purpose."""
@@ -131,12 +152,15 @@ class Hearing(Faculty):
                     found.append(Spoken(id, cycle.number, _name(said.get("type")), content, words))
         return found[::-1]
 
-    def _about_the_last(self, heard: Heard, speaker: Value | None) -> Heard:
+    def _about_the_last(self, heard: Heard, speaker: Value | None, said: Utterance) -> Heard:
         """Fills in "that": the last thing that the agent said to the speaker, or the last that it did."""
         kind, stream = str(_kind(heard.content)), self.loop.stream
         if kind == "why_said":
             actions = (entry.proposition for _, entry in stream.of_type("speak", latest_first=True))
-            meant = (action for action in actions if action.get("to") == speaker)
+            heard_by = (each for each in islice(actions, TURNS) if each.get("to") == speaker)
+            meant = iter(
+                _likeliest([each for each in heard_by if each.get("manner") != Symbol("reason")], said)
+            )
         else:
             cycles = filter(None, map(stream.cycle, range(stream.length, 0, -1)[: 10 * TURNS]))
             meant = (
@@ -174,6 +198,14 @@ def _pattern_files(loop: Loop) -> list[Path]:
     )
     inside = sorted(loop.path.glob("[!.]*.words")) if loop.path.is_dir() else []
     return list({file.resolve(): file for file in (*inside, *beside) if file.is_file()}.values())
+
+
+def _likeliest(speeches: list[Proposition], said: Utterance) -> list[Proposition]:
+    """The speeches of a type that the question names, as "why did you promise that?" does, or else all."""
+    named = {"question" if stem in ("ask", "know", "need") else stem for stem in said.stems}
+    return [
+        each for each in speeches if named.intersection(literals(_name(each.get("type")))[:1])
+    ] or speeches
 
 
 def _role(role: schema.Role) -> Role:

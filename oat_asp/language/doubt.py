@@ -65,6 +65,8 @@ def pick(labels: Sequence[str], answer: str) -> str | None:
     """The one label whose own words the answer has, or else the one whose place it gives."""
     tokens = tokenize(answer)
     said = set(stems(tokens))
+    synonyms = lists()["synonyms"].items()
+    said |= {word for word, others in synonyms if any(token.word in others.split() for token in tokens)}
     if "not" in said:
         return None
     each = [set(stems(tokenize(label))) for label in labels]

@@ -19,7 +19,7 @@ FORCES = (
 )
 MOVES = (
     *("report", "satisfy", "refine", "reject", "counter", "escalate"),
-    *("replan", "reframe", "backtrack", "proceed", "inform"),
+    *("replan", "reframe", "backtrack", "withdraw", "proceed", "inform"),
 )
 
 

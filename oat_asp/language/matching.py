@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from oat_asp.language.tokens import BREAKS, listed, plain_words, read_number
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Choice, Element, Slot, Words, literals
+from oat_asp.language.words import Choice, Element, Slot, Whole, Words, literals
 from oat_asp.notation.values import SetOf, Symbol, Value, word
 
 LONGEST = {"name": 5, "set": 30, "text": 60}
@@ -74,6 +74,8 @@ class Matcher:
             return number if kind == "decimal" or isinstance(number, int) else None
         if not said or set(said) <= listed("pronouns") | listed("fillers"):
             return None
+        while self.said.tokens[start].word in listed("fillers"):
+            start += 1
         if kind == "text":
             return self.said.source(start, end)
         if kind == "set":
@@ -92,8 +94,6 @@ class Matcher:
         return places[-1] + 1 in self._free_ends("name", places[0])
 
     def _name(self, start: int, end: int) -> Value:
-        while self.said.tokens[start].word in listed("fillers") and start + 1 < end:
-            start += 1
         typed, spoken = self.said.source(start, end), literals(" ".join(self.said.words(start, end)))
         for name in self.words.names:
             if name.lower() == typed.lower() or literals(plain_words(name)) == spoken:
@@ -105,6 +105,9 @@ class Matcher:
     def _advance(self, fits: Sequence[Fit], element: Element) -> list[Fit]:
         if isinstance(element, Choice):
             moved = [fit for sequence in element.sequences for fit in self._follow(fits, sequence)]
+        elif isinstance(element, Whole):
+            whole = self.said.whole() == element.words
+            moved = [Fit(0, len(self.said.tokens), len(element.words))] if whole and fits else []
         else:
             moved = [
                 step for fit in fits for place in self._next(fit) for step in self._step(fit, place, element)
@@ -159,6 +162,7 @@ class Matcher:
             yield from ((end, 0, ()) for end in self._free_ends(slot.kind, start))
 
     def _free_ends(self, kind: str, start: int) -> Iterator[int]:
+        says_something = False
         for place in range(start, min(start + LONGEST[kind], len(self.said.tokens))):
             said = self.said.tokens[place].word
             if place == start and said in listed("pronouns"):
@@ -171,5 +175,6 @@ class Matcher:
                 return
             if any(time.start == place and time.is_deadline for time in self.said.times):
                 return
-            if not joins and not self.said.is_passable(place):
+            says_something = says_something or said not in listed("not_names") | listed("fillers")
+            if says_something and not joins and not self.said.is_passable(place):
                 yield place + 1

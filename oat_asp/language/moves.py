@@ -38,7 +38,9 @@ def choose_move(
 
 def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words: Words) -> list[Heard]:
     """The acts of a speaker to whom these moves are open: a move with its content, if the words make one."""
-    if acts[0].heard_again or len(acts) > 1:
+    content = acts[0].content
+    asks_why = isinstance(content, Proposition) and content.type in ("why_said", "why_did")
+    if acts[0].heard_again or len(acts) > 1 or asks_why:
         return acts
     plain = evolve(acts[0], content=as_words(said.text)) if acts[0].in_response_to else acts[0]
     heard = as_move(said, plain, {move.name for move in moves}, words)
@@ -59,7 +61,7 @@ def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words
 
 def as_move(said: Utterance, heard: Heard, moves: Collection[str], words: Words) -> Heard:
     """What was heard, as one of the open moves if the words make one. A move's matter may be any words."""
-    doubt = heard.doubt if heard.doubt and heard.doubt.problem != "unknown" else None
+    doubt = heard.doubt if heard.doubt and heard.doubt.problem not in ("unknown", "referent") else None
     try:
         move = _named(said, moves) or _meant(said, moves, own_force(said, words))
     except Unsure as unsure:

@@ -45,9 +45,17 @@ def hear(said: Utterance, words: Words, now: datetime, waiting: Sequence[Spoken]
     if questions and questions[-1].clarifies:
         asked = questions.pop()
         if clarified := _clarified(asked, said, acts, words, now):
-            return clarified
+            placed = _placed(Utterance.read(asked.clarifies[0]), clarified, words, questions, ())
+            return [evolve(act, in_response_to=act.in_response_to or asked.id) for act in placed]
         if not questions or not _is_bare(said, acts[0]):
             return [_unattached(said, evolve(act, in_response_to=asked.id)) for act in acts]
+    return _placed(said, acts, words, questions, waiting)
+
+
+def _placed(
+    said: Utterance, acts: list[Heard], words: Words, questions: Sequence[Spoken], waiting: Sequence[Spoken]
+) -> list[Heard]:
+    """A bare act answers the latest question. With none open, it may react to the latest speech."""
     if len(acts) > 1 or not _is_bare(said, acts[0]):
         return acts
     if not questions:
@@ -71,14 +79,14 @@ def _clarified(
         return []
     if _type(fresh[0].content) not in (None, "words", *(_type(act.content) for act in again)):
         return []
-    return [evolve(act, in_response_to=asked.id, heard_again=first) for act in again]
+    return [evolve(act, heard_again=first) for act in again]
 
 
 def _is_bare(said: Utterance, heard: Heard) -> bool:
     """Whether the words need a question to make sense: "yes", "the blue one", "I need it by Friday"."""
     if heard.type in ("accept", "decline", "thanks"):
         return heard.content is None
-    if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
+    if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem not in ("unknown", "referent"):
         return False
     if heard.type == "question":
         return bool(heard.time) and not said.matter() and said.findings[0].rule == "question_marked"

@@ -96,12 +96,13 @@ def read_time(
     words = source(text, tokens[mention.start : mention.end])
     readings = _readings(dict(mention.pieces), now)
     if not readings or any(abs(moment - now) > FURTHEST for moment in readings.values()):
-        return answers.settle(Doubt("bad_time", words), lambda answer: _only_time(answer, now))
+        return answers.settle(Doubt("bad_time", words), lambda answer: only_time(answer, now))
     moment = answers.choose(readings)
     return TimeSaid(words, moment, round((moment - now).total_seconds()))
 
 
-def _only_time(text: str, now: datetime) -> TimeSaid | None:
+def only_time(text: str, now: datetime) -> TimeSaid | None:
+    """The time that a text names, if it names just one."""
     tokens = tokenize(text)
     mentions = find_times(tokens)
     if len(mentions) != 1 or len(_readings(dict(mentions[0].pieces), now)) != 1:

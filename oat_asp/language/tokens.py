@@ -52,7 +52,7 @@ def listed(name: str) -> frozenset[str]:
 def check_utterance(text: str) -> None:
     """Refuse what cannot be something a person said."""
     if len(text) > MAX_CHARACTERS:
-        raise Fault(f"the utterance has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
+        raise Fault(f"the utterance is longer than the limit of {MAX_CHARACTERS:,} characters")
     for character in text:
         if unicodedata.category(character) == "Cs" or character == "\ufffd":
             raise Fault("the utterance is not valid UTF-8")
@@ -121,7 +121,7 @@ def stems(tokens: Sequence[Token]) -> list[str]:
 def _stem(word: str) -> str:
     return (
         "is"
-        if word in ("is", "are", "am", "was", "were")
+        if word in ("is", "are", "was", "were")
         else str(snowballstemmer.stemmer("english").stemWord(word))
     )
 

@@ -12,6 +12,7 @@ from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import Finding
 from oat_asp.language.matching import Matcher
 from oat_asp.language.times import TimeSaid, read_time
+from oat_asp.language.tokens import listed
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
 from oat_asp.notation.values import Proposition, Value
@@ -53,10 +54,10 @@ def understand(said: Utterance, words: Words, now: datetime, answers: Iterable[s
     force = own_force(said, words) or (said.findings[0].force if said.findings else "assertion")
     if not said.tokens:
         return [Heard(UNCLEAR, as_words(said.text), doubt=Doubt("unknown", said.text))]
-    if said.is_bare_why() and "why_said" in words.types:
-        return [Heard("question", Proposition("why_said"))]
     try:
         contents = ContentReader(said, words, now, given).contents()
+        if not contents and force == "request" and not said.matter():
+            contents = _referent(said, words, now, given)
         if len(contents) > 1:
             parts = zip(contents, _shares(said, contents), strict=True)
             acts = [
@@ -97,6 +98,21 @@ def _act(
     if force in SELF_CONTAINED:
         return Heard(force, None, said.urgency, time)
     return Heard(force, as_words(said.text), said.urgency, time, Doubt("unknown", said.text))
+
+
+def _referent(said: Utterance, words: Words, now: datetime, given: Answers) -> list[Content]:
+    """What the speaker says that the "this" of "get this done" stands for."""
+    spoken = (word for place, word in enumerate(said.words()) if place not in said.asides)
+    pronoun = next((word for word in spoken if word in listed("pronouns")), None)
+
+    def read(answer: str) -> list[Content] | None:
+        try:
+            found = ContentReader(Utterance.read(answer), words, now, Answers()).contents()
+        except Unsure:
+            return None
+        return found if len(found) == 1 else None
+
+    return given.settle(Doubt("referent", pronoun), read) if pronoun else []
 
 
 def _time(said: Utterance, share: range, now: datetime, given: Answers) -> TimeSaid | None:

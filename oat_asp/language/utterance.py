@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
+
 from attrs import frozen
 
 from oat_asp.language.force import Finding, find_forces, find_urgency
 from oat_asp.language.times import Mention, find_times
-from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, lists, source, stems, tokenize
+from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, source, stems, tokenize
 
 
 @frozen
@@ -42,12 +44,11 @@ class Utterance:
         word = self.tokens[place].word
         return word in BREAKS or word in listed("fillers") or place in self.asides
 
-    def is_bare_why(self) -> bool:
-        """Whether this is just "why?", which no pattern can tell from the start of a longer question."""
-        words = [token.word for place, token in enumerate(self.tokens) if not self.is_passable(place)]
-        return (
-            " ".join(word for word in words if word not in ("but", "okay", "oh", "and"))
-            in lists()["bare_why"]
+    def whole(self) -> tuple[str, ...]:
+        """All that was said, as a pattern's words are compared."""
+        places = [place for place in range(len(self.tokens)) if not self.is_passable(place)]
+        return tuple(
+            self.stems[at] for at in dropwhile(lambda at: self.tokens[at].word in listed("openers"), places)
         )
 
     def follows_is(self, place: int) -> bool:
@@ -65,11 +66,11 @@ class Utterance:
 
     def is_negated(self, place: int) -> bool:
         """Whether what starts here is denied, as in "do not fix it". "Why not fix it" denies nothing."""
-        before = self.words(0, place)
-        while before and len(before) > place - 5 and before[-1] not in BREAKS | {"but", "so", "and", "then"}:
-            word = before.pop()
-            if word in listed("negators"):
-                after = self.words(len(before) + 1, len(before) + 2)
-                answering = word == "no" and after != ["need"]
-                return not answering and "why" not in before[-2:] and not set(after) & listed("not_negating")
-        return False
+        words, negated = self.words(0, place + 1), False
+        for at in range(place - 1, max(place - 6, -1), -1):
+            if words[at] in BREAKS or words[at] in ("but", "so", "and", "then"):
+                break
+            if words[at] in listed("negators") and words[at + 1] not in listed("not_negating"):
+                is_answer = words[at] == "no" and words[at + 1] != "need"
+                negated ^= not is_answer and "why" not in words[max(at - 2, 0) : at]
+        return negated

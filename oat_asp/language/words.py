@@ -42,13 +42,20 @@ class Slot:
 
 
 @frozen
+class Whole:
+    """Words that must be the whole utterance."""
+
+    words: tuple[str, ...]
+
+
+@frozen
 class Choice:
     """Any one of several sequences. An empty one makes the choice optional."""
 
     sequences: tuple[tuple[Element, ...], ...]
 
 
-Element: TypeAlias = "str | Slot | Choice"
+Element: TypeAlias = "str | Slot | Whole | Choice"
 Types: TypeAlias = Mapping[str, Mapping[str, Role]]
 
 
@@ -157,6 +164,8 @@ class _Shaper:
         first = node.children[0]
         if node.data == "literal":
             return literals(str(first))
+        if node.data == "whole":
+            return (Whole(words),) if (words := literals(str(first))) else ()
         if node.data == "choice":
             return (self.choice(node, depth + 1),)
         if node.data == "optional":

@@ -1,22 +1,37 @@
-"""The words in an author's own rules, which hearing can use: phrase templates and quoted names."""
+"""The words in an author's own rules, which hearing can use."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, NamedTuple
+
 from oat_asp.notation.values import SYMBOL
-from oat_asp.solver.program import Program
 from oat_asp.solver.terms import subterms
 
+if TYPE_CHECKING:
+    from oat_asp.solver.program import Program
 
-def lexicon(program: Program, *unused: object) -> tuple[list[tuple[str, str]], list[str], list[str]]:
-    """Each (content type, template), the names written as strings, and the types that the author declared."""
+
+class Lexicon(NamedTuple):
+    """`phrases` pairs a content type with a template, and `names` are the symbols written as strings."""
+
+    phrases: list[tuple[str, str]]
+    names: list[str]
+    constants: list[str]
+    types: list[str]
+
+
+def lexicon(program: Program, *unused: object) -> Lexicon:
     rules = [rule for rule in program.rules if not rule.library]
     phrases, types = [], []
     for head in (head for rule in rules for head in rule.heads()):
         match head:
             case ("phrase", (str(kind),) | str(kind), manner, str(template)) if manner != ("reason",):
                 phrases.append((kind, template))
-            case ("proposition", (str(kind), *_roles)):
+            case ("proposition", (str(kind), *_)):
                 types.append(kind)
     atoms = [atom for rule in rules for atom in (*rule.heads(), *(atom for atom, _ in rule.reads()))]
-    texts = {part for atom in atoms if atom[0] != "phrase" for part in subterms(atom) if type(part) is str}
-    return phrases, sorted(filter(SYMBOL.fullmatch, texts)), types
+    said = (atom for atom in atoms if atom[0] not in ("phrase", "proposition"))
+    terms = [part for atom in said for argument in atom[1:] for part in subterms(argument)]
+    names = {term for term in terms if type(term) is str and SYMBOL.fullmatch(term)}
+    constants = {term[0] for term in terms if type(term) is tuple and len(term) == 1}
+    return Lexicon(phrases, sorted(names), sorted(constants), types)

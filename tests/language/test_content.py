@@ -41,7 +41,10 @@ as accept: engage
 @pytest.fixture
 def words(tmp_path):
     (tmp_path / "desk.words").write_text(PATTERNS)
-    phrases = [("hazard", "Keep clear, {subject} is close{? on your {side:words}}."), ("write", "{topic}, please.")]
+    phrases = [
+        ("hazard", "Keep clear, {subject} is close{? on your {side:words}}."),
+        ("write", "{topic}, please."),
+    ]
     return evolve(Words.read(tmp_path, types=TYPES).with_phrases(phrases), names=("Lead",))
 
 

@@ -89,7 +89,7 @@ def test_the_development_set_stays_understood():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a" * (MAX_CHARACTERS + 1), "2,001 characters, and the limit is 2,000"),
+        ("a" * (MAX_CHARACTERS + 1), "longer than the limit of 2,000 characters"),
         ("fix \x1b[2J it", "control character U\\+001B"),
         ("caf\udce9", "not valid UTF-8"),
     ],
@@ -99,12 +99,13 @@ def test_what_nobody_could_have_said_is_refused(text, cause):
         Utterance.read(text)
 
 
+CUE_WORDS = "i you will not can so please no yes , . ? by 5 it's thanks but at half an hour"
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.text(st.characters(exclude_categories=("Cc", "Cs"), exclude_characters="\ufffd"), max_size=30)
-    | st.lists(st.sampled_from("i you will not can so please no yes , . ? by 5 it's thanks but".split())).map(
-        " ".join
-    )
+    | st.lists(st.sampled_from(CUE_WORDS.split())).map(" ".join)
 )
 def test_any_text_has_a_force(text):
     assert force(text) in FORCES

@@ -33,7 +33,7 @@ AT_A_GATE = {
         I can't approve this | thumbs down | No, I don't want this at all
     """,
     "withdraw": """
-        Never mind | Forget it | Cancel the whole thing | I don't need it anymore | Call it off
+        Stop | Never mind | Forget it | Cancel the whole thing | I don't need it anymore | Call it off
         let's drop the project
     """,
     "replan": """

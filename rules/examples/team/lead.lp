@@ -5,6 +5,7 @@
 
 #include "oat/protocols/three_phase.lp".
 #include "oat/protocols/cfa.lp".
+#include "oat/reasons.lp".
 #include "playbook.lp".
 
 proposition(aim(task, provided)).

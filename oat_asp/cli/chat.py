@@ -1,0 +1,114 @@
+"""`oat chat`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack, closing
+from datetime import datetime
+
+import click
+
+from oat_asp.cli.console import at_terminal, piped_lines, typed_lines
+from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside
+from oat_asp.cli.views import FORMATS, write_line
+from oat_asp.conversations import commitments
+from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.errors import Fault
+from oat_asp.language.times import only_time
+from oat_asp.language.tokens import check_utterance
+from oat_asp.notation.inputs import STANDARD_INPUT
+from oat_asp.notation.values import SYMBOL
+from oat_asp.society import Society
+from oat_asp.society.manifest import find_manifest
+
+Partner = AgentPartner | SocietyPartner
+
+HELP = """\
+Say what you like, one utterance a line.
+  /commitments    who owes what to whom
+  /wait TIME      let time pass, as in /wait 90 or /wait 2 hours
+  /moves          in a society: the moves open to you. @Name before a line picks its hearer
+  /help, /quit"""
+
+LONGEST_WAIT = 100 * 86400
+
+
+@click.command("chat")
+@click.argument("agent")
+@click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
+@click.option("--as", "person", metavar="NAME", help="Who you are: User, or a society's first person.")
+@click.option(
+    "--every",
+    type=click.FloatRange(0.01, 3600),
+    default=1.0,
+    metavar="SECONDS",
+    help="Time between cycles while you are quiet; 1 by default.",
+)
+@click.option("--deeds", is_flag=True, help="Also show what an agent does, on standard error.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
+def command(agent: str, store: str | None, person: str | None, every: float, deeds: bool, form: str) -> None:
+    """Talk to an agent or a society, at the terminal or from a pipe, one utterance a line.
+
+    It keeps cycling while you are quiet. /help lists the commands.
+    """
+    if person is not None and (person == "Self" or not SYMBOL.fullmatch(person)):
+        raise click.BadParameter("give one word other than Self", param_hint="--as")
+    terminal = at_terminal()
+    with ExitStack() as opened:
+        partner: Partner
+        if find_manifest(agent):
+            partner = SocietyPartner(opened.enter_context(Society(agent, store)), person, form, every)
+        else:
+            loop = opened.enter_context(closing(loop_of(Agent(agent, store))))
+            partner = AgentPartner(loop, person or "User", form, every, not terminal, deeds)
+        refused = _converse(partner, terminal)
+    sys.exit(1 if partner.blocked or refused and not terminal else 0)
+
+
+def _converse(partner: Partner, terminal: bool) -> bool:
+    """Takes lines until they end, and tells whether any was refused. A refused line changes nothing."""
+    if terminal:
+        aside(f"You are {partner.person}. /help lists the commands, and /quit or Ctrl-D leaves.")
+        lines = typed_lines(partner.idle, partner.every, f"{partner.person}> ", partner.history())
+    else:
+        lines = piped_lines(partner.idle, partner.every)
+    partner.begin()
+    refused = False
+    for number, line in enumerate(lines, 1):
+        if line.lower() in ("/quit", "/exit"):
+            return refused
+        try:
+            _take(partner, line)
+        except Fault as fault:
+            if fault.file:
+                raise
+            aside(fault.cause if terminal else str(fault.at(STANDARD_INPUT, number)))
+            refused = True
+    partner.finish()
+    return refused
+
+
+def _take(partner: Partner, line: str) -> None:
+    check_utterance(line)
+    name, _, argument = line.partition(" ")
+    match name.lower():
+        case "":
+            partner.idle()
+        case "/help":
+            click.echo(HELP, err=True)
+        case "/commitments":
+            for text in [*map(str, commitments(partner.streams))] or ["No open commitments."]:
+                write_line(text)
+        case "/wait":
+            partner.wait(_seconds(argument.strip()))
+        case _ if line.startswith("/"):
+            partner.command(line)
+        case _:
+            partner.say(line)
+
+
+def _seconds(text: str) -> float:
+    said = only_time(f"{text} seconds" if text.isdigit() else text, datetime.now())
+    if not said or not 0 < said.seconds <= LONGEST_WAIT:
+        raise Fault("/wait takes seconds or a time up to 100 days ahead, as in /wait 90 or /wait 2 hours")
+    return said.seconds

@@ -1,0 +1,66 @@
+"""A person's lines, from a terminal or a pipe, with something else to do while none comes."""
+
+from __future__ import annotations
+
+import asyncio
+import select
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from io import BufferedReader, UnsupportedOperation
+from typing import cast
+
+from oat_asp.errors import Fault
+from oat_asp.language.tokens import MAX_CHARACTERS
+
+# Enough of an overlong line to refuse it by. The rest is dropped as it arrives.
+_KEPT_BYTES = 4 * MAX_CHARACTERS + 8
+
+
+def at_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def piped_lines(idle: Callable[[], None], every: float) -> Iterator[str]:
+    """The lines of standard input. `idle` is called each time that `every` seconds pass with no input."""
+    if sys.stdin is None:
+        raise Fault("standard input is closed")
+    stream, pending = cast(BufferedReader, sys.stdin.buffer), b""
+    while True:
+        with suppress(UnsupportedOperation):
+            while not select.select([stream], [], [], every)[0]:
+                idle()
+        chunk = stream.read1()
+        *lines, pending = (pending + (chunk or b"\n" * bool(pending))).split(b"\n")
+        pending = pending[:_KEPT_BYTES]
+        yield from (line.decode("utf-8-sig", "surrogateescape").strip() for line in lines)
+        if not chunk:
+            return
+
+
+def typed_lines(idle: Callable[[], None], every: float, prompt: str, history: Iterable[str]) -> Iterator[str]:
+    """The lines typed at a prompt with editing and history. What `idle` prints appears above the prompt."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.history import InMemoryHistory
+    from prompt_toolkit.patch_stdout import patch_stdout
+
+    session: PromptSession[str] = PromptSession(history=InMemoryHistory(list(history)))
+
+    async def keep_going() -> None:
+        try:
+            while True:
+                await asyncio.sleep(every)
+                idle()
+        except Exception as error:
+            session.app.exit(exception=error)
+
+    def start() -> None:
+        session.app.create_background_task(keep_going())
+
+    while True:
+        try:
+            with patch_stdout():
+                line = session.prompt(prompt, pre_run=start)
+        except (EOFError, KeyboardInterrupt):
+            return
+        yield line.strip()

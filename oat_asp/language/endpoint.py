@@ -1,0 +1,118 @@
+"""A language model at an OpenAI-compatible address: its settings, and one bounded request."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import os
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+from attrs import fields_dict, frozen
+
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import excerpt
+
+MAX_REPLY_BYTES = 100_000
+MAX_TOKENS = 200
+
+
+class Unusable(Exception):
+    """The model answered, with something that cannot be used."""
+
+
+class Unreachable(Unusable):
+    """The model did not answer."""
+
+
+@frozen
+class Endpoint:
+    """`interpret` is `unclear`, `always` or `never`. `timeout` bounds a whole request, in seconds."""
+
+    url: str = ""
+    model: str = "default"
+    timeout: float = 10
+    interpret: str = "unclear"
+    reflect: bool = False
+
+    @classmethod
+    def read(cls, table: Mapping[str, Any]) -> Endpoint | None:
+        """The `[language_model]` settings, under the environment's. With no address there is no model."""
+        if unknown := sorted(table.keys() - fields_dict(cls).keys()):
+            known = ", ".join(fields_dict(cls))
+            raise Fault(f"[language_model] has no setting {unknown[0]!r}; its settings are {known}")
+        named = {"url": os.environ.get("OAT_MODEL_URL"), "model": os.environ.get("OAT_MODEL")}
+        endpoint = cls(**{**table, **{key: value for key, value in named.items() if value}})
+        if cause := endpoint._objection():
+            raise Fault(f"the language model's {cause}")
+        if endpoint.url and not find_spec("httpx"):
+            raise Fault("a language model is set, which needs the extra: pip install 'oat-asp[model]'")
+        return endpoint if endpoint.url else None
+
+    def _objection(self) -> str | None:
+        if not isinstance(self.url, str) or self.url and not _is_web_address(self.url):
+            return "url must look like http://127.0.0.1:8080/v1"
+        if not isinstance(self.model, str) or not self.model.isprintable():
+            return "model must be a name in quotes"
+        if type(self.timeout) not in (int, float) or not 0 < self.timeout <= 600:
+            return "timeout must be above 0 and at most 600 seconds"
+        if self.interpret not in ("unclear", "always", "never"):
+            return 'interpret must be "unclear", "always" or "never"'
+        return None if isinstance(self.reflect, bool) else "reflect must be true or false"
+
+    def complete(self, messages: list[tuple[str, str]], schema: Mapping[str, Any] | None = None) -> str:
+        """The text of the model's reply to these (role, text) messages."""
+        body: dict[str, Any] = {"model": self.model, "temperature": 0, "max_tokens": MAX_TOKENS}
+        body["messages"] = [{"role": role, "content": text} for role, text in messages]
+        if schema:
+            body["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "act", "schema": schema},
+            }
+        # Only cancellation bounds a reply that trickles in, and the caller may be inside an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            reply = thread.submit(asyncio.run, self._post(body)).result()
+        try:
+            message = json.loads(reply)["choices"][0]["message"]
+            refusal, text = message.get("refusal"), message.get("content")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise Unusable("its reply is not a chat completion") from None
+        if refusal or not isinstance(text, str) or not text.strip():
+            raise Unusable(f"it refused: {excerpt(str(refusal))}" if refusal else "its reply is empty")
+        return text.strip()
+
+    async def _post(self, body: Mapping[str, Any]) -> bytes:
+        import httpx
+
+        key = os.environ.get("OAT_MODEL_KEY", "").strip()
+        headers = {"Accept-Encoding": "identity"} | ({"Authorization": f"Bearer {key}"} if key else {})
+        address, reply = self.url.rstrip("/") + "/chat/completions", b""
+        try:
+            async with (
+                httpx.AsyncClient(timeout=None) as client,
+                asyncio.timeout(self.timeout),
+                client.stream("POST", address, json=body, headers=headers) as response,
+            ):
+                if response.status_code != 200:
+                    raise Unreachable(f"its server answered {response.status_code}")
+                async for chunk in response.aiter_raw():
+                    reply += chunk
+                    if len(reply) > MAX_REPLY_BYTES:
+                        raise Unusable(f"its reply is longer than {MAX_REPLY_BYTES:,} bytes")
+        except TimeoutError:
+            raise Unreachable(f"it did not answer within {self.timeout:g} s") from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            # The error's own text may repeat the key or the address.
+            raise Unreachable(f"its server cannot be reached ({type(error).__name__})") from None
+        return reply
+
+
+def _is_web_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

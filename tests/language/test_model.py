@@ -1,0 +1,157 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from oat_asp import Agent
+from oat_asp.errors import Fault
+
+pytest.importorskip("httpx")
+
+UNKNOWN = "the inbox thing is wedged again"
+READING = {"type": "request", "urgency": "high", "content": {"@type": "restart", "system": "Mail"}}
+
+
+def completion(content=None, **message):
+    content = json.dumps(content) if isinstance(content, dict | list) else content
+    return 200, json.dumps({"choices": [{"message": {"content": content, **message}}]}).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, self.headers.get("Authorization"), body))
+        if self.server.reply is None:
+            self.server.released.wait(10)
+            return
+        self.send_response(self.server.reply[0])
+        self.end_headers()
+        self.wfile.write(self.server.reply[1])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def model():
+    """A mock on loopback that gives its `reply` to every request, or with None never answers."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.reply, server.released = [], completion(READING), threading.Event()
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.released.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def agent_with(desk, model, write):
+    def agent_with(settings=""):
+        write("desk/settings.toml", f'[language_model]\nurl = "{model.url}"\nmodel = "tiny"\n{settings}')
+        return Agent(desk)
+
+    return agent_with
+
+
+def test_the_model_reads_what_the_grammar_cannot_and_is_marked_as_the_source(
+    agent_with, model, tell, monkeypatch
+):
+    monkeypatch.setenv("OAT_MODEL_KEY", "secret")
+    with agent_with() as agent:
+        assert tell(agent, "restart the web server")[0]["interpretation"]["source"] == "grammar"
+        assert not model.requests
+        lifted, said = tell(agent, UNKNOWN)
+    heard = lifted["interpretation"]
+    assert {role: heard[role] for role in READING} == READING
+    assert (heard["source"], heard["model"], said) == ("model", "tiny", ["Rebooting Mail."])
+    ((path, key, body),) = model.requests
+    assert (path, key, body["messages"][-1]["content"]) == ("/v1/chat/completions", "Bearer secret", UNKNOWN)
+
+
+def test_the_address_may_come_from_the_environment(desk, model, tell, monkeypatch):
+    monkeypatch.setenv("OAT_MODEL_URL", model.url)
+    with Agent(desk) as agent:
+        assert tell(agent, UNKNOWN)[1] == ["Rebooting Mail."]
+
+
+@pytest.mark.parametrize(("mode", "force"), [("unclear", "question"), ("always", "request")])
+def test_a_force_that_the_grammar_found_stands_unless_the_model_always_interprets(
+    agent_with, tell, mode, force
+):
+    with agent_with(f'interpret = "{mode}"') as agent:
+        assert tell(agent, "Is the inbox thing wedged?")[0]["interpretation"]["type"] == force
+
+
+def test_the_model_does_not_settle_an_ambiguity(agent_with, model, tell):
+    with agent_with('interpret = "always"') as agent:
+        assert tell(agent, "restart it")[1] == ["Which system do you mean: Web or Mail?"]
+    assert not model.requests
+
+
+def content(**roles):
+    return completion({**READING, "content": {"@type": "restart", **roles}})
+
+
+FAILURES = {
+    "did not answer within 0.2 s": None,
+    "its server answered 500": (500, b""),
+    "is not a chat completion": (200, b"<html>"),
+    "longer than 100,000 bytes": (200, b" " * 101_000),
+    "it refused: I cannot": completion(refusal="I cannot"),
+    "is not JSON": completion("I'm sorry, I can't help with that."),
+    "is not a JSON object": completion([1]),
+    "is no known act": completion({**READING, "type": "approve"}),
+    "speak is not a declared type": completion({**READING, "content": {"@type": "speak"}}),
+    "restart has no role force": content(force=True),
+    "Payroll cannot be the system": content(system="Payroll"),
+}
+
+
+@pytest.mark.parametrize("cause", FAILURES)
+def test_a_failure_leaves_the_agent_on_its_grammar(agent_with, model, cause):
+    model.reply = FAILURES[cause]
+    with agent_with("" if model.reply else "timeout = 0.2") as agent:
+        decision = agent.step({"@type": "speech_act", "speaker": "User", "utterance": UNKNOWN})
+    assert cause in decision.warnings[0]
+    assert decision.speech[0]["utterance"].startswith("I did not understand")
+
+
+def test_a_model_that_is_down_is_left_alone_for_a_while(agent_with, model, tell):
+    model.reply = 503, b""
+    with agent_with() as agent:
+        tell(agent, UNKNOWN)
+        tell(agent, UNKNOWN)
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(("item", "source"), [("blue pens", "model"), ("gold bars", "grammar")])
+def test_a_free_name_must_have_been_said(agent_of, model, tell, monkeypatch, item, source):
+    monkeypatch.setenv("OAT_MODEL_URL", model.url)
+    model.reply = completion({"type": "request", "content": {"@type": "order", "item": item, "count": 3}})
+    agent = agent_of("proposition(order(item, number(count))).")
+    assert tell(agent, "we could do with three blue pens")[0]["interpretation"]["source"] == source
+
+
+def test_a_reflection_is_perceived_next_cycle_and_quiet_cycles_cost_nothing(agent_with, model, tell):
+    model.reply = completion("I was greeted. And so on.")
+    with agent_with("reflect = true") as agent:
+        act = tell(agent, "hello")[0]["speech_act"]
+        later = [each for _ in range(4) for each in agent.step().propositions if each.type == "reflection"]
+    assert [(each["content"], each["source"]) for each in later] == [("I was greeted.", "model")]
+    assert {"@id": act.id} in later[0]["about"]
+    assert len(model.requests) == 1
+    assert "greeting" in model.requests[0][2]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("timout = 3", "no setting 'timout'"),
+        ("timeout = 0", "timeout must be"),
+        ("reflect = 1", "true or false"),
+    ],
+)
+def test_a_wrong_setting_is_a_fault(agent_with, setting, cause):
+    with pytest.raises(Fault, match=f"settings.toml: .*{cause}"):
+        agent_with(setting)
