@@ -139,7 +139,7 @@ def summarise(results):
     def share(part, whole):
         return f"{part} of {whole} ({100 * part / max(whole, 1):.1f}%)"
 
-    agreed = optimal = possible = judged = below = points = humans = human_optimal = 0
+    agreed = optimal = possible = judged = below = points = humans = human_deals = human_optimal = 0
     for scenario, units, _ in results:
         front, floor = scenario.frontier(), scenario.walk_away
         got = (floor, floor) if units is None else scenario.points(units)
@@ -151,7 +151,9 @@ def summarise(results):
             possible += any(min(pair) >= floor for pair in front)
             optimal += units is not None and got in front
             humans += scenario.human is not None
-            human_optimal += scenario.human in front
+            if scenario.human not in (None, (floor, floor)):
+                human_deals += 1
+                human_optimal += scenario.human in front
     acts = [acts for _, _, acts in results]
     yield f"agreed: {share(agreed, len(results))}"
     yield f"Pareto-optimal: {share(optimal, judged)}"
@@ -164,7 +166,8 @@ def summarise(results):
     yield f"points each: {points / len(results):.2f}"
     yield f"speech acts: mean {sum(acts) / len(acts):.1f}, most {max(acts)}"
     if humans:
-        yield f"people, Pareto-optimal: {share(human_optimal, humans)}"
+        yield f"people agreed: {share(human_deals, humans)}"
+        yield f"people's deals, Pareto-optimal: {share(human_optimal, human_deals)}"
 
 
 @click.command(help=__doc__)

@@ -82,9 +82,10 @@ def hear(process, lines):
     return [process.stdout.readline().partition(":")[0] for _ in range(lines)]
 
 
-def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url):
+def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url, monkeypatch):
     with running(society, url, "--member", "Asker") as asker:
         assert hear(asker, 1) == ["Asker to Lender (request)"]
+    shutil.copytree(society / "store", society / "backup")
     with (
         running(society, url, "--member", "Asker") as asker,
         running(society, url, "--member", "Lender") as lender,
@@ -105,10 +106,15 @@ def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url):
             "request",
             "thanks",
         ]
+    monkeypatch.setattr(seat, "LEASE", 0.1)
     stale = oat(
         "run", society, "--nats", url, "--member", "Lender", "--store", society / "other", "--for", 30
     )
     assert "not the store that Lender last acted from" in stale.stderr
+    behind = oat(
+        "run", society, "--nats", url, "--member", "Asker", "--store", society / "backup", "--for", 30
+    )
+    assert "not the store that Asker last acted from" in behind.stderr
     assert "continue it with --nats" in oat("run", society, "--store", society / "store").stderr
 
 
@@ -131,8 +137,8 @@ def test_a_copy_that_lost_its_seat_cannot_be_heard(society, url, monkeypatch):
             old, new = [
                 seat.Seat(broker, await broker.seats(), "Asker", place) for place in ("here", "there")
             ]
-            await old.claim("one", None)
-            await new.claim("two", "one")
+            await old.claim("one", bool)
+            await new.claim("two", "one".__eq__)
             with pytest.raises(Fault, match="taken over, at there"):
                 await old.advance("other")
             await new.advance("three")
@@ -168,7 +174,7 @@ def test_the_printed_permissions_let_a_member_speak_only_as_itself(society, tmp_
         manifest = read_manifest(society)
         async with Broker(manifest).connected(url, "Asker") as broker:
             await broker.mailbox("Asker")
-            await seat.Seat(broker, await broker.seats(), "Asker", "here").claim("", None)
+            await seat.Seat(broker, await broker.seats(), "Asker", "here").claim("", bool)
             await broker.send(HELLO)
             with pytest.raises(Fault, match="permissions violation"):
                 await broker.send(evolve(HELLO, sender="Guest", id="Guest#1"))

@@ -23,12 +23,12 @@ _POLL = 1.0
 
 @asynccontextmanager
 async def _seated(
-    manifest: Manifest, url: str, name: str, store: Path, mark: str, earlier: str | None = None
+    manifest: Manifest, url: str, name: str, store: Path, mark: str, has_passed: Callable[[str], bool]
 ) -> AsyncIterator[tuple[Broker, Mailbox, Seat]]:
     async with Broker(manifest).connected(url, name) as broker:
         mailbox = await broker.mailbox(name)
         seat = Seat(broker, await broker.seats(), name, f"{socket.gethostname()}:{store.resolve()}")
-        await seat.claim(mark, earlier)
+        await seat.claim(mark, has_passed)
         try:
             yield broker, mailbox, seat
         finally:
@@ -51,8 +51,15 @@ async def run_agent(
     assert store is not None
     if "tick" in state:
         raise Fault("this member has run in one process, which holds its mail; use another store", str(store))
-    mark = state.get("mark", "")
-    async with _seated(manifest, url, resident.name, store, mark, state.get("earlier")) as (
+    run = secrets.token_hex(8)
+
+    def has_passed(mark: str) -> bool:
+        """A mark names a run and a cycle. The store notes the last cycle that it has of each run."""
+        name, _, number = mark.partition(":")
+        last = resident.stream.note(f"run:{name}")
+        return not mark or last is not None and int(number) <= last[0]
+
+    async with _seated(manifest, url, resident.name, store, state.get("mark", ""), has_passed) as (
         broker,
         mailbox,
         seat,
@@ -71,10 +78,9 @@ async def run_agent(
             fresh = message if message and not resident.has_heard(Delivery(message)) else None
             if fresh or time.monotonic() >= due:
                 due = time.monotonic() + resident.member.every
-                earlier, mark, now = mark, secrets.token_hex(8), max(_now(), resident.time or 0)
-                decision = resident.cycle(
-                    now, [Delivery(fresh)] if fresh else [], {"mark": mark, "earlier": earlier}
-                )
+                mark, now = f"{run}:{resident.stream.length + 1}", max(_now(), resident.time or 0)
+                mail = [Delivery(fresh)] if fresh else []
+                decision = resident.cycle(now, mail, {"mark": mark}, key=f"run:{run}")
                 await seat.advance(mark)
                 if fresh:
                     heard(fresh)
@@ -108,7 +114,11 @@ class RemotePerson:
     async def run(self, url: str, heard: Callable[[Message], None]) -> None:
         """Passes mail both ways until cancelled."""
         mark = str(self.post.progress("mark"))
-        async with _seated(self._manifest, url, self.name, self._store, mark) as (broker, mailbox, seat):
+        async with _seated(self._manifest, url, self.name, self._store, mark, mark.__eq__) as (
+            broker,
+            mailbox,
+            seat,
+        ):
             while True:
                 for hearer in self.post.awaited():
                     await seat.advance(mark)

@@ -10,6 +10,7 @@ import asyncio
 import json
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -39,8 +40,8 @@ class Seat:
         self._renewed = 0.0
         self._writing = asyncio.Lock()
 
-    async def claim(self, mark: str, earlier: str | None) -> None:
-        """Take the seat for a store whose latest mark is `mark`, or was `earlier` one cycle before."""
+    async def claim(self, mark: str, has_passed: Callable[[str], bool]) -> None:
+        """Take the seat for a store that is at `mark`, if it has passed through the mark on the seat."""
         self._revision, record = await self._read()
         if record.get("place") not in (None, self._place):
             lapses = time.monotonic() + LEASE
@@ -50,7 +51,7 @@ class Seat:
                 if revision != self._revision and latest.get("place"):
                     raise Fault(f"{self._member} is already running, at {printable(latest['place'])}")
                 self._revision, record = revision, latest
-        if record and record["mark"] not in (mark, earlier):
+        if record and not has_passed(record["mark"]):
             raise Fault(
                 f"this is not the store that {self._member} last acted from; "
                 f"bring the one at {printable(record['last_place'])}, or give the society a new name"
