@@ -33,7 +33,7 @@ def choose_move(
     the line is ordinary talk.
     """
     said, words = Utterance.read(line), words or Words()
-    return as_move(said, understand(said, words, now or datetime.now())[0], set(moves), words)
+    return as_move(said, understand(said, words, now or datetime.now(), was_asked=True)[0], set(moves), words)
 
 
 def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words: Words) -> list[Heard]:

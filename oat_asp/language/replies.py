@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -40,11 +41,13 @@ class Spoken:
 
 def hear(said: Utterance, words: Words, now: datetime, waiting: Sequence[Spoken] = ()) -> list[Heard]:
     """The acts of an utterance, given the agent's speech that still waits for a response, oldest first."""
-    acts = understand(said, words, now)
     questions = [spoken for spoken in waiting if spoken.type in ASKING]
+    was_asked = any(not question.clarifies for question in questions)
+    read = partial(understand, words=words, now=now, was_asked=was_asked)
+    acts = read(said)
     if questions and questions[-1].clarifies:
         asked = questions.pop()
-        if clarified := _clarified(asked, said, acts, words, now):
+        if clarified := _clarified(asked, said, acts, read):
             placed = _placed(Utterance.read(asked.clarifies[0]), clarified, words, questions, ())
             return [evolve(act, in_response_to=act.in_response_to or asked.id) for act in placed]
         if not questions or not _is_bare(said, acts[0]):
@@ -70,11 +73,11 @@ def _placed(
 
 
 def _clarified(
-    asked: Spoken, said: Utterance, fresh: list[Heard], words: Words, now: datetime
+    asked: Spoken, said: Utterance, fresh: list[Heard], read: Callable[..., list[Heard]]
 ) -> list[Heard]:
     """The earlier utterance heard again with this answer, unless it is no answer or changes the subject."""
     first, *answers = asked.clarifies
-    again = understand(Utterance.read(first), words, now, [*answers, said.text])
+    again = read(Utterance.read(first), answers=[*answers, said.text])
     if len(again[0].answered) <= len(answers):
         return []
     if _type(fresh[0].content) not in (None, "words", *(_type(act.content) for act in again)):
@@ -86,7 +89,7 @@ def _is_bare(said: Utterance, heard: Heard) -> bool:
     """Whether the words need a question to make sense: "yes", "the blue one", "I need it by Friday"."""
     if heard.type in ("accept", "decline", "thanks"):
         return heard.content is None
-    if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem not in ("unknown", "referent"):
+    if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
         return False
     if heard.type == "question":
         return bool(heard.time) and not said.matter() and said.findings[0].rule == "question_marked"

@@ -48,15 +48,20 @@ def as_words(text: str) -> Proposition:
     return Proposition("words", (("text", text),))
 
 
-def understand(said: Utterance, words: Words, now: datetime, answers: Iterable[str] = ()) -> list[Heard]:
-    """The acts of an utterance: one, unless it speaks of several known matters."""
+def understand(
+    said: Utterance, words: Words, now: datetime, answers: Iterable[str] = (), was_asked: bool = False
+) -> list[Heard]:
+    """The acts of an utterance: one, unless it speaks of several known matters.
+
+    When the speaker `was_asked` something, the "it" of "I need it by Friday" needs no explaining.
+    """
     given = Answers(answers)
     force = own_force(said, words) or (said.findings[0].force if said.findings else "assertion")
     if not said.tokens:
         return [Heard(UNCLEAR, as_words(said.text), doubt=Doubt("unknown", said.text))]
     try:
         contents = ContentReader(said, words, now, given).contents()
-        if not contents and force == "request" and not said.matter():
+        if not contents and force == "request" and not said.matter() and not (was_asked and said.times):
             contents = _referent(said, words, now, given)
         if len(contents) > 1:
             parts = zip(contents, _shares(said, contents), strict=True)

@@ -35,6 +35,7 @@ order: order [{count}] {item}
 remind: remind me {delay:time} to {what} | remind me to {what} {delay:time}
 invite: invite {guests}
 as accept: engage
+as withdraw: "stop"
 """
 
 
@@ -81,6 +82,9 @@ def shown(act):
         ("keep clear Van#7 is close", "assertion (:hazard :subject :Van#7)"),
         ("Keep clear, a bus is close on your left.", "request (:hazard :subject :bus :side :left)"),
         ("engage", "accept -"),
+        ("Oh, stop!", "withdraw -"),
+        ("stop restarting prod", "request (:negation :content (:restart :system :Production))"),
+        ("drop everything restart prod", "request (:restart :system :Production)"),
         ("thanks a lot", "thanks -"),
     ],
 )
@@ -116,6 +120,7 @@ def clarification(*said):
             "the latter",
             "(:restart :system :Production)",
         ),
+        ("get this done", 'What do you mean by "this"?', "restart prod", "(:restart :system :Production)"),
         ("order pens", "Which count do you mean?", "twelve please", "(:order :count 12 :item :pens)"),
         ("order 2.5 pens", "Which count do you mean?", "3", "(:order :count 3 :item :pens)"),
     ],
@@ -178,6 +183,11 @@ def test_other_talk_leaves_the_question_open(words, text):
 @pytest.mark.parametrize("text", ["yes", "no", "tomorrow"])
 def test_a_bare_answer_to_no_question_is_a_doubt(words, text):
     assert acts(words, text)[0].doubt.problem == "no_question"
+
+
+def test_an_answer_that_needed_clarifying_still_attaches_to_its_question(words):
+    (act,) = acts(words, "in the morning", QUESTION, clarification("tomorrow at 9"))
+    assert (act.content.type, act.in_response_to, act.time.at.hour) == ("answer", QUESTION.id, 9)
 
 
 def test_a_bare_answer_to_two_questions_is_a_doubt(words):

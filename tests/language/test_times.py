@@ -10,7 +10,7 @@ WEDNESDAY = datetime(2026, 12, 23, 10)
 
 
 def heard(text, *answers):
-    (act,) = understand(Utterance.read(text), Words(), WEDNESDAY, answers)
+    (act,) = understand(Utterance.read(text), Words(), WEDNESDAY, answers, was_asked=True)
     return act
 
 
