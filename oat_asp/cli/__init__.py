@@ -19,6 +19,8 @@ COMMANDS = {
     "test": "test",
     "chat": "chat",
     "stream": "stream",
+    "why": "why",
+    "why-not": "why_not",
     "fmt": "fmt",
     "export": "export",
     "mailboxes": "mailboxes",

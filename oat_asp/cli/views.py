@@ -8,10 +8,11 @@ from collections.abc import Callable
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.lifting import points
-from oat_asp.notation.printer import situation_to_text, to_text
+from oat_asp.notation.brief import brief as brief
+from oat_asp.notation.printer import situation_to_text
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.notation.values import Proposition, Symbol, Value
 from oat_asp.stream.record import Cycle
 
 FORMATS = ("text", "oat", "json")
@@ -20,24 +21,6 @@ FORMATS = ("text", "oat", "json")
 def write_line(text: str) -> None:
     sys.stdout.write(text + "\n")
     sys.stdout.flush()
-
-
-def brief(value: Value | None) -> str:
-    """A value in short, as in `fix(system: ProductionDB)`."""
-    if isinstance(value, Symbol):
-        return value.name
-    if isinstance(value, Ref):
-        return value.id
-    if isinstance(value, SetOf):
-        return f"[{', '.join(map(brief, value.items))}]"
-    if not isinstance(value, Proposition):
-        return "none" if value is None else to_text(value)
-    roles = [(role, inner) for role, inner in value.roles if role not in ("about", "in_response_to")]
-    parts = [
-        brief(inner) if role[:3] == "arg" and role[3:].isdigit() else f"{role}: {brief(inner)}"
-        for role, inner in roles
-    ]
-    return f"{value.type}({', '.join(parts)})" if parts else value.type
 
 
 def as_notation(cycle: Cycle) -> str:

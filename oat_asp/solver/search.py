@@ -48,7 +48,7 @@ def search(grounding: Grounding, until: float) -> Outcome:
     def attempt(waived: list[Term], end: float, first: bool = False) -> tuple[Bundle | None, bool]:
         for critic, literal in waivers.items():
             control.assign_external(literal, critic in waived)
-        return _solve(control, end, first)
+        return solve(control, end, first)
 
     free, proved = attempt(list(waivers), perf_counter() + (until - perf_counter()) / 4 if waivers else until)
     if not waivers or (proved and not (free and free.each("objection"))):
@@ -81,7 +81,8 @@ def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term = None) -> list[
     return found
 
 
-def _solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle | None, bool]:
+def solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle | None, bool]:
+    """The best bundle found, or with `first` any bundle, and whether the search was finished."""
     best: list[tuple[list[int], str]] = []
 
     def note(model: clingo.Model) -> None:

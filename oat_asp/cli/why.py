@@ -1,0 +1,26 @@
+"""`oat why`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from oat_asp.cli.asking import format_option, member_option, open_one, tell
+from oat_asp.explain.account import DEPTH, LIMIT, why
+
+
+@click.command("why")
+@click.argument("store", type=click.Path(path_type=Path))
+@click.argument("id")
+@format_option
+@member_option
+@click.option("--depth", type=click.IntRange(0), default=DEPTH, show_default=True, help="Most levels shown.")
+@click.option("--limit", type=click.IntRange(1), default=LIMIT, show_default=True, help="Most steps shown.")
+def command(store: Path, id: str, form: str, member: str | None, depth: int, limit: int) -> None:
+    """Show the chain, the scores and the vetoes behind a proposition.
+
+    ID is an id as `oat run` prints it, such as S3.a1. A cycle's number, or `last`, asks about its decision.
+    """
+    with open_one(store, member) as stream:
+        tell(why(stream, id, depth, limit), form)

@@ -1,0 +1,33 @@
+"""`oat why-not`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from oat_asp.cli.asking import format_option, member_option, open_one, tell
+from oat_asp.explain.absence import SEARCH_SECONDS, why_not
+
+
+@click.command("why-not")
+@click.argument("store", type=click.Path(path_type=Path))
+@click.argument("cycle")
+@click.argument("action")
+@format_option
+@member_option
+@click.option(
+    "--seconds",
+    type=click.IntRange(0, 3600),
+    default=int(SEARCH_SECONDS),
+    show_default=True,
+    help="How long to look for the smallest change of weight or set of critics.",
+)
+def command(store: Path, cycle: str, action: str, form: str, member: str | None, seconds: int) -> None:
+    """Say why an action was not done: never a candidate, vetoed, or outscored.
+
+    CYCLE is a number, a situation's name or `last`. ACTION is a term, or part of one: cross, speak,
+    'speak(Passenger, warning)', 'speak(to: Passenger)', 'go(_, fast)'.
+    """
+    with open_one(store, member) as stream:
+        tell(why_not(stream, cycle, action, seconds=seconds), form)

@@ -1,0 +1,72 @@
+"""The literal at which a rule stopped, as a person reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import frozen
+
+from oat_asp.explain.rerun import Rerun
+from oat_asp.explain.rulebook import Site, site_json
+from oat_asp.explain.words import as_written, clipped, showable, term_text
+from oat_asp.solver.inquiry.findings import Failure
+from oat_asp.solver.inquiry.rewriting import map_terms
+from oat_asp.solver.syntax import Aggregate, Atom, Literal
+
+
+@frozen
+class Miss:
+    """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it."""
+
+    site: Site
+    held: list[str]
+    literal: str
+    instance: str
+    cause: str
+    deeper: Miss | None
+
+    def lines(self, indent: str = "  ") -> Iterator[str]:
+        yield f"{indent}{self.site}  {clipped(self.site.text, 240)}"
+        yield from (f"{indent}  holds  {clipped(each, 200)}" for each in self.held)
+        yield f"{indent}  FAILS  {self.literal}"
+        yield f"{indent}         {self.cause}"
+        if self.deeper:
+            yield from self.deeper.lines(indent + "  ")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rule": site_json(self.site),
+            "held": self.held,
+            "literal": self.literal,
+            "instance": self.instance,
+            "cause": self.cause,
+            "deeper": self.deeper and self.deeper.to_json(),
+        }
+
+
+def miss(failure: Failure, rerun: Rerun) -> Miss | None:
+    def text(literal: Literal) -> str:
+        return as_written(str(map_terms(literal, lambda term: showable(rerun.open(term)))))
+
+    site = rerun.rules.site(failure.file, failure.line)
+    deeper = miss(failure.deeper, rerun) if failure.deeper else None
+    instance = text(failure.instance)
+    cause = _cause(failure, instance, rerun) + (", and the nearest rule for it is" if deeper else "")
+    held = list(map(text, failure.held))
+    return Miss(site, held, text(failure.literal), instance, cause, deeper) if site else None
+
+
+def _cause(failure: Failure, instance: str, rerun: Rerun) -> str:
+    literal = failure.instance
+    present = ", ".join(clipped(term_text(rerun.open(atom)), 100) for atom in failure.present)
+    if isinstance(literal, Aggregate) and failure.value is not None:
+        return f"its {literal.function[1:]} is {term_text(rerun.open(failure.value))}"
+    if not isinstance(literal, Atom):
+        return f"{instance} is false"
+    if literal.nots == 1:
+        return f"there is {present or instance.removeprefix('not ')}"
+    missing = f"there is no {instance.removeprefix('not not ')}"
+    if failure.later and not failure.deeper:
+        return f"{missing} yet: {failure.later} derives it, after the options are fixed"
+    return f"{missing}, only {present}" if present and not failure.deeper else missing
