@@ -74,8 +74,7 @@ turn(at(Thread, Led, Followed), Thread, Mover, Move, Detail, Stage, Led, Followe
                        (1, none) : final(Protocol, State) }.
 member(_oat_open(Protocol, State, Theirs), may(Move, To, Needs, Gate, Awaited)) :-
     _oat_made(Thread, _, _, _, stage(State, _, _, _), _, _), _oat_holder(Thread, Protocol, Theirs, Party),
-    Party != "Self",
-    _oat_legal(Protocol, State, Theirs, Move, To),
+    Party != "Self", _oat_legal(Protocol, State, Theirs, Move, To),
     (_, Needs) = #max { (0, none); (1, detail) : needs_detail(Protocol, Move) },
     (_, Gate) = #max { (0, none); (1, Any) : passes(Protocol, State, Move, Any) },
     (_, Awaited) = #max { (0, true); (1, none) : _oat_advances(Protocol, State, Mine), Mine != Theirs }.

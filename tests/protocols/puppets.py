@@ -7,7 +7,7 @@ from oat_asp.notation.values import Proposition, Symbol, map_leaves
 PUPPET = """
 proposition(wish(party, task, move, detail, optional(number(deadline)))).
 attachment("Self", near, 1).
-subordinate_limit(20).
+subordinate_limit(24).
 
 intends(Protocol, Party, Task, Wish) :-
     wish(Wish, Party, Task, Move, _, _), transition(Protocol, start, _, Move, _).

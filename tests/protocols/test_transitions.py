@@ -46,14 +46,14 @@ def test_each_transition_takes_both_sides_to_its_state(pair, name, count):
     (protocol,) = check_protocols(name)
     paths = {f"task{n}": path for n, path in enumerate(covering_paths(protocol))}
     owner, worker = pair(name)
-    taken, mail = set(), []
+    taken = set()
     for turn in range(max(map(len, paths.values()))):
         now = {task: path[turn] for task, path in paths.items() if turn < len(path)}
         owners = [wish("Worker", one.move, task) for task, one in now.items() if one.role == protocol.leader]
         workers = [wish("Owner", one.move, task) for task, one in now.items() if one.role != protocol.leader]
-        for batch in range(0, len(now), 20):
-            mail = worker.step(*owner.step(*owners[batch : batch + 20]), *workers[batch : batch + 20])
-            owner.step(*mail) if mail else None
+        mail = owner.step(*owners) if owners else []
+        if mail := worker.step(*mail, *workers):
+            owner.step(*mail)
         for side in (owner, worker):
             states = {one.task.name: one.state for one in side.conversations()}
             assert {task: states[task] for task in now} == {task: one.leads_to for task, one in now.items()}
