@@ -39,6 +39,9 @@ audience(Task, Speaker) :- _oat_news_request(Task, Speaker, _, _).
 goal(_oat_own_work(Task), "Self", Task) :- planning(Work, "Self", Task, in_progress), _oat_percept(Work).
 ended(Goal) :- goal(Goal, "Self", Task), planning(Work, "Self", Task, done), _oat_percept(Work).
 
+_oat_task_aimless(Directive, Task) :- adopted(Directive), requested(Directive, _, Task), not goal(_, "Self", Task).
+_oat_task_noted(Work, Task) :- planning(Work, "Self", Task, _).
+
 %% What each task is worth
 
 % A requested task is worth its benefit, and more as its deadline nears: half of deadline_worth at ten minutes.
@@ -80,8 +83,9 @@ _oat_task_interrupted(Directive, Reading, Work, Task) :-
     _oat_task_current(Work, Other), Other != Task.
 interrupts(_oat_breaks_in(Reading), Reading, Work) :- _oat_task_interrupted(_, Reading, Work, _).
 
-% The agent first decides whether to switch, and answers in the next cycle.
+% The agent first decides whether to switch, and speaks of either task in the next cycle.
 _oat_directive_held(Directive) :- _oat_task_interrupted(Directive, _, _, _).
+_oat_news_held(Task) :- _oat_task_interrupted(_, _, _, _), current(Task).
 
 _oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_interrupted(_, _, Work, Task).
 _oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_current(Work, Other), _oat_task_ready(Task), Other != Task.
@@ -95,7 +99,8 @@ about(Action, Directive) :- _oat_task_option(Action, Task), requested(Directive,
 about(switch_task(Work, Task), (Reading; _oat_breaks_in(Reading))) :- _oat_task_interrupted(_, Reading, Work, Task).
 
 % Steps and plans rest on the request, as the reports of them do.
-about(Action, Directive) :- _oat_plan_advances(Action, Goal), _oat_plan_aim(Goal, _, Root), _oat_news_request(Root, _, Directive, _).
+about(Action, Directive) :-
+    _oat_plan_advances(Action, Goal), _oat_plan_aim(Goal, _, Root), _oat_news_request(Root, _, Directive, _).
 
 effect(Action, Entity, interest_horizon, Delta, progress(Because)) :-
     _oat_task_option(Action, Task), _oat_task_worth(Task, Entity, Delta, Because).
@@ -136,6 +141,10 @@ message(Speaker, answer, no_work, Reading) :-
     _oat_task_asked(Reading, Speaker), not current(_), not _oat_task_waiting(_).
 _oat_voice_also(Reading, Work) :- _oat_task_asked(Reading, _), _oat_task_current(Work, _).
 
+% How things stand is true of the moment only, and is no lasting claim.
+_oat_claim_passing(workload(Task, Waiting)) :- did(_, speak(_, answer, workload(Task, Waiting), _)).
+_oat_claim_passing(held_up(Waiting)) :- did(_, speak(_, answer, held_up(Waiting), _)).
+_oat_claim_passing(no_work).
 
 _oat_voice_phrase(task_switched, plain, "I've switched tasks, to {to:words}.").
 _oat_voice_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
@@ -153,6 +162,9 @@ _oat_voice_phrase(recent_action, reason, "I had just switched tasks").
 _oat_directive_taken(Directive) :- do(switch_task(Work, Task)), _oat_task_interrupted(Directive, _, Work, Task).
 goal(_oat_adopted(Task), "Self", Task) :- _oat_directive_taken(Directive), requested(Directive, _, Task).
 
+% A request that was adopted just as an earlier goal for the same task ended gets a goal of its own.
+goal(_oat_adopted(Task), "Self", Task) :- _oat_task_aimless(Directive, Task), not _oat_directive_over(Directive, _).
+
 planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(take_up(Task)).
 planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(switch_task(_, Task)).
 
@@ -163,7 +175,3 @@ ended(Goal) :-
     goal(Goal, "Self", Task), _oat_directive_over(Directive, _), directive(Directive, _, Task, _, _, _),
     not _oat_task_kept(Task).
 ended(Work) :- _oat_task_noted(Work, Task), not _oat_task_open(Task).
-
-#program base.
-
-_oat_task_noted(Work, Task) :- planning(Work, "Self", Task, _).

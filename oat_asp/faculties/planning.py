@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from oat_asp.cycle.faculty import Faculty
 from oat_asp.cycle.raising import Raising
+from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 from oat_asp.solver.plans import Found, Planning
 from oat_asp.stream.record import OpenTerm
@@ -42,7 +43,11 @@ class Planner(Faculty):
             arguments = [*(numbers.setdefault(term, len(numbers)) for term in terms), *amounts]
             facts.append(f"{name}({','.join(map(str, arguments))}).")
         problem = Planning("".join(facts), longest)
-        found: Found = self.loop.solver.call("oat_asp.solver.planner:search", problem)
+        try:
+            found: Found = self.loop.solver.call("oat_asp.solver.planner:search", problem)
+        except Fault:
+            # The search passed the deadline or the memory cap. A fault here would recur in every cycle.
+            found = Found("too_hard")
 
         value, terms = Raising(self.loop.schema).value, list(numbers)
 

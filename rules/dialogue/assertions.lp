@@ -17,7 +17,6 @@
 #defined confirms/2.
 #defined doubt/2.
 #defined correction_worth/2.
-#defined _oat_claim_passing/1.
 
 proposition(claim(speaker, hearer, content, source)).
 proposition(contradiction(claim, evidence, hearer, content)).
@@ -30,10 +29,15 @@ standing(contradiction).
 % An assertive commits whoever makes it. A claim is the speaker's word, and is not believed for that.
 assertive(Type) :- speech_class(Type, assertive).
 claim(_oat_claimed(Act), Speaker, "Self", Content, Act) :-
-    speech_act(Act, Speaker, Type, Content, _), Speaker != "Self", assertive(Type), Content != none.
+    speech_act(Act, Speaker, Type, Content, _), Speaker != "Self", assertive(Type), Content != none,
+    not _oat_claim_passing(Content).
 claim(_oat_claimed(Action), "Self", To, Content, Action) :-
-    did(Action, speak(To, Type, Content, _)), in(Action, Situation), _oat_previous(Situation),
-    To != "Self", assertive(Type), Type != correction, not _oat_claim_passing(Content).
+    did(Action, speak(To, Type, Content, Manner)), in(Action, Situation), _oat_previous(Situation),
+    To != "Self", assertive(Type), Type != correction, Manner != reason, not _oat_claim_passing(Content).
+
+% Unknown words and bare answers say nothing that could be tested.
+_oat_claim_passing(words(Text)) :- speech_act(_, _, _, words(Text), _).
+_oat_claim_passing(answer(Value)) :- speech_act(_, _, _, answer(Value), _).
 
 % To assert what may be false is to risk one's credibility.
 effect(speak(To, Type, Content, Manner), "Self", interest_horizon, -credibility_cost * Percent / 100, doubt(Percent)) :-

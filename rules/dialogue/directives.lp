@@ -200,5 +200,6 @@ _oat_directive_gone(Directive) :- _oat_directive_over(Directive, _).
 _oat_directive_gone(Directive) :- _oat_directive_replaced(Directive, _).
 ended(Directive) :- _oat_directive_gone(Directive).
 ended(Due) :- due(Due, Directive, _, _), _oat_directive_gone(Directive).
-ended(Answer) :- learned(Answer, deadline, Task, _, _), _oat_directive_over(Directive, _), directive(Directive, _, Task, _, _, _).
+ended(Answer) :-
+    learned(Answer, deadline, Task, _, _), _oat_directive_over(Directive, _), directive(Directive, _, Task, _, _, _).
 ended(Wait) :- unanswered(Wait, Act, _), _oat_directive_gone(Directive), directive(Directive, _, _, _, Act, _).

@@ -19,6 +19,13 @@ proposition(whether(whom, subject)).
 proposition(learned(property, subject, value, source)).
 standing(learned).
 
+#program observe.
+
+% The needs that this cycle began with.
+_oat_need_stood(Property, Subject, From) :- need(_, "Self", information(Property, Subject, From), _).
+
+#program base.
+
 %% Answers
 
 % A reply to one of the agent's own questions.
@@ -31,15 +38,24 @@ _oat_need_reply(truth, Subject, Type, Content, Act) :-
 
 _oat_need_given(Property, Subject, Value, Act) :-
     _oat_need_reply(Property, Subject, Type, answer(Value), Act), speech_class(Type, assertive), Property != truth.
-_oat_need_given(truth, Subject, Value, Act) :- _oat_need_reply(truth, Subject, _, answer(Value), Act), Value = (yes; no).
+_oat_need_given(truth, Subject, Value, Act) :-
+    _oat_need_reply(truth, Subject, _, answer(Value), Act), Value = (yes; no).
 _oat_need_given(Property, Subject, yes, Act) :- _oat_need_reply(Property, Subject, accept, _, Act).
 _oat_need_given(Property, Subject, no, Act) :- _oat_need_reply(Property, Subject, decline, _, Act).
 
-learned(_oat_learning(Act), Property, Subject, Value, Act) :- _oat_need_given(Property, Subject, Value, Act).
+learned(_oat_learning(Property, Subject, Value, Act), Property, Subject, Value, Act) :-
+    _oat_need_given(Property, Subject, Value, Act).
+
+% To state or deny the very thing that was asked is to answer too.
+_oat_need_given(truth, Subject, yes, Act) :-
+    heard(_, Act, From, assertion, Subject), _oat_need_stood(truth, Subject, From).
+_oat_need_given(truth, Subject, no, Act) :-
+    heard(_, Act, From, assertion, negation(Subject)), _oat_need_stood(truth, Subject, From).
 
 % Where only yes or no will do, the agent says so.
 message(Speaker, acknowledgment, yes_or_no, Reading) :-
-    _oat_need_reply(truth, _, _, answer(_), Act), not _oat_need_given(truth, _, _, Act), heard(Reading, Act, Speaker, _, _).
+    _oat_need_reply(truth, _, _, answer(_), Act), not _oat_need_given(truth, _, _, Act),
+    heard(Reading, Act, Speaker, _, _).
 
 % A newer answer replaces an older one.
 ended(Old) :- learned(Old, Property, Subject, _, Source), _oat_need_given(Property, Subject, _, Act), Source < Act.
@@ -78,5 +94,5 @@ stake(Need, "Self", Delta) :- _oat_need_worth(Need, Delta), not _oat_need_rise(N
 _oat_voice_phrase(query, plain, "What is the {property:words}{? for {subject:words}}?").
 _oat_voice_phrase(whether, plain, "Is it true that {subject:words}?").
 _oat_voice_phrase(yes_or_no, plain, "I need a yes or a no, when you have one.").
-_oat_voice_phrase(information, reason, "an answer from {from}").
+_oat_voice_phrase(information, reason, "to know the {property:words}").
 _oat_voice_phrase(learned, reason, "I was given the {property:words}").

@@ -7,7 +7,7 @@
 %         manner(Type, Manner, Force, Strain)  Force is the percentage of the stake that this manner secures, and
 %                                              Strain its cost in comfort; with none, a type is said plainly
 %         load(Hearer, Level)                  how much more it costs to disturb this hearer now
-%         patience(Hearer, Seconds)            in place of usual_patience
+%         hearer_patience(Hearer, Seconds)     in place of usual_patience
 % Gives   conveys(Speech, Ground)              the speech on offer, for further effects
 %         said(Ground, To)                     a message on this ground has been spoken to this hearer
 %
@@ -26,7 +26,7 @@
 #defined presses/1.
 #defined manner/4.
 #defined load/2.
-#defined patience/2.
+#defined hearer_patience/2.
 #defined phrase/3.
 #defined _oat_voice_also/2.
 #defined _oat_voice_awaited/1.
@@ -87,8 +87,8 @@ effect(speak(To, Type, Content, Manner), To, comfort_horizon, -Level, load(Level
 
 %% Follow-up
 
-_oat_voice_patience(To, Seconds) :- _oat_voice_open(To, _, _, _), patience(To, Seconds).
-_oat_voice_patience(To, usual_patience) :- _oat_voice_open(To, _, _, _), not patience(To, _).
+_oat_voice_patience(To, Seconds) :- _oat_voice_open(To, _, _, _), hearer_patience(To, Seconds).
+_oat_voice_patience(To, usual_patience) :- _oat_voice_open(To, _, _, _), not hearer_patience(To, _).
 
 % How long ago the matter was first and last raised with this hearer.
 _oat_voice_raised(To, Ground, Seconds) :-

@@ -14,29 +14,32 @@ proposition(begin(subtask)).
 
 %% How a step ends
 
-_oat_plan_timed(Attempt) :- attempt(Attempt, _, Step, _, _), duration(Step, Seconds), age(Attempt, Age), Age < Seconds.
+_oat_plan_timed(Attempt) :-
+    attempt(Attempt, _, Step, _, _, _), duration(Step, Seconds), age(Attempt, Age), Age < Seconds.
 
 % A step fails if its effector does, or was cut short, or if an effect that should show is missing when it is over.
 _oat_plan_fails(Attempt, Result) :-
-    attempt(Attempt, _, Step, _, _), action_result(Result, Action, Status, _), Status != succeeded, did(Action, Step).
+    attempt(Attempt, _, Step, _, _, _), action_result(Result, Action, Status, _),
+    Status != succeeded, did(Action, Step).
 _oat_plan_refused(Attempt) :- _oat_plan_fails(Attempt, _).
 _oat_plan_barren(Attempt) :-
-    attempt(Attempt, _, Step, _, _), not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt),
+    attempt(Attempt, _, Step, _, _, _), not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt),
     adds(Step, Fluent), observable(Fluent), not holds(Fluent).
-failure(_oat_failed(Attempt), Goal, Step, Result) :- attempt(Attempt, Goal, Step, _, _), _oat_plan_fails(Attempt, Result).
-failure(_oat_failed(Attempt), Goal, Step, Attempt) :- attempt(Attempt, Goal, Step, _, _), _oat_plan_barren(Attempt).
+failure(_oat_failed(Attempt), Goal, Step, Result) :-
+    attempt(Attempt, Goal, Step, _, _, _), _oat_plan_fails(Attempt, Result).
+failure(_oat_failed(Attempt), Goal, Step, Attempt) :- attempt(Attempt, Goal, Step, _, _, _), _oat_plan_barren(Attempt).
 
 % Otherwise it has its effects.
 _oat_plan_done(Attempt, Step) :-
-    attempt(Attempt, _, Step, _, _),
+    attempt(Attempt, _, Step, _, _, _),
     not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt), not _oat_plan_barren(Attempt).
-finds(Fluent, true, Attempt) :- _oat_plan_done(Attempt, Step), adds(Step, Fluent).
-finds(Fluent, false, Attempt) :- _oat_plan_done(Attempt, Step), deletes(Step, Fluent).
+_oat_plan_presumed(Fluent, true, Attempt) :- _oat_plan_done(Attempt, Step), adds(Step, Fluent).
+_oat_plan_presumed(Fluent, false, Attempt) :- _oat_plan_done(Attempt, Step), deletes(Step, Fluent).
 
 _oat_plan_under_way(Attempt, Goal, Step) :-
-    attempt(Attempt, Goal, Step, _, _), _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt).
-_oat_plan_attempted(Goal) :- attempt(Attempt, Goal, _, _, _), not _oat_plan_under_way(Attempt, _, _).
-ended(Attempt) :- attempt(Attempt, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
+    attempt(Attempt, Goal, Step, _, _, _), _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt).
+_oat_plan_attempted(Goal) :- attempt(Attempt, Goal, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
+ended(Attempt) :- attempt(Attempt, _, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
 
 %% What to do next
 
@@ -49,15 +52,25 @@ _oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_turn(Goal, _, Step), _oat_pla
 _oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_active(Goal), _oat_plan_under_way(_, Goal, Step).
 _oat_plan_offer(begin(Task), Goal) :- _oat_plan_turn(Goal, _, Task), subtask(Task).
 
+_oat_plan_again(Goal, Attempt) :- _oat_plan_turn(Goal, _, Step), attempt(Attempt, Goal, Step, _, _, _).
+_oat_plan_after(Goal, Attempt) :- _oat_plan_again(Goal, Attempt).
+_oat_plan_after(Goal, none) :- _oat_plan_turn(Goal, _, _), not _oat_plan_again(Goal, _).
+
 candidate(Action) :- _oat_plan_offer(Action, _).
 _oat_plan_advances(Action, Goal) :- _oat_plan_offer(Action, Goal).
 about(Action, Plan) :- _oat_plan_offer(Action, Goal), plan(Plan, Goal, _, _, _, _).
 
 #program act.
 
-attempt(_oat_trying(Goal), Goal, Step, Number, Length) :-
-    do(Step), _oat_plan_offer(Step, Goal), next_step(Goal, Number, Step), plan(_, Goal, _, Length, _, _).
+% An attempt to repeat a step at once names the first, so that it is a proposition of its own.
+attempt(_oat_trying(Goal), Goal, Step, Number, Length, After) :-
+    do(Step), _oat_plan_offer(Step, Goal), next_step(Goal, Number, Step), plan(_, Goal, _, Length, _, _),
+    _oat_plan_after(Goal, After).
 subgoal(_oat_below(Goal), Goal, Task) :- do(begin(Task)), _oat_plan_offer(begin(Task), Goal).
+
+% A step that outlasts a recurring task leaves no trace for the next time.
+ended(Attempt) :-
+    attempt(Attempt, Goal, _, _, _, _), _oat_plan_over(Goal), _oat_plan_aim(Goal, _, Root), recurring(Root).
 
 % A subtask that cannot be solved is a failed step of its parent, which then looks for another way.
 failure(_oat_failed(Goal), Parent, Task, Plan) :- subgoal(Goal, Parent, Task), _oat_plan_hopeless(Goal, Plan).

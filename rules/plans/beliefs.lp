@@ -11,13 +11,19 @@
 #defined observable/1.
 #defined uncertain/1.
 #defined finds/3.
+#defined _oat_plan_presumed/3.
 
 proposition(known(fluent, truth, because)).
 standing(known, fluent).
 
-% Of findings that conflict in one cycle, the hopeful one is kept, as a step adds after it deletes.
+% What the agent finds outranks what it presumes of a step.
+_oat_plan_sign(Fluent, Truth, Ground) :- finds(Fluent, Truth, Ground).
+_oat_plan_sign(Fluent, Truth, Ground) :- _oat_plan_presumed(Fluent, Truth, Ground), not finds(Fluent, _, _).
+
+% Where signs conflict in one cycle the fluent is true, as a step adds after it deletes.
 _oat_plan_found(Fluent, Truth, Ground) :-
-    finds(Fluent, Truth, Ground), not observable(Fluent), (Truth, Ground) >= (Other, More) : finds(Fluent, Other, More).
+    _oat_plan_sign(Fluent, Truth, Ground), not observable(Fluent),
+    (Truth, Ground) >= (Other, More) : _oat_plan_sign(Fluent, Other, More).
 known(_oat_finding(Fluent), Fluent, Truth, Ground) :- _oat_plan_found(Fluent, Truth, Ground).
 
 % A finding counts at once, in place of the one that stood.

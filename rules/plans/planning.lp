@@ -35,7 +35,7 @@ proposition(make_plan(goal)).
 proposition(plan(goal, status, number(length), set(given), because)).
 proposition(plan_step(goal, number(number), action)).
 proposition(assumption(goal, fluent)).
-proposition(attempt(goal, step, number(number), number(of))).
+proposition(attempt(goal, step, number(number), number(of), after)).
 proposition(failure(goal, step, because)).
 standing(goal; subgoal; plan; plan_step; assumption; attempt; failure).
 
@@ -92,7 +92,7 @@ next_step(Goal, Number, Step) :-
     Number >= Other : _oat_plan_works(Goal, Other).
 
 % A plan is stale when no step of it would work. The want of a plan is stale when the agent learns something.
-_oat_plan_stale(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_works(Goal, _), not attempt(_, Goal, _, _, _).
+_oat_plan_stale(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_works(Goal, _), not attempt(_, Goal, _, _, _, _).
 _oat_plan_stale(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_works(Goal, _), _oat_plan_attempted(Goal).
 _oat_plan_stale(Goal) :- assumption(_, Goal, Fluent), not unknown(Fluent).
 _oat_plan_stale(Goal) :-
@@ -101,7 +101,8 @@ _oat_plan_stale(Goal) :-
 
 % A fluent bears on an aim if it is desired, or lets a step add one that does.
 _oat_plan_bears(Goal, Fluent) :- _oat_plan_aim(Goal, Task, _), desired(Task, Fluent).
-_oat_plan_helps(Goal, Step) :- _oat_plan_bears(Goal, Fluent), _oat_plan_adds(Step, Fluent), _oat_plan_usable(Goal, Step).
+_oat_plan_helps(Goal, Step) :-
+    _oat_plan_bears(Goal, Fluent), _oat_plan_adds(Step, Fluent), _oat_plan_usable(Goal, Step).
 _oat_plan_bears(Goal, Fluent) :- _oat_plan_helps(Goal, Step), precondition(Step, Fluent).
 
 _oat_plan_current(Plan, Goal, Status) :-
@@ -147,21 +148,24 @@ _oat_plan_problem(Goal, adds(Step, Fluent)) :-
     _oat_plan_operator(Goal, Step), _oat_plan_adds(Step, Fluent), _oat_plan_fluent(Goal, Fluent).
 _oat_plan_problem(Goal, deletes(Step, Fluent)) :-
     _oat_plan_operator(Goal, Step), deletes(Step, Fluent), _oat_plan_fluent(Goal, Fluent).
-_oat_plan_problem(Goal, cost(Step, Cost)) :- _oat_plan_operator(Goal, Step), step_cost(Step, Cost), 0 <= Cost <= 1000000.
+_oat_plan_problem(Goal, cost(Step, Cost)) :-
+    _oat_plan_operator(Goal, Step), step_cost(Step, Cost), 0 <= Cost <= 1000000.
 
 %% Endings
 
 % A solved aim ends, and so does a subgoal that is hopeless or has lost its parent.
 ended(Goal) :- _oat_plan_solved(Goal).
 ended(Goal) :- subgoal(Goal, _, _), _oat_plan_hopeless(Goal, _).
-ended(Goal) :- _oat_plan_nested(Goal, Parent), ended(Parent).
+ended(Goal) :- subgoal(Goal, Parent, _), ended(Parent).
 _oat_plan_over(Goal) :- _oat_plan_aim(Goal, _, _), ended(Goal).
 
 % The parts of a plan go with it, and the plan with its aim.
-_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), _oat_plan_stale(Goal).
-_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), _oat_plan_over(Goal).
-_oat_plan_dropped(Part) :- _oat_plan_part(Part, Goal), not _oat_plan_aim(Goal, _, _).
-ended(Part) :- _oat_plan_dropped(Part).
+_oat_plan_part(Plan, Goal) :- plan(Plan, Goal, _, _, _, _).
+_oat_plan_part(Step, Goal) :- plan_step(Step, Goal, _, _).
+_oat_plan_part(Assumption, Goal) :- assumption(Assumption, Goal, _).
+ended(Part) :- _oat_plan_part(Part, Goal), _oat_plan_stale(Goal).
+ended(Part) :- _oat_plan_part(Part, Goal), _oat_plan_over(Goal).
+ended(Part) :- _oat_plan_part(Part, Goal), not _oat_plan_aim(Goal, _, _).
 ended(Failure) :- failure(Failure, Goal, _, _), _oat_plan_over(Goal).
 ended(Failure) :- failure(Failure, Goal, _, _), not _oat_plan_aim(Goal, _, _).
 
@@ -169,11 +173,3 @@ ended(Failure) :- failure(Failure, Goal, _, _), not _oat_plan_aim(Goal, _, _).
 _oat_plan_spent(Fluent) :- _oat_plan_over(Goal), goal(Goal, _, Task), recurring(Task), desired(Task, Fluent).
 _oat_plan_spent(Fluent) :- _oat_plan_spent(Added), _oat_plan_adds(Step, Added), precondition(Step, Fluent).
 ended(Belief) :- known(Belief, Fluent, _, _), _oat_plan_spent(Fluent).
-
-#program base.
-
-_oat_plan_nested(Goal, Parent) :- subgoal(Goal, Parent, _).
-ended(Goal) :- subgoal(Goal, _, _), not _oat_plan_aim(Goal, _, _).
-_oat_plan_part(Plan, Goal) :- plan(Plan, Goal, _, _, _, _).
-_oat_plan_part(Step, Goal) :- plan_step(Step, Goal, _, _).
-_oat_plan_part(Assumption, Goal) :- assumption(Assumption, Goal, _).

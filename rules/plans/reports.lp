@@ -15,6 +15,7 @@
 #defined audience/2.
 #defined informant/2.
 #defined news_worth/2.
+#defined _oat_news_held/1.
 #defined _oat_news_request/4.
 
 proposition(news(hearer, task, kind, event, because, request)).
@@ -31,17 +32,20 @@ standing(news).
 %% Events, each with its root task, its kind and its ground
 
 _oat_news_event(Root, step, step_taken(Task, Step, Number, Length), Attempt) :-
-    past(attempt(Attempt, Goal, Step, Number, Length), 1), _oat_plan_aim(Goal, Task, Root),
+    past(attempt(Attempt, Goal, Step, Number, Length, _), 1), _oat_plan_aim(Goal, Task, Root),
     not _oat_plan_solved(Goal), not failure(_, Goal, Step, _).
 _oat_news_event(Root, step_failed, step_failed(Task, Step), Failure) :-
-    failure(Failure, Goal, Step, _), _oat_plan_aim(Goal, Task, Root), plan_step(_, Goal, _, Step).
+    failure(Failure, Goal, Step, _), not past(failure(Failure, _, _, _), _), _oat_plan_aim(Goal, Task, Root).
+_oat_news_event(Root, step_failed, step_failed(Task, Subtask), Failure) :-
+    past(failure(Failure, Goal, Subtask, _), 1), subtask(Subtask), _oat_plan_aim(Goal, Task, Root).
 _oat_news_event(Root, subtask, subtask_begun(Task, Subtask), Goal) :-
     past(subgoal(Goal, Parent, Subtask), 1), _oat_plan_aim(Parent, Task, Root).
 _oat_news_event(Root, resuming, resuming(Task), Goal) :-
     subgoal(Goal, Parent, _), _oat_plan_solved(Goal), _oat_plan_aim(Parent, Task, Root), not _oat_plan_solved(Parent).
 
 % A goal that is met as soon as it is formed is no news.
-_oat_news_event(Task, solved, task_solved(Task), Goal) :- solved(Task), past(goal(Goal, "Self", Task), _), goal(Goal, _, _).
+_oat_news_event(Task, solved, task_solved(Task), Goal) :-
+    solved(Task), past(goal(Goal, "Self", Task), _), goal(Goal, _, _).
 _oat_news_event(Task, cannot_solve, task_unsolved(Task), Plan) :-
     goal(Goal, "Self", Task), _oat_plan_hopeless(Goal, Plan), not past(plan(Plan, _, _, _, _, _), _).
 _oat_news_event(Root, not_enough_knowledge, not_enough_knowledge(Task, Fluent), Assumption) :-
@@ -58,12 +62,14 @@ _oat_news_fresh(Hearer, Task, Kind, Event, Ground, none) :-
 news(_oat_tidings(Hearer, Event, Ground), Hearer, Task, Kind, Event, Ground, Request) :-
     _oat_news_fresh(Hearer, Task, Kind, Event, Ground, Request).
 
-% Old news gives way to new, and word of work in progress is dropped with its goal.
+% Old news gives way to new, and word of work in progress is dropped when the work stops.
 _oat_news_final(solved; cannot_solve).
 _oat_news_old(News) :-
     past(news(News, Hearer, Task, _, _, _, _), _), _oat_news_fresh(Hearer, Task, _, _, _, _).
 _oat_news_old(News) :- news(News, _, Task, Kind, _, _, _), not _oat_news_final(Kind), not goal(_, "Self", Task).
-_oat_news_old(News) :- news(News, _, _, not_enough_knowledge, not_enough_knowledge(_, Fluent), _, _), not unknown(Fluent).
+_oat_news_old(News) :-
+    news(News, _, _, not_enough_knowledge, not_enough_knowledge(_, Fluent), _, _), not unknown(Fluent).
+_oat_news_old(News) :- news(News, _, Task, (step; subtask; resuming; switched), _, _, _), suspended(Task).
 _oat_news_old(News) :- news(News, _, _, _, _, _, _), age(News, Seconds), Seconds > news_lapse.
 ended(News) :- _oat_news_old(News).
 
@@ -72,9 +78,11 @@ ended(News) :- _oat_news_old(News).
 _oat_news_usual(step, 8; resuming, 12; subtask, 12; step_failed, 25; not_enough_knowledge, 30; switched, 60;
                 solved, 60; cannot_solve, 90).
 
-message(Hearer, report, report(Event), News) :- news(News, Hearer, _, _, Event, _, _), not _oat_news_old(News).
+message(Hearer, report, report(Event), News) :-
+    news(News, Hearer, Task, _, Event, _, _), not _oat_news_old(News), not _oat_news_held(Task).
 stake(News, Hearer, Delta) :- news(News, Hearer, _, Kind, _, _, _), news_worth(Kind, Delta).
-stake(News, Hearer, Delta) :- news(News, Hearer, _, Kind, _, _, _), _oat_news_usual(Kind, Delta), not news_worth(Kind, _).
+stake(News, Hearer, Delta) :-
+    news(News, Hearer, _, Kind, _, _, _), _oat_news_usual(Kind, Delta), not news_worth(Kind, _).
 
 % The end of a requested task, and a switch to it, are replies to the request.
 replies(News, Act) :-
@@ -91,7 +99,7 @@ _oat_voice_phrase(resuming, plain, "Back to the earlier task: {task:words}.").
 _oat_voice_phrase(task_solved, plain, "Done: {task:words}.").
 _oat_voice_phrase(task_unsolved, plain, "I can't find a way to {task:words}.").
 _oat_voice_phrase(not_enough_knowledge, plain, "I don't know enough to {task:words}.").
-_oat_voice_phrase(news, reason, "I had news of the task").
+_oat_voice_phrase(news, reason, "my task was to {task:words}").
 _oat_voice_phrase(goal, reason, "my goal was to {content:words}").
 _oat_voice_phrase(subgoal, reason, "I first had to {content:words}").
 _oat_voice_phrase(plan, reason, "I had looked for a plan").

@@ -38,13 +38,19 @@ need_growth(Property, Subject, 3) :- lacks(Property, Subject, _, _).
 proposition(abilities).
 
 % It says what it can do when asked, and when it is asked something that it cannot answer.
-message(Person, answer, what_i_do, Reading) :- to_answer(Reading, _, Person, _, abilities).
-message(Person, answer, no_idea, Reading) :- heard(Reading, _, Person, question, words(_)).
+message(Person, answer, what_i_do, Reading) :- to_answer(Reading, _, Person, _, abilities), not gives_task(Person).
+gives_task(Person) :- heard(_, _, Person, request, Content), able(Content).
+message(Person, answer, no_idea, Reading) :-
+    to_answer(Reading, _, Person, question, _), not asks_status(Reading), not answered_elsewhere(Reading).
+answered_elsewhere(Reading) :- to_answer(Reading, _, _, _, (abilities; why_said(_); why_did(_))).
 understood(Act) :- heard(_, Act, _, question, words(_)).
 
 % To ask whether a task is done is to ask how things stand, and to mention a task is not to request it.
-asks_status(Reading) :- to_answer(Reading, _, _, question, Content), task(Content).
-message(Person, acknowledgment, just_ask, Reading) :- heard(Reading, _, Person, assertion, Content), task(Content).
+asks_status(Reading) :- to_answer(Reading, _, _, question, Content), names_task(Content).
+message(Person, acknowledgment, just_ask, Reading) :-
+    heard(Reading, _, Person, assertion, Content), names_task(Content).
+names_task(Content) :- task(Content).
+names_task(Content) :- task_for(Content, Task), task(Task).
 no_task(Reading) :- heard(Reading, _, _, _, (abilities; availability(_))).
 
 %% Words
@@ -53,7 +59,8 @@ phrase(query, plain, "By when should I {subject}?").
 phrase(query, firm, "I can't {subject} until you give me a deadline.").
 phrase(whether, firm, "I'm held up until you tell me whether {subject}.").
 phrase(inability, plain, "Sorry, I don't know how to do that. Ask me what I can do.").
-phrase(what_i_do, plain, "I can migrate the data, write a report, deploy the release, and fix the production database, the website or the mail server.").
+phrase(what_i_do, plain,
+       "I can migrate the data, write a report, deploy the release, and fix the database, website or mail server.").
 phrase(no_idea, plain, "I can't answer that. You can ask what I can do, how it's going, or why I said something.").
 phrase(just_ask, plain, "If you want me to take that on, just ask.").
 phrase(noted, plain, "Noted.").

@@ -1,0 +1,183 @@
+"""Planning, reconsideration and reports."""
+
+import random
+from collections import deque
+
+import pytest
+
+from oat_asp.solver.planner import search
+from oat_asp.solver.plans import Planning
+
+TEA = """
+proposition(thirst). proposition(seen(fluent)). proposition(meeting).
+goal(tea_for(Thirst), "Self", make_tea) :- thirst(Thirst).
+holds(Fluent) :- seen(_, Fluent).
+desired(make_tea, tea).
+adds(fill, water).
+adds(boil, hot).       precondition(boil, water).
+adds(microwave, hot).  precondition(microwave, water).  step_cost(microwave, 2).
+adds(brew, tea).       precondition(brew, (hot; leaves)).  deletes(brew, hot).
+"""
+LEAVES = "holds(leaves)."
+REPORTED = TEA + 'audience(make_tea, "Operator"). load("Operator", 40) :- meeting(_).'
+SHOPPING = """
+subtask(shop). desired(shop, leaves).
+adds(walk, in_town). adds(buy, leaves). precondition(buy, in_town).
+"""
+
+
+def test_planning_is_an_action_and_the_plan_is_perceived_next_cycle(talker):
+    agent = talker("plans", TEA + LEAVES)
+    agent.step("(:thirst)")
+    assert agent.deeds == ["make_plan"] and not agent.standing("plan")
+    agent.step()
+    assert [each["action"] for each in agent.standing("plan_step")] == ["fill", "boil", "brew"]
+    agent.wait(4)
+    assert agent.deeds == ["make_plan", "fill", "boil", "brew"]
+    assert {each.type for each in agent.standing()} == {"known"}
+
+
+def test_luck_skips_a_step_without_replanning(talker):
+    agent = talker("plans", TEA + LEAVES)
+    for percepts in ("(:thirst)", "(:seen :fluent :water)", ""):
+        agent.step(percepts)
+    assert agent.deeds == ["make_plan", "boil", "brew"]
+
+
+def test_a_setback_repeats_a_step_without_replanning(talker):
+    agent = talker("plans", TEA + LEAVES + "finds(water, false, Sight) :- seen(Sight, spilt).")
+    for percepts in ("(:thirst)", "", "(:seen :fluent :spilt)", ""):
+        agent.step(percepts)
+    assert agent.deeds == ["make_plan", "fill", "fill", "boil"]
+
+
+def test_a_plan_that_would_no_longer_work_is_made_again(talker):
+    agent = talker("plans", TEA + LEAVES)
+    for percepts in ("(:thirst) (:seen :fluent :water)", "", ""):
+        agent.step(percepts)
+    assert agent.deeds == ["make_plan", "make_plan", "fill"]
+
+
+def test_a_plan_gives_way_to_something_better_and_still_stands(talker):
+    agent = talker("plans", TEA + LEAVES + 'candidate(go) :- meeting(_). effect(go, "Self", far, 90, due).')
+    for percepts in ("(:thirst)", "", "(:meeting)", "", ""):
+        agent.step(percepts)
+    assert agent.deeds == ["make_plan", "fill", "go", "boil", "brew"]
+
+
+def test_a_failed_effector_leads_to_another_plan_and_a_report(talker):
+    agent = talker("plans/reports", REPORTED + LEAVES)
+    agent.agent.add_effector("boil", lambda action: 1 / 0)
+    said = agent.step("(:thirst)") + agent.wait(7)
+    assert agent.deeds == ["make_plan", "fill", "boil", "make_plan", "microwave", "brew"]
+    assert said.count("I tried to boil, and failed. I'll look for another way.") == 1
+    assert said[-1] == "Done: make tea."
+
+
+def test_a_step_whose_effect_does_not_show_has_failed(talker):
+    agent = talker("plans/reports", REPORTED + LEAVES + "observable(water). duration(fill, 3).")
+    said = agent.step("(:thirst)") + agent.wait(7)
+    assert agent.deeds == ["make_plan", "fill", "carry_on", "carry_on", "make_plan"]
+    assert said[-1] == "I can't find a way to make tea."
+
+
+def test_it_reports_subtask_steps_resuming_and_solved(talker):
+    agent = talker("plans/reports", REPORTED + SHOPPING + "holds(hot).")
+    assert agent.step("(:thirst)") + agent.wait(9) == [
+        "To make tea, I first have to shop.",
+        "Step 1 of 2: walk.",
+        "Back to the earlier task: make tea.",
+        "Done: make tea.",
+    ]
+
+
+def test_a_subtask_that_cannot_be_solved_fails_its_parent(talker):
+    agent = talker("plans/reports", REPORTED + "holds(hot). subtask(shop). desired(shop, leaves).")
+    assert agent.step("(:thirst)") + agent.wait(8) == [
+        "To make tea, I first have to shop.",
+        "I tried to shop, and failed. I'll look for another way.",
+        "I can't find a way to make tea.",
+    ]
+
+
+@pytest.mark.parametrize(("near", "far", "reports"), [(50, 50, 1), (5, 90, 3), (90, 20, 0)])
+def test_a_busy_hearer_is_told_only_what_the_weights_make_worthwhile(talker, near, far, reports):
+    agent = talker("plans/reports", REPORTED + LEAVES, near=near, far=far)
+    said = [words for n in range(6) for words in agent.step("(:meeting)" + "(:thirst)" * (n == 0))]
+    assert said == ["Step 1 of 3: fill.", "Step 2 of 3: boil.", "Done: make tea."][3 - reports :]
+    assert agent.wait(2) == ["Done: make tea."] * (reports == 0)
+
+
+def test_what_cannot_be_solved_is_said_once_and_tried_again_when_things_change(talker):
+    agent = talker("plans/reports", REPORTED)
+    assert agent.step("(:thirst)") + agent.wait(4) == ["I can't find a way to make tea."]
+    for _ in range(5):
+        agent.step("(:seen :fluent :leaves)")
+    assert agent.deeds == ["make_plan", "make_plan", "fill", "boil", "brew"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "last"), [("accept", "Done: make tea."), ("decline", "I can't find a way to make tea.")]
+)
+def test_not_enough_knowledge_is_reported_and_becomes_a_question(talker, reply, last):
+    agent = talker("plans/reports", REPORTED + "uncertain(leaves).")
+    assert agent.step("(:thirst)") + agent.wait(4) == [
+        "I don't know enough to make tea.",
+        "Is it true that leaves?",
+    ]
+    assert agent.reply("answer", "(:answer :value :maybe)") == ["I need a yes or a no, when you have one."]
+    agent.speech.pop()
+    assert (agent.reply(reply) + agent.wait(5))[-1] == last
+
+
+def test_a_plan_that_is_too_long_is_too_hard(talker):
+    agent = talker("plans", TEA + LEAVES + "#const longest_plan = 2.")
+    agent.step("(:thirst)")
+    agent.wait(2)
+    assert [each["status"] for each in agent.standing("plan")] == ["too_hard"]
+
+
+def test_a_restart_between_planning_and_the_plan_loses_nothing(talker, tmp_path):
+    deeds = []
+    for percepts in ("(:thirst)", "", "", ""):
+        agent = talker("plans", TEA + LEAVES, store=tmp_path / "tea.db")
+        agent.step(percepts, after=len(deeds))
+        agent.agent.close()
+        deeds += agent.deeds
+    assert deeds == ["make_plan", "fill", "boil", "brew"]
+
+
+def shortest(steps, start, desired):
+    waiting, seen = deque([(start, 0)]), {start}
+    while waiting:
+        state, length = waiting.popleft()
+        if desired <= state:
+            return length
+        for needs, adds, deletes in steps:
+            if needs <= state and (after := state - deletes | adds) not in seen:
+                seen.add(after)
+                waiting.append((after, length + 1))
+    return None
+
+
+def test_the_search_finds_plans_as_short_as_breadth_first_search_does():
+    dice, lengths = random.Random(7), set()
+
+    def some(count):
+        return frozenset(dice.sample(range(7), count))
+
+    for _ in range(80):
+        steps = [(some(dice.randint(0, 2)), some(1), some(dice.randint(0, 2))) for _ in range(10)]
+        start, desired = some(1), some(3)
+        facts = [*(f"believed({each})." for each in start), *(f"desired({each})." for each in desired)]
+        for number, step in enumerate(steps):
+            for name, fluents in zip(("precondition", "adds", "deletes"), step, strict=True):
+                facts += [f"{name}({number},{each})." for each in fluents]
+        found = search(None, Planning("".join(facts), 12), None)
+        assert (len(found.steps) or None) == shortest(steps, start, desired)
+        for needs, adds, deletes in (steps[number] for number in found.steps):
+            assert needs <= start
+            start = start - deletes | adds
+        assert (found.status == "found") == (desired <= start)
+        lengths.add(len(found.steps))
+    assert {0, 3, 4, 5} <= lengths
