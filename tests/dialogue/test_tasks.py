@@ -1,10 +1,10 @@
 """Interruption and switching, in the library and in the shipped assistant."""
 
 import pytest
-
-from oat_asp import Agent
 from support import json_lines, oat
 from talker import Talker
+
+from oat_asp import Agent
 
 WORK = """
 desired(tidy, neat). adds(sort, neat). duration(sort, 6).
