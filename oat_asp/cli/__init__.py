@@ -21,6 +21,7 @@ COMMANDS = {
     "stream": "stream",
     "why": "why",
     "why-not": "why_not",
+    "story": "story",
     "fmt": "fmt",
     "export": "export",
     "mailboxes": "mailboxes",

@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 
 import click
+from attrs import evolve
 
 from oat_asp.cli.mailboxes import require_nats
 from oat_asp.cli.progress import progress
@@ -18,6 +19,7 @@ from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition
 from oat_asp.society.manifest import find_manifest, read_manifest
 
 
@@ -26,6 +28,7 @@ from oat_asp.society.manifest import find_manifest, read_manifest
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1)
 @click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
+@click.option("--story", "stories", metavar="FILE", multiple=True, help="Hear this story in the first cycle.")
 @click.option("--budget", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Time for each search.")
 @click.option(
     "--timeout", type=click.FloatRange(0.01, 86400), metavar="SECONDS", help="Time for each grounding."
@@ -53,6 +56,7 @@ def command(
     store: str | None,
     form: str,
     seconds: float | None,
+    stories: tuple[str, ...],
     url: str | None,
     names: tuple[str, ...],
     **settings: float | None,
@@ -77,10 +81,13 @@ def command(
     if find_manifest(agent):
         from oat_asp.cli.gathering import run_society
 
+        if stories:
+            raise click.UsageError("--story is for one agent. In a society, a member tells it.")
         run_society(read_manifest(agent), inputs, store, form, seconds, **settings)
     if seconds is not None:
         raise click.UsageError("--for is for societies. One agent runs for as long as its input lasts.")
     paths = input_paths(find_agent(agent), inputs)
+    heard = _heard(stories)
     blocked = False
     with (
         closing(loop_of(Agent(agent, store, facts="", **settings))) as loop,
@@ -90,6 +97,8 @@ def command(
         view = View(form, write)
         try:
             for situation in situations(paths, loop.settings.tick):
+                if heard:
+                    situation, heard = evolve(situation, propositions=situation.propositions + heard), ()
                 decision = _cycle(loop, situation)
                 view.show(record_of(decision))
                 complain(decision)
@@ -97,7 +106,17 @@ def command(
                 count()
         finally:
             view.finish()
+    if heard:
+        raise Fault("the story was not heard, because the input holds no situation", stories[0])
     sys.exit(1 if blocked else 0)
+
+
+def _heard(files: tuple[str, ...]) -> tuple[Proposition, ...]:
+    if not files:
+        return ()
+    from oat_asp.stories.files import read_story_file
+
+    return tuple(read_story_file(file).packed() for file in files)
 
 
 def _cycle(loop: Loop, situation: Situation) -> Decision:

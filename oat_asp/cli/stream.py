@@ -3,26 +3,42 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 
 import click
 
 from oat_asp.cli.views import FORMATS, View
 from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.safe import printable
+from oat_asp.stories.episode import moment, part_of
+from oat_asp.stories.prose import Narrator
+from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
 
 @click.command("stream")
 @click.argument("file")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="oat", help="How to print it.")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print it.")
 @click.option("--from", "first", type=click.IntRange(1), default=1, metavar="CYCLE", help="The first cycle.")
 @click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
 def command(file: str, form: str, first: int, last: int | None) -> None:
-    """Print a stored stream. In JSON, each proposition takes one line."""
+    """Print a stored stream: as sentences, in the notation, or as JSON with a proposition a line."""
     view = View(form)
     with Stream(file) as stream:
+        narrator = Narrator(stream.get)
         for cycle in stream.cycles(first, last):
             if form == "json":
                 view.write("\n".join(json.dumps(to_json(each)) for each in cycle.propositions))
-            else:
+            elif form == "oat":
                 view.show(cycle)
-    view.finish()
+            else:
+                view.write("\n".join(map(printable, _told(cycle, narrator))))
+
+
+def _told(cycle: Cycle, narrator: Narrator) -> Iterator[str]:
+    yield f"Cycle {cycle.number}" + (f", at {cycle.raw.stamp}" if cycle.raw.stamp else "")
+    for entry in sorted(cycle.entries, key=moment):
+        if entry.lifted and (sentence := narrator.sentence(entry.proposition, part_of(entry))):
+            yield f"  {sentence}  [{entry.proposition.id}]"
+    for veto in cycle.vetoes:
+        yield f"  The critic {veto.critic} kept me from {narrator.words(veto.action)}."

@@ -56,6 +56,8 @@ class Loop:
                 wanted.add("language_model")
             self._attached = {name: load_faculty(name, self) for name in sorted(wanted)}
             self.faculties = list(self._attached.values())
+            if ("told", 2) in self.solver.outline.senses.read:
+                self.faculty("stories")
         except BaseException:
             self.stream.close()
             raise

@@ -32,7 +32,7 @@ def set_of(items: list[OpenTerm]) -> Handle:
 class Lowering:
     """With `own`, the values came from the rules, and go back to them unchecked."""
 
-    def __init__(self, schema: Schema, handle: Callable[[Ref], Handle], own: bool = False) -> None:
+    def __init__(self, schema: Schema, handle: Callable[[Ref], OpenTerm], own: bool = False) -> None:
         self.types = schema.types | {"speak": SPEAK}
         self.handle = handle
         self.own = own

@@ -59,7 +59,7 @@ def test_quiet_stretches_take_one_line(write):
 
 def test_the_stream_prints_as_json_and_as_notation_that_parses(tmp_path):
     live = oat("run", "crossing", "--store", tmp_path / "s.db", "--format", "oat").stdout
-    assert oat("stream", tmp_path / "s.db").stdout == live
+    assert oat("stream", tmp_path / "s.db", "--format", "oat").stdout == live
     ids = [each["@id"] for each in json_lines(oat("stream", tmp_path / "s.db", "--format", "json").stdout)]
     assert ids == [each.id for situation in parse(live) for each in situation.propositions]
     assert len(ids) == len(set(ids))

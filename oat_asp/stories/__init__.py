@@ -1,0 +1,1 @@
+"""Stories: episodes that are told, heard and learnt from."""
