@@ -22,6 +22,7 @@ COMMANDS = {
     "why": "why",
     "why-not": "why_not",
     "story": "story",
+    "replay": "replay",
     "fmt": "fmt",
     "export": "export",
     "mailboxes": "mailboxes",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -17,6 +18,12 @@ format_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."
 )
 member_option = click.option("--member", metavar="NAME", help="Whose stream to read, in a society's folder.")
+
+
+def range_options(command: Callable[..., None]) -> Callable[..., None]:
+    first = click.option("--from", "first", type=click.IntRange(1), metavar="CYCLE", help="The first cycle.")
+    last = click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
+    return first(last(command))
 
 
 class Explanation(Protocol):
