@@ -16,6 +16,7 @@ from oat_asp.notation.safe import printable
 # Command name: the module in this package that defines it as `command`.
 COMMANDS = {
     "run": "run",
+    "check": "check",
     "test": "test",
     "chat": "chat",
     "stream": "stream",

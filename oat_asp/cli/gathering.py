@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from oat_asp.cli.transcript import Transcript
+from oat_asp.cli.vetting import vet_society
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import STANDARD_INPUT, read_lines
 from oat_asp.notation.safe import excerpt, printable
@@ -43,6 +44,7 @@ def run_society(
     sources = [assign(manifest, given) for given in inputs]
     scripts = [(name, path) for name, path in sources if manifest.members[name].person]
     with Society(manifest, store, **settings) as society:
+        vet_society(society)
         for name, path in sources:
             if name in society.residents:
                 society.residents[name].feeds.append(Feed(path))

@@ -11,6 +11,7 @@ from attrs import evolve
 from oat_asp.cli.mailboxes import require_nats
 from oat_asp.cli.progress import progress
 from oat_asp.cli.sources import input_paths, situation_names, situations
+from oat_asp.cli.vetting import vet
 from oat_asp.cli.views import FORMATS, View
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
@@ -93,6 +94,7 @@ def command(
         closing(loop_of(Agent(agent, store, facts="", **settings))) as loop,
         progress(paths) as (count, write),
     ):
+        vet(loop)
         loop.reserved = situation_names(paths)
         view = View(form, write)
         try:

@@ -40,7 +40,7 @@ class Resident:
         self.member = member
         self.name = member.name
         store = folder / f"{member.name}.db" if folder else None
-        facts = f"{member.facts}\n{_introductions(manifest, member)}"
+        facts = member_facts(manifest, member)
         given = {key: value for key, value in settings.items() if value is not None}
         self.agent = Agent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
         self.loop = loop_of(self.agent)
@@ -123,6 +123,11 @@ class Resident:
         Lowering(self.loop.schema, lambda _: _ANY_ID).roles(percept)
         if percept.get("type") is None:
             Utterance.read(str(percept.get("utterance") or ""))
+
+
+def member_facts(manifest: Manifest, member: Member) -> str:
+    """The clingo text that a member has besides its rule files."""
+    return f"{member.facts}\n{_introductions(manifest, member)}"
 
 
 def _introductions(manifest: Manifest, own: Member) -> str:

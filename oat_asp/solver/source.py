@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -41,8 +41,13 @@ def revision(sources: Iterable[Source]) -> str:
     return hashlib.sha256(ascii([(s.name, s.text) for s in sources]).encode()).hexdigest()[:12]
 
 
-def read_sources(path: Path, facts: str = "") -> tuple[Source, ...]:
-    """The rule files of an agent and all that they include. `facts` is further clingo text."""
+def read_sources(
+    path: Path, facts: str = "", edit: Callable[[Source], str] = lambda source: source.text
+) -> tuple[Source, ...]:
+    """The rule files of an agent and all that they include. `facts` is further clingo text.
+
+    `edit` gives the text to take in place of each file's own.
+    """
     folder = path if path.is_dir() else path.parent
     roots = sorted(path.glob("[!.]*.[lL][pP]")) if path.is_dir() else [path]
     if not roots:
@@ -51,7 +56,8 @@ def read_sources(path: Path, facts: str = "") -> tuple[Source, ...]:
 
     def visit(file: Path, name: str, library: bool) -> None:
         if file.resolve() not in found:
-            found[file.resolve()] = source = Source(name, str(file), _read(file), library)
+            text = edit(Source(name, str(file), _read(file), library))
+            found[file.resolve()] = source = Source(name, str(file), text, library)
             follow(source, file.parent)
 
     def follow(source: Source, base: Path) -> None:

@@ -1,0 +1,60 @@
+"""The part of a program that no input can change, worked out exactly."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from attrs import evolve
+
+from oat_asp.solver.faults import raise_overflow
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.lint.shapes import is_ground
+from oat_asp.solver.overflow import overflow_rules
+from oat_asp.solver.stage import block, step
+from oat_asp.solver.syntax import Atom, Rule
+from oat_asp.solver.terms import Signature, Term, signature
+
+
+def fixed_atoms(
+    rules: Sequence[Rule], is_open: Callable[[Signature], bool], guesses: set[tuple[str, int]]
+) -> tuple[dict[Rule, list[Term]], set[Signature]]:
+    """What each rule that reads nothing from input derives, and the predicates that input can change."""
+    readers: dict[Signature, list[Rule]] = defaultdict(list)
+    for rule in rules:
+        for atom, _ in rule.reads():
+            readers[signature(atom)].append(rule)
+    waiting = [rule for each in readers if is_open(each) for rule in readers[each]]
+    waiting += [
+        rule
+        for rule in rules
+        if not rule.is_fact
+        and (not rule.is_plain or rule.part != "base" or (rule.file, rule.line) in guesses)
+    ]
+    varying: set[Rule] = set()
+    changed: set[Signature] = set()
+    while waiting:
+        rule = waiting.pop()
+        varying.add(rule)
+        for each in set(map(signature, rule.heads())) - changed:
+            changed.add(each)
+            waiting += readers[each]
+    fixed = [rule for rule in rules if rule not in varying]
+    found = {rule: rule.heads() if rule.is_fact and is_ground(rule.heads()[0]) else [] for rule in fixed}
+    _ground([rule for rule in fixed if not found[rule]], found)
+    return found, changed
+
+
+def _ground(rules: list[Rule], found: dict[Rule, list[Term]]) -> None:
+    if not rules:
+        return
+    read = {signature(atom) for rule in rules for atom, _ in rule.reads()}
+    facts = [rule for rule, atoms in found.items() if atoms and signature(atoms[0]) in read]
+    traces = [evolve(rule, head=(Atom(("_oat_by", n, rule.heads()[0])),)) for n, rule in enumerate(rules)]
+    guards = [step(rule, quiet=True) for rule in overflow_rules(rules)]
+    feeding = [rule for rule in rules if signature(rule.heads()[0]) in read]
+    grounding = Grounding()
+    grounding.ground(block([*map(step, [*facts, *feeding, *traces]), *guards]))
+    raise_overflow(grounding)
+    for _, n, atom in grounding.atoms("_oat_by", 2):
+        found[rules[n]].append(atom)

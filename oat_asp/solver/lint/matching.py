@@ -1,0 +1,255 @@
+"""Constants and actions that nothing can match, and derived propositions of the wrong form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from oat_asp.solver.lint.findings import nearest
+from oat_asp.solver.lint.possible import ALWAYS, DEAD, LIKELY
+from oat_asp.solver.lint.shapes import NUMBER, Pool, Shape, fill, is_id, is_word, meet, words, written
+from oat_asp.solver.lint.subject import EFFECTS, OFFERS, Subject, listed, parts, place
+from oat_asp.solver.syntax import Rule, Test
+from oat_asp.solver.terms import NONE, Term, Var, is_constant, signature
+from oat_asp.solver.vocabulary import CHOICE
+
+# Where each head names an action, other than to offer it.
+_ACTIONS = {
+    **dict.fromkeys(EFFECTS, 1),
+    ("about", 2): 1,
+    ("in_response_to", 2): 1,
+    ("veto", 2): 2,
+    ("subordinate", 2): 2,
+}
+
+
+def check_matching(subject: Subject) -> None:
+    for rule in subject.own:
+        for atom, needed in rule.reads():
+            if not subject.is_blamed(rule):
+                _check_read(subject, rule, atom, needed)
+        if rule.body and not subject.is_blamed(rule):
+            _check_equations(subject, rule)
+    for rule in subject.program.outline.derivers:
+        if not rule.library and not subject.is_blamed(rule):
+            _check_derived(subject, rule)
+    _check_actions(subject)
+
+
+def slip(wanted: Shape, shapes: Iterable[Shape]) -> tuple[str, str, str] | None:
+    """The word that alone keeps `wanted` from one of these shapes, and how each of the two writes it."""
+    for shape in shapes:
+        differences = list(_differences(wanted, shape))
+        if len(differences) == 1 and all(type(each) in (str, tuple) for each in differences[0]):
+            one, other = (each if type(each) is str else each[:1] for each in differences[0])
+            word, meant = next(words(one)), next(words(other))
+            if one != other and (word == meant or nearest(word, [meant])):
+                return word, written(one), written(other)
+    return None
+
+
+def _differences(one: Shape, other: Shape) -> Iterator[tuple[Shape, Shape]]:
+    if type(one) is tuple and type(other) is tuple and len(one) == len(other) > 1:
+        if one[0] != other[0]:
+            yield one, other
+        for pair in zip(one[1:], other[1:], strict=True):
+            yield from _differences(*pair)
+    elif meet(one, other) is None:
+        yield one, other
+
+
+def _check_read(subject: Subject, rule: Rule, atom: Term, needed: bool) -> None:
+    possible = subject.possible
+    if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
+        atom = atom[1]
+    predicate, wanted = signature(atom), fill(atom, {})
+    if atom[0] in subject.unknown or all(type(part) is Var for part in atom[1:]):
+        return
+    if subject.schema.declares(atom):
+        _check_percept(subject, rule, atom)
+    elif wanted not in possible.pool(predicate) and (shapes := possible.shapes(predicate)):
+        found, is_table = slip(wanted, shapes), possible.is_fixed(predicate)
+        is_setting = is_table and (len(shapes) < 2 or not needed) or predicate in subject.program.defined
+        is_optional = any(maker.library or maker.file == "facts" for maker in possible.makers[predicate])
+        if found or not (is_setting or is_optional):
+            advice = (
+                f"did you mean {found[2]}?" if found else f"there is only {listed(map(written, shapes), 3)}"
+            )
+            subject.report(rule, f"nothing can match {written(atom)}", advice, found[0] if found else atom[0])
+
+
+def _check_percept(subject: Subject, rule: Rule, atom: Term) -> None:
+    """Input can give a declared type any value of the right kind."""
+    kind, wanted, possible = atom[0], fill(atom, {}), subject.possible
+    given = possible.given(signature(atom))
+    made = (
+        [shape for shape in possible.shapes(signature(atom)) if shape != given]
+        if subject.makers(signature(atom))
+        else []
+    )
+    if wanted in Pool(made):
+        return
+    cause = f"nothing can match {written(atom)}"
+    if found := slip(wanted, made):
+        subject.report(rule, f"no rule derives {written(atom)}", f"did you mean {found[2]}?", found[0])
+        return
+    if is_word(wanted[1]) or type(wanted[1]) is int:
+        subject.report(rule, cause, "the first argument is the id, which is opaque; use a variable", kind)
+        return
+    for role, value in zip(subject.schema.types[kind], wanted[2:], strict=True):
+        word = next(words(value), "") if value != NONE else ""
+        if role.kind == "number" and word:
+            advice = f"its role {role.name} is a number"
+        elif (
+            role.kind == "text"
+            and value != NONE
+            and (is_word(value) and type(value) is not str or type(value) is int)
+        ):
+            advice = f'its role {role.name} is text, so write "{written(value)}", in quotes'
+        elif role.kind == "set" and (word and is_word(value) or type(value) is int):
+            advice = f"its role {role.name} is a set, so read it with member(Handle, {written(value)})"
+        elif (
+            role.kind == "name"
+            and type(value) is str
+            and is_constant(value)
+            and signature(atom) not in possible.makers
+        ):
+            advice = (
+                f"that symbol arrives as the constant {value}; drop the quotes, or declare text({role.name})"
+            )
+        else:
+            continue
+        subject.report(rule, cause, advice, word)
+        return
+
+
+def _check_equations(subject: Subject, rule: Rule) -> None:
+    for test in rule.body:
+        if not isinstance(test, Test) or test.relations not in (("=",), ("!=",)):
+            continue
+        for variable, constant in (test.terms, test.terms[::-1]):
+            if type(variable) is not Var or not is_word(constant) or constant == NONE:
+                continue
+            values = [
+                shape[n]
+                for atom, needed in rule.reads()
+                for n in range(1, len(atom))
+                if needed and atom[n] == variable
+                for shape in subject.possible.shapes(signature(atom))
+            ]
+            if constant not in values and (found := slip(constant, values)):
+                cause = f"no rule gives {variable.name} the value {found[1]}"
+                subject.report(rule, cause, f"did you mean {found[2]}?", found[0])
+                return
+
+
+def _check_derived(subject: Subject, rule: Rule) -> None:
+    found = [pair for pair in subject.possible.derived(rule) if subject.schema.declares(pair[0])]
+    for head in filter(subject.schema.declares, rule.heads()):
+        kind, shapes = head[0], [shape for shape, _ in found if shape[0] == head[0]]
+        names = [shape[1] for shape in shapes]
+        if (
+            names
+            and all(is_word(name) or type(name) is int or name == NUMBER for name in names)
+            or _reuses_id(subject, rule, head)
+        ):
+            cause = f"{written(head)}: its first argument must be a compound term that names it"
+            subject.report(rule, cause, f"write a name such as {kind}_of({written(head[1])})", kind, True)
+            return
+        for n, role in enumerate(subject.schema.types[kind], 2):
+            wrong = [meet(shape[n], 0) is None and type(shape[n]) is not int for shape in shapes]
+            if (
+                role.kind == "number"
+                and shapes
+                and all(wrong)
+                and not (role.optional and shapes[0][n] == NONE)
+            ):
+                cause = f"{written(head)}: its role {role.name} must be a number"
+                subject.report(rule, cause, "are the arguments in the order of the declaration?", kind, True)
+                return
+    always = [shape for shape, level in found if level == ALWAYS]
+    if len({shape[1] for shape in always}) < len(set(always)):
+        cause = f"this rule gives several {always[0][0]} propositions one name"
+        subject.report(rule, cause, "put what tells them apart in the name", fault=True)
+
+
+def _reuses_id(subject: Subject, rule: Rule, head: Term) -> bool:
+    """Whether the name is the id of a proposition of another type, which it was derived from."""
+    read = (atom for atom, needed in rule.reads() if needed and subject.schema.declares(atom))
+    return type(head[1]) is Var and any(atom[1] == head[1] and atom[0] != head[0] for atom in read)
+
+
+def _actions(subject: Subject, rule: Rule) -> Iterator[tuple[str, list[tuple[Shape, int]]]]:
+    """Each place where a rule names an action, with the shapes that it can have there."""
+    for predicate in dict.fromkeys(map(signature, rule.heads())):
+        if n := _ACTIONS.get(predicate):
+            yield predicate[0], [(shape[n], level) for shape, level in subject.derived(rule, predicate)]
+    for atom, _ in rule.reads():
+        if signature(atom) in CHOICE or signature(atom) == ("did", 2):
+            yield atom[0], [(fill(atom[-1], {}), LIKELY)]
+
+
+def _check_actions(subject: Subject) -> None:
+    unmatched: dict[Shape, list[tuple[Rule, str]]] = {}
+    named: list[Shape] = []
+    for rule in subject.own:
+        for predicate, shapes in _actions(subject, rule):
+            named += [shape for shape, _ in shapes]
+            live = [shape for shape, level in shapes if level > DEAD]
+            if live and not subject.is_blamed(rule) and not any(_exists(subject, predicate, s) for s in live):
+                unmatched.setdefault(live[0], []).append((rule, predicate))
+    used, told = Pool(named if unmatched else ()), set()
+    for action, users in unmatched.items():
+        rule, predicate = users[0]
+        if _is_matter(action):
+            _tell_matter(subject, rule, action)
+            continue
+        found = slip(action, subject.options.shapes)
+        if (found or action) in told:
+            continue
+        told.add(found or action)
+        subject.about_is_mistaken |= any(each == "about" for _, each in users)
+        cause = f"{written(action)} is never a candidate or a subordinate, so this {predicate} has no bearing"
+        offers = (
+            [(r, s[1]) for r in subject.makers(*OFFERS) for s, _ in subject.derived(r, *OFFERS)]
+            if found
+            else []
+        )
+        offer = next(((r, s) for r, s in offers if slip(action, [s]) == found), None)
+        if found and offer and offer[1] not in used and len({each.line for each, _ in users}) > 1:
+            cause = f"this offers {written(offer[1])}, but {place(rule)} and others name {written(action)}"
+            subject.report(offer[0], cause, f"did you mean {found[1]}?", found[2].strip('"'))
+        elif found:
+            where = f", as at {place(offer[0])}" if offer else ""
+            subject.report(rule, cause, f"did you mean {found[2]}{where}?", found[0])
+        else:
+            alike = [s for s in subject.options.shapes if next(words(s), None) == next(words(action), "")]
+            advice = f"offer it, or name one of {listed(map(written, alike or subject.options.shapes), 4)}"
+            subject.report(rule, cause, advice, next(words(action), ""))
+
+
+def _is_matter(action: Shape) -> bool:
+    return type(action) is tuple and signature(action) == ("silence", 2)
+
+
+def _exists(subject: Subject, predicate: str, action: Shape) -> bool:
+    if predicate in ("effect", "veto") and action == ("idle",):
+        return True
+    if predicate in ("effect", "veto") and _is_matter(action):
+        hearers = [speech[1] for speech in subject.speech]
+        return not is_word(action[1]) and (action[2] in Pool(hearers) or not slip(action[2], hearers))
+    return action in subject.options or (is_id(action) and predicate != "about")
+
+
+def _tell_matter(subject: Subject, rule: Rule, matter: Shape) -> None:
+    cause = f"no speech can break {written(matter)}"
+    found = slip(matter[2], [speech[1] for speech in subject.speech])
+    if not found:
+        subject.report(rule, cause, "write silence(Id, To), with the id of a proposition first", "silence")
+        return
+    cared = Pool(subject.column(1, ("attachment", 3)))
+    speaker = next((r for r in subject.own if found[2] in (written(p) for p in parts(r))), None)
+    if speaker and matter[2] in cared and not any(written(each) == found[2] for each in cared.shapes):
+        cause = f"this speaks to {found[2]}, but {place(rule)} weighs silence towards {found[1]}"
+        subject.report(speaker, cause, f"did you mean {found[1]}?", found[2].strip('"'))
+    else:
+        subject.report(rule, cause, f"did you mean {found[2]}?", found[0])

@@ -1,0 +1,197 @@
+"""Misspelt predicates, wrong arities, and atoms that are out of reach where they are read."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from oat_asp.solver.lint.findings import nearest
+from oat_asp.solver.lint.subject import Subject, listed, place
+from oat_asp.solver.schema import Schema
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.terms import Signature, Term, signature
+from oat_asp.solver.vocabulary import CHOICE, SENSED, WRITTEN
+
+SOCIETY = {("own_name", 1), ("society_member", 2)}
+_FORMS = {
+    "about": "about(Action, Id)",
+    "age": "age(Id, Seconds)",
+    "attachment": "attachment(Entity, Horizon, Weight)",
+    "candidate": "candidate(Action), or candidate(one; other) for several",
+    "did": "did(Id, Action)",
+    "do": "do(Action)",
+    "effect": "effect(Action, Entity, Horizon, Delta, Because), with a Future last if it has one",
+    "future": "future(Future, Percent)",
+    "guardrail": "guardrail(Entity, Horizon, Floor, Penalty)",
+    "in_response_to": "in_response_to(Action, Act)",
+    "past": "past(Atom, CyclesAgo)",
+    "phrase": "phrase(ContentType, Manner, Template)",
+    "proposition": "proposition(type(role, ...))",
+    "refers": "refers(Id, Role, Ref)",
+    "veto": "veto(Critic, Action)",
+    "wellbeing": "wellbeing(Entity, Horizon, Level)",
+}
+
+
+def check_names(subject: Subject) -> None:
+    names = _Names(subject)
+    for predicate, readers in names.read.items():
+        names.check_read(predicate, [rule for rule in readers if not rule.library])
+    for predicate, makers in names.made.items():
+        names.check_made(predicate, [rule for rule in makers if not rule.library])
+    for rule in subject.own:
+        for atom, _ in rule.reads():
+            if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
+                _check_past(subject, rule, atom[1])
+            elif not subject.is_blamed(rule):
+                names.check_phase(rule, signature(atom))
+    subject.unknown.update(name for name, _ in SOCIETY - names.made.keys())
+
+
+class _Names:
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.read: dict[Signature, list[Rule]] = defaultdict(list)
+        self.made: dict[Signature, list[Rule]] = defaultdict(list)
+        for rule in subject.rules:
+            for atom, _ in rule.reads():
+                self.read[signature(atom)].append(rule)
+            for atom in rule.heads():
+                self.made[signature(atom)].append(rule)
+        declared = {(name, len(roles) + 1) for name, roles in subject.schema.types.items()}
+        self.given = declared | SENSED | CHOICE | SOCIETY
+        self.heeded = declared | WRITTEN | SOCIETY | subject.program.defined | set(subject.schema.reports)
+        self.defined = self.given | self.heeded | self.made.keys()
+        self.wanted = self.heeded | self.read.keys()
+        self.told: set[Signature] = set()
+
+    def check_read(self, predicate: Signature, readers: list[Rule]) -> None:
+        name, subject = predicate[0], self.subject
+        if not readers or predicate in self.defined or name in subject.missing:
+            return
+        meant = _meant(predicate, self.defined)
+        unread = meant is not None and meant not in self.wanted and not self.made[meant][0].library
+        subject.unknown.add(name)
+        if meant and unread:
+            self.told.add(meant)
+            if len({rule.line for rule in readers}) > len({rule.line for rule in self.made[meant]}):
+                self._tell_unread(meant, predicate, self.made[meant])
+                return
+        for rule in readers:
+            if meant and meant[0] == name:
+                cause = f"{name} has {_arguments(predicate)} here, but takes {meant[1]}"
+                advice = self._form(meant)
+            else:
+                cause = f"nothing derives or declares {_slash(predicate)}, so it never holds"
+                advice = f"did you mean {meant[0]}?" if meant else self._how_to_give(predicate)
+                advice += f" ({place(self.made[meant][0])} derives that)" if meant and unread else ""
+            subject.report(rule, cause, advice, name)
+
+    def check_made(self, predicate: Signature, makers: list[Rule]) -> None:
+        name, subject = predicate[0], self.subject
+        if not makers or predicate in self.wanted or predicate in self.told or name in subject.excused:
+            return
+        if name == "speak":
+            advice = "offer it, as candidate(speak(...)) or subordinate(speak(...))"
+            subject.report(makers[0], "speak is an action, so as a head it does nothing", advice, name)
+            subject.unknown.add("candidate")
+            return
+        meant = _meant(predicate, self.wanted - SOCIETY)
+        sources = self.made.get(meant or predicate, ())
+        if meant and not (
+            meant in self.given and any(_reads(rule, meant) for rule in makers) and not sources
+        ):
+            self._tell_unread(predicate, meant, makers)
+
+    def _tell_unread(self, predicate: Signature, meant: Signature, makers: list[Rule]) -> None:
+        name = predicate[0]
+        for rule in makers:
+            if meant[0] == name:
+                cause, advice = (
+                    f"{name} has {_arguments(predicate)} here, but takes {meant[1]}",
+                    self._form(meant),
+                )
+            else:
+                cause, advice = f"nothing reads {_slash(predicate)}", f"did you mean {meant[0]}?"
+            self.subject.report(rule, cause, advice, name)
+            if meant == ("proposition", 1):
+                self._withdraw(rule.heads()[0][1:])
+        self.subject.unknown.add(meant[0])
+
+    def _withdraw(self, declarations: tuple[Term, ...]) -> None:
+        """Takes back what was said of types that a mistaken declaration was to give."""
+        names = {each[0] for each in declarations if type(each) is tuple}
+        self.subject.findings[:] = [each for each in self.subject.findings if each.word not in names]
+        self.subject.unknown |= names
+        self.subject.missing |= names
+        self.subject.excused |= names
+
+    def _form(self, predicate: Signature) -> str:
+        name = predicate[0]
+        if name in self.subject.schema.types and predicate in self.given:
+            return f"write {atom_form(name, self.subject.schema)}; the id comes first"
+        if name in _FORMS and predicate in WRITTEN | SENSED | CHOICE:
+            return f"write {_FORMS[name]}"
+        rule = next(iter(self.made.get(predicate) or self.read.get(predicate) or ()), None)
+        return f"{place(rule)} has {_slash(predicate)}" if rule else f"write {_slash(predicate)}"
+
+    @staticmethod
+    def _how_to_give(predicate: Signature) -> str:
+        percept = f"declare a percept with proposition({predicate[0]}(...)), " * bool(predicate[1])
+        return f"{percept}give it a rule, or write #defined {_slash(predicate)}. if it may be absent"
+
+    def check_phase(self, rule: Rule, predicate: Signature) -> None:
+        """A phase sees only what earlier phases derive."""
+        makers = self.made.get(predicate)
+        if not makers or predicate in self.given or predicate[0] in self.subject.unknown or not rule.head:
+            return
+        phases = {_PHASES.index(maker.part) if not maker.is_fact else 0 for maker in makers}
+        if min(phases) > _PHASES.index(rule.part):
+            later = _PHASES[min(phases)]
+            cause = f"{_slash(predicate)} is derived only in #program {later}, after this rule has run"
+            advice = "move one of the two rules, or declare it as a proposition and read it with past/2"
+            self.subject.report(rule, cause, advice, predicate[0])
+
+
+_PHASES = ("observe", "base", "act")
+
+
+def _check_past(subject: Subject, rule: Rule, atom: Term) -> None:
+    name, types = atom[0], subject.schema.types
+    if subject.schema.declares(atom) or name in subject.missing:
+        return
+    if name in types:
+        cause = f"{name} has {_arguments(signature(atom))} here, but takes {len(types[name]) + 1}"
+        advice = f"write past({atom_form(name, subject.schema)}, CyclesAgo); the id comes first"
+    else:
+        cause = f"past holds only declared types, and {name} is not one"
+        meant = nearest(name, types)
+        advice = (
+            f"did you mean {meant}?" if meant else f"declare it with proposition({name}(...)), or use did/2"
+        )
+    subject.report(rule, cause, advice, name)
+
+
+def atom_form(name: str, schema: Schema, first: tuple[str, ...] = ("Id",)) -> str:
+    roles = [role.name.title().replace("_", "") for role in schema.types[name]]
+    return f"{name}({listed([*first, *roles], 20)})" if first or roles else name
+
+
+def _meant(predicate: Signature, known: set[Signature]) -> Signature | None:
+    """The same name with another arity, or else a name that is a slip away."""
+    name, arity = predicate
+    if namesakes := [each for each in known if each[0] == name and each != predicate]:
+        return min(namesakes, key=lambda each: (abs(each[1] - arity), each))
+    others = (other for other, count in known if count == arity and other.lstrip("-") != name.lstrip("-"))
+    return (near, arity) if (near := nearest(name, others)) else None
+
+
+def _reads(rule: Rule, predicate: Signature) -> bool:
+    return any(signature(atom) == predicate for atom, _ in rule.reads())
+
+
+def _slash(predicate: Signature) -> str:
+    return f"{predicate[0]}/{predicate[1]}"
+
+
+def _arguments(predicate: Signature) -> str:
+    return f"{predicate[1]} argument{'s' * (predicate[1] != 1)}"

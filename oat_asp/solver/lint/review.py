@@ -1,0 +1,47 @@
+"""All the checks, in the order in which one mistake can lead to others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from oat_asp.errors import Fault
+from oat_asp.solver.exchange import Consult
+from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.lint.guesses import check_guesses
+from oat_asp.solver.lint.matching import check_matching
+from oat_asp.solver.lint.names import check_names
+from oat_asp.solver.lint.speech import check_speech
+from oat_asp.solver.lint.subject import Subject
+from oat_asp.solver.lint.weights import check_weights
+from oat_asp.solver.lint.wording import check_wording
+from oat_asp.solver.program import Program
+
+
+def review(program: Program, doubts: tuple[Iterable[str], Iterable[str]], consult: Consult) -> list[Finding]:
+    """`doubts` are the names that statements which were left out may have defined, and may have read."""
+    subject = Subject(program, *doubts)
+    check_wording(subject)
+    check_names(subject)
+    if _grounds(subject):
+        check_guesses(subject)
+        check_weights(subject)
+        check_matching(subject)
+        check_speech(subject)
+    return subject.findings
+
+
+def _grounds(subject: Subject) -> bool:
+    """Works out what no input can change, leaving out each rule in it that is at fault."""
+    while True:
+        try:
+            return bool(subject.possible)
+        except Fault as fault:
+            guilty = [rule for rule in subject.rules if (rule.file, rule.line) == (fault.file, fault.line)]
+            if not guilty:
+                subject.findings.append(Finding(subject.rules[0].file, None, fault.cause, fault=True))
+                return False
+            subject.report(
+                guilty[0], fault.cause, "do arithmetic on numbers only, and keep it in range", fault=True
+            )
+            for rule in guilty:
+                subject.distrust(rule)

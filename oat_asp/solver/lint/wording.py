@@ -1,0 +1,218 @@
+"""Slips that show in the text of one rule: `self`, variables, arithmetic, and speech of the wrong form."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from oat_asp.solver.lint.findings import nearest
+from oat_asp.solver.lint.names import atom_form
+from oat_asp.solver.lint.shapes import fill, is_ground, is_speech, is_word, written
+from oat_asp.solver.lint.subject import OFFERS, Subject, parts
+from oat_asp.solver.syntax import Atom, Rule, Test, terms
+from oat_asp.solver.terms import LARGEST, NONE, Op, Term, Var, signature, subterms, unify, variables
+
+# Where each atom or term names an entity.
+_ENTITIES = {
+    ("attachment", 3): 1,
+    ("effect", 5): 2,
+    ("effect", 6): 2,
+    ("guardrail", 4): 1,
+    ("wellbeing", 3): 1,
+    ("speak", 4): 1,
+    ("silence", 2): 2,
+    ("speech_act", 5): 2,
+}
+_NOT_SELF = (("self",), "self", "SELF")
+
+
+def check_wording(subject: Subject) -> None:
+    mended = {}
+    for rule in subject.own:
+        found = list(parts(rule))
+        if any(part in _NOT_SELF for part in found):
+            mended[rule] = _check_self(subject, rule)
+        if _has_bad_arithmetic(subject, rule, found) or _has_bad_speech(subject, rule, found):
+            subject.distrust(rule)
+        elif rule.body:
+            _check_variables(subject, rule, found)
+            _check_comparisons(subject, rule)
+            _check_runaway(subject, rule)
+    subject.rules = [mended.get(rule, rule) for rule in subject.rules]
+
+
+def _check_self(subject: Subject, rule: Rule) -> Rule:
+    """The rule with "Self" wherever another spelling of it stands for an entity."""
+
+    def mend(term: Term) -> Term:
+        if type(term) is not tuple:
+            return term
+        is_declared = term[0] in subject.schema.types and term[0] != "speech_act"
+        return term[:1] + tuple(
+            "Self"
+            if part in _NOT_SELF and (is_declared or _ENTITIES.get(signature(term)) == n)
+            else mend(part)
+            for n, part in enumerate(term[1:], 1)
+        )
+
+    mended = rule.mapped(mend, mend)
+    if str(mended) != str(rule):
+        wrong = next(written(part) for part in parts(rule) if part in _NOT_SELF)
+        subject.report(rule, f"{wrong} is not the agent itself", 'write "Self", in quotes', wrong.strip('"'))
+    return mended
+
+
+def _has_bad_arithmetic(subject: Subject, rule: Rule, found: list[Term]) -> bool:
+    for operation in (part for part in found if type(part) is Op):
+        sign, operands = operation.operator, [fill(each, {}) for each in operation.arguments]
+        value, text = fill(operation, {}), written(operation)
+        word = next((each for each in operands if type(each) in (str, tuple)), None)
+        if sign[0] == "@":
+            cause, advice = f"{sign} is an unknown function", "compute it in a sensor, in agent.py"
+        elif word is not None and (len(operands) > 1 or type(word) is str):
+            cause, advice = f"undefined operation {text}: {written(word)} is not a number", "use a variable"
+            if sign == "-" and all(map(is_word, operands)):
+                advice = f'a name with a hyphen goes in quotes, as "{text[1:-1]}"'
+            elif type(word) is tuple:
+                advice += f", or define it with #const {word[0]} = N."
+        elif sign in "/\\" and operands[1] == 0:
+            cause, advice = f"undefined operation {text}: a division by zero", "divide by something else"
+        elif type(value) is int and abs(value) > LARGEST:
+            cause, advice = f"overflow: {text} is beyond clingo's range of ±{LARGEST}", "use a larger unit"
+        else:
+            continue
+        subject.report(rule, cause, advice, fault=True)
+        return True
+    return False
+
+
+def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
+    if any(signature(head) == ("proposition", 1) for head in rule.heads()):
+        return False
+    for term in (part for part in found if type(part) is tuple):
+        if term[0] == "speak" and len(term) not in (1, 5):
+            offered = any(signature(head) in OFFERS and head[1] == term for head in rule.heads())
+            cause = f"speak has {len(term) - 1} arguments here, but takes 4"
+            subject.report(
+                rule, cause, "speech has the form speak(To, Type, Content, Manner)", "speak", offered
+            )
+            return True
+    for content in _contents(rule, found):
+        roles = subject.schema.types.get(content[0]) if type(content) is tuple else None
+        if roles is not None and len(content) - 1 not in (0, len(roles)) and not _wraps_id(rule, content):
+            cause = f"{content[0]} has {len(content) - 1} roles here, but is declared with {len(roles)}"
+            advice = f"write {atom_form(content[0], subject.schema, ())}; embedded content has no id"
+            subject.report(rule, cause, advice, content[0])
+            return True
+    return False
+
+
+def _contents(rule: Rule, found: list[Term]) -> Iterator[Term]:
+    yield from (term[3] for term in found if is_speech(term))
+    for atom in (*found, *(atom for atom, _ in rule.reads())):
+        if type(atom) is tuple and signature(atom) == ("speech_act", 5):
+            yield atom[4]
+
+
+def _wraps_id(rule: Rule, content: Term) -> bool:
+    """As in `risk(R)`, where R is the id of a risk."""
+    return len(content) == 2 and any(atom[:2] == content for atom, _ in rule.reads())
+
+
+def _check_variables(subject: Subject, rule: Rule, found: list[Term]) -> None:
+    """A variable that occurs once matches anything, which hides a slip in its name."""
+    counts = Counter(part.name for part in found if type(part) is Var)
+    for name in (name for name, count in counts.items() if count == 1 and name[0] != "_"):
+        alike = [
+            other
+            for other in counts
+            if len(other) > 3
+            and other[0] == name[0]
+            and not (name.startswith(other) or other.startswith(name))
+            if len(other) != len(name) or sorted(other) == sorted(name)
+        ]
+        meant = nearest(name, alike)
+        if meant and counts[meant] == 1:
+            usual = Counter(part for each in subject.own for part in parts(each) if type(part) is Var)
+            name, meant = sorted((meant, name), key=lambda each: usual[Var(each)])
+        if name == "Self" or meant:
+            advice = f"did you mean {meant}?" if meant else 'write "Self", in quotes'
+            subject.report(
+                rule, f"the variable {name} occurs only once, so it matches anything", advice, name
+            )
+            return
+
+
+def _check_comparisons(subject: Subject, rule: Rule) -> None:
+    """Clingo compares any two terms, and puts every number below everything else."""
+    positive = [literal.term for literal in rule.body if isinstance(literal, Atom) and not literal.nots]
+    tests = [literal for literal in rule.body if isinstance(literal, Test) and not literal.nots]
+    pairs = [(t.terms[n], op, t.terms[n + 1]) for t in tests for n, op in enumerate(t.relations)]
+    pairs += [(right, op.translate(_MIRROR), left) for left, op, right in pairs]
+    held = [literal for literal in rule.body if not isinstance(literal, Test)]
+    counts = Counter(name for literal in held for term in terms(literal) for name in variables(term))
+    for atom in (atom[1] if signature(atom) == ("past", 2) else atom for atom in positive):
+        if type(atom) is not tuple or not subject.schema.declares(atom):
+            continue
+        for role, variable in zip(subject.schema.types[atom[0]], atom[2:], strict=True):
+            own = [(op, right) for left, op, right in pairs if left == variable and type(left) is Var]
+            what = f"the role {role.name} of {atom[0]}"
+            for op, right in own:
+                is_number = role.kind == "number"
+                if is_number and right != NONE and is_word(right) and written(right)[0] != "#":
+                    cause, advice = (
+                        f"{what} is a number, and {written(right)} is not",
+                        "compare it with a number",
+                    )
+                elif role.kind == "text" and is_ground(right) and type(right) is not str and right != NONE:
+                    cause = f"{what} is text, and {written(right)} is not"
+                    advice = f'write "{written(right)}", in quotes, or declare the role otherwise'
+                elif (
+                    op[0] == ">"
+                    and (role.optional if is_number else type(right) is int and _is_perceived(subject, atom))
+                    and counts[variable.name] == 1
+                    and all(each[0] == ">" for each, _ in own)
+                ):
+                    cause = f"{what} may be missing, and none {op} {written(right)} is true in clingo"
+                    advice = f"add {variable.name} != none" + f", or declare number({role.name})" * (
+                        not is_number
+                    )
+                else:
+                    continue
+                subject.report(rule, cause, advice, variable.name + " ")
+                return
+
+
+_MIRROR = str.maketrans("<>", "><")
+
+
+def _is_perceived(subject: Subject, atom: Term) -> bool:
+    derivers = subject.program.outline.derivers
+    return not any(head[0] == atom[0] for rule in derivers for head in rule.heads())
+
+
+def _check_runaway(subject: Subject, rule: Rule) -> None:
+    """A rule that feeds itself an ever larger term, with nothing to stop it."""
+    if not rule.is_plain or not all(isinstance(literal, Atom) for literal in rule.body):
+        return
+    head = rule.heads()[0]
+    for literal in rule.body:
+        if not isinstance(literal, Atom) or literal.nots or not unify(literal.term, head):
+            continue
+        others = set().union(*(variables(atom) for atom, _ in rule.reads() if atom is not literal.term))
+        changed = [(old, new) for old, new in zip(literal.term[1:], head[1:], strict=True) if old != new]
+        if changed and all(
+            type(old) is Var and old.name not in others and _grows(old, new) for old, new in changed
+        ):
+            cause = f"this rule derives an ever larger {head[0]} from itself, so grounding never ends"
+            subject.report(
+                rule, cause, f"bound it, with a test such as {changed[0][0].name} < 100", fault=True
+            )
+            subject.distrust(rule)
+            return
+
+
+def _grows(old: Term, new: Term) -> bool:
+    if type(new) is Op:
+        return new.operator in "+-" and new.arguments[0] == old and type(new.arguments[-1]) is int
+    return type(new) is tuple and old in subterms(new)
