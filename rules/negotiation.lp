@@ -44,111 +44,115 @@ phrase(walking_away, plain, "No deal.").
 
 % A negotiation begins when the author names it, and is in hand until it has an outcome.
 negotiation(negotiation(Matter, Partner), Matter, Partner) :- bargains(Matter, Partner).
-_oat_ng_over(Id) :- past(deal(_, Id, _, _, _), _).
-_oat_ng_over(Id) :- past(no_deal(_, Id, _, _), _).
-_oat_ng_in_hand(Id) :- bargains(Matter, Partner), negotiation(Id, Matter, Partner), not _oat_ng_over(Id).
-_oat_ng_partner(Partner) :- _oat_ng_in_hand(Id), negotiation(Id, _, Partner).
+_oat_deal_over(Id) :- past(deal(_, Id, _, _, _), _).
+_oat_deal_over(Id) :- past(no_deal(_, Id, _, _), _).
+_oat_deal_in_hand(Id) :- bargains(Matter, Partner), negotiation(Id, Matter, Partner), not _oat_deal_over(Id).
+_oat_deal_partner(Partner) :- _oat_deal_in_hand(Id), negotiation(Id, _, Partner).
 
 % The agent opens if it is to, and otherwise speaks once for each time that it is answered.
-_oat_ng_turn(1) :- opens, _oat_ng_in_hand(_), _oat_ng_own_turn(0), not _oat_ng_heard(_).
-_oat_ng_turn(Turn + 1) :- _oat_ng_answered_at(Turn).
-_oat_ng_round(Offers + 1) :- _oat_ng_turn(_), Offers = #count { Round : _oat_ng_offered(Round) }.
+_oat_deal_turn(1) :- opens, _oat_deal_in_hand(_), _oat_deal_own_turn(0), not _oat_deal_heard(_).
+_oat_deal_turn(Turn + 1) :- _oat_deal_answered_at(Turn).
+_oat_deal_round(Offers + 1) :- _oat_deal_turn(_), Offers = #count { Round : _oat_deal_offered(Round) }.
 
 %% Pace
 
 % By default an agent asks these percentages of the stake, round by round: twenty speech acts in all.
-_oat_ng_asks(Round, Percent) :-
-    _oat_ng_turn(_), not concession(_, _),
+_oat_deal_asks(Round, Percent) :-
+    _oat_deal_turn(_), not concession(_, _),
     (Round, Percent) = (1, 100; 2, 85; 3, 75; 4, 67; 5, 60; 6, 53; 7, 46; 8, 38; 9, 25; 10, 0).
-_oat_ng_asks(Round, Percent) :- concession(Round, Percent).
+_oat_deal_asks(Round, Percent) :- concession(Round, Percent).
 
 % The first four offers are soundings.
-_oat_ng_soundings(4) :- _oat_ng_turn(_).
+_oat_deal_soundings(4) :- _oat_deal_turn(_).
 
 % The agent makes an offer only while there is a turn left in which to answer it.
-_oat_ng_may_offer :-
-    _oat_ng_turn(Turn), _oat_ng_asks(Turn / 2 + 1, _), _oat_ng_round(Round), _oat_ng_asks(Round, _).
+_oat_deal_may_offer :-
+    _oat_deal_turn(Turn), _oat_deal_asks(Turn / 2 + 1, _), _oat_deal_round(Round), _oat_deal_asks(Round, _).
 
 %% Candidates
 
 % It may make a new offer, accept the one just heard or, near the end, go back to an earlier one of theirs.
-_oat_ng_choice(offer, plain, Deal) :- _oat_ng_offer(Deal), _oat_ng_may_offer.
-_oat_ng_choice(accept, agreeing, theirs(Round)) :- _oat_ng_on_table(Round).
-_oat_ng_choice(offer, plain, theirs(Round)) :-
-    _oat_ng_left(Round, _, _), not _oat_ng_on_table(Round), _oat_ng_closing, _oat_ng_may_offer.
-_oat_ng_takes(theirs(Round), Good, Units) :-
-    _oat_ng_choice(_, _, theirs(Round)), _oat_ng_left(Round, Good, Units).
+_oat_deal_choice(offer, plain, Deal) :- _oat_deal_offer(Deal), _oat_deal_may_offer.
+_oat_deal_choice(accept, agreeing, theirs(Round)) :- _oat_deal_on_table(Round).
+_oat_deal_choice(offer, plain, theirs(Round)) :-
+    _oat_deal_left(Round, _, _), not _oat_deal_on_table(Round), _oat_deal_closing, _oat_deal_may_offer.
+_oat_deal_takes(theirs(Round), Good, Units) :-
+    _oat_deal_choice(_, _, theirs(Round)), _oat_deal_left(Round, Good, Units).
 
 % A deal is known by its lots in order, so that two ways to the same split make one candidate.
-_oat_ng_lots(Deal, 0, nothing) :- _oat_ng_choice(_, _, Deal).
-_oat_ng_lots(Deal, Rank, (Units, Lots)) :-
-    _oat_ng_lots(Deal, Rank - 1, Lots), _oat_ng_rank(Good, Rank), _oat_ng_takes(Deal, Good, Units).
-_oat_ng_rank(Good, Rank) :-
-    _oat_ng_turn(_), good(Good, _), Rank = #count { Other : good(Other, _), Other <= Good }.
-_oat_ng_key(Deal, Lots) :- _oat_ng_lots(Deal, Rank, Lots), not _oat_ng_rank(_, Rank + 1).
+_oat_deal_lots(Deal, 0, nothing) :- _oat_deal_choice(_, _, Deal).
+_oat_deal_lots(Deal, Rank, (Units, Lots)) :-
+    _oat_deal_lots(Deal, Rank - 1, Lots), _oat_deal_rank(Good, Rank), _oat_deal_takes(Deal, Good, Units).
+_oat_deal_rank(Good, Rank) :-
+    _oat_deal_turn(_), good(Good, _), Rank = #count { Other : good(Other, _), Other <= Good }.
+_oat_deal_key(Deal, Lots) :- _oat_deal_lots(Deal, Rank, Lots), not _oat_deal_rank(_, Rank + 1).
 
 % Each choice is a speech act that spells out both sides' lots.
-_oat_ng_move(speak(Partner, Type, split(mine(Lots), yours(Lots), Turn), Manner), Deal) :-
-    _oat_ng_choice(Type, Manner, Deal), _oat_ng_key(Deal, Lots), _oat_ng_partner(Partner), _oat_ng_turn(Turn).
+_oat_deal_move(speak(Partner, Type, split(mine(Lots), yours(Lots), Turn), Manner), Deal) :-
+    _oat_deal_choice(Type, Manner, Deal), _oat_deal_key(Deal, Lots), _oat_deal_partner(Partner),
+    _oat_deal_turn(Turn).
 
 % It may always walk away.
-_oat_ng_refusal(speak(Partner, refuse, walking_away, plain)) :- _oat_ng_turn(_), _oat_ng_partner(Partner).
+_oat_deal_refusal(speak(Partner, refuse, walking_away, plain)) :-
+    _oat_deal_turn(_), _oat_deal_partner(Partner).
 
 % Each of these is a candidate that rests on the agent's position, and answers what was heard.
-_oat_ng_bargaining(Speech) :- _oat_ng_move(Speech, _).
-_oat_ng_bargaining(Speech) :- _oat_ng_refusal(Speech).
-candidate(Speech) :- _oat_ng_bargaining(Speech).
-about(Speech, position(Round)) :- _oat_ng_bargaining(Speech), _oat_ng_round(Round).
-about(Speech, Act) :- _oat_ng_bargaining(Speech), _oat_ng_heard(Act).
-in_response_to(Speech, Act) :- _oat_ng_bargaining(Speech), _oat_ng_heard(Act).
+_oat_deal_bargaining(Speech) :- _oat_deal_move(Speech, _).
+_oat_deal_bargaining(Speech) :- _oat_deal_refusal(Speech).
+candidate(Speech) :- _oat_deal_bargaining(Speech).
+about(Speech, position(Round)) :- _oat_deal_bargaining(Speech), _oat_deal_round(Round).
+about(Speech, Act) :- _oat_deal_bargaining(Speech), _oat_deal_heard(Act).
+in_response_to(Speech, Act) :- _oat_deal_bargaining(Speech), _oat_deal_heard(Act).
 
 % The position holds the aspiration and the estimate of the partner's values.
 position(position(Round), Id, Round, Aspiration, partner_prizes(Round)) :-
-    _oat_ng_in_hand(Id), _oat_ng_round(Round), _oat_ng_aspiration(Aspiration).
+    _oat_deal_in_hand(Id), _oat_deal_round(Round), _oat_deal_aspiration(Aspiration).
 
 #program act.
 
 %% Sets are filled in last, so that the sets which were heard don't seem to depend on them
 
 % A split lists each side's lots, or `nothing`.
-member(mine(Lots), lot(Good, Units)) :- _oat_ng_key(Deal, Lots), _oat_ng_takes(Deal, Good, Units), Units > 0.
+member(mine(Lots), lot(Good, Units)) :-
+    _oat_deal_key(Deal, Lots), _oat_deal_takes(Deal, Good, Units), Units > 0.
 member(yours(Lots), lot(Good, Count - Units)) :-
-    _oat_ng_key(Deal, Lots), _oat_ng_takes(Deal, Good, Units), good(Good, Count), Units < Count.
-member(mine(Lots), nothing) :- _oat_ng_key(Deal, Lots), Units = 0 : _oat_ng_takes(Deal, _, Units).
-member(yours(Lots), nothing) :- _oat_ng_key(Deal, Lots), good(Good, Units) : _oat_ng_takes(Deal, Good, Units).
+    _oat_deal_key(Deal, Lots), _oat_deal_takes(Deal, Good, Units), good(Good, Count), Units < Count.
+member(mine(Lots), nothing) :- _oat_deal_key(Deal, Lots), Units = 0 : _oat_deal_takes(Deal, _, Units).
+member(yours(Lots), nothing) :-
+    _oat_deal_key(Deal, Lots), good(Good, Units) : _oat_deal_takes(Deal, Good, Units).
 
 % A position lists the goods that the partner prizes.
 member(partner_prizes(Round), prizes(Good, (Share + 5) / 10)) :-
-    _oat_ng_round(Round), _oat_ng_prized(Good, Share).
+    _oat_deal_round(Round), _oat_deal_prized(Good, Share).
 
 %% The record
 
 % Both sides' offers are kept, as what they would give this agent.
-_oat_ng_made(Type, Deal) :- do(Speech), _oat_ng_move(Speech, Deal), Speech = speak(_, Type, _, _).
+_oat_deal_made(Type, Deal) :- do(Speech), _oat_deal_move(Speech, Deal), Speech = speak(_, Type, _, _).
 bid(bid("Self", Round), Id, "Self", Round, Turn, takes(own)) :-
-    _oat_ng_made(offer, _), _oat_ng_in_hand(Id), _oat_ng_round(Round), _oat_ng_turn(Turn).
+    _oat_deal_made(offer, _), _oat_deal_in_hand(Id), _oat_deal_round(Round), _oat_deal_turn(Turn).
 bid(bid(Partner, Round), Id, Partner, Round, Turn, takes(left)) :-
-    _oat_ng_on_table(Round), _oat_ng_in_hand(Id), _oat_ng_partner(Partner), _oat_ng_answered_at(Turn).
-member(takes(own), lot(Good, Units)) :- _oat_ng_made(_, Deal), _oat_ng_takes(Deal, Good, Units).
-member(takes(left), lot(Good, Units)) :- _oat_ng_on_table(Round), _oat_ng_left(Round, Good, Units).
+    _oat_deal_on_table(Round), _oat_deal_in_hand(Id), _oat_deal_partner(Partner), _oat_deal_answered_at(Turn).
+member(takes(own), lot(Good, Units)) :- _oat_deal_made(_, Deal), _oat_deal_takes(Deal, Good, Units).
+member(takes(left), lot(Good, Units)) :- _oat_deal_on_table(Round), _oat_deal_left(Round, Good, Units).
 
 % Acceptance by either side makes the deal.
-_oat_ng_won(Good, Units) :- _oat_ng_made(accept, Deal), _oat_ng_takes(Deal, Good, Units).
-_oat_ng_won(Good, Units) :- _oat_ng_accepted(Round), _oat_ng_kept(Round, Good, Units).
+_oat_deal_won(Good, Units) :- _oat_deal_made(accept, Deal), _oat_deal_takes(Deal, Good, Units).
+_oat_deal_won(Good, Units) :- _oat_deal_accepted(Round), _oat_deal_kept(Round, Good, Units).
 deal(deal(Partner), Id, Partner, takes(won), Points) :-
-    _oat_ng_won(_, _), _oat_ng_in_hand(Id), _oat_ng_partner(Partner),
-    Points = #sum { Units * Worth, Good : _oat_ng_won(Good, Units), worth(Good, Worth) }.
-member(takes(won), lot(Good, Units)) :- _oat_ng_won(Good, Units).
+    _oat_deal_won(_, _), _oat_deal_in_hand(Id), _oat_deal_partner(Partner),
+    Points = #sum { Units * Worth, Good : _oat_deal_won(Good, Units), worth(Good, Worth) }.
+member(takes(won), lot(Good, Units)) :- _oat_deal_won(Good, Units).
 
 % Refusal by either side leaves the agent with what walking away gives.
-_oat_ng_broken_off :- do(Speech), _oat_ng_refusal(Speech).
-_oat_ng_broken_off :- _oat_ng_heard(Act), speech_act(Act, _, refuse, _, _).
+_oat_deal_broken_off :- do(Speech), _oat_deal_refusal(Speech).
+_oat_deal_broken_off :- _oat_deal_heard(Act), speech_act(Act, _, refuse, _, _).
 no_deal(no_deal(Partner), Id, Partner, Points) :-
-    _oat_ng_broken_off, _oat_ng_in_hand(Id), _oat_ng_partner(Partner), walk_away(Points).
+    _oat_deal_broken_off, _oat_deal_in_hand(Id), _oat_deal_partner(Partner), walk_away(Points).
 
 % Offers are forgotten once there is an outcome, and all else once the author names the matter no more.
-_oat_ng_dropped(Id) :- past(negotiation(Id, Matter, Partner), _), not bargains(Matter, Partner).
-ended(Id) :- _oat_ng_dropped(Id).
-ended(Bid) :- past(bid(Bid, Id, _, _, _, _), _), not _oat_ng_in_hand(Id).
-ended(Outcome) :- past(deal(Outcome, Id, _, _, _), _), _oat_ng_dropped(Id).
-ended(Outcome) :- past(no_deal(Outcome, Id, _, _), _), _oat_ng_dropped(Id).
+_oat_deal_dropped(Id) :- past(negotiation(Id, Matter, Partner), _), not bargains(Matter, Partner).
+ended(Id) :- _oat_deal_dropped(Id).
+ended(Bid) :- past(bid(Bid, Id, _, _, _, _), _), not _oat_deal_in_hand(Id).
+ended(Outcome) :- past(deal(Outcome, Id, _, _, _), _), _oat_deal_dropped(Id).
+ended(Outcome) :- past(no_deal(Outcome, Id, _, _), _), _oat_deal_dropped(Id).

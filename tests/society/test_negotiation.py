@@ -180,3 +180,14 @@ def test_the_benchmark_reads_a_table_as_a_spreadsheet_saves_it(tmp_path):
         {"a": None, "acts": 1},
     ]
     assert "agreed: 1 of 2 (50.0%)" in result.stderr
+
+
+def test_a_person_can_bargain_in_plain_words():
+    with against_a_person(FACTS + "opens.") as society:
+        list(society.run())
+        for words in ("no", "no thanks", "no", "yes"):
+            society.speak("Rival", Speech("Trader", "", utterance=words))
+            list(society.run())
+        offers = [message for _, message in society.transcript() if message.type == "offer"]
+        assert len(offers) == 4
+        assert [each["points"] for each in outcome(society)] == [points(offers[-1])]
