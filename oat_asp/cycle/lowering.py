@@ -16,6 +16,7 @@ from oat_asp.stream.record import Handle, OpenTerm
 
 SPEAK = tuple(map(Role, ("to", "type", "content", "manner")))
 TUPLE = "Tuple"
+_NUMERIC = ("name", "number")
 
 
 @lru_cache(maxsize=8192)
@@ -43,9 +44,16 @@ class Lowering:
 
     def roles(self, proposition: Proposition) -> list[OpenTerm]:
         values = dict(proposition.roles)
-        return [
-            self._role(proposition.type, role, values.get(role.name)) for role in self.types[proposition.type]
-        ]
+        found = []
+        for role in self.types[proposition.type]:
+            value = values.get(role.name)
+            if type(value) is int and role.kind in _NUMERIC and not role.places and -LARGEST <= value <= LARGEST:
+                found.append(value)
+            elif type(value) is Symbol and role.kind == "name" and not self.own:
+                found.append(_name(value.name))
+            else:
+                found.append(self._role(proposition.type, role, value))
+        return found
 
     def term(self, value: Value) -> OpenTerm:
         if isinstance(value, Symbol):

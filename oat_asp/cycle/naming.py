@@ -13,6 +13,8 @@ from oat_asp.notation.values import Proposition, Ref, SetOf, Value, map_leaves
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.stream.store import Stream
 
+_MAY_REFER = frozenset((Ref, SetOf, Proposition))
+
 
 def fresh_names(prefix: str, taken: Container[str | None]) -> Iterator[str]:
     return (name for n in count(1) if (name := f"{prefix}{n}") not in taken)
@@ -34,9 +36,10 @@ def admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: S
     given = [*seen.propositions, *inner]
     taken: set[str | None] = set()
     for n, proposition in enumerate(given):
-        if proposition.name is not None and proposition.name in taken:
-            raise Fault(f"two propositions of one situation have the id {proposition.name}", *place(seen, n))
-        taken.add(proposition.name)
+        if proposition.name is not None:
+            if proposition.name in taken:
+                raise Fault(f"two propositions of one situation have the id {proposition.name}", *place(seen, n))
+            taken.add(proposition.name)
     fresh = fresh_names("f", taken)
     warnings = []
 
@@ -50,13 +53,15 @@ def admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: S
             )
         return Ref(id or value.id, dangling=id is None)
 
+    percepts = len(seen.propositions)
     for n, proposition in enumerate(given):
         roles = proposition.roles
-        is_percept = n < len(seen.propositions)
-        if is_percept and any(type(value) in (Ref, SetOf, Proposition) for _, value in roles):
-            roles = tuple((role, map_leaves(value, resolve)) for role, value in roles)
+        for _, value in roles if n < percepts else ():
+            if type(value) in _MAY_REFER:
+                roles = tuple((role, map_leaves(value, resolve)) for role, value in roles)
+                break
         named = Proposition(proposition.type, roles, proposition.name or next(fresh), cycle.situation)
-        cycle.entries.append(Entry(named, "percept" if is_percept else "inner"))
+        cycle.entries.append(Entry(named, "percept" if n < percepts else "inner"))
     return warnings
 
 

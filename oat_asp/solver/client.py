@@ -12,10 +12,10 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from itertools import count
-from multiprocessing.connection import Connection
 from typing import Any
 
 from oat_asp.errors import Fault
+from oat_asp.solver.channel import Channel
 from oat_asp.solver.exchange import Answer, Consult, Outline, Problem
 from oat_asp.solver.source import Source, revision
 
@@ -49,7 +49,7 @@ class _Process:
                 stderr=subprocess.PIPE,
                 start_new_session=True,
             )
-        self.connection = Connection(ours.detach())
+        self.connection = Channel(ours)
         self.owner = os.getpid()
         self.loaded: set[int] = set()
 

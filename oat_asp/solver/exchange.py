@@ -33,7 +33,7 @@ class Outline:
     derivers: list[Rule]
 
 
-@frozen
+@frozen(slots=False)
 class Problem:
     """One cycle's facts.
 
@@ -73,7 +73,7 @@ class Chains:
 Consult = Callable[[Chains], str]
 
 
-@define
+@define(slots=False)
 class Answer:
     """What the rules made of one cycle. Values are in hundredths, and `primary` is None when blocked.
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import resource
 import signal
+import socket
 import sys
-from functools import lru_cache
-from multiprocessing.connection import Connection
+from functools import cache, lru_cache
 from typing import Any
 
 from oat_asp.errors import Fault
+from oat_asp.solver.channel import Channel
 from oat_asp.solver.exchange import Outline
 from oat_asp.solver.program import Program, compile_program
 from oat_asp.solver.source import Source
@@ -28,8 +30,14 @@ def _compiled(sources: tuple[Source, ...]) -> Program:
     return compile_program(sources)
 
 
+@cache
+def _function(address: str) -> Any:
+    module, _, name = address.partition(":")
+    return getattr(importlib.import_module(module), name)
+
+
 class Worker:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Channel) -> None:
         self.connection = connection
         self.programs: dict[int, Program] = {}
         self.calls = 0
@@ -46,9 +54,7 @@ class Worker:
                 if sources is not None:
                     self.calls = 0
                     self.programs[key] = _compiled(sources)
-                module, _, name = function.partition(":")
-                call = getattr(importlib.import_module(module), name)
-                reply = "done", call(self.programs[key], argument, self._consult)
+                reply = "done", _function(function)(self.programs[key], argument, self._consult)
             except Fault as fault:
                 reply = "fault", fault
             except MemoryError:
@@ -79,8 +85,10 @@ class Worker:
 
 def main(descriptor: int) -> None:
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    # A cycle makes many tuples and few loops, so collecting often would only scan them in vain.
+    gc.set_threshold(20_000)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        Worker(Connection(descriptor)).serve()
+        Worker(Channel(socket.socket(fileno=descriptor))).serve()
     except (EOFError, ConnectionError):
         return

@@ -2,7 +2,8 @@
 
 A value is a whole number; a string marked `:` symbol, `'` text, `#` decimal, `.` reference or `?` dangling
 reference; `{"set": [...]}`; or `[type, name, situation, role, value, ...]`. A term is a number, a string,
-`[name, ...arguments]` or `{"handle": [kind, cycle, place, label, [...members]]}`.
+`[name, ...arguments]` or `{"handle": [kind, cycle, place, label, [...members]]}`. In `raw`, a number stands for the
+entry at that place, without its id.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ _MARKS: dict[str, Callable[[str], Any]] = {
     ".": Ref,
     "?": lambda id: Ref(id, dangling=True),
 }
+_LEAVES = (str, int)
 _PLAIN = ("recalled", "blocked", "began", "ended", "dispatched", "timings", "reused")
 
 
@@ -34,7 +36,7 @@ def pack_value(value: Any) -> Any:
     if kind is Proposition:
         packed = [value.type, value.name, value.situation]
         for role, inner in value.roles:
-            packed += role, pack_value(inner)
+            packed += role, inner if type(inner) is int else pack_value(inner)
         return packed
     if kind is Ref:
         return ("?" if value.dangling else ".") + value.id
@@ -57,7 +59,7 @@ def unpack_value(packed: Any) -> Any:
 
 def _pack_term(term: OpenTerm) -> Any:
     if type(term) is tuple:
-        return [_pack_term(part) for part in term]
+        return [part if type(part) in _LEAVES else _pack_term(part) for part in term]
     return {"handle": [*term[:4], _pack_term(term.members)]} if type(term) is Handle else term
 
 
@@ -67,13 +69,23 @@ def _unpack_term(packed: Any) -> OpenTerm:
     return Handle(*_unpack_term(packed["handle"])) if type(packed) is dict else packed
 
 
+def _pack_raw(cycle: Cycle) -> list[Any]:
+    packed: list[Any] = []
+    entered = (entry.proposition for entry in cycle.entries)
+    for place, given in enumerate(cycle.raw.propositions):
+        entry = next(entered, None)
+        same = entry is not None and entry.roles is given.roles and entry.type == given.type
+        packed.append(place if same and given.name is None is given.situation else pack_value(given))
+    return packed
+
+
 def pack(cycle: Cycle) -> str:
     raw = cycle.raw
     record = {name: getattr(cycle, name) for name in _PLAIN} | {
-        "raw": [pack_value(each) for each in raw.propositions],
+        "raw": _pack_raw(cycle),
         "frame": raw.name is not None or raw.time is not None or raw.roles,
         "entries": [
-            [pack_value(e.proposition), e.kind, e.phase, _pack_term(e.term), e.lifted] for e in cycle.entries
+            [pack_value(e.proposition), e.kind, e.phase, e.term and _pack_term(e.term), e.lifted] for e in cycle.entries
         ],
         "facts": [_pack_term(fact) for fact in cycle.facts],
         "effects": [_pack_term(tuple(effect)) for effect in cycle.effects],
@@ -91,7 +103,17 @@ def unpack(number: int, situation: str, time: float, revision: str, text: str) -
     record = json.loads(text)
     given, stamp, packed = record.get("frame") or (None, None, ["situation", None, None])
     frame = unpack_value(packed)
-    raw = Situation(tuple(map(unpack_value, record.get("raw", ()))), given, stamp, frame.name, frame.roles)
+    entries = [
+        Entry(unpack_value(p), kind, phase, _unpack_term(term), lifted)
+        for p, kind, phase, term, lifted in record.get("entries", ())
+    ]
+
+    def percept(packed: Any) -> Any:
+        if type(packed) is not int:
+            return unpack_value(packed)
+        return Proposition(entries[packed].proposition.type, entries[packed].proposition.roles)
+
+    raw = Situation(tuple(map(percept, record.get("raw", ()))), given, stamp, frame.name, frame.roles)
 
     def terms(name: str) -> list[OpenTerm]:
         return [_unpack_term(each) for each in record.get(name, ())]
@@ -102,10 +124,7 @@ def unpack(number: int, situation: str, time: float, revision: str, text: str) -
         time,
         raw,
         revision,
-        entries=[
-            Entry(unpack_value(p), k, at, _unpack_term(t), up)
-            for p, k, at, t, up in record.get("entries", ())
-        ],
+        entries=entries,
         facts=terms("facts"),
         effects=[Effect(*each) for each in terms("effects")],
         breaches=[Breach(*each) for each in terms("breaches")],

@@ -19,11 +19,12 @@ _TABLES = f"""
 BEGIN;
 CREATE TABLE revisions (revision TEXT PRIMARY KEY, agent TEXT, sources TEXT);
 CREATE TABLE cycles (
-    cycle INTEGER PRIMARY KEY, situation TEXT NOT NULL UNIQUE, renamed_from TEXT,
+    cycle INTEGER PRIMARY KEY, situation TEXT NOT NULL, renamed_from TEXT,
     time REAL NOT NULL, revision TEXT NOT NULL, record TEXT NOT NULL);
+CREATE UNIQUE INDEX named ON cycles (situation) WHERE situation <> 'S' || cycle;
 CREATE INDEX renamed ON cycles (renamed_from) WHERE renamed_from IS NOT NULL;
 CREATE TABLE outcomes (action TEXT PRIMARY KEY, status TEXT NOT NULL, value TEXT) WITHOUT ROWID;
-CREATE TABLE types (type TEXT, cycle INTEGER, PRIMARY KEY (type, cycle)) WITHOUT ROWID;
+CREATE TABLE types (type TEXT, first INTEGER, last INTEGER, PRIMARY KEY (type, first)) WITHOUT ROWID;
 CREATE TABLE names (name TEXT PRIMARY KEY, cycle INTEGER) WITHOUT ROWID;
 CREATE TABLE standing (id TEXT PRIMARY KEY, type TEXT, since INTEGER, until INTEGER);
 CREATE INDEX standing_until ON standing (until, since);

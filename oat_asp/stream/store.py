@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import merge
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, members
+from oat_asp.stream.catalogue import Contents, cycles_with
 from oat_asp.stream.codec import pack, pack_value, unpack, unpack_value
 from oat_asp.stream.database import Lock, check_format, open_to_read, open_to_write, reporting
 from oat_asp.stream.record import Cycle, Entry, Outcome
@@ -18,6 +21,11 @@ from oat_asp.stream.record import Cycle, Entry, Outcome
 _CACHED_ENTRIES = 4000
 _PAGE = 200
 _SELECT = "SELECT cycle, situation, time, revision, record FROM cycles"
+# A situation that is named after its number needs no entry in the index of names.
+_BY_NAME = (
+    f"{_SELECT} WHERE cycle = CAST(substr(?1, 2) AS INTEGER) AND +situation = ?1 "
+    f"UNION ALL {_SELECT} WHERE situation = ?1 AND situation <> 'S' || cycle"
+)
 
 
 class Stream:
@@ -29,6 +37,7 @@ class Stream:
         self.path = Path(path) if path is not None else None
         self._cache: OrderedDict[str, Cycle] = OrderedDict()
         self._cached = 0
+        self._contents: Contents | None = None
         self._lock: Lock | None = None
         with reporting(self.path):
             if self.path and not write:
@@ -81,7 +90,7 @@ class Stream:
         if name in self._cache:
             self._cache.move_to_end(name)
             return self._cache[name]
-        rows = self.query(f"{_SELECT} WHERE situation = ?", name)
+        rows = self.query(_BY_NAME, name)
         return self._keep(self._unpack(rows[0])) if rows else None
 
     def called(self, name: str) -> Cycle | None:
@@ -110,6 +119,8 @@ class Stream:
         """The full id that a user means: a qualified one, or the latest proposition of that name."""
         situation, _, name = reference.rpartition(".")
         if not situation:
+            if (last := self.cycle(self.length)) and self.locate(f"{last.situation}.{name}"):
+                return f"{last.situation}.{name}"
             sql = "SELECT situation FROM names JOIN cycles USING (cycle) WHERE name = ?"
             return next((f"{row[0]}.{name}" for row in self.query(sql, name)), None)
         cycle = self.called(situation)
@@ -120,21 +131,11 @@ class Stream:
         self, *types: str, latest_first: bool = False, last: int | None = None
     ) -> Iterator[tuple[Cycle, Entry]]:
         """The lifted propositions of these types, up to the cycle `last`."""
-        step, end = (-1 if latest_first else 1), self.length if last is None else last
-        edge = end + 1 if latest_first else 0
-        sql = (
-            f"SELECT cycle FROM types WHERE type = ? AND cycle {'<' if latest_first else '>'} ? "
-            "AND cycle <= ? "
-            f"ORDER BY cycle {'DESC' if latest_first else 'ASC'} LIMIT {_PAGE}"
-        )
-        while page := sorted({row[0] for kind in types for row in self.query(sql, kind, edge, end)})[::step][
-            :_PAGE
-        ]:
-            edge = page[-1]
-            for cycle in filter(None, map(self.cycle, page)):
-                yield from (
-                    (cycle, e) for e in cycle.entries[::step] if e.lifted and e.proposition.type in types
-                )
+        end = self.length if last is None else min(last, self.length)
+        found = [cycles_with(self.query, kind, end, latest_first) for kind in types]
+        for cycle in filter(None, (self.cycle(n) for n, _ in groupby(merge(*found, reverse=latest_first)))):
+            entries = cycle.entries[::-1] if latest_first else cycle.entries
+            yield from ((cycle, each) for each in entries if each.lifted and each.proposition.type in types)
 
     def standing(self, after: int | None = None) -> list[str]:
         """The ids that stand once the cycle `after` is over, by default the last, oldest first."""
@@ -180,19 +181,20 @@ class Stream:
 
     def append(self, cycle: Cycle, notes: Mapping[str, str] | None = None) -> None:
         """Stores a cycle and its notes in one transaction."""
-        number, database, lifted = cycle.number, self.database, cycle.propositions
+        number, database, contents = cycle.number, self.database, Contents(cycle)
+        before = self._contents or Contents(self.cycle(number - 1))
         renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
         row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle)
         with reporting(self.path), database:
             database.execute("BEGIN")
             database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
-            database.executemany("INSERT INTO types VALUES (?, ?)", {(each.type, number) for each in lifted})
-            database.executemany("REPLACE INTO names VALUES (?, ?)", [(each.name, number) for each in lifted])
+            contents.index(database, number, before)
             self._index_standing(cycle)
             if notes:
                 database.executemany(
                     "REPLACE INTO notes VALUES (?, ?, ?)", [(k, number, v) for k, v in notes.items()]
                 )
+        self._contents = contents
         self._keep(cycle)
 
     def _index_standing(self, cycle: Cycle) -> None:

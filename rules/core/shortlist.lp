@@ -24,7 +24,10 @@ _oat_brief(_oat_meets(_oat_decision(Primary), Act)) :- _oat_listed(Primary), _oa
 % A silence on a matter is in play if a listed action breaks it, or if its holding is charged or judged.
 _oat_in_play(Matter) :- _oat_listed(Speech), _oat_breaks(Speech, Matter).
 _oat_in_play(Matter) :- _oat_matter(Matter), _oat_value(Matter, Value), Value < 0, not _oat_credited(Matter).
-_oat_in_play(Matter) :- _oat_matter(Matter), _oat_shift(Matter, _, _, _, _).
+_oat_in_play(Matter) :-
+    _oat_matter(Matter), guardrail(Entity, Horizon, _, _), effect(Matter, Entity, Horizon, _, _).
+_oat_in_play(Matter) :-
+    _oat_matter(Matter), guardrail(Entity, Horizon, _, _), effect(Matter, Entity, Horizon, _, _, _).
 _oat_in_play(Matter) :- _oat_matter(Matter), veto(_, Matter).
 _oat_in_play(Matter) :- _oat_vetoes_vary, _oat_matter(Matter).
 
@@ -40,10 +43,9 @@ _oat_brief(veto(Critic, idle)) :- veto(Critic, idle).
 
 %% Guardrails
 
+% The shifts of score.lp are worked out for these terms alone.
 _oat_moving(Action) :- guardrail(_, _, _, _), _oat_listed(Action).
 _oat_moving(Matter) :- guardrail(_, _, _, _), _oat_in_play(Matter).
 _oat_moving(silence) :- guardrail(_, _, _, _).
 _oat_moving(idle) :- guardrail(_, _, _, _).
-_oat_brief(_oat_shift(Term, Entity, Horizon, Future, Shift)) :-
-    _oat_moving(Term), _oat_shift(Term, Entity, Horizon, Future, Shift).
 _oat_brief(wellbeing(Entity, Horizon, Level)) :- guardrail(Entity, Horizon, _, _), wellbeing(Entity, Horizon, Level).

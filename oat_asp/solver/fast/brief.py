@@ -17,6 +17,7 @@ from oat_asp.solver.stage import Stage
 from oat_asp.solver.syntax import Aggregate, Atom, Element, Literal, Rule, Test, atoms, made, terms
 from oat_asp.solver.terms import LARGEST, Op, Term, Var, signature, subterms, variables
 
+SHIFT = ("_oat_shift", 5)
 _CHOSEN = {("_oat_do", 1), ("_oat_primary", 1)}
 _RANKED = {("_oat_as_primary", 2), ("_oat_as_subordinate", 2)}
 
@@ -25,6 +26,7 @@ def brief_rules(choose: Stage) -> list[Rule]:
     """Rules for `_oat_brief/1`, and for `_oat_list_all` when leaving an option out could hide a fault."""
     core = {each.rule for each in core_steps("choose")}
     rules = [each.rule for each in core_steps("shortlist")]
+    rules += [each.rule.mapped(_moving) for each in core_steps("score") if SHIFT in each.gives]
     briefed = {signature(head[1]) for rule in rules for head in rule.heads() if head[0] == "_oat_brief"}
     skipped = choose.whole.gives | _RANKED
     for rule in (each.rule for each in choose.whole.steps):
@@ -36,6 +38,10 @@ def brief_rules(choose: Stage) -> list[Rule]:
     if ("_oat_if_veto", 2) in choose.whole.gives:
         rules.append(made("_oat_vetoes_vary."))
     return list({str(rule): rule for rule in rules}.values())
+
+
+def _moving(atom: Term) -> Term:
+    return ("_oat_moving", atom[1]) if atom[0] == "_oat_scored" else atom
 
 
 def _scopes(rule: Rule) -> Iterator[tuple[Term, list[Term]]]:

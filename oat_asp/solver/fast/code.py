@@ -68,9 +68,12 @@ class Code:
     def line(self, text: str) -> None:
         self.lines.append(" " * self.depth + text)
 
+    def first(self, text: str) -> None:
+        self.lines.insert(1, f" {text}")
+
     def before(self, expression: str) -> str:
         """A name for a value that is worked out once, ahead of every loop."""
-        self.lines.insert(1, f" {(name := self.name())} = {expression}")
+        self.first(f"{(name := self.name())} = {expression}")
         return name
 
     def loop(self, target: str, source: str) -> None:

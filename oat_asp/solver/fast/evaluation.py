@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from time import perf_counter
 
-from oat_asp.solver.fast.brief import brief_rules
+from oat_asp.solver.fast.brief import SHIFT, brief_rules
 from oat_asp.solver.fast.network import Network
 from oat_asp.solver.fast.table import Unsure
 from oat_asp.solver.grounding import Grounding
@@ -18,7 +18,8 @@ from oat_asp.solver.terms import Signature, Term, read_term
 class Evaluation(Grounding):
     """One is kept for each program, and serves cycle after cycle.
 
-    The guards against overflow are left out, since every operation here checks its own result.
+    The guards against overflow are left out, since every operation here checks its own result. So are the
+    guardrails' shifts, until the options have been shortlisted.
     """
 
     def __init__(self, program: Program) -> None:
@@ -38,7 +39,7 @@ class Evaluation(Grounding):
         self._numbers = {}
         self._denied: set[Signature] = set()
         for stage, accepts in given.items():
-            rules = [each.rule for each in stage.whole.steps if ("_oat_overflow", 2) not in each.gives]
+            rules = [each.rule for each in stage.whole.steps if not each.gives & {("_oat_overflow", 2), SHIFT}]
             self._numbers[stage] = network.add_stage(
                 brief_rules(program.choose) if stage is self.brief else rules, accepts
             )

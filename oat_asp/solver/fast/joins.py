@@ -15,24 +15,26 @@ Join: TypeAlias = Callable[[Sequence[Table], Rows], None]
 
 # Atoms are joined in the author's order, unless a later one has this many times fewer rows.
 _SMALLER = 4
+_LARGE, _FEW = 64, 4
 _EXTREMES = {"#min": ("min", ("#sup",)), "#max": ("max", ("#inf",))}
 
 
 def compile_join(plan: Plan, tables: Sequence[Table]) -> Join:
     """A function that adds what the rule derives to a set. The tables' present sizes guide the join order."""
-    writer = _Writer([len(table.rows) for table in tables])
+    writer = _Writer(tables)
     code = writer.code
-    writer.skip_if_functional(plan.body)
     writer.conditions(plan.body)
     code.line("raise Unsure('a guess')" if plan.head is None else f"out[{code.value(plan.head)}] = None")
+    writer.skip_if_functional(plan.body)
     made: Join = code.function()
     return made
 
 
 class _Writer:
-    def __init__(self, sizes: list[int]) -> None:
+    def __init__(self, tables: Sequence[Table]) -> None:
         self.code = Code("tables, out")
-        self.sizes = sizes
+        self.tables = tables
+        self.sizes = [len(table.rows) for table in tables]
 
     def skip_if_functional(self, body: list[Condition]) -> None:
         """`p(Key, A), p(Key, B), A != B` cannot hold while every key is distinct, which is quick to see."""
@@ -48,7 +50,7 @@ class _Writer:
                 if flat and len(first) == len(second) and same[:1] == [0] and rest == [{a, b}]:
                     rows = f"tables[{one}].rows"
                     keys = f"set(map(itemgetter(*{same[1:] or same}), {rows}))"
-                    self.code.line(
+                    self.code.first(
                         f"if {rows} is tables[{other}].rows and len({keys}) == len({rows}): return"
                     )
 
@@ -139,6 +141,9 @@ class _Writer:
         named = [part.name for part in subterms(atom) if type(part) is Var and part != ANY]
         keys = [name for name in dict.fromkeys(named) if name in code.bound]
         open_ended = len(keys) < len(set(named))
+        if open_ended and self._first_suffices(read, keys):
+            self._read_by_first(read)
+            return
         if not keys and len(named) == len(set(named)) and all(type(part) is Var for part in atom[1:]):
             found = code.before(f"{table}.rows")
             check = f"not {found}" if read.negated else found
@@ -156,6 +161,22 @@ class _Writer:
             code.loop(code.target(atom), found)
         else:
             code.require(check)
+
+    def _first_suffices(self, read: Read, keys: list[str]) -> bool:
+        """Whether a large table has few atoms for each first argument, so that rules can share one index."""
+        rows = self.tables[read.table].rows
+        if len(keys) < 2 or len(rows) < _LARGE or read.atom[1] != Var(keys[0]):
+            return False
+        return len(rows) <= _FEW * len({row[1] for row in rows})
+
+    def _read_by_first(self, read: Read) -> None:
+        code = self.code
+        code.indexers.append(indexer((read.atom[0], Var("V0"), *[ANY] * (len(read.atom) - 2)), ("V0",)))
+        index = code.before(f"tables[{read.table}].index(indexers[{len(code.indexers) - 1}])")
+        parts = [code.name() for _ in read.atom[2:]]
+        code.loop(f"_, _, {', '.join(parts)}", f"{index}.get({code.value(read.atom[1])}, ())")
+        for pattern, part in zip(read.atom[2:], parts, strict=True):
+            code.match(pattern, part)
 
     def _total(self, total: Total) -> None:
         code = self.code

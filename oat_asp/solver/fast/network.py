@@ -50,6 +50,7 @@ class Network:
         self._inlets: list[Inlet] = []
         self._sources: dict[Signature, list[tuple[int, Term, Slot]]] = defaultdict(list)
         self._views: dict[tuple[Slot, ...], View] = {}
+        self._terms: dict[Term, Term] = {}
         self._wholes: dict[tuple[str, int, int], View] = {}
 
     def add_stage(self, rules: Sequence[Rule], accepts: Container[Signature] | None = ()) -> int:
@@ -60,7 +61,7 @@ class Network:
         others = []
         for rule in rules:
             if rule.is_fact and not any(type(part) is Op for part in subterms(rule.heads()[0])):
-                facts[signature(rule.heads()[0])][rule.heads()[0]] = None
+                facts[signature(rule.heads()[0])][self._shared(rule.heads()[0])] = None
             else:
                 others.append(rule)
         for each, rows in facts.items():
@@ -105,6 +106,11 @@ class Network:
         if view is None:
             view = self._wholes[name, arity, stage] = self._view(_any(name, arity), stage)
         return (view.table or view.merged()).rows
+
+    def _shared(self, term: Term) -> Term:
+        """The term built of one object for each distinct part, since those compare quickly."""
+        parts = tuple(map(self._shared, term)) if type(term) is tuple else term
+        return self._terms.setdefault(parts, parts)
 
     def _view(self, atom: Term, stage: int) -> View:
         predicate = signature(atom)

@@ -7,42 +7,63 @@ gap has at least that much regret, and cannot match a bundle whose whole regret 
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from time import perf_counter
-from typing import TypeAlias
 
+from attrs import define, field
+
+from oat_asp.solver.core import core_steps
 from oat_asp.solver.fast.evaluation import Evaluation
+from oat_asp.solver.fast.pick import Picker
 from oat_asp.solver.fast.table import Unsure
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.ranking import Option, Ranking, best
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
-from oat_asp.solver.terms import Term
+from oat_asp.solver.terms import Term, signature
 
-Choices: TypeAlias = dict[frozenset[Term], Outcome]
-
-_FIRST_PRIMARIES, _SPARE_SUBORDINATES, _GROWTH = 3, 4, 4
+_SPARE, _MOST_AT_FIRST, _GROWTH, _RECALLED = 2, 24, 4, 10
 _KEPT_CHOICES, _KEPT_FACTS = 256, 200
-_NO_GAP = 2**63
+_UNBOUNDED = 2**63
+_picker = Picker()
+
+
+@define
+class Experience:
+    """What earlier searches proved, by the exact facts that clingo had, and how many options they needed."""
+
+    choices: dict[frozenset[Term], Outcome] = field(factory=dict)
+    needed: deque[tuple[int, int]] = field(factory=lambda: deque([(0, 0)] * _RECALLED, maxlen=_RECALLED))
+
+    def likely(self) -> tuple[int, int]:
+        """A number of primaries and of subordinates that was nearly always enough."""
+        primaries, subordinates = (sorted(counts)[-2] for counts in zip(*self.needed, strict=True))
+        return min(primaries, _MOST_AT_FIRST), min(subordinates, _MOST_AT_FIRST)
+
+    def keep(self, facts: frozenset[Term], outcome: Outcome) -> None:
+        if outcome[1] and len(facts) <= _KEPT_FACTS:
+            if len(self.choices) >= _KEPT_CHOICES:
+                del self.choices[next(iter(self.choices))]
+            self.choices[facts] = outcome
 
 
 class Shortlist:
-    """One cycle's search. `choices` holds what earlier ones proved, by the exact facts that clingo had."""
+    """One cycle's search. `solving` is its time in clingo, apart from grounding choose.lp."""
 
-    def __init__(self, evaluation: Evaluation, choose: Stage, ranking: Ranking, choices: Choices) -> None:
-        self.evaluation, self.choose, self.ranking, self.choices = evaluation, choose, ranking, choices
+    def __init__(self, evaluation: Evaluation, choose: Stage, ranking: Ranking, known: Experience) -> None:
+        self.evaluation, self.choose, self.ranking, self.known = evaluation, choose, ranking, known
         self.solving = 0.0
         self.reused = True
         self._grounding = 0.0
         self._subordinates = ranking.subordinates if ranking.slots else []
+        self._better = _within(self._subordinates, ranking.price + 1)
 
     def search(self, until: float) -> Outcome:
         ranking, others = self.ranking, self._subordinates
-        if not ranking.primaries:
-            raise Unsure("a blocked cycle")
-        top, price = ranking.primaries[0][1], ranking.price
-        counts = _FIRST_PRIMARIES, max(_within(others, price + 1), ranking.slots) + _SPARE_SUBORDINATES
+        likely = self.known.likely()
+        counts = max(likely[0], 1 + _SPARE), max(likely[1], max(self._better, ranking.slots) + _SPARE)
         found: Bundle | None = None
-        while True:
+        while ranking.primaries:
             primaries, subordinates = best(ranking.primaries, counts[0]), best(others, counts[1])
             facts = self._facts(primaries, subordinates)
             whole = len(primaries) == len(ranking.primaries) and len(subordinates) == len(others)
@@ -56,30 +77,28 @@ class Shortlist:
             if not proved:
                 return found, False, vetoes
             if whole and not found:
-                raise Unsure("a blocked cycle")
-            regret = found.regret if found else _NO_GAP
-            needed = _within(ranking.primaries, top - regret), _within(others, price - regret)
-            if (
-                whole
-                or (needed[0] <= counts[0] and needed[1] <= counts[1])
-                or self._wins_ties(found, primaries)
-            ):
+                break
+            needed = self._rivals(found, primaries)
+            if needed[0] <= counts[0] and needed[1] <= counts[1]:
+                self.known.needed.append(needed)
                 return found, True, vetoes
             if found and perf_counter() + self._grounding * _GROWTH > until:
                 return found, False, vetoes
             counts = _widened(counts[0], needed[0]), _widened(counts[1], needed[1])
+        raise Unsure("a blocked cycle")
 
-    def _wins_ties(self, bundle: Bundle | None, primaries: list[Option]) -> bool:
-        """Whether a lone primary regrets only its gap. Any unlisted one that ties with it comes later."""
-        if bundle is None or self.ranking.slots:
-            return False
-        return bundle.regret == primaries[0][1] - dict(primaries)[bundle.actions[0]]
+    def _rivals(self, bundle: Bundle | None, listed: list[Option]) -> tuple[int, int]:
+        """How many primaries, and how many subordinates, could be in a bundle as good as this one."""
+        ranking, regret = self.ranking, bundle.regret if bundle else _UNBOUNDED
+        least = listed[0][1] - regret
+        if bundle and not ranking.slots and (bundle.actions[0], least) in listed:
+            # A lone primary regrets only its gap, so those after it lose to it even on a tie.
+            return listed.index((bundle.actions[0], least)) + 1, 0
+        return _within(ranking.primaries, least), _within(self._subordinates, ranking.price - regret)
 
     def _facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Term]:
         evaluation = self.evaluation
-        evaluation.run(
-            evaluation.brief, [("_oat_listed", action) for action, _ in (*primaries, *subordinates)]
-        )
+        evaluation.run(evaluation.brief, [("_oat_listed", each) for each, _ in (*primaries, *subordinates)])
         facts = [atom[1] for atom in evaluation.atoms("_oat_brief", 1)]
         facts += [("_oat_as_primary", *option) for option in primaries]
         facts += [("_oat_as_subordinate", *option) for option in subordinates]
@@ -95,29 +114,38 @@ class Shortlist:
                 values += abs(fact[2])
             elif fact[0] == "guardrail":
                 penalties += 100 * fact[4]
-        better = _within(self._subordinates, self.ranking.price + 1)
-        return (self.ranking.slots + 1) * (2 * worth + values) + better * worth + penalties >= 2**32
+        return (self.ranking.slots + 1) * (2 * worth + values) + self._better * worth + penalties >= 2**32
 
     def _solve(self, facts: list[Term], until: float) -> Outcome:
         key = frozenset(facts)
-        if outcome := self.choices.get(key):
-            return outcome
-        self.reused = False
+        outcome = self.known.choices.get(key)
+        if outcome is None:
+            self.reused = False
+            started = perf_counter()
+            if self._is_plain_pick(facts):
+                outcome = _picker.pick([fact[1:] for fact in facts if fact[0] == "_oat_as_primary"]), True, []
+            else:
+                outcome = self._search(facts, until)
+            self.solving += perf_counter() - started - self._grounding
+            self.known.keep(key, outcome)
+        return outcome
+
+    def _is_plain_pick(self, facts: list[Term]) -> bool:
+        """Whether only the primaries matter. The author's critics would come after the library's steps."""
+        if self.ranking.slots or self.evaluation.has(("_oat_brief", 1)):
+            return False
+        return self.choose.pruned(set(map(signature, facts))).steps[-1] is core_steps("choose")[-1]
+
+    def _search(self, facts: list[Term], until: float) -> Outcome:
         started = perf_counter()
         grounding = Grounding()
         grounding.run(self.choose, facts)
         self._grounding = perf_counter() - started
+        self.evaluation.seconds += self._grounding
         try:
-            outcome = search(grounding, until)
+            return search(grounding, until)
         except RuntimeError:
             raise Unsure("an overflow") from None
-        self.evaluation.seconds += self._grounding
-        self.solving += perf_counter() - started - self._grounding
-        if outcome[1] and len(facts) <= _KEPT_FACTS:
-            if len(self.choices) >= _KEPT_CHOICES:
-                del self.choices[next(iter(self.choices))]
-            self.choices[key] = outcome
-        return outcome
 
 
 def _within(options: list[Option], least: int) -> int:

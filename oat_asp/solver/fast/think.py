@@ -9,13 +9,13 @@ from attrs import evolve
 from oat_asp.solver import think as plain
 from oat_asp.solver.exchange import Answer, Consult, Problem
 from oat_asp.solver.fast.evaluation import Evaluation
-from oat_asp.solver.fast.shortlist import Choices, Shortlist
+from oat_asp.solver.fast.shortlist import Experience, Shortlist
 from oat_asp.solver.fast.table import Unsure
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
 
-_kept: WeakKeyDictionary[Program, tuple[Evaluation, Choices]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Program, tuple[Evaluation, Experience]] = WeakKeyDictionary()
 
 
 def think(program: Program, problem: Problem, consult: Consult) -> Answer:
@@ -31,13 +31,13 @@ def think(program: Program, problem: Problem, consult: Consult) -> Answer:
 class FastThought(plain.Thought):
     def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
         if program not in _kept:
-            _kept[program] = Evaluation(program), {}
-        self.evaluation, self.choices = _kept[program]
+            _kept[program] = Evaluation(program), Experience()
+        self.evaluation, self.experience = _kept[program]
         self.evaluation.begin()
         super().__init__(program, problem, consult, self.evaluation)
 
     def search(self, ranking: Ranking) -> Outcome:
-        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, self.choices)
+        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, self.experience)
         outcome = shortlist.search(self.search_ends())
         self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
         return outcome

@@ -1,0 +1,45 @@
+"""The indexes from a type or a name to its cycles.
+
+Both are written only when a cycle differs from the one before it, so a steady run touches neither.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from oat_asp.stream.record import Cycle
+
+_PAGE = 200
+
+
+class Contents:
+    """The types and names that one cycle lifted."""
+
+    def __init__(self, cycle: Cycle | None) -> None:
+        lifted = cycle.propositions if cycle else []
+        self.types = {each.type for each in lifted}
+        self.names = {each.name for each in lifted}
+
+    def index(self, database: sqlite3.Connection, number: int, before: Contents) -> None:
+        """`types` holds runs of cycles, and `names` the last cycle of each name that has gone out of use."""
+        for kind in self.types - before.types:
+            database.execute("INSERT INTO types VALUES (?, ?, NULL)", (kind, number))
+        for kind in before.types - self.types:
+            latest = "(SELECT max(first) FROM types WHERE type = ?2)"
+            database.execute(f"UPDATE types SET last = ?1 WHERE type = ?2 AND first = {latest}", (number - 1, kind))
+        if gone := before.names - self.names:
+            database.executemany("REPLACE INTO names VALUES (?, ?)", [(name, number - 1) for name in gone])
+
+
+def cycles_with(query: Callable[..., list[Any]], kind: str, end: int, latest_first: bool) -> Iterator[int]:
+    """The numbers of the cycles, up to `end`, that lifted this type."""
+    beyond, direction, edge = ("<", "DESC", end + 1) if latest_first else (">", "ASC", 0)
+    sql = (
+        f"SELECT first, min(coalesce(last, ?3), ?3) FROM types WHERE type = ?1 AND first {beyond} ?2 "
+        f"AND first <= ?3 ORDER BY first {direction} LIMIT {_PAGE}"
+    )
+    while runs := query(sql, kind, edge, end):
+        for edge, last in runs:
+            yield from range(last, edge - 1, -1) if latest_first else range(edge, last + 1)
