@@ -27,6 +27,7 @@ COMMANDS = {
     "fmt": "fmt",
     "export": "export",
     "mailboxes": "mailboxes",
+    "bench": "bench",
     "commitments": "commitments",
     "protocol": "protocol",
 }

@@ -45,10 +45,16 @@ class Derived:
         if type(term) is not tuple or len(term) == 1:
             return term
         found = self.slots.get(term) or self.names.get(term)
-        return self._lost.get(found, found) if found else tuple(map(self.open, term))
+        return self._lost.get(found, found) if found else tuple(self.open_all(term))
+
+    def open_all(self, terms: Sequence[Term]) -> list[OpenTerm]:
+        return [self.open(term) if type(term) is tuple and len(term) > 1 else term for term in terms]
 
     def lift(self) -> None:
         cycle, atoms = self.cycle, self.answer.atoms
+        if not self.answer.derived and "unlifted" not in atoms:
+            self._update_standing()
+            return
         grounds = {told[1] for _, told in atoms.get("_oat_told", ()) if told[0] == "about"}
         unlifted = {term for (term,) in atoms.get("unlifted", ())} - grounds
         self._keep_out({self.slots[term] for term in unlifted if term in self.slots})

@@ -28,7 +28,7 @@ def lift(cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline
     derived.lift()
     opened = derived.open
     cycle.optimal, cycle.blocked = answer.optimal, answer.primary is None
-    cycle.effects = [Effect(*map(opened, effect)) for effect in answer.effects]
+    cycle.effects = [Effect._make(derived.open_all(effect)) for effect in answer.effects]
     cycle.breaches = [Breach(*map(opened, breach)) for breach in answer.breaches]
     cycle.reports = [tuple(map(opened, atom)) for atom in answer.reports]
     for critic, action in answer.vetoes:

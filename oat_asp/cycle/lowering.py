@@ -47,7 +47,12 @@ class Lowering:
         found = []
         for role in self.types[proposition.type]:
             value = values.get(role.name)
-            if type(value) is int and role.kind in _NUMERIC and not role.places and -LARGEST <= value <= LARGEST:
+            if (
+                type(value) is int
+                and role.kind in _NUMERIC
+                and not role.places
+                and -LARGEST <= value <= LARGEST
+            ):
                 found.append(value)
             elif type(value) is Symbol and role.kind == "name" and not self.own:
                 found.append(_name(value.name))

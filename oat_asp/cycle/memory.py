@@ -30,7 +30,7 @@ class Sensed:
 
     entry: Entry
     handle: Handle
-    situation: Handle
+    situation: str
     time: float
     atom: OpenTerm
     inner: list[Handle]
@@ -97,7 +97,7 @@ class Memory:
         else:
             lowering = self.own if entry.kind == "derived" else self.percepts
             atom = lowering.atom(entry.proposition, cycle.handle(place))
-        return Sensed(entry, atom[1], situation_handle(cycle), cycle.time, atom, handles_in(atom[2:], []))
+        return Sensed(entry, atom[1], cycle.situation, cycle.time, atom, handles_in(atom[2:], []))
 
     def recall(self, id: str) -> Sensed | None:
         found = self.stream.locate(id)

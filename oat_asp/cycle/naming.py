@@ -38,7 +38,9 @@ def admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: S
     for n, proposition in enumerate(given):
         if proposition.name is not None:
             if proposition.name in taken:
-                raise Fault(f"two propositions of one situation have the id {proposition.name}", *place(seen, n))
+                raise Fault(
+                    f"two propositions of one situation have the id {proposition.name}", *place(seen, n)
+                )
             taken.add(proposition.name)
     fresh = fresh_names("f", taken)
     warnings = []

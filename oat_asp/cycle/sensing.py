@@ -112,7 +112,7 @@ def _context(
         if ("age", 2) in read:
             atoms.append(("age", handle, _whole(now - sensed.time)))
         if ("in", 2) in read:
-            atoms.append(("in", handle, sensed.situation))
+            atoms.append(("in", handle, Handle("situation", handle.cycle, 0, sensed.situation)))
         if ("refers", 3) in read:
             atoms += [("refers", handle, role, target) for role, target in _references(sensed, memory)]
         if ("_oat_mentions", 2) in read:

@@ -14,6 +14,7 @@ from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, 
 
 _TRUTHS = (Symbol("false"), Symbol("true"))
 _CACHED_LENGTH = 64
+_SMALL = 2**30
 
 
 def to_json(value: Value) -> Any:
@@ -115,7 +116,8 @@ def _proposition(obj: dict[Any, Any], depth: int) -> Proposition:
             raise Fault(f"the name of a role is a string, not {kind_of(role)}")
         if not role.isidentifier():
             role = role[1:] if _is_reserved(role) else checked_text(role)
-        roles.append((role, _value(inner, depth + 1)))
+        small = type(inner) is int and -_SMALL < inner < _SMALL
+        roles.append((role, inner if small else _value(inner, depth + 1)))
     kind = _label(obj, "@type") if "@type" in obj else "object"
     if obj.get("@id") is None:
         return Proposition(kind, tuple(roles))

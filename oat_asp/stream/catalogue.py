@@ -28,7 +28,9 @@ class Contents:
             database.execute("INSERT INTO types VALUES (?, ?, NULL)", (kind, number))
         for kind in before.types - self.types:
             latest = "(SELECT max(first) FROM types WHERE type = ?2)"
-            database.execute(f"UPDATE types SET last = ?1 WHERE type = ?2 AND first = {latest}", (number - 1, kind))
+            database.execute(
+                f"UPDATE types SET last = ?1 WHERE type = ?2 AND first = {latest}", (number - 1, kind)
+            )
         if gone := before.names - self.names:
             database.executemany("REPLACE INTO names VALUES (?, ?)", [(name, number - 1) for name in gone])
 

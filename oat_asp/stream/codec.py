@@ -2,8 +2,8 @@
 
 A value is a whole number; a string marked `:` symbol, `'` text, `#` decimal, `.` reference or `?` dangling
 reference; `{"set": [...]}`; or `[type, name, situation, role, value, ...]`. A term is a number, a string,
-`[name, ...arguments]` or `{"handle": [kind, cycle, place, label, [...members]]}`. In `raw`, a number stands for the
-entry at that place, without its id.
+`[name, ...arguments]` or the handle `[kind, cycle, place, label, [...members], null]`. In `raw`, a number
+stands for the entry at that place, without its id.
 """
 
 from __future__ import annotations
@@ -25,7 +25,6 @@ _MARKS: dict[str, Callable[[str], Any]] = {
     ".": Ref,
     "?": lambda id: Ref(id, dangling=True),
 }
-_LEAVES = (str, int)
 _PLAIN = ("recalled", "blocked", "began", "ended", "dispatched", "timings", "reused")
 
 
@@ -57,16 +56,11 @@ def unpack_value(packed: Any) -> Any:
     return SetOf(tuple(map(unpack_value, packed["set"]))) if kind is dict else packed
 
 
-def _pack_term(term: OpenTerm) -> Any:
-    if type(term) is tuple:
-        return [part if type(part) in _LEAVES else _pack_term(part) for part in term]
-    return {"handle": [*term[:4], _pack_term(term.members)]} if type(term) is Handle else term
-
-
 def _unpack_term(packed: Any) -> OpenTerm:
-    if type(packed) is list:
-        return tuple(map(_unpack_term, packed))
-    return Handle(*_unpack_term(packed["handle"])) if type(packed) is dict else packed
+    if type(packed) is not list:
+        return packed
+    parts = tuple(map(_unpack_term, packed))
+    return Handle(*parts) if parts and parts[-1] is None else parts
 
 
 def _pack_raw(cycle: Cycle) -> list[Any]:
@@ -84,14 +78,12 @@ def pack(cycle: Cycle) -> str:
     record = {name: getattr(cycle, name) for name in _PLAIN} | {
         "raw": _pack_raw(cycle),
         "frame": raw.name is not None or raw.time is not None or raw.roles,
-        "entries": [
-            [pack_value(e.proposition), e.kind, e.phase, e.term and _pack_term(e.term), e.lifted] for e in cycle.entries
-        ],
-        "facts": [_pack_term(fact) for fact in cycle.facts],
-        "effects": [_pack_term(tuple(effect)) for effect in cycle.effects],
-        "breaches": [_pack_term(tuple(breach)) for breach in cycle.breaches],
-        "vetoes": [[v.critic, pack_value(v.action), _pack_term(v.term)] for v in cycle.vetoes],
-        "reports": [_pack_term(atom) for atom in cycle.reports],
+        "entries": [(pack_value(e.proposition), e.kind, e.phase, e.term, e.lifted) for e in cycle.entries],
+        "facts": cycle.facts,
+        "effects": cycle.effects,
+        "breaches": cycle.breaches,
+        "vetoes": [(veto.critic, pack_value(veto.action), veto.term) for veto in cycle.vetoes],
+        "reports": cycle.reports,
         "unproved": not cycle.optimal,
     }
     if record["frame"]:

@@ -17,6 +17,7 @@ class Handle(NamedTuple):
     """What rules see as an opaque term. `kind` is id, situation, lost (a dangling reference) or set.
 
     Handles sort in the order in which their propositions arose. `label` is the id, or a set's contents.
+    No term holds None, so `mark` tells a handle from a term once both are JSON arrays.
     """
 
     kind: str
@@ -24,6 +25,7 @@ class Handle(NamedTuple):
     place: int
     label: str
     members: tuple[OpenTerm, ...] = ()
+    mark: None = None
 
 
 @define

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from time import perf_counter
 
 from oat_asp.solver.fast.brief import SHIFT, brief_rules
@@ -16,7 +16,7 @@ from oat_asp.solver.terms import Signature, Term, read_term
 
 
 class Evaluation(Grounding):
-    """One is kept for each program, and serves cycle after cycle.
+    """One is kept for each program, and serves cycle after cycle. `searcher` makes clingo's side of a search.
 
     The guards against overflow are left out, since every operation here checks its own result. So are the
     guardrails' shifts, until the options have been shortlisted.
@@ -25,6 +25,7 @@ class Evaluation(Grounding):
     def __init__(self, program: Program) -> None:
         self.present, self.prune, self.seconds = set(), True, 0.0
         self.network = network = Network()
+        self.searcher: Callable[[], Grounding] = Grounding
         self.brief = Stage("Decide", [])
         given: dict[Stage, set[Signature] | None] = {
             program.observe: None,
@@ -39,7 +40,9 @@ class Evaluation(Grounding):
         self._numbers = {}
         self._denied: set[Signature] = set()
         for stage, accepts in given.items():
-            rules = [each.rule for each in stage.whole.steps if not each.gives & {("_oat_overflow", 2), SHIFT}]
+            rules = [
+                each.rule for each in stage.whole.steps if not each.gives & {("_oat_overflow", 2), SHIFT}
+            ]
             self._numbers[stage] = network.add_stage(
                 brief_rules(program.choose) if stage is self.brief else rules, accepts
             )

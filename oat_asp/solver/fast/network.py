@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import partial
+from time import perf_counter
 
 from oat_asp.solver.fast.table import Rows, Table, Unsure
 from oat_asp.solver.fast.units import Loop, Single, Slot, View
@@ -41,9 +42,13 @@ class Inlet:
 
 
 class Network:
-    """Stages are added in the order in which they run. Each sees only what came before it, and itself."""
+    """Stages are added in the order in which they run. Each sees only what came before it, and itself.
+
+    While `spent` is a dictionary, each rule's seconds are added to it.
+    """
 
     def __init__(self) -> None:
+        self.spent: dict[Rule, float] | None = None
         self._units: list[Single | Loop] = []
         self._stale = bytearray()
         self._stages: list[range] = []
@@ -85,12 +90,21 @@ class Network:
         place = stale.find(1, self._stages[stage].start, end)
         try:
             while place >= 0:
-                units[place].run(stale)
+                if self.spent is None:
+                    units[place].run(stale)
+                else:
+                    self._time(units[place], self.spent)
                 stale[place] = 0
                 place = stale.find(1, place, end)
         except (TypeError, ZeroDivisionError, RecursionError, Unsure) as error:
             rule = units[place].rules[0]
             raise Unsure(f"{rule.file}:{rule.line}: {error}") from None
+
+    def _time(self, unit: Single | Loop, spent: dict[Rule, float]) -> None:
+        started = perf_counter()
+        unit.run(self._stale)
+        share = (perf_counter() - started) / len(unit.rules)
+        spent.update({rule: spent.get(rule, 0) + share for rule in unit.rules})
 
     def skip(self, stage: int) -> None:
         """Leaves out a stage's rules for this cycle."""

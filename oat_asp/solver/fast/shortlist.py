@@ -16,7 +16,6 @@ from oat_asp.solver.core import core_steps
 from oat_asp.solver.fast.evaluation import Evaluation
 from oat_asp.solver.fast.pick import Picker
 from oat_asp.solver.fast.table import Unsure
-from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.ranking import Option, Ranking, best
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
@@ -138,7 +137,7 @@ class Shortlist:
 
     def _search(self, facts: list[Term], until: float) -> Outcome:
         started = perf_counter()
-        grounding = Grounding()
+        grounding = self.evaluation.searcher()
         grounding.run(self.choose, facts)
         self._grounding = perf_counter() - started
         self.evaluation.seconds += self._grounding

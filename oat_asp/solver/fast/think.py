@@ -15,7 +15,12 @@ from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
 
-_kept: WeakKeyDictionary[Program, tuple[Evaluation, Experience]] = WeakKeyDictionary()
+_evaluations: WeakKeyDictionary[Program, Evaluation] = WeakKeyDictionary()
+_experiences: WeakKeyDictionary[Program, Experience] = WeakKeyDictionary()
+
+
+def experience_of(program: Program) -> Experience:
+    return _experiences.get(program) or _experiences.setdefault(program, Experience())
 
 
 def think(program: Program, problem: Problem, consult: Consult) -> Answer:
@@ -30,14 +35,12 @@ def think(program: Program, problem: Problem, consult: Consult) -> Answer:
 
 class FastThought(plain.Thought):
     def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
-        if program not in _kept:
-            _kept[program] = Evaluation(program), Experience()
-        self.evaluation, self.experience = _kept[program]
+        self.evaluation = _evaluations.get(program) or _evaluations.setdefault(program, Evaluation(program))
         self.evaluation.begin()
         super().__init__(program, problem, consult, self.evaluation)
 
     def search(self, ranking: Ranking) -> Outcome:
-        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, self.experience)
+        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, experience_of(self.program))
         outcome = shortlist.search(self.search_ends())
         self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
         return outcome

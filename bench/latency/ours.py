@@ -1,0 +1,32 @@
+"""oat-asp as an engine: the public `Agent.step`, from percepts to decision, with default settings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from bench.latency.peers import PROGRAMS, Choice, Decider
+from bench.latency.tasks import Bundles, Pick, Readings, as_facts
+from oat_asp import Agent
+from oat_asp.cycle.decision import record_of
+
+
+def agent_for(task: Pick | Bundles, **settings: Any) -> Agent:
+    rules = "oat_pick.lp" if isinstance(task, Pick) else "oat_bundles.lp"
+    return Agent(PROGRAMS / rules, facts=as_facts(task), **settings)
+
+
+def oat(task: Pick | Bundles, **settings: Any) -> Decider:
+    agent = agent_for(task, **settings)
+
+    def decide(readings: Readings) -> Choice:
+        decision = agent.step(readings.percepts)
+        numbers = [action.get("arg1") for action in (decision.primary, *decision.subordinates)]
+        return Choice(
+            tuple(n for n in numbers if isinstance(n, int)), decision.optimal, record_of(decision).reused
+        )
+
+    return decide
+
+
+def oat_plain(task: Pick | Bundles) -> Decider:
+    return oat(task, fast=False)

@@ -1,0 +1,60 @@
+"""Latency against candidates, percepts and history, as one picture."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from bench.latency.races import ENGINES, OURS, SIZES
+from bench.latency.tables import Results, find
+
+_COLOURS = dict(zip((each.name for each in ENGINES), ("C3", "C6", "C0", "C2", "C1", "C7"), strict=True))
+
+
+def plot(results: Results, path: Path) -> None:
+    figure = Figure(figsize=(12, 7), layout="constrained")
+    panels = list(figure.subplots(2, 3).flat)
+    _engines(
+        panels[0],
+        "Pick one, all percepts new",
+        "candidates and percepts",
+        [find(results, "new", n) for n in SIZES],
+    )
+    _engines(panels[1], "Pick one of 100, all new", "percepts", [find(results, "new", 100, n) for n in SIZES])
+    _engines(
+        panels[2], "Bundles with guardrails", "candidates", [find(results, "guardrails", n) for n in SIZES]
+    )
+    panels[3].loglog(
+        [int(n) for n in results["history"]], list(results["history"].values()), "o-", color="C3"
+    )
+    _label(panels[3], "A window that the rules read in full", "cycles of memory", "median ms")
+    curve = results["longevity"]["curve"]
+    for panel, key, title, unit in (
+        (panels[4], "ms", "Time as the store grows", "median ms"),
+        (panels[5], "mb", "Resident memory, solver included", "MB"),
+    ):
+        panel.plot([point["cycles"] for point in curve], [point[key] for point in curve], color="C3")
+        panel.set_ylim(0, 1.2 * max(point[key] for point in curve))
+        _label(panel, title, "stored cycles", unit)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=6, frameon=False)
+    figure.savefig(path, dpi=80)
+
+
+def _engines(panel: Any, title: str, across: str, races: list[Any]) -> None:
+    for name in races[0]["engines"]:
+        times = [race["engines"][name]["p50"] for race in races]
+        panel.loglog(
+            SIZES, times, "o-", label=name, color=_COLOURS[name], linewidth=2.5 if name == OURS else 1.2
+        )
+    _label(panel, title, across, "median ms")
+
+
+def _label(panel: Any, title: str, across: str, up: str) -> None:
+    panel.set(title=title, xlabel=across, ylabel=up)
+    panel.grid(alpha=0.3)
+    for axis in (panel.xaxis, panel.yaxis):
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+        axis.set_minor_formatter(NullFormatter())

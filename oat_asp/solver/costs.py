@@ -1,0 +1,82 @@
+"""What `oat bench` asks of the solver process: each rule's grounding time, and the process's peak memory."""
+
+from __future__ import annotations
+
+import resource
+from collections import defaultdict
+from functools import partial
+from itertools import pairwise
+from time import perf_counter
+
+from oat_asp.solver.exchange import Answer, Consult, Problem
+from oat_asp.solver.fast.table import Unsure
+from oat_asp.solver.fast.think import FastThought, experience_of
+from oat_asp.solver.graph import Graph
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.program import Program
+from oat_asp.solver.stage import Block, block
+from oat_asp.solver.syntax import Rule
+from oat_asp.solver.think import Thought
+
+
+def profile(
+    program: Program, problem: Problem, consult: Consult
+) -> tuple[Answer, dict[tuple[str, int], float]]:
+    """A cycle's answer, and the seconds spent grounding at each file and line on the path that gave it."""
+    spent: dict[Rule, float] = {}
+    answer = _fast(program, problem, consult, spent) if problem.fast else None
+    if answer is None:
+        spent.clear()
+        answer = Thought(program, problem, consult, _RuleByRule(spent, problem.fast)).complete()
+    places: dict[tuple[str, int], float] = defaultdict(float)
+    for rule, seconds in spent.items():
+        places[rule.file, rule.line] += seconds
+    return answer, dict(places)
+
+
+def _fast(program: Program, problem: Problem, consult: Consult, spent: dict[Rule, float]) -> Answer | None:
+    thought = FastThought(program, problem, consult)
+    evaluation = thought.evaluation
+    evaluation.network.spent, evaluation.searcher = spent, partial(_RuleByRule, spent, True)
+    try:
+        return thought.complete()
+    except Unsure:
+        return None
+    finally:
+        evaluation.network.spent, evaluation.searcher = None, Grounding
+
+
+class _RuleByRule(Grounding):
+    """Grounds the facts, then each group of rules on its own, in an order that leaves the result the same.
+
+    Each call to clingo has a fixed cost, which is taken to be that of the quickest call among its neighbours.
+    """
+
+    def __init__(self, spent: dict[Rule, float], prune: bool) -> None:
+        super().__init__(prune=prune)
+        self.spent = spent
+
+    def ground(self, chosen: Block, facts: str = "", check_only: bool = False) -> None:
+        steps = {each.rule: each for each in chosen.steps if not each.rule.is_fact}
+        super().ground(block(each for each in chosen.steps if each.rule.is_fact), facts)
+        groups = Graph([rule for rule in steps if rule.head]).components()
+        groups += [[rule] for rule in steps if not rule.head]
+        laps = [perf_counter()]
+        for group in groups:
+            super().ground(block(map(steps.__getitem__, group)))
+            laps.append(perf_counter())
+        super().ground(block(()), "#true.")
+        times = [end - start for start, end in pairwise([*laps, perf_counter()])]
+        for n, group in enumerate(groups):
+            own = times[n] - min(times[max(n - 3, 0) : n + 4])
+            self.spent.update({rule: self.spent.get(rule, 0) + own / len(group) for rule in group})
+
+
+def forget(program: Program, _: None, consult: Consult) -> None:
+    """Drops the choices that could be reused, so that the same input can be timed again."""
+    experience_of(program).choices.clear()
+
+
+def peak_memory(program: Program, _: None, consult: Consult) -> int:
+    """In the unit of `getrusage`."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

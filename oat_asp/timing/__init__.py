@@ -1,0 +1,1 @@
+"""Timing an agent on its input, for `oat bench`."""
