@@ -40,7 +40,7 @@ class Impact:
 
 @frozen
 class Pick:
-    """Each candidate sums nine weighted effects. The highest sum wins, and a tie goes to the lowest number."""
+    Two actions that share a resource conflict. One is vetoed while the sensor it watches is above
 
     candidates: int
     sensors: int
