@@ -40,7 +40,7 @@ class Impact:
 
 @frozen
 class Pick:
-    Two actions that share a resource conflict. One is vetoed while the sensor it watches is above
+    """Each candidate sums nine weighted effects. The highest sum wins; a tie goes to the lowest number."""
 
     candidates: int
     sensors: int
