@@ -12,7 +12,8 @@ memory(0).
 %% Signs of trouble
 
 proposition(symptom(text(metric), state, number(surprise), number(readings), text(value), text(usual))).
-proposition(alert(text(name), text(status), text(severity), text(summary), text(fingerprint), text(instance))).
+proposition(alert(text(name), text(status), text(severity),
+                  text(summary), text(fingerprint), text(instance))).
 standing(symptom, metric).
 standing(alert).
 

@@ -1,4 +1,6 @@
 % What the agent's speech holds, and how it is worded.
+%
+% Gives   the content types of speech.lp, with a phrase for each manner
 
 %% The trouble
 
@@ -33,3 +35,12 @@ phrase(false_alarm, plain, "I was wrong about {metric}: it was only a blip.").
 phrase(recovered, plain, "{metric} is back to normal, at {value}.").
 phrase(new_level, plain, "{metric} has settled near {value}, from {usual}. I now take that as normal.").
 phrase(resolved, plain, "{name}{? on {instance}} is resolved.").
+
+%% Reasons
+
+% Asked "why did you say that?", the agent answers from what its words were about.
+#include "oat/reasons.lp".
+
+phrase(incident, reason, "I had opened an incident").
+phrase(alert, reason, "the alert {name} was {status}{?, with the severity {severity}}").
+phrase(symptom, reason, "{metric} was at {value} against a usual {usual}, a surprise of {surprise} in 10").
