@@ -9,14 +9,16 @@ from datetime import datetime
 import click
 
 from oat_asp.cli.console import at_terminal, piped_lines, typed_lines
-from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside
+from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside, last_words
 from oat_asp.cli.views import FORMATS, write_line
 from oat_asp.conversations import commitments
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.errors import Fault
+from oat_asp.explain import why
 from oat_asp.language.times import only_time
 from oat_asp.language.tokens import check_utterance
 from oat_asp.notation.inputs import STANDARD_INPUT
+from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL
 from oat_asp.society import Society
 from oat_asp.society.manifest import find_manifest
@@ -25,6 +27,7 @@ Partner = AgentPartner | SocietyPartner
 
 HELP = """\
 Say what you like, one utterance a line.
+  /why [ID]       the chain and the scores behind the last thing said to you, or behind that id
   /commitments    who owes what to whom
   /wait TIME      let time pass, as in /wait 90 or /wait 2 hours
   /moves          in a society: the moves open to you. @Name before a line picks its hearer
@@ -96,6 +99,8 @@ def _take(partner: Partner, line: str) -> None:
             partner.idle()
         case "/help":
             click.echo(HELP, err=True)
+        case "/why":
+            write_line("\n".join(_why(partner, argument.strip())))
         case "/commitments":
             for text in [*map(str, commitments(partner.streams))] or ["No open commitments."]:
                 write_line(text)
@@ -105,6 +110,19 @@ def _take(partner: Partner, line: str) -> None:
             partner.command(line)
         case _:
             partner.say(line)
+
+
+def _why(partner: Partner, wanted: str) -> list[str]:
+    """In a society an id may follow its member's name, as in `/why Lead S4.a1`."""
+    _, speaker, said = max(last_words(partner.streams, partner.person), default=(0, "", "last"))
+    member, _, id = wanted.rpartition(" ")
+    stream = partner.streams.get(member or speaker or next(iter(partner.streams), ""))
+    if stream is None:
+        raise Fault(f"there is no agent {excerpt(member)}; the agents are {', '.join(partner.streams)}")
+    try:
+        return why(stream, id or said).lines()
+    except Fault as fault:
+        raise Fault(fault.cause) from None
 
 
 def _seconds(text: str) -> float:

@@ -89,7 +89,10 @@ class ContentReader:
             elif slot.kind == "name" and self.words.values(slot.role):
                 yield slot.role, filling.listed[0] if len(set(filling.listed)) == 1 else None
             else:
-                yield slot.role, matcher.value(slot.kind, filling.start, filling.end)
+                value = matcher.value(slot.kind, filling.start, filling.end)
+                # Text that ends a pattern is a phrase of its own, and keeps its article.
+                is_phrase = value is not None and slot.kind == "text" and filling.end == match.fit.end
+                yield slot.role, self.said.source(filling.start, filling.end) if is_phrase else value
 
     def _label(self, match: _Match) -> str:
         values = (

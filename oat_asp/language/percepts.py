@@ -35,8 +35,8 @@ def orientation(act: Proposition, heard: Heard, interpretation_id: str) -> Itera
         )
     if doubt := heard.doubt:
         # The words go with the question, so that its answer can be heard together with them.
-        said = (heard.heard_again or str(act.get("utterance")), *heard.answered)
-        lines = "\n".join(" ; ".join(text.splitlines()) for text in said)
+        said = (heard.heard_again or str(act["utterance"]), *heard.answered)
+        lines = "\n".join(";".join(text.splitlines()) for text in said)
         roles: dict[str, Value | None] = {"from": act.get("speaker"), "problem": Symbol(doubt.problem)}
         content = _made("clarification", **roles, said=lines, question=doubt.question)
         yield _made("need", agent=Symbol("Self"), content=content, because=Ref(interpretation_id))

@@ -46,6 +46,36 @@ def test_a_refused_line_changes_nothing_and_the_talk_goes_on(desk, line, cause):
     assert result.exit_code == 1
 
 
+def test_why_answers_in_place(desk):
+    result = chat(desk, ["restart web", "/why", "/why S99.a1", "/quit"])
+    assert "desk.lp:" in result.stdout and "restart web" in result.stdout
+    assert result.stderr.startswith("<stdin>:3: ") and "S99.a1" in result.stderr
+
+
+def test_the_assistant_is_interrupted_asks_promises_reports_and_explains():
+    lines = [
+        "Hey, could you get going on the data migration?",
+        "Sorry to butt in, but the prod db just went down. Can you look at it right away?",
+        "What made you say that?",
+        "I'll also need a report on the outage",
+        "let's say Friday at 3",
+        "/commitments",
+    ]
+    said = chat("assistant", lines).stdout
+    expected = [
+        "I'll migrate the data",
+        "switched tasks, to fix the production database",
+        f'you said "{lines[1]}"',
+        "By when should I write the report on the outage?",
+        "I'll write the report on the outage",
+        "Friday at 3",
+        "assistant owes User write_report",
+        "Done: write the report",
+    ]
+    places = [said.find(text) for text in expected]
+    assert -1 not in places and places == sorted(places), said
+
+
 def test_wait_lets_time_pass(desk):
     cycles = json_lines(chat(desk, ["hi", "/wait 2 hours", "/quit"], "--format", "json").stdout)
     first, last = (datetime.fromisoformat(cycles[index]["time"]) for index in (0, -1))

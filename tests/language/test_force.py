@@ -37,6 +37,7 @@ def force(text):
         ("I'd love to", "accept"),
         ("I'd love to, but I'm away", "decline"),
         ("How are you?", "greeting"),
+        ("I'll also need the figures by Friday", "request"),
         ("ill send it tonight", "promise"),
         ("he is ill today", "assertion"),
         ("were sorry for the wait", "apology"),

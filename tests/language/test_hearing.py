@@ -40,6 +40,10 @@ def test_what_is_unclear_is_a_need_and_a_question_asked_once(agent, tell):
     assert said == ["Rebooting Mail."]
 
 
+def test_one_word_is_clarified_like_many(agent, tell):
+    assert tell(agent, "frobnicate")[0]["need"]["content"]["said"] == "frobnicate"
+
+
 def test_a_question_is_open_only_to_its_hearer(agent, tell):
     tell(agent, "Restart it")
     assert "job" not in tell(agent, "the mail one", speaker="Visitor")[0]
