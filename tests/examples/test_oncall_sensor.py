@@ -101,6 +101,13 @@ def test_metrics_are_named_by_label_and_column_and_other_cells_are_passed_over()
     assert list(sensor.metrics) == ["db-1 cpu", "7 load"]
 
 
+@pytest.mark.parametrize("cell", ["120.5 ms", "85%", "$1,200", "3 GiB"])
+def test_a_reading_with_a_unit_is_refused_rather_than_missed(cell):
+    watch.Watch()(situation_from_json([{"@type": "row", "status": "5xx", "note": "3 pods down"}]))
+    with pytest.raises(Fault, match="of load has a unit"):
+        watch.Watch()(situation_from_json([{"@type": "row", "load": cell}]))
+
+
 def test_too_many_metrics_are_refused():
     with pytest.raises(Fault, match="at most 500 metrics"):
         watch.Watch()(Situation(tuple(row(1, f"m{n}") for n in range(501))))

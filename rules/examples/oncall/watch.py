@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -9,6 +10,7 @@ from decimal import Decimal
 
 from oat_asp.errors import Fault
 from oat_asp.notation.headers import TIME_ROLES
+from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol
 
@@ -17,6 +19,9 @@ from .novelty import DAYS, HISTORY
 
 LABELS = ("metric", "name", "service", "job", "host", "instance")
 NOT_METRICS = frozenset((*TIME_ROLES, *LABELS))
+WITH_UNIT = re.compile(
+    r"[$€£]-?[\d.,]+|-?\d[\d.,]*\s?(%|[$€£]|[nuµm]?s|sec|min|h|[kmgt]?i?b(ps|/s)?|[km]?g|°[cf])", re.I
+)
 MOST_METRICS = 500
 LARGEST = 1e300  # differences between readings must stay finite
 REPLAYED = HISTORY + 1000  # enough readings to fill a metric's history and then find its open episode
@@ -38,6 +43,9 @@ class Watch:
 
     def read(self, row: Proposition, time: float) -> dict[str, Change]:
         """Take a row, and give the changes that it brings."""
+        for role, value in row.roles:
+            if isinstance(value, str) and role not in NOT_METRICS and WITH_UNIT.fullmatch(value):
+                raise Fault(f'the reading "{excerpt(value)}" of {role} has a unit; move it to the heading')
         changes = {}
         for name, reading in readings(row):
             metric = self.metrics.get(name) or self._add(name, reading)
