@@ -47,9 +47,9 @@ _oat_task_noted(Work, Task) :- planning(Work, "Self", Task, _).
 % A requested task is worth its benefit, and more as its deadline nears: half of deadline_worth at ten minutes.
 task_worth(Task, Speaker, Delta, Directive) :-
     requested(Directive, Speaker, Task), _oat_directive_benefit(Directive, Delta).
-task_worth(Task, Creditor, deadline_worth * 60 / (60 + Tens), Commitment) :-
+task_worth(Task, Creditor, 1 + deadline_worth * 60 / (60 + Tens), Commitment) :-
     commitment(Commitment, "Self", Creditor, Task, _, _), requested(_, Creditor, Task), time_left(Commitment, Seconds),
-    Tens = #max { 0; Seconds / 10 }.
+    Tens = #max { 0; Each : Each = Seconds / 10 }.
 
 _oat_task_worth(Task, Entity, Delta, Because) :- task_worth(Task, Entity, Delta, Because).
 _oat_task_worth(Task, "Self", 40, Task) :- goal(_, "Self", Task), not task_worth(Task, _, _, _).
@@ -71,9 +71,10 @@ _oat_task_current(Work, Task) :- planning(Work, "Self", Task, in_progress), _oat
 current(Task) :- _oat_task_current(_, Task).
 suspended(Task) :- goal(_, "Self", Task), not current(Task).
 
-% With nothing in hand it takes up a task. Work that has no plan is simply carried on.
+% With nothing in hand it takes up a task. Work that offers no action of its own is simply carried on.
 _oat_task_option(take_up(Task), Task) :- _oat_task_ready(Task), not current(_).
-_oat_task_option(carry_on(Task), Task) :- current(Task), not desired(Task, _).
+_oat_task_option(carry_on(Task), Task) :- current(Task), not _oat_task_moving(Task).
+_oat_task_moving(Root) :- _oat_plan_advances(_, Goal), _oat_plan_aim(Goal, _, Root).
 
 %% Interruption
 
@@ -104,6 +105,8 @@ about(Action, Directive) :-
 
 effect(Action, Entity, interest_horizon, Delta, progress(Because)) :-
     _oat_task_option(Action, Task), _oat_task_worth(Task, Entity, Delta, Because).
+effect(take_up(Task), "Self", comfort_horizon, 2, unfinished) :-
+    _oat_task_option(take_up(Task), _), goal(Goal, "Self", Task), plan(_, Goal, found, _, _, _).
 effect(Switch, "Self", comfort_horizon, -switching_cost, switching) :- _oat_task_switch(Switch, _).
 effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directive)) :-
     _oat_task_interrupted(Directive, _, Work, Task), _oat_directive_effort(Directive, Delta).

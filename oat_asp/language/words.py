@@ -88,10 +88,7 @@ class Words:
 
     def with_phrases(self, phrases: Iterable[tuple[str, str]]) -> Words:
         """These words, and each (content type, template) that says enough to be told from other talk."""
-        # The phrase of a listed value words that value, and is no content of its own.
-        values = {value for pattern in self.patterns if not pattern.type for _, value in pattern.settings}
-        own = [(name, template) for name, template in phrases if Symbol(name) not in values]
-        patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in own)
+        patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in phrases)
         return evolve(self, patterns=(*self.patterns, *filter(None, patterns)))
 
     def values(self, role: str) -> list[tuple[Value, Choice]]:

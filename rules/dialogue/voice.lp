@@ -65,7 +65,7 @@ _oat_voice_stake(To, Ground, To, 30) :- _oat_voice_open(To, _, _, Ground), not s
 % The manner decides how much of the stake is secured. A stake that grows without end is held to 1000.
 effect(speak(To, Type, Content, Manner), Entity, interest_horizon, Gain, heeded(Ground, Delta)) :-
     conveys(speak(To, Type, Content, Manner), Ground), _oat_voice_stake(To, Ground, Entity, Delta),
-    _oat_voice_manner(Type, Manner, Force, _), Held = #min { Delta; 1000 }, Gain = Held * Force / 100.
+    _oat_voice_manner(Type, Manner, Force, _), Held = #min { 1000; Each : Each = Delta }, Gain = Held * Force / 100.
 
 _oat_tie_wanted(Entity) :- _oat_voice_stake(_, _, Entity, _).
 _oat_tie_wanted(To) :- _oat_voice_open(To, _, _, _).
@@ -103,7 +103,7 @@ _oat_voice_span(To, Ground, First, Last) :-
 _oat_voice_nagging(To, Ground, Cost) :-
     _oat_voice_span(To, Ground, First, Last), _oat_voice_patience(To, Patience),
     Unit = First / 100000 + Patience / 100000 + 1, Affair = First / Unit + Patience / Unit,
-    Cost = #min { 1000; nagging_cost * Affair / (Last / Unit + 1) }.
+    Cost = #min { 1000; Each : Each = nagging_cost * Affair / (Last / Unit + 1) }.
 effect(speak(To, Type, Content, Manner), To, comfort_horizon, -Cost, nagging(Ground)) :-
     conveys(speak(To, Type, Content, Manner), Ground), _oat_voice_nagging(To, Ground, Cost).
 

@@ -114,10 +114,11 @@ cannot_solve(Task) :- goal(Goal, "Self", Task), _oat_plan_hopeless(Goal, _).
 
 %% Planning as an action
 
-% Work goes to the innermost aim.
+% Work goes to the innermost aim that is not solved.
+_oat_plan_waits(Parent) :- subgoal(Goal, Parent, _), not _oat_plan_solved(Goal).
 _oat_plan_active(Goal) :-
     _oat_plan_aim(Goal, _, Root), not suspended(Root), not solved(Root),
-    not _oat_plan_solved(Goal), not subgoal(_, Goal, _).
+    not _oat_plan_solved(Goal), not _oat_plan_waits(Goal).
 
 candidate(make_plan(Goal)) :- _oat_plan_active(Goal), not _oat_plan_current(_, Goal, _).
 _oat_plan_advances(make_plan(Goal), Goal) :- _oat_plan_active(Goal), not _oat_plan_current(_, Goal, _).

@@ -49,6 +49,15 @@ def test_a_request_that_comes_as_the_same_task_ends_is_still_carried_out(talker)
     assert not agent.standing()
 
 
+def test_it_stays_with_its_task_between_a_subtask_and_the_next_step(talker):
+    nested = "precondition(sort, lit). subtask(light). desired(light, lit). adds(flick, lit)."
+    agent = talker("tasks", WORK + nested + "desired(wash, clean). adds(scrub, clean).")
+    agent.hear("request", ":tidy")
+    agent.hear("request", ":wash")
+    done = [words for words in agent.wait(12, every=3) if "Done" in words]
+    assert done == ["Done: tidy.", "Done: wash."] and "switch_task" not in agent.deeds
+
+
 def test_a_deadline_that_draws_near_makes_it_switch(talker):
     agent = talker("tasks", WORK.replace("6", "100000") + "desired(post, sent). adds(mail, sent).")
     agent.hear("request", ":tidy")

@@ -53,6 +53,9 @@ names_task(Content) :- task(Content).
 names_task(Content) :- task_for(Content, Task), task(Task).
 no_task(Reading) :- heard(Reading, _, _, _, (abilities; availability(_))).
 
+% It takes note of what others promise.
+message(Person, acknowledgment, noted, Reading) :- heard(Reading, _, Person, promise, Content), names_task(Content).
+
 %% Words
 
 phrase(query, plain, "By when should I {subject}?").

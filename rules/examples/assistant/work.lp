@@ -32,7 +32,7 @@ system("ProductionDB"; "Website"; "MailServer").
 
 % Severity makes a request urgent, and is no part of the task.
 task_for(fix_bug(System, Severity), fix_bug(System, none)) :- heard(_, _, _, _, fix_bug(System, Severity)).
-task_for(fix_bug(System, Severity), fix_bug(System, none)) :- heard(_, _, _, _, negation(fix_bug(System, Severity))).
+task_for(fix_bug(System, Severity), fix_bug(System, none)) :- called_off(fix_bug(System, Severity)).
 urgent(Reading) :- heard(Reading, _, _, _, fix_bug(_, critical)).
 
 % A restart is the cheaper repair. If its effector fails, the next plan restores the system instead.
@@ -53,6 +53,11 @@ contradicts(Reading, Content) :-
 % Any topic will do.
 topic(Topic) :- heard(_, _, _, _, write_report(Topic)).
 topic(Topic) :- past(directive(_, _, write_report(Topic), _, _, _), _).
+
+% To call off "the report" is to call off any.
+called_off(Content) :- heard(_, _, _, _, negation(Content)).
+called_off(Content) :- heard(_, _, _, withdraw, Content).
+task_for(write_report(none), write_report(Topic)) :- called_off(write_report(none)), topic(Topic).
 
 wants_deadline(write_report(Topic)) :- topic(Topic).
 desired(write_report(Topic), written(Topic)) :- topic(Topic).
