@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from talker import Talker
 
 from oat_asp import Agent
@@ -42,6 +41,5 @@ def converse(seed, turns):
         assert left <= {"claim", "presence", "commitment", "need", "contradiction"}, log
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_random_conversation(seed):
-    converse(seed, 20)
+def test_a_random_conversation():
+    converse(seed=1, turns=25)

@@ -53,7 +53,9 @@ names_task(Content) :- task(Content).
 names_task(Content) :- task_for(Content, Task), task(Task).
 no_task(Reading) :- heard(Reading, _, _, _, (abilities; availability(_))).
 
-% It takes note of what others promise.
+% It takes note of what others promise, and of word on what it is unsure of.
+message(Person, acknowledgment, noted, Reading) :-
+    heard(Reading, _, Person, assertion, Content), uncertain(Fluent), Content = (Fluent; negation(Fluent)).
 message(Person, acknowledgment, noted, Reading) :- heard(Reading, _, Person, promise, Content), names_task(Content).
 
 %% Words

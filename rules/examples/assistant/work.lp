@@ -72,6 +72,7 @@ precondition(proofread(Topic), drafted(Topic)) :- topic(Topic).
 desired(deploy_release, deployed).
 adds(run_tests, tested).
 adds(roll_out, deployed).      precondition(roll_out, (tested; approved)).
+proposition(approved).
 uncertain(approved).
 
 %% Words
