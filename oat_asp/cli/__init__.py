@@ -16,6 +16,8 @@ from oat_asp.notation.safe import printable
 # Command name: the module in this package that defines it as `command`.
 COMMANDS = {
     "run": "run",
+    "new": "new",
+    "examples": "examples",
     "check": "check",
     "test": "test",
     "chat": "chat",

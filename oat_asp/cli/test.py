@@ -67,4 +67,4 @@ def _list_idle(coverage: Coverage) -> None:
 
 
 def _say(text: str) -> None:
-    click.echo(printable(text))
+    click.echo(printable(text).rstrip())

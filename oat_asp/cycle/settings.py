@@ -12,7 +12,7 @@ from typing import Any
 from attrs import field, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.shipped import EXAMPLES
+from oat_asp.shipped import EXAMPLES, example_names
 
 _RANGES = {"budget": (0, 3600), "deadline": (0.001, 3600), "timeout": (0.01, 86400), "tick": (0.001, 86400)}
 _WHOLE_RANGES = {"memory_mb": (128, 2**20), "options": (0, 1000)}
@@ -37,7 +37,7 @@ class Settings:
 def find_agent(name: str | PathLike[str]) -> Path:
     """A path that holds rules, or else the shipped example of that name."""
     path = Path(name)
-    examples = sorted(each.name for each in EXAMPLES.iterdir() if each.is_dir() and each.name[0] != "_")
+    examples = example_names()
     if str(name) in examples and not (path.is_dir() and any(path.glob("*.lp"))):
         return EXAMPLES / path
     if not path.exists():

@@ -53,9 +53,9 @@ def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) ->
     """Plays a scenario up to its first failure. Rules that cannot be loaded are a fault."""
     with closing(_cast(scenario, subject)) as cast:
         cast.stub_all()
-        for loop in cast.loops.values() if coverage else ():
-            assert coverage
-            coverage.watch(loop)
+        if coverage:
+            for loop in cast.loops.values():
+                coverage.watch(loop)
         playing = _Playing(cast, scenario.file)
         for n, statement in enumerate(scenario.statements):
             try:
@@ -130,7 +130,7 @@ class _Playing:
                 check_spelling(expect, self.cast.loops)
         elif found:
             yield "but it was so" + (f" {len(found)} times:" if len(found) > 1 else " once:")
-            yield from unwanted(found, expect)
+            yield from unwanted(found, loops)
         else:
             yield "but it was not so:"
             yield from missing(expect, self.turns, loops)
