@@ -101,7 +101,7 @@ class WhyNot:
         yield self._headline("never a candidate")
         yield self._bundle("chosen", self.chosen)
         for n, each in enumerate(self.nearest):
-            yield from ("", "Another rule" if n else "The nearest rule", *each.lines())
+            yield from ("", "Another way stops at" if n else "The nearest rule", *each.lines(whole=not n))
 
     def _vetoed(self) -> Iterator[str]:
         yield self._headline("vetoed")
@@ -186,7 +186,7 @@ def why_not(
     done = dict(zip(rerun.chosen, record.actions, strict=True))
     matches = {term: done.get(term) or rerun.action(term) for term in fitting}
     matches = {term: each for term, each in matches.items() if where is None or where(each)}
-    asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 else action.strip()
+    asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 and "(" in action else action.strip()
     answer = WhyNot(record, asked, "never_candidate", recorded(record, rerun), list(matches.values()))
     if not matches:
         _explain_absence(answer, rerun, patterns, fitting, lexicon)

@@ -63,11 +63,11 @@ class Why:
     notes: list[str]
 
     def lines(self) -> list[str]:
-        vetoes = list(veto_lines(self.choice.vetoes))
+        vetoes, columns = list(veto_lines(self.choice.vetoes)), self.choice.columns
         parts = [
             list(self.chain.lines()),
             list(self._bundles()),
-            list(table(self.choice.columns)) if self.choice.columns else [],
+            list(table(columns)) if any(bundle.parts for bundle in columns.values()) else [],
             ["Vetoes", *vetoes] if vetoes else ["No vetoes."],
             self.notes,
         ]

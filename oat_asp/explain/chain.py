@@ -137,7 +137,7 @@ class Chain:
             return f"{node.id}  {node.entry.proposition.type}  [{where}]"
         entry = node.entry
         text = "the decision" if entry.kind == "decision" else proposition_text(entry.proposition)
-        does = "does " if entry.kind == "action" and entry.proposition.type != "speak" else ""
+        does = "does " * (entry.kind == "action" and entry.proposition.type not in ("speak", "silence"))
         elsewhen = node.parent is None or node.parent.cycle.number != node.cycle.number
         remark = _when(node) if elsewhen else _KINDS.get(entry.kind)
         return f"{node.id}  {does}{clipped(text, 240)}" + (f"  [{remark}]" if remark else "")

@@ -26,13 +26,13 @@ class Miss:
     cause: str
     deeper: Miss | None
 
-    def lines(self, indent: str = "  ") -> Iterator[str]:
-        yield f"{indent}{self.site}  {clipped(self.site.text, 240)}"
-        yield from (f"{indent}  holds  {clipped(each, 200)}" for each in self.held)
-        yield f"{indent}  FAILS  {self.literal}"
-        yield f"{indent}         {self.cause}"
-        if self.deeper:
-            yield from self.deeper.lines(indent + "  ")
+    def lines(self, whole: bool = True) -> Iterator[str]:
+        """Each rule down to the one whose failure has no rule behind it, or if not `whole`, just that one."""
+        if whole or not self.deeper:
+            yield f"  {self.site}  {clipped(self.site.text, 200)}"
+            yield from (f"    holds  {clipped(each, 200)}" for each in self.held)
+            yield f"    FAILS  {self.instance + ', which would come from' if self.deeper else self.literal}"
+        yield from self.deeper.lines(whole) if self.deeper else [f"           {self.cause}"]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -52,7 +52,7 @@ def miss(failure: Failure, rerun: Rerun) -> Miss | None:
     site = rerun.rules.site(failure.file, failure.line)
     deeper = miss(failure.deeper, rerun) if failure.deeper else None
     instance = text(failure.instance)
-    cause = _cause(failure, instance, rerun) + (", and the nearest rule for it is" if deeper else "")
+    cause = _cause(failure, instance, rerun)
     held = list(map(text, failure.held))
     return Miss(site, held, text(failure.literal), instance, cause, deeper) if site else None
 
@@ -65,7 +65,8 @@ def _cause(failure: Failure, instance: str, rerun: Rerun) -> str:
     if not isinstance(literal, Atom):
         return f"{instance} is false"
     if literal.nots == 1:
-        return f"there is {present or instance.removeprefix('not ')}"
+        giver = f", by {site}" if (site := rerun.site(failure.giver)) else ""
+        return f"there is {present or instance.removeprefix('not ')}{giver}"
     missing = f"there is no {instance.removeprefix('not not ')}"
     if failure.later and not failure.deeper:
         return f"{missing} yet: {failure.later} derives it, after the options are fixed"

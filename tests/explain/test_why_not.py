@@ -13,7 +13,7 @@ def failed(answer):
     """The line, literal and cause of each rule from the nearest down."""
     found, miss = [], answer.nearest[0]
     while miss:
-        found.append((miss.site.line, miss.literal, miss.cause.partition(", and the")[0]))
+        found.append((miss.site.line, miss.literal, miss.cause))
         miss = miss.deeper
     return found
 
@@ -29,7 +29,11 @@ def test_the_command_follows_helpers_to_the_comparison_that_failed(tmp_path):
 @pytest.mark.parametrize(
     ("rules", "action", "expected"),
     [
-        ("candidate(go) :- not busy(1).\nbusy(1).", "go", [(2, "not busy(1)", "there is busy(1)")]),
+        (
+            "candidate(go) :- not busy(1).\nbusy(1).",
+            "go",
+            [(2, "not busy(1)", "there is busy(1), by agent.lp:3")],
+        ),
         (
             "candidate(go(P)) :- place(P). place(home).",
             "go(mars)",
@@ -51,7 +55,7 @@ def test_the_command_follows_helpers_to_the_comparison_that_failed(tmp_path):
         (
             "candidate(A) :- open(A), not shut(A).\nopen(go). shut(go).\ncandidate(A) :- ping(_, _), ask(A).",
             "go",
-            [(2, "not shut(A)", "there is shut(go)")],
+            [(2, "not shut(A)", "there is shut(go), by agent.lp:3")],
         ),
         (
             "candidate(go) :- a.\na :- b.\nb :- a.",

@@ -32,22 +32,19 @@ from oat_asp.solver.vocabulary import WEIGHED
 
 def survey(program: Program, question: tuple[Problem, Actions | None], consult: Consult) -> Survey:
     """Runs the cycle again, with the bundle that was recorded if one is given, and traces its rules."""
-    trial, phases, schema = (
-        Trial(program, question[0], consult, question[1]),
-        program.phases,
-        program.outline.schema,
-    )
-    trace = Trace(trial.grounding, schema, trial.problem.atoms)
+    trial, schema = Trial(program, question[0], consult, question[1]), program.outline.schema
+    trace = Trace(program, trial.grounding, trial.problem.atoms)
     trial.observe()
-    trace.add([*phases.facts, *phases.observe])
+    trace.after("observe")
     trial.orient()
-    trace.add(phases.orient)
+    trace.after("orient")
     trial.weigh()
     options = trial.options()
     trial.decide()
-    trace.add(phases.decide if trial.bundle else ())
+    if trial.bundle:
+        trace.after("decide")
     trial.act()
-    trace.add(phases.act)
+    trace.after("act")
     origins = trace.origins()
     vetoes = [
         Objection(critic, action, origins.get(("veto", critic, action)) or _critic(program, critic, action))
@@ -72,7 +69,7 @@ def rivals(program: Program, question: tuple[Problem, Actions, int, int], consul
         return Rivals(None, [], trial.ledger.nothing(), False)
     without = (led_by if chosen[place] == SILENCE else doing)([chosen[place]]).denied()
     runner_up = trial.best(without) or trial.best(exactly(chosen).denied())
-    seen = [chosen[0], *(runner_up.actions[:1] if runner_up else ())]
+    seen = [chosen[0], SILENCE, *(runner_up.actions[:1] if runner_up else ())]
     others: list[Sheet] = []
     while runner_up and len(others) < further and (sheet := trial.best(without, led_by(seen).denied())):
         others.append(sheet)

@@ -106,7 +106,8 @@ class Failure:
 
     `held` are the literals before it and `instance` the literal itself, with the values of one attempt.
     `present` are atoms that make a `not` fail, or that resemble a missing atom. `value` is an aggregate's.
-    `later` names the phase that derives the atom too late, and `deeper` says why the atom is missing.
+    `giver` is the rule behind the first of them that makes a `not` fail. `later` names the phase that
+    derives the atom too late, and `deeper` says why the atom is missing.
     """
 
     wanted: Term
@@ -117,5 +118,10 @@ class Failure:
     instance: Literal
     present: tuple[Term, ...] = ()
     value: Term = None
+    giver: Origin | None = None
     later: str = ""
     deeper: Failure | None = None
+
+    @property
+    def deepest(self) -> Failure:
+        return self.deeper.deepest if self.deeper else self

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.inquiry.findings import Failure
+from oat_asp.solver.inquiry.findings import Failure, Origin
 from oat_asp.solver.inquiry.rewriting import (
     ANY,
     derivations,
@@ -31,8 +31,8 @@ from oat_asp.solver.stage import block, step
 from oat_asp.solver.syntax import Aggregate, Atom, Literal, Rule, Test
 from oat_asp.solver.terms import Op, Signature, Term, Var, order, signature, subterms, unify, variables
 
-_DEPTH = 6
-_MOST_PROBES = 400
+_DEPTH = 14
+_MOST_ATTEMPTS = 600
 _WITNESSES = 3
 _SHOWN = 3
 
@@ -55,7 +55,8 @@ class Nearest:
 
     def __init__(self, program: Program, grounding: Grounding) -> None:
         self.grounding, self.schema = grounding, program.outline.schema
-        self.probes = count()
+        self.probes, self.attempts = count(), count()
+        self.known: dict[Term, _Miss | None] = {}
         self.fresh = fresh_variables("Any")
         phases = program.phases
         self.rules: dict[Signature, list[tuple[Rule, Term, tuple[Literal, ...]]]] = defaultdict(list)
@@ -70,24 +71,30 @@ class Nearest:
         misses = [miss for atom in wanted for miss in self._misses(atom, ())]
         misses.sort(key=lambda miss: miss.nearness, reverse=True)
         kept = [m.failure for m in misses if m.named == misses[0].named and (m.named or self._ends_well(m))]
-        return list({(each.file, each.line): each for each in reversed(kept)}.values())[::-1]
+        by_cause: dict[object, Failure] = {}
+        for each in kept:
+            by_cause.setdefault((each.deepest.file, each.deepest.line, each.deepest.literal), each)
+        return list(by_cause.values())
 
     def _ends_well(self, miss: _Miss) -> bool:
         """Whether input or a fact could have supplied what is missing."""
-        failure = miss.failure
-        while failure.deeper:
-            failure = failure.deeper
+        failure = miss.failure.deepest
         literal = failure.instance
         if not isinstance(literal, Atom) or literal.nots or failure.later:
             return miss.own
         givers = self.rules[signature(literal.term)]
         return miss.own and all(rule.is_fact for rule, _, _ in givers)
 
+    def _nearest(self, wanted: Term, path: tuple[Rule, ...]) -> _Miss | None:
+        if wanted not in self.known:
+            self.known[wanted] = max(self._misses(wanted, path), key=lambda miss: miss.nearness, default=None)
+        return self.known[wanted]
+
     def _misses(self, wanted: Term, path: tuple[Rule, ...]) -> Iterator[_Miss]:
         pattern = replace(wanted, lambda part: next(self.fresh) if type(part) in (Var, Op) else None)
         for rule, head, body in self.rules[signature(wanted)]:
             bound = unifier(head, pattern) if rule not in path else None
-            if bound and (body or bound[1]) and next(self.probes) < _MOST_PROBES:
+            if bound and (body or bound[1]) and next(self.attempts) < _MOST_ATTEMPTS:
                 with suppress(Fault):
                     if miss := self._attempt(wanted, rule, (*bound[1], *body), bound[0], path):
                         yield miss._replace(named=miss.named + _spelt_out(head, wanted))
@@ -116,8 +123,7 @@ class Nearest:
             failure = self._described(Failure(wanted, rule.file, rule.line, tuple(held), literal, instance))
             deeper = None
             if is_positive(instance) and len(path) < _DEPTH:
-                inner = self._misses(replace(instance.term, _blank), (*path, rule))
-                deeper = max(inner, key=lambda miss: miss.nearness, default=None)
+                deeper = self._nearest(replace(instance.term, _blank), (*path, rule))
             named = deeper.named if deeper and names_in(literal) & fixed else 0
             held_share = (reached + (deeper.held if deeper else 0)) / len(pairs)
             failure = evolve(failure, deeper=deeper.failure) if deeper else failure
@@ -159,7 +165,10 @@ class Nearest:
             return failure
         atoms = sorted(self.grounding.atoms(*signature(literal.term)), key=order, reverse=True)
         if literal.nots == 1:
-            return evolve(failure, present=tuple(a for a in atoms if unify(literal.term, a))[:_SHOWN])
+            present = tuple(atom for atom in atoms if unify(literal.term, atom))[:_SHOWN]
+            givers = [rule for rule, _, _ in self.rules[signature(literal.term)] if rule.is_plain]
+            giver = self.grounding.source(present[0], givers) if present else None
+            return evolve(failure, present=present, giver=Origin(giver.file, giver.line) if giver else None)
         if literal.term[0] == "past":
             atoms = [
                 atom

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ from oat_asp.solver.inquiry.rewriting import (
     replace,
     substitute,
 )
-from oat_asp.solver.schema import Schema
-from oat_asp.solver.stage import block, step
+from oat_asp.solver.program import Program
+from oat_asp.solver.stage import Block, block, step
 from oat_asp.solver.syntax import Aggregate, Atom, Element, Literal, Rule, Test
 from oat_asp.solver.terms import Op, Signature, Term, Var, order, signature, subterms, unify
 
@@ -37,24 +37,39 @@ class _Firing(NamedTuple):
     body: tuple[Term, ...]
 
 
+class _Plan(NamedTuple):
+    """A program's rules by number, its ground facts, and the probes of each phase."""
+
+    rules: list[Rule]
+    facts: list[_Firing]
+    probes: dict[str, Block]
+
+
+@lru_cache(maxsize=16)
+def _plan(program: Program) -> _Plan:
+    plan, phases = _Plan([], [], {}), program.phases
+    placed = [*phases.facts, *phases.observe], phases.orient, phases.decide, phases.act
+    for phase, rules in zip(("observe", "orient", "decide", "act"), placed, strict=True):
+        probes: list[Rule] = []
+        for rule in rules:
+            if rule.is_fact and is_ground(rule.heads()[0]):
+                plan.facts.append(_Firing(len(plan.rules), rule.heads()[0], ()))
+            else:
+                probes += _probes(rule, len(plan.rules))
+            plan.rules.append(rule)
+        plan.probes[phase] = block(step(probe, quiet=True) for probe in probes)
+    return plan
+
+
 class Trace:
     """Each phase's rules are traced when the phase is over, so that they see what they saw."""
 
-    def __init__(self, grounding: Grounding, schema: Schema, given: Sequence[Term]) -> None:
-        self.grounding, self.schema = grounding, schema
-        self.given = list(given)
-        self.rules: list[Rule] = []
-        self.facts: list[_Firing] = []
+    def __init__(self, program: Program, grounding: Grounding, given: Sequence[Term]) -> None:
+        self.grounding, self.schema, self.given = grounding, program.outline.schema, given
+        self.rules, self.facts, self.probes = _plan(program)
 
-    def add(self, rules: Iterable[Rule]) -> None:
-        steps = []
-        for rule in rules:
-            if rule.is_fact and is_ground(rule.heads()[0]):
-                self.facts.append(_Firing(len(self.rules), rule.heads()[0], ()))
-            else:
-                steps += [step(probe, quiet=True) for probe in _probes(rule, len(self.rules))]
-            self.rules.append(rule)
-        self.grounding.ground(block(steps))
+    def after(self, phase: str) -> None:
+        self.grounding.ground(self.probes[phase])
 
     def origins(self) -> dict[Term, Origin]:
         """For each atom, the rule of its shortest proof, so that no atom is explained by itself."""
