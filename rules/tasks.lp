@@ -120,7 +120,7 @@ _oat_news_event(Task, switched, task_switched(Task), Recent) :-
 _oat_voice_also(News, Recent) :- news(News, _, _, switched, _, Recent, _).
 
 % To take up a task that has a plan already is to resume it.
-_oat_news_event(Task, resuming, resuming(Task), Work) :-
+_oat_news_event(Task, resuming, resuming(Task, none), Work) :-
     _oat_task_current(Work, Task), past(planning(Work, _, _, _), 1), not recent_action(_, _),
     goal(Goal, "Self", Task), past(plan(_, Goal, found, _, _, _), _).
 

@@ -23,7 +23,7 @@ proposition(report(event)).
 proposition(step_taken(task, step, number(number), number(of))).
 proposition(step_failed(task, step)).
 proposition(subtask_begun(task, subtask)).
-proposition(resuming(task)).
+proposition(resuming(task, after)).
 proposition(task_solved(task)).
 proposition(task_unsolved(task)).
 proposition(not_enough_knowledge(task, fluent)).
@@ -40,8 +40,9 @@ _oat_news_event(Root, step_failed, step_failed(Task, Subtask), Failure) :-
     past(failure(Failure, Goal, Subtask, _), 1), subtask(Subtask), _oat_plan_aim(Goal, Task, Root).
 _oat_news_event(Root, subtask, subtask_begun(Task, Subtask), Goal) :-
     past(subgoal(Goal, Parent, Subtask), 1), _oat_plan_aim(Parent, Task, Root).
-_oat_news_event(Root, resuming, resuming(Task), Goal) :-
-    subgoal(Goal, Parent, _), _oat_plan_solved(Goal), _oat_plan_aim(Parent, Task, Root), not _oat_plan_solved(Parent).
+_oat_news_event(Root, resuming, resuming(Task, Subtask), Goal) :-
+    subgoal(Goal, Parent, Subtask), _oat_plan_solved(Goal), _oat_plan_aim(Parent, Task, Root),
+    not _oat_plan_solved(Parent).
 
 % A goal that is met as soon as it is formed is no news.
 _oat_news_event(Task, solved, task_solved(Task), Goal) :-
@@ -95,7 +96,7 @@ _oat_voice_phrase(report, plain, "{event}.").
 _oat_voice_phrase(step_taken, plain, "Step {number} of {of}: {step:words}.").
 _oat_voice_phrase(step_failed, plain, "I tried to {step:words}, and failed. I'll look for another way.").
 _oat_voice_phrase(subtask_begun, plain, "To {task:words}, I first have to {subtask:words}.").
-_oat_voice_phrase(resuming, plain, "Back to the earlier task: {task:words}.").
+_oat_voice_phrase(resuming, plain, "{?I managed to {after:words}. }Back to the earlier task: {task:words}.").
 _oat_voice_phrase(task_solved, plain, "Done: {task:words}.").
 _oat_voice_phrase(task_unsolved, plain, "I can't find a way to {task:words}.").
 _oat_voice_phrase(not_enough_knowledge, plain, "I don't know enough to {task:words}.").

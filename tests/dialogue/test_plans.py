@@ -86,7 +86,7 @@ def test_it_reports_subtask_steps_resuming_and_solved(talker):
     assert agent.step("(:thirst)") + agent.wait(9) == [
         "To make tea, I first have to shop.",
         "Step 1 of 2: walk.",
-        "Back to the earlier task: make tea.",
+        "I managed to shop. Back to the earlier task: make tea.",
         "Done: make tea.",
     ]
 

@@ -53,9 +53,8 @@ names_task(Content) :- task(Content).
 names_task(Content) :- task_for(Content, Task), task(Task).
 no_task(Reading) :- heard(Reading, _, _, _, (abilities; availability(_))).
 
-% It takes note of what others promise, and of word on what it is unsure of.
-message(Person, acknowledgment, noted, Reading) :-
-    heard(Reading, _, Person, assertion, Content), uncertain(Fluent), Content = (Fluent; negation(Fluent)).
+% It takes note of what others tell it, and of what they promise.
+message(Person, acknowledgment, noted, Reading) :- heard(Reading, _, Person, _, _), finds(_, _, Reading).
 message(Person, acknowledgment, noted, Reading) :- heard(Reading, _, Person, promise, Content), names_task(Content).
 
 %% Words

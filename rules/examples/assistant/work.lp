@@ -75,6 +75,10 @@ adds(roll_out, deployed).      precondition(roll_out, (tested; approved)).
 proposition(approved).
 uncertain(approved).
 
+% It takes anyone's word on that, asked or not.
+finds(approved, true, Reading) :- heard(Reading, _, _, assertion, approved).
+finds(approved, false, Reading) :- heard(Reading, _, _, assertion, negation(approved)).
+
 %% Words
 
 phrase(migrate_data, plain, "migrate the data").
