@@ -29,7 +29,10 @@ class Faculty:
         return ()
 
     def prepare(self, cycle: Cycle) -> None:
-        """May add to `cycle.facts` and `cycle.recalled`, once the percepts are named."""
+        """May add to `cycle.facts` and `cycle.recalled`, once the percepts are named.
+
+        A fact is of a sensed predicate, or of one named `_oat_...` that no rule derives.
+        """
 
     def conclude(self, cycle: Cycle) -> None:
         """May add entries to the finished cycle, before it is stored."""

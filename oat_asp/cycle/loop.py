@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from os import PathLike, environ
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from attrs import astuple, evolve
 
 from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.echo import Echoes
 from oat_asp.cycle.faculty import Faculty, is_unheard, load_faculty
 from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import admit, open_cycle
@@ -45,6 +47,7 @@ class Loop:
         self.effectors: dict[str, Effector] = {}
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
+        self.echoes = Echoes()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         try:
             self.stream.add_revision(
@@ -68,17 +71,23 @@ class Loop:
 
     def cycle(self, situation: Situation, notes: Mapping[str, str] | None = None) -> Decision:
         """One turn. `notes` are stored with it, in the same transaction. A fault leaves nothing stored."""
-        # Observe: percepts, sensors and internal sensing.
-        cycle, seen = self.observe(situation)
-        # Orient and Decide: the rules.
-        self.mind.think(cycle, seen)
+        started, forgetful = perf_counter(), self.is_forgetful()
+        if echo := self.echoes.find(situation) if forgetful else None:
+            cycle = echo.fill(self._open(situation))
+        else:
+            # Observe: percepts, sensors and internal sensing.
+            cycle, seen = self.observe(situation)
+            # Orient and Decide: the rules.
+            self.mind.think(cycle, seen, started)
+            if forgetful and not self.faculties:
+                self.echoes.learn(cycle)
         for faculty in self.faculties:
             faculty.conclude(cycle)
             notes = {**(notes or {}), **faculty.notes(cycle)}
         # Act: the choice is committed before any effector runs.
         acted = [action for action in cycle.actions if action.type in self.effectors]
         cycle.dispatched = [str(action.id) for action in acted]
-        self.stream.append(cycle, notes)
+        self.stream.append(cycle, notes, echo.packed(cycle) if echo else None)
         self.mind.memory.remember(cycle)
         for action in acted:
             self.stream.add_outcome(str(action.id), perform(self.effectors[action.type], action))
@@ -88,10 +97,8 @@ class Loop:
 
     def observe(self, raw: Situation) -> tuple[Cycle, Situation]:
         """A new cycle with its percepts admitted, and the situation as sensors and faculties left it."""
-        previous = self.previous
-        time = raw.time if raw.time is not None else previous.time + 1 if previous else 0
-        cycle = open_cycle(previous.number + 1 if previous else 1, raw, time, self.stream, self.reserved)
-        seen = raw if raw.time is not None else evolve(raw, time=time)
+        previous, cycle = self.previous, self._open(raw)
+        seen = raw if raw.time is not None else evolve(raw, time=cycle.time)
         for sensor in self.sensors:
             with blaming("a sensor"):
                 if added := tuple(map(proposition_from_json, sensor(seen) or ())):
@@ -106,6 +113,18 @@ class Loop:
         for faculty in self.faculties:
             faculty.prepare(cycle)
         return cycle, seen
+
+    def _open(self, raw: Situation) -> Cycle:
+        previous = self.previous
+        time = raw.time if raw.time is not None else previous.time + 1 if previous else 0
+        return open_cycle(previous.number + 1 if previous else 1, raw, time, self.stream, self.reserved)
+
+    def is_forgetful(self) -> bool:
+        """Whether the next cycle will follow from its input alone, so that it may echo an earlier one."""
+        acted = self.previous and self.previous.dispatched
+        return self.settings.fast and not (
+            self.mind.memory.matters or self.sensors or self.faculties or acted
+        )
 
     def faculty(self, name: str) -> Faculty:
         """The faculty of this name, attached now if the rules did not ask for it."""

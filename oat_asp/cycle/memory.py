@@ -64,6 +64,8 @@ class Memory:
         self.derivable = {head[0] for rule in outline.derivers for head in rule.heads()}
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
+        timed = not self.senses.read.isdisjoint({("_oat_previous", 1), ("_oat_elapsed", 1)})
+        self.matters = bool(self._looks_back or self.schema.standing or timed)
         if self._looks_back:
             self.window.extend(map(self._kept, stream.cycles(after - self.schema.memory + 1, after)))
         for id in stream.standing(after):
@@ -113,7 +115,11 @@ class Memory:
     def remember(self, cycle: Cycle) -> None:
         """Takes in a finished cycle."""
         self.previous, self.current = cycle, None
-        kept = self._kept(cycle) if self._looks_back else []
+        kept = (
+            self._kept(cycle)
+            if self._looks_back and (self.schema.memory or self.standing or cycle.began)
+            else []
+        )
         self.window.append(kept)
         for id in cycle.began:
             if sensed := self.recall(id):

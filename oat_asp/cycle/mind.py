@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import perf_counter
 
+from attrs import evolve
+
 from oat_asp.cycle.lifting import lift
 from oat_asp.cycle.meeting import Meeting
 from oat_asp.cycle.memory import Memory
@@ -42,11 +44,16 @@ class Mind:
         problem = Problem(sensing.atoms, settings.budget, settings.deadline, settings.options, settings.fast)
         return problem, lambda chains: Meeting(chains, cycle, self.memory, sensing.slots).facts(), sensing
 
-    def think(self, cycle: Cycle, seen: Situation | None = None) -> None:
-        """Runs the rules, and lifts what they made into the cycle. Memory is left as it was."""
+    def think(self, cycle: Cycle, seen: Situation | None = None, opened: float | None = None) -> None:
+        """Runs the rules, and lifts what they made into the cycle. Memory is left as it was.
+
+        A deadline counts from `opened`. Recording takes about as long as sensing, so that is kept back.
+        """
         started = perf_counter()
         problem, consult, sensing = self.pose(cycle, seen)
         sensed = perf_counter()
+        if problem.deadline is not None:
+            problem = evolve(problem, deadline=max(problem.deadline - 2 * (sensed - (opened or started)), 0))
         answer, recalled = self.solver.solve(problem, consult)
         cycle.reused, self.detour = recalled or answer.reused, answer.detour
         solved = perf_counter()

@@ -43,7 +43,7 @@ class Problem:
 
     atoms: tuple[Term, ...]
     budget: float = 2.0
-    deadline: float | None = None
+    deadline: float | None = field(default=None, eq=False)
     options: int = 5
     fast: bool = True
 

@@ -62,7 +62,7 @@ def compile_program(sources: Sequence[Source]) -> Program:
     return Program(
         rules,
         defined,
-        Outline(schema, read_senses(rules, phases), derivers),
+        Outline(schema, read_senses(rules, phases, schema), derivers),
         phases,
         observe=_stage("Observe", needed, schema),
         orient=_stage("Orient", phases.orient, schema),

@@ -6,21 +6,41 @@ from collections.abc import Sequence
 
 from oat_asp.solver.exchange import Senses
 from oat_asp.solver.phases import Phases
+from oat_asp.solver.schema import Schema
 from oat_asp.solver.syntax import Aggregate, Atom, Element, Rule, atoms
-from oat_asp.solver.terms import Var, signature, variables
-from oat_asp.solver.vocabulary import CONTEXT
+from oat_asp.solver.terms import Term, Var, signature, variables
+from oat_asp.solver.vocabulary import CHOICE, CONTEXT, SENSED
 
 
-def read_senses(rules: Sequence[Rule], phases: Phases) -> Senses:
+def read_senses(rules: Sequence[Rule], phases: Phases, schema: Schema) -> Senses:
     placed = [*phases.observe, *phases.orient, *phases.decide, *phases.act, *phases.critics]
     read = [atom for rule in placed for atom, _ in rule.reads()]
-    past = {atom: None for atom in read if signature(atom) == ("past", 2)}
+    recalled = [atom for rule in _able(placed, phases.facts, schema) for atom, _ in rule.reads()]
+    past = {atom: None for atom in recalled if signature(atom) == ("past", 2)}
     return Senses(
         read=frozenset(map(signature, read)),
         past=tuple(atom[1:] for atom in past),
-        did=tuple({atom[2]: None for atom in read if signature(atom) == ("did", 2)}),
+        did=tuple({atom[2]: None for atom in recalled if signature(atom) == ("did", 2)}),
         browses=any(map(_browses, rules)),
     )
+
+
+def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:
+    """The rules that could ever fire. A library's often waits on something that the author never derives."""
+    derived = {signature(rule.heads()[0]) for rule in facts}.union(SENSED, CHOICE)
+
+    made = {signature(head) for rule in rules for head in rule.heads()}
+
+    def may_hold(atom: Term) -> bool:
+        given = atom[0].startswith("_oat_") and signature(atom) not in made
+        return given or signature(atom) in derived or schema.declares(atom)
+
+    waiting = {rule: [atom for atom, needed in rule.reads() if needed] for rule in rules}
+    while ready := [rule for rule, needs in waiting.items() if all(map(may_hold, needs))]:
+        for rule in ready:
+            derived.update(map(signature, rule.heads()))
+            del waiting[rule]
+    return [rule for rule in rules if rule not in waiting]
 
 
 def _browses(rule: Rule) -> bool:

@@ -73,22 +73,30 @@ def _pack_raw(cycle: Cycle) -> list[Any]:
     return packed
 
 
-def pack(cycle: Cycle) -> str:
-    raw = cycle.raw
-    record = {name: getattr(cycle, name) for name in _PLAIN} | {
+def pack_outcome(cycle: Cycle) -> str:
+    """The part of a record that holds the percepts and what the rules made of them."""
+    record = {
         "raw": _pack_raw(cycle),
-        "frame": raw.name is not None or raw.time is not None or raw.roles,
         "entries": [(pack_value(e.proposition), e.kind, e.phase, e.term, e.lifted) for e in cycle.entries],
         "facts": cycle.facts,
         "effects": cycle.effects,
         "breaches": cycle.breaches,
         "vetoes": [(veto.critic, pack_value(veto.action), veto.term) for veto in cycle.vetoes],
         "reports": cycle.reports,
-        "unproved": not cycle.optimal,
     }
-    if record["frame"]:
-        record["frame"] = [raw.time, raw.stamp, pack_value(Proposition("situation", raw.roles, raw.name))]
     return _dumps({name: value for name, value in record.items() if value})
+
+
+def pack(cycle: Cycle, outcome: str | None = None) -> str:
+    """`outcome` is what `pack_outcome` would give, if the caller has it already."""
+    raw = cycle.raw
+    record = {name: value for name in _PLAIN if (value := getattr(cycle, name))}
+    if not cycle.optimal:
+        record["unproved"] = True
+    if raw.name is not None or raw.time is not None or raw.roles:
+        record["frame"] = [raw.time, raw.stamp, pack_value(Proposition("situation", raw.roles, raw.name))]
+    parts = _dumps(record)[1:-1], (outcome or pack_outcome(cycle))[1:-1]
+    return "{" + ",".join(filter(None, parts)) + "}"
 
 
 def unpack(number: int, situation: str, time: float, revision: str, text: str) -> Cycle:

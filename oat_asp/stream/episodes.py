@@ -53,8 +53,7 @@ class Episodes:
 
     def catch_up(self) -> None:
         stream, last = self.stream, self.stream.length
-        with reporting(stream.path), stream.database as database:
-            database.execute("BEGIN")
+        with stream.transaction() as database:
             for cycle in stream.cycles(self.indexed + 1, last):
                 rows = [(cue, cycle.number) for cue in cues(contents(cycle))]
                 database.executemany("INSERT OR IGNORE INTO cues VALUES (?, ?)", rows)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from heapq import merge
 from itertools import groupby
 from os import PathLike
@@ -38,6 +40,8 @@ class Stream:
         self._cache: OrderedDict[str, Cycle] = OrderedDict()
         self._cached = 0
         self._contents: Contents | None = None
+        self._numbered = False
+        self._unused: str | None = None
         self._lock: Lock | None = None
         with reporting(self.path):
             if self.path and not write:
@@ -90,7 +94,7 @@ class Stream:
         if name in self._cache:
             self._cache.move_to_end(name)
             return self._cache[name]
-        rows = self.query(_BY_NAME, name)
+        rows = [] if name == self._unused else self.query(_BY_NAME, name)
         return self._keep(self._unpack(rows[0])) if rows else None
 
     def called(self, name: str) -> Cycle | None:
@@ -179,22 +183,35 @@ class Stream:
             json.dumps(pack_value(outcome.value)),
         )
 
-    def append(self, cycle: Cycle, notes: Mapping[str, str] | None = None) -> None:
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """A temporary stream has no other reader and no future, so it never commits."""
+        with reporting(self.path), self.database if self.path else nullcontext():
+            if not self.database.in_transaction:
+                self.database.execute("BEGIN")
+            yield self.database
+
+    def append(
+        self, cycle: Cycle, notes: Mapping[str, str] | None = None, outcome: str | None = None
+    ) -> None:
         """Stores a cycle and its notes in one transaction."""
         number, database, contents = cycle.number, self.database, Contents(cycle)
-        before = self._contents or Contents(self.cycle(number - 1))
+        if self._contents is None:
+            self._contents = Contents(self.cycle(number - 1))
+            self._numbered = not self.query("SELECT 1 FROM cycles WHERE situation <> 'S' || cycle LIMIT 1")
         renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
-        row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle)
-        with reporting(self.path), database:
-            database.execute("BEGIN")
+        row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle, outcome)
+        with self.transaction():
             database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
-            contents.index(database, number, before)
+            contents.index(database, number, self._contents)
             self._index_standing(cycle)
             if notes:
                 database.executemany(
                     "REPLACE INTO notes VALUES (?, ?, ?)", [(k, number, v) for k, v in notes.items()]
                 )
         self._contents = contents
+        self._numbered &= cycle.situation == f"S{number}"
+        self._unused = f"S{number + 1}" if self._numbered else None
         self._keep(cycle)
 
     def _index_standing(self, cycle: Cycle) -> None:
