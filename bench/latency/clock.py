@@ -45,6 +45,7 @@ def interleave(
     cpu: bool,
     seconds: float,
     rounds: int = 10,
+    between: Callable[[], object] = lambda: None,
 ) -> dict[str, Laps]:
     """Gives every contender the same inputs in order, in turns, so that all meet the same load.
 
@@ -58,6 +59,7 @@ def interleave(
                 continue
             end = time.perf_counter() + seconds / rounds
             for argument in inputs[len(own.ms) : len(own.ms) + ceil(len(inputs) / rounds)]:
+                between()
                 ms, result = lap(call, argument, cpu)
                 own.ms.append(ms)
                 own.results.append(result)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from bench.latency.peers import PROGRAMS, Choice, Decider
 from bench.latency.tasks import Bundles, Pick, Readings, as_facts
 from oat_asp import Agent
+from oat_asp.cycle.agent import loop_of
 from oat_asp.cycle.decision import record_of
 
 
@@ -26,6 +29,11 @@ def oat(task: Pick | Bundles, **settings: Any) -> Decider:
         )
 
     return decide
+
+
+def forgetter(task: Pick | Bundles) -> Callable[[], object]:
+    """Drops the searches that agents with these rules could reuse when a change misses the best options."""
+    return partial(loop_of(agent_for(task)).solver.call, "oat_asp.solver.costs:forget")
 
 
 def oat_plain(task: Pick | Bundles) -> Decider:

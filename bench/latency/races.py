@@ -66,14 +66,17 @@ def race(workload: str, task: Pick | Bundles, kind: str, cpu: bool, seconds: flo
     inputs = inputs[warm_up:]
     judge = _judge(task)
     figures = {}
-    for name, laps in interleave(deciders, inputs, cpu, seconds).items():
+    between = ours.forgetter(task) if kind == "drift" else lambda: None
+    for name, laps in interleave(deciders, inputs, cpu, seconds, between=between).items():
         for readings, choice in zip(inputs, laps.results, strict=False):
             if not judge(readings.levels, choice):
                 raise AssertionError(
                     f"{name} chose {choice} wrongly on {workload}, at levels {readings.levels}"
                 )
         kept = [
-            ms for ms, choice in zip(laps.ms, laps.results, strict=True) if kind != "new" or not choice.reused
+            ms
+            for ms, choice in zip(laps.ms, laps.results, strict=True)
+            if kind == "recurring" or not choice.reused
         ]
         figures[name] = {
             "cycles": len(kept),

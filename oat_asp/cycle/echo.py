@@ -58,13 +58,13 @@ def _mover(part: Any) -> Mover | None:
     """A function that gives this part of a record with a later cycle's ids, or None if it holds no id."""
     kind = type(part)
     if kind is Ref:
-        name = _own_part(part.id)
-        return None if name is None else lambda cycle: Ref(cycle.situation + name, part.dangling)
+        rest = _after_situation(part.id)
+        return None if _is_fixed(part.id) else lambda cycle: Ref(cycle.situation + rest, part.dangling)
     if kind is Handle:
-        name = None if part.kind == "set" else _own_part(part.label)
-        if name is None:
+        rest = _after_situation(part.label)
+        if part.kind == "set" or _is_fixed(part.label):
             return None
-        return lambda cycle: part._replace(cycle=part.cycle and cycle.number, label=cycle.situation + name)
+        return lambda cycle: part._replace(cycle=part.cycle and cycle.number, label=cycle.situation + rest)
     if kind is Proposition or kind is SetOf:
         inner = _mover(part.roles if kind is Proposition else part.items)
         if inner is None:
@@ -77,9 +77,13 @@ def _mover(part: Any) -> Mover | None:
     return lambda cycle: make([moved(cycle) if moved else each for each, moved in pairs])
 
 
-def _own_part(label: str) -> str | None:
-    """What follows the situation in an id. The label of an unlifted derivation names no situation."""
-    return None if label.startswith("unlifted_") else "".join(label.partition(".")[1:])
+def _after_situation(id: str) -> str:
+    return "".join(id.partition(".")[1:])
+
+
+def _is_fixed(id: str) -> bool:
+    """The stand-in for a derived proposition that was kept out of the stream names no situation."""
+    return id.startswith("unlifted_")
 
 
 class Echoes:

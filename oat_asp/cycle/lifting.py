@@ -95,7 +95,8 @@ class _Choice:
             *(effect[4] for effect in self.answer.effects if effect[0] == primary),
         ]
         return tuple(
-            Ref(handle.label) for handle in sorted({h for t in terms for h in ids_in(self.derived.open(t))})
+            Ref(handle.label)
+            for handle in sorted({h for t in set(terms) for h in ids_in(self.derived.open(t))})
         )
 
     def _action(self, term: Term, decision: Ref) -> Proposition:

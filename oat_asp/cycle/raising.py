@@ -45,7 +45,7 @@ class Raising:
         roles = self.types.get(term[0])
         if roles is None or len(roles) != len(term) - 1:
             return Proposition(
-                term[0] or TUPLE, tuple((f"arg{n}", self.value(t)) for n, t in enumerate(term[1:], 1))
+                term[0] or TUPLE, tuple([(f"arg{n}", self.value(term[n])) for n in range(1, len(term))])
             )
         found = (
             (role.name, self._role(role, t)) for role, t in zip(roles, term[1:], strict=True) if t != NONE

@@ -24,6 +24,7 @@ SILENCE = ("silence",)
 STRING = r'"(?:[^"\\\n]|\\["\\n])*"'
 _CONSTANT = re.compile(r"(?!not$|_oat_)_*[a-z][A-Za-z0-9_']*")
 _TOKEN = re.compile(rf"""(-?\d+)|({STRING})|([-#\w']*)\(|([-#\w']+)|\)""")
+_EXTREMES = {"#inf": (0,), "#sup": (5,)}
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -111,11 +112,9 @@ def order(term: Term) -> tuple[Any, ...]:
     if type(term) is str:
         return (3, term)
     name = term[0]
-    if name.startswith("#"):
-        return (0,) if name == "#inf" else (5,)
-    if len(term) == 1:
-        return (2, name.startswith("-"), name)
-    return (4, name.startswith("-"), len(term), name, *map(order, term[1:]))
+    if len(term) > 1:
+        return (4, name[:1] == "-", len(term), name, *map(order, term[1:]))
+    return _EXTREMES.get(name) or (2, name[:1] == "-", name)
 
 
 def signature(atom: Term) -> Signature:

@@ -126,7 +126,8 @@ class Cycle:
         return self._places.get(name)
 
     def handle(self, place: int) -> Handle:
-        return Handle("id", self.number, place, f"{self.situation}.{self.entries[place].proposition.name}")
+        label = f"{self.situation}.{self.entries[place].proposition.name}"
+        return tuple.__new__(Handle, ("id", self.number, place, label, (), None))
 
 
 class Outcome(NamedTuple):

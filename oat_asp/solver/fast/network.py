@@ -23,6 +23,7 @@ class Inlet:
 
     def __init__(self, accepts: Container[Signature] | None) -> None:
         self.accepts = accepts
+        self.is_open = accepts is None or bool(accepts)
         self.slots: dict[Signature, Slot] = defaultdict(Slot)
         self._filled: Iterable[Signature] = ()
 
@@ -86,7 +87,8 @@ class Network:
     def run(self, stage: int, atoms: Iterable[Term] = ()) -> None:
         """Brings a stage up to date, given these atoms. A unit that fails stays stale."""
         stale, units, end = self._stale, self._units, self._stages[stage].stop
-        self._inlets[stage].give(atoms, stale)
+        if self._inlets[stage].is_open:
+            self._inlets[stage].give(atoms, stale)
         place = stale.find(1, self._stages[stage].start, end)
         try:
             while place >= 0:
