@@ -26,6 +26,7 @@ COMMANDS = {
     "why-not": "why_not",
     "story": "story",
     "replay": "replay",
+    "inspect": "inspect",
     "fmt": "fmt",
     "export": "export",
     "mailboxes": "mailboxes",
