@@ -17,6 +17,7 @@ import click
 
 from oat_asp.cli.gathering import HELP, assign, at_terminal, show_moves, speaker, waiting_time
 from oat_asp.cli.transcript import Transcript
+from oat_asp.cli.vetting import vet
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import STANDARD_INPUT, read_lines
 from oat_asp.notation.safe import excerpt, printable
@@ -59,6 +60,7 @@ def run_node(
             else:
                 node.residents[name] = Resident(manifest, member, folder, **settings)
                 opened.enter_context(node.residents[name].agent)
+                vet(node.residents[name].loop)
                 node.residents[name].feeds += [Feed(path) for owner, path in sources if owner == name]
         scripts = [(name, path) for name, path in sources if name in node.people]
         if node.people and not scripts and at_terminal():

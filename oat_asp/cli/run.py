@@ -72,6 +72,8 @@ def command(
     """
     if names and not url:
         raise click.UsageError("--member needs --nats, through which the other members are reached.")
+    if stories and find_manifest(agent):
+        raise click.UsageError("--story is for one agent. In a society, a member tells it.")
     if url:
         if not store:
             raise click.UsageError("--nats needs --store, since mail is acknowledged only once it is stored.")
@@ -82,8 +84,6 @@ def command(
     if find_manifest(agent):
         from oat_asp.cli.gathering import run_society
 
-        if stories:
-            raise click.UsageError("--story is for one agent. In a society, a member tells it.")
         run_society(read_manifest(agent), inputs, store, form, seconds, **settings)
     if seconds is not None:
         raise click.UsageError("--for is for societies. One agent runs for as long as its input lasts.")

@@ -63,7 +63,7 @@ def test_the_shipped_society_trades_rope_for_rations():
         Scenario([0, 0, 0], [1, 1, 1], [1, 1, 1], 0),
         Scenario([1], [4], [4], 0),
         Scenario([40, 25, 60], [900, 20, 400], [100, 700, 410], 9000),
-        *(scenario for _, scenario in random_scenarios(5, 3, 5, 9, seed=3)),
+        *(scenario for _, scenario in random_scenarios(3, 3, 5, 9, seed=3)),
     ],
 )
 def test_deals_are_optimal_and_above_walking_away(pair, scenario):

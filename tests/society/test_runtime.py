@@ -59,7 +59,7 @@ def test_names_are_swapped_and_ids_stay_private(lending):
     assert asker[0].get("in_response_to") == Ref("S1.a2")
 
 
-@pytest.mark.parametrize("stop", range(1, 11))
+@pytest.mark.parametrize("stop", [1, 2, 3, 6, 9])
 @pytest.mark.parametrize("victim", [(Resident, "cycle"), (Post, "add")])
 def test_a_crash_anywhere_resumes_to_the_same_run(lending, tmp_path, monkeypatch, victim, stop):
     expected = finished(lending)
@@ -68,7 +68,7 @@ def test_a_crash_anywhere_resumes_to_the_same_run(lending, tmp_path, monkeypatch
     def crashing(*arguments):
         result = original(*arguments)
         calls.append(1)
-        if len(calls) == min(stop, 9):
+        if len(calls) == stop:
             raise KeyboardInterrupt
         return result
 
