@@ -14,6 +14,8 @@ from oat_asp.solver.lint.findings import Finding
 
 MAX_SHOWN = 100
 _WIDTH = 200
+# Large rule files get more time than a cycle has.
+_CHARACTERS_A_SECOND = 20_000
 _DEFINED = re.compile(r"^[^%\n]*?#defined\s+(-?[\w']+)", re.MULTILINE)
 _ALLOWED = re.compile(r"%\s*oat:\s*allow\b")
 
@@ -22,7 +24,8 @@ def review(solver: Solver, missing: Iterable[str] = (), excused: Iterable[str] =
     """Each finding at the line of its word, without the suspicions that the author has allowed."""
     texts = {source.path: source.text for source in solver.sources if not source.library}
     absent = {name for text in texts.values() if "#defined" in text for name in _DEFINED.findall(text)}
-    found = solver.call("oat_asp.solver.lint.review:review", ({*missing, *absent}, set(excused)))
+    doubts, extra = ({*missing, *absent}, set(excused)), sum(len(each.text) for each in solver.sources)
+    found = solver.call("oat_asp.solver.lint.review:review", doubts, extra=extra / _CHARACTERS_A_SECOND)
     ranked = sorted(dict.fromkeys(found), key=lambda finding: not finding.fault)[:MAX_SHOWN]
     placed = (_placed(finding, texts.get(finding.file, "")) for finding in ranked)
     return [finding for finding in placed if finding]

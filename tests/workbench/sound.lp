@@ -215,3 +215,8 @@ a :- t(_, N), N != none, N > 3.
 b :- t(_, N), N < 3.
 c :- t(_, N), 3 < N, N < 9.
 veto(v, go) :- a, b, c.
+
+%% a large table
+n(1..20000).
+candidate(pick(N)) :- n(N), seen(_, N, _).
+effect(pick(19999), "Self", near, 1, x).

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from attrs import evolve
 
@@ -13,13 +14,18 @@ from oat_asp.solver.lint.shapes import is_ground
 from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.stage import block, step
 from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import Signature, Term, signature
+from oat_asp.solver.terms import Signature, Term, read_term, signature
+
+_MAX_ATOMS = 1000
 
 
 def fixed_atoms(
     rules: Sequence[Rule], is_open: Callable[[Signature], bool], guesses: set[tuple[str, int]]
 ) -> tuple[dict[Rule, list[Term]], set[Signature]]:
-    """What each rule that reads nothing from input derives, and the predicates that input can change."""
+    """What each rule that reads nothing from input derives, and the predicates that input can change.
+
+    A rule that derives very many atoms counts as one that input can change.
+    """
     readers: dict[Signature, list[Rule]] = defaultdict(list)
     for rule in rules:
         for atom, _ in rule.reads():
@@ -41,20 +47,26 @@ def fixed_atoms(
             waiting += readers[each]
     fixed = [rule for rule in rules if rule not in varying]
     found = {rule: rule.heads() if rule.is_fact and is_ground(rule.heads()[0]) else [] for rule in fixed}
-    _ground([rule for rule in fixed if not found[rule]], found)
+    for rule, atoms in _ground([rule for rule in fixed if not found[rule]], found):
+        found[rule] = atoms
+        if len(atoms) > _MAX_ATOMS:
+            del found[rule]
+            changed.add(signature(atoms[0]))
     return found, changed
 
 
-def _ground(rules: list[Rule], found: dict[Rule, list[Term]]) -> None:
+def _ground(rules: list[Rule], found: dict[Rule, list[Term]]) -> Iterator[tuple[Rule, list[Term]]]:
+    """The atoms of each rule, up to one more than is worth keeping."""
     if not rules:
         return
     read = {signature(atom) for rule in rules for atom, _ in rule.reads()}
     facts = [rule for rule, atoms in found.items() if atoms and signature(atoms[0]) in read]
-    traces = [evolve(rule, head=(Atom(("_oat_by", n, rule.heads()[0])),)) for n, rule in enumerate(rules)]
+    traces = [evolve(rule, head=(Atom((f"_oat_by_{n}", rule.heads()[0])),)) for n, rule in enumerate(rules)]
     guards = [step(rule, quiet=True) for rule in overflow_rules(rules)]
     feeding = [rule for rule in rules if signature(rule.heads()[0]) in read]
     grounding = Grounding()
     grounding.ground(block([*map(step, [*facts, *feeding, *traces]), *guards]))
     raise_overflow(grounding)
-    for _, n, atom in grounding.atoms("_oat_by", 2):
-        found[rules[n]].append(atom)
+    for n, rule in enumerate(rules):
+        atoms = islice(grounding.control.symbolic_atoms.by_signature(f"_oat_by_{n}", 1), _MAX_ATOMS + 1)
+        yield rule, [read_term(str(atom.symbol))[1] for atom in atoms]

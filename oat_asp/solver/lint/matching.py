@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.possible import ALWAYS, DEAD, LIKELY
-from oat_asp.solver.lint.shapes import NUMBER, Pool, Shape, fill, is_id, is_word, meet, words, written
+from oat_asp.solver.lint.shapes import ANY, NUMBER, Pool, Shape, fill, is_id, is_word, meet, words, written
 from oat_asp.solver.lint.subject import EFFECTS, OFFERS, Subject, listed, parts, place
 from oat_asp.solver.syntax import Rule, Test
 from oat_asp.solver.terms import NONE, Term, Var, is_constant, signature
@@ -20,6 +21,7 @@ _ACTIONS = {
     ("veto", 2): 2,
     ("subordinate", 2): 2,
 }
+_MAX_SPELLINGS = 50
 
 
 def check_matching(subject: Subject) -> None:
@@ -33,6 +35,7 @@ def check_matching(subject: Subject) -> None:
         if not rule.library and not subject.is_blamed(rule):
             _check_derived(subject, rule)
     _check_actions(subject)
+    _check_values(subject)
 
 
 def slip(wanted: Shape, shapes: Iterable[Shape]) -> tuple[str, str, str] | None:
@@ -120,6 +123,30 @@ def _check_percept(subject: Subject, rule: Rule, atom: Term) -> None:
             continue
         subject.report(rule, cause, advice, word)
         return
+
+
+def _check_values(subject: Subject) -> None:
+    """Two spellings of what input may put in one role, which differ by a swap or by a letter inside."""
+    uses: dict[tuple[str, int], dict[str, list[Rule]]] = defaultdict(lambda: defaultdict(list))
+    for rule in subject.own:
+        for atom, _ in rule.reads():
+            atom = atom[1] if signature(atom) == ("past", 2) and type(atom[1]) is tuple else atom
+            for n in range(2, len(atom)) if subject.schema.declares(atom) else ():
+                if is_word(atom[n]):
+                    uses[atom[0], n][next(words(atom[n]))].append(rule)
+    for (kind, _), spellings in uses.items():
+        ranked = sorted(spellings, key=lambda word: -len(spellings[word]))[:_MAX_SPELLINGS]
+        for n, word in enumerate(ranked):
+            alike = [each for each in ranked[:n] if _is_garbled(word, each)]
+            rule, *others = spellings[word]
+            if not others and not subject.is_blamed(rule) and (meant := nearest(word, alike)):
+                cause = f"{kind} has {word} here, and {meant} at {place(spellings[meant][0])}"
+                subject.report(rule, cause, "spell both as the input does", word)
+
+
+def _is_garbled(word: str, other: str) -> bool:
+    inside = abs(len(word) - len(other)) == 1 and word[:1] == other[:1] and word[-1:] == other[-1:]
+    return max(len(word), len(other)) > 4 and (inside or sorted(word) == sorted(other))
 
 
 def _check_equations(subject: Subject, rule: Rule) -> None:
@@ -237,6 +264,9 @@ def _exists(subject: Subject, predicate: str, action: Shape) -> bool:
     if predicate in ("effect", "veto") and _is_matter(action):
         hearers = [speech[1] for speech in subject.speech]
         return not is_word(action[1]) and (action[2] in Pool(hearers) or not slip(action[2], hearers))
+    if ANY in subject.options.shapes:
+        known = subject.known_options
+        return action in known or not slip(action, known.shapes)
     return action in subject.options or (is_id(action) and predicate != "about")
 
 

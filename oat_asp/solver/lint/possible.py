@@ -39,8 +39,8 @@ DEAD, MAYBE, LIKELY, ALWAYS = range(4)
 Shapes = dict[Shape, int]
 Way = tuple[Binding, int]
 
-_MAX_WAYS = 100
-_MAX_PAIRS = 2000
+_MAX_WAYS = 48
+_MAX_PAIRS = 400
 _MAX_DEPTH = 40
 _ROLES = {"number": NUMBER, "text": TEXT}
 _SENSED = {
@@ -65,7 +65,7 @@ class Possible:
         self.fixed, self._changed = fixed_atoms(rules, self.is_open, guesses)
         self._shapes: dict[Signature, Shapes] = {}
         self._pools: dict[Signature, Pool] = {}
-        self._ways: dict[Rule, list[Way]] = {}
+        self._derived: dict[Rule, list[tuple[Shape, int]]] = {}
         self._begun: set[Signature] = set()
 
     def given(self, predicate: Signature) -> Shape | None:
@@ -114,21 +114,25 @@ class Possible:
         """What a rule can derive. An author's rule that can never fire is taken at its word."""
         if rule in self.fixed and (self.fixed[rule] or rule.library):
             return [(atom, ALWAYS) for atom in self.fixed[rule]]
-        ways = [({}, DEAD)] if rule in self.fixed else [({}, MAYBE)] if roughly else self.ways(rule)
+        if rule in self._derived:
+            return self._derived[rule]
+        ways = [({}, DEAD)] if rule in self.fixed else [({}, MAYBE)] if roughly else self._ways(rule)
         top = LIKELY if rule.is_plain else MAYBE
-        return [(fill(head, binding), min(level, top)) for binding, level in ways for head in rule.heads()]
+        found = [(fill(head, binding), min(level, top)) for head in rule.heads() for binding, level in ways]
+        return found if roughly else self._derived.setdefault(rule, found)
 
-    def ways(self, rule: Rule) -> list[Way]:
+    def _ways(self, rule: Rule) -> list[Way]:
         """The bindings under which a rule's body can hold."""
-        if rule not in self._ways:
-            ways: list[Way] = [({}, LIKELY)]
-            for literal in sorted(rule.body, key=self._rank):
-                found = self._through(literal, ways)
-                ways = _few(found) if found or rule.library else [(binding, DEAD) for binding, _ in ways]
-                if not ways:
-                    break
-            self._ways[rule] = ways
-        return self._ways[rule]
+        ways: list[Way] = [({}, LIKELY)]
+        body = sorted(rule.body, key=self._rank)
+        for n, literal in enumerate(body, 1):
+            found = self._through(literal, ways)
+            if not found and rule.library:
+                return []
+            if len(found) > 1:
+                found = _few(_only(found, [*rule.head, *body[n:]]))
+            ways = found or [(binding, DEAD) for binding, _ in ways]
+        return ways
 
     def _is_percept(self, atom: Term) -> bool:
         return self.schema.declares(atom) and signature(atom) not in self.makers
@@ -155,16 +159,21 @@ class Possible:
     def _joined(self, atom: Term, ways: list[Way]) -> Iterator[Way]:
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple and self.schema.declares(atom[1]):
             atom = atom[1]
-        shapes = self.shapes(signature(atom))
-        if len(shapes) * len(ways) > _MAX_PAIRS:
-            shapes = {reduce(cover, shapes): min(MAYBE, max(shapes.values()))}
-        is_percept = self._is_percept(atom)
+        predicate = signature(atom)
+        shapes, is_percept = self.shapes(predicate), self._is_percept(atom)
+        pool = self.pool(predicate) if predicate in self._shapes else Pool(shapes)
         for old, level in ways:
             wanted = fill(atom, old)
-            for shape, own in shapes.items():
+            near = pool.near(wanted)
+            if len(near) * len(ways) > _MAX_PAIRS:
+                if bind(atom, pool.covering, binding := dict(old)):
+                    yield binding, min(level, MAYBE)
+                continue
+            for shape in near:
                 if bind(atom, shape, binding := dict(old)):
-                    doubtful = not is_percept and (_narrows(wanted, shape) or _narrows_held(old, binding))
-                    yield binding, min(level, own, MAYBE if doubtful else LIKELY)
+                    own = min(level, shapes[shape], LIKELY)
+                    doubtful = own == LIKELY and not is_percept and _narrows_any(wanted, shape, old, binding)
+                    yield binding, MAYBE if doubtful else own
 
     def _holds(self, literal: Literal, binding: Binding) -> bool | None:
         """Whether a condition holds, or None if input decides. An equation narrows the binding."""
@@ -174,7 +183,9 @@ class Possible:
                 return None
             if shape not in self.pool(predicate):
                 return True
-            sure = [each for each, level in self.shapes(predicate).items() if level == ALWAYS]
+            sure = [
+                each for each in self.pool(predicate).near(shape) if self.shapes(predicate)[each] == ALWAYS
+            ]
             known = all(is_ground(binding.get(name, ANY)) for name in variables(literal.term))
             return False if known and any(bind(literal.term, each, dict(binding)) for each in sure) else None
         if isinstance(literal, Aggregate):
@@ -205,8 +216,15 @@ def _narrows(wanted: Shape, shape: Shape) -> bool:
     return type(wanted) is tuple and type(shape) is tuple and any(map(_narrows, wanted[1:], shape[1:]))
 
 
-def _narrows_held(before: Binding, after: Binding) -> bool:
-    return any(_narrows(after[name], shape) for name, shape in before.items())
+def _narrows_any(wanted: Shape, shape: Shape, before: Binding, after: Binding) -> bool:
+    changed = ((after[name], was) for name, was in before.items() if after[name] is not was)
+    return _narrows(wanted, shape) or any(_narrows(*pair) for pair in changed)
+
+
+def _only(ways: list[Way], literals: Sequence[Literal]) -> list[Way]:
+    """These ways, without the variables that these literals do not need."""
+    needed = {name for literal in literals for term in terms(literal) for name in variables(term)}
+    return [({name: each[name] for name in each if name in needed}, level) for each, level in ways]
 
 
 def _few(ways: Iterable[Way]) -> list[Way]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property, reduce
 from typing import TypeAlias
 
 from oat_asp.solver.terms import NONE, Op, Term, Var, order, show, subterms
 
 Shape: TypeAlias = Term
 Binding: TypeAlias = dict[str, Shape]
+Path: TypeAlias = tuple[int, ...]
 
 ANY, NUMBER, TEXT, ID = Var("#any"), Var("#number"), Var("#text"), Var("#id")
 _MAX_DEPTH = 6
+_FEW = 8
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -135,15 +138,45 @@ def compare(left: Shape, relation: str, right: Shape) -> bool | None:
 
 
 class Pool:
-    """Shapes, in which a ground term is found at once."""
+    """Shapes, indexed by the values in them once they are many."""
 
     def __init__(self, shapes: Iterable[Shape]) -> None:
         self.shapes = dict.fromkeys(shapes)
-        self._open = [shape for shape in self.shapes if not is_ground(shape)]
-        self._known: dict[Shape, bool] = {}
+        self._indexes: dict[Path, dict[Shape | None, list[Shape]]] = {}
 
     def __contains__(self, shape: Shape) -> bool:
-        if shape not in self.shapes and shape not in self._known:
-            others = self._open if is_ground(shape) else self.shapes
-            self._known[shape] = any(meet(shape, other) is not None for other in others)
-        return shape in self.shapes or self._known[shape]
+        return shape in self.shapes or any(meet(shape, other) is not None for other in self.near(shape))
+
+    @cached_property
+    def covering(self) -> Shape:
+        return reduce(cover, self.shapes)
+
+    def near(self, shape: Shape) -> Collection[Shape]:
+        """Some of the shapes, among which are all that this one can meet."""
+        fewest: Collection[Shape] = self.shapes
+        for path, value in _values(shape, ()):
+            if len(fewest) <= _FEW:
+                break
+            if path not in self._indexes:
+                self._indexes[path] = {}
+                for each in self.shapes:
+                    self._indexes[path].setdefault(_value_at(each, path), []).append(each)
+            same, open = (self._indexes[path].get(key, []) for key in (value, None))
+            fewest = same + open if len(same) + len(open) < len(fewest) else fewest
+        return fewest
+
+
+def _values(shape: Shape, path: Path) -> Iterator[tuple[Path, Shape]]:
+    if type(shape) is not Var:
+        yield path, _value_at(shape, ())
+    for n in range(1, len(shape)) if type(shape) is tuple else ():
+        yield from _values(shape[n], (*path, n))
+
+
+def _value_at(shape: Shape, path: Path) -> Shape | None:
+    """The number, string or function name there, or None if that is open."""
+    for n in path:
+        if type(shape) is not tuple or n >= len(shape):
+            return None if type(shape) is Var else ()
+        shape = shape[n]
+    return None if type(shape) is Var else shape[:1] if type(shape) is tuple else shape

@@ -114,7 +114,7 @@ def _check_phrase(subject: Subject, rule: Rule, phrase: Shape, uses: Counter[tup
         )
         return
     manners = [("plain",), *(speech[4] for speech in subject.speech)]
-    if manner not in Pool(manners) and (found := slip(manner, manners)):
+    if manner not in manners and (found := slip(manner, manners)):
         subject.report(rule, f"no speech has the manner {found[1]}", f"did you mean {found[2]}?", found[0])
         return
     roles = [role.name for role in declared or ()]

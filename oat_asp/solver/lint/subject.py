@@ -7,7 +7,7 @@ from functools import cached_property
 
 from oat_asp.solver.lint.findings import Finding
 from oat_asp.solver.lint.possible import Possible
-from oat_asp.solver.lint.shapes import Pool, Shape, is_speech
+from oat_asp.solver.lint.shapes import ANY, Pool, Shape, is_speech
 from oat_asp.solver.program import Program
 from oat_asp.solver.syntax import Rule, terms
 from oat_asp.solver.terms import SILENCE, Signature, Term, signature, subterms
@@ -71,6 +71,11 @@ class Subject:
     def options(self) -> Pool:
         """Every action that could be offered."""
         return Pool([SILENCE, *self.column(1, *OFFERS)])
+
+    @cached_property
+    def known_options(self) -> Pool:
+        """Those that are not wholly up to input, or to a rule with a mistake."""
+        return Pool(shape for shape in self.options.shapes if shape != ANY)
 
     @cached_property
     def speech(self) -> list[Shape]:

@@ -90,6 +90,9 @@ def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
     if any(signature(head) == ("proposition", 1) for head in rule.heads()):
         return False
     for term in (part for part in found if type(part) is tuple):
+        if len(term) == 5 and term[0] not in ("peak", "sneak", "spear") and nearest(term[0], ["speak"]):
+            subject.report(rule, f"{term[0]}(...) is not speech", "did you mean speak?", term[0])
+            return True
         if term[0] == "speak" and len(term) not in (1, 5):
             offered = any(signature(head) in OFFERS and head[1] == term for head in rule.heads())
             cause = f"speak has {len(term) - 1} arguments here, but takes 4"
@@ -99,6 +102,10 @@ def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
             return True
     for content in _contents(rule, found):
         roles = subject.schema.types.get(content[0]) if type(content) is tuple else None
+        alike = (name for name, each in subject.schema.types.items() if len(each) + 1 == len(content) > 1)
+        if roles is None and type(content) is tuple and (meant := nearest(content[0], alike)):
+            subject.report(rule, f"{content[0]} is not a declared type", f"did you mean {meant}?", content[0])
+            return True
         if roles is not None and len(content) - 1 not in (0, len(roles)) and not _wraps_id(rule, content):
             cause = f"{content[0]} has {len(content) - 1} roles here, but is declared with {len(roles)}"
             advice = f"write {atom_form(content[0], subject.schema, ())}; embedded content has no id"
