@@ -12,6 +12,7 @@ from attrs import evolve
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.lowering import Lowering
+from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.language.utterance import Utterance
 from oat_asp.notation.situation import Situation
@@ -21,6 +22,7 @@ from oat_asp.society.manifest import Manifest, Member
 from oat_asp.society.messages import Message
 from oat_asp.society.post import Delivery
 from oat_asp.society.viewpoint import Viewpoint
+from oat_asp.solver.source import read_sources
 from oat_asp.solver.terms import is_constant
 from oat_asp.stream.record import Handle
 
@@ -126,16 +128,18 @@ class Resident:
 
 
 def member_facts(manifest: Manifest, member: Member) -> str:
-    """The clingo text that a member has besides its rule files."""
-    return f"{member.facts}\n{_introductions(manifest, member)}"
+    """The clingo text that a member has besides its rule files: its own, its name, and who else is there.
 
+    The last two are left out unless its rules speak of them, so that like members share one compiled program.
+    """
 
-def _introductions(manifest: Manifest, own: Member) -> str:
-    """The facts that tell an agent its name and who else is there."""
+    def term(each: Member) -> str:
+        return each.name if is_constant(each.name) else f'"{each.name}"'
 
-    def term(member: Member) -> str:
-        return member.name if is_constant(member.name) else f'"{member.name}"'
-
-    others = [member for member in manifest.members.values() if member is not own]
-    facts = [f"society_member({term(each)}, {'person' if each.person else 'agent'})." for each in others]
-    return " ".join([f"own_name({term(own)}).", *facts])
+    assert member.agent is not None
+    rules = "".join(source.text for source in read_sources(find_agent(member.agent), member.facts))
+    facts = [f"own_name({term(member)})."] if "own_name" in rules else []
+    if "society_member" in rules:
+        others = (each for each in manifest.members.values() if each is not member)
+        facts += [f"society_member({term(each)}, {'person' if each.person else 'agent'})." for each in others]
+    return f"{member.facts}\n{' '.join(facts)}"

@@ -169,3 +169,10 @@ def test_a_store_with_a_part_missing_is_refused(lending, tmp_path, lost, cause):
 def test_words_that_cannot_be_heard_are_refused_before_they_are_posted(lending):
     with Society(lending) as society, pytest.raises(Fault, match="2,000"):
         society.speak("Guest", Speech("Lender", "", utterance="la " * 1000))
+
+
+def test_only_rules_that_ask_are_told_who_is_there(lending):
+    with Society(lending) as society:
+        asker, lender = (each.loop.solver.sources[-1].text for each in society.residents.values())
+    assert asker.split() == ['society_member("Lender",', "agent).", 'society_member("Guest",', "person)."]
+    assert lender.strip() == "owns(saw; axe)."
