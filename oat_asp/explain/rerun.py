@@ -16,7 +16,6 @@ from oat_asp.solver.terms import Term
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
 
-_PLAIN = Settings(fast=False)
 _KEPT = 64
 
 
@@ -46,11 +45,14 @@ def rewound(cycle: Cycle) -> Cycle:
 
 
 class Rerun:
-    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them."""
+    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them.
 
-    def __init__(self, stream: Stream, cycle: Cycle, rules: Rules) -> None:
+    If `lean`, history that no rule can match and rules that cannot fire are left out, which is quicker.
+    """
+
+    def __init__(self, stream: Stream, cycle: Cycle, rules: Rules, lean: bool = False) -> None:
         self.cycle, self.rules = cycle, rules
-        self._mind = Mind(rules.solver, stream, _PLAIN, after=cycle.number - 1)
+        self._mind = Mind(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
         self.problem, self._consult, self._sensing = self._mind.pose(rewound(cycle))
         self._run(None)
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]

@@ -68,14 +68,16 @@ def name_text(term: OpenTerm) -> str:
 def action_text(action: Proposition, content: bool = True) -> str:
     if action.type != "speak":
         return brief(action)
-    manner = [] if action.get("manner") in (None, Symbol("plain")) else [action.get("manner")]
+    manner = (
+        [] if action.get("manner") in (None, Symbol("plain"), action.get("type")) else [action.get("manner")]
+    )
     parts = [action.get("to"), action.get("type"), *([action.get("content")] * content)]
     shown = [*map(brief, parts), *(["…"] * (not content)), *map(brief, manner)]
     return f"speak({', '.join(shown)})"
 
 
-def bundle_text(actions: Iterable[Proposition]) -> str:
-    return " + ".join(map(action_text, actions)) or "nothing (blocked)"
+def bundle_text(actions: Iterable[Proposition], content: bool = True) -> str:
+    return " + ".join(action_text(action, content) for action in actions) or "nothing (blocked)"
 
 
 def proposition_text(proposition: Proposition) -> str:

@@ -55,7 +55,7 @@ class _Member:
         self.tried.add(number)
         if cycle := self.stream.cycle(number):
             with suppress(Fault):
-                rerun = Rerun(self.stream, cycle, self.book[cycle.revision])
+                rerun = Rerun(self.stream, cycle, self.book[cycle.revision], lean=True)
                 self.shapes[number] = cycle_shape(cycle, self.name, rerun)
 
     def outside(self, wanted: list[str]) -> list[Shape]:

@@ -122,6 +122,7 @@ def _choice(choice: Choice) -> Shape:
             {
                 "name": name,
                 "text": text(bundle_text(bundle.actions)),
+                "short": text(bundle_text(bundle.actions, content=False)),
                 "score": score_json(bundle.hundredths),
                 "vetoed": name == "silence" and not choice.silence_allowed,
             }

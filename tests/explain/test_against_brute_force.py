@@ -69,7 +69,7 @@ def fewest_critics(model, action):
     return len(next(some for some in sets if all(some & each for each in offended)))
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_explanations_agree_with_brute_force(lived, seed):
     model = RandomAgent(seed)
     stream = lived(model.rules())

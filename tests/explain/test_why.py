@@ -5,7 +5,7 @@ import pytest
 from support import oat
 
 from oat_asp.errors import Fault
-from oat_asp.explain import why
+from oat_asp.explain import why, why_not
 from oat_asp.shipped import EXAMPLES
 
 WATCH = """proposition(ping(n)).
@@ -173,3 +173,17 @@ def test_an_unknown_id_says_what_there_is(lived, id, hint):
 def test_a_file_that_is_no_store_is_refused(write):
     result = oat("why", write("notes.txt", "hello"), "S1.a1")
     assert result.exit_code == 1 and "not an oat store" in result.stderr
+
+
+def test_a_bundle_that_was_not_proved_best_is_explained_as_it_was_recorded(lived):
+    rules = """proposition(note(of)). attachment(me, now, 1). candidate(a; b).
+        effect(a, me, now, 1, x). effect(b, me, now, 2, x).
+        note(n(1), first) :- do(a).
+        note(n(1), second) :- do(b)."""
+    stream, worse = lived(rules), lived(rules + "veto(no, b).")
+    cycle = worse.cycle(1)
+    cycle.revision, cycle.vetoes, cycle.optimal = stream.cycle(1).revision, [], False
+    worse.add_revision(cycle.revision, *stream.revision(cycle.revision))
+    answer = why(worse, "e1")
+    assert steps(answer) == [(None, "S1.e1", 3)] and "not proved best" in str(answer)
+    assert "not reached before the search ran out of time" in str(why_not(worse, 1, "b"))

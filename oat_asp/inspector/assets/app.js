@@ -79,7 +79,8 @@ function start() {
   const data = JSON.parse(byId('data').textContent);
   load(data);
   const events = conversationEvents();
-  const opening = events.find(event => event.node.speech && event.node.kind === 'action') || events[0];
+  const said = events.filter(event => event.node.speech && event.node.kind === 'action');
+  const opening = said.find(event => event.cycle.traced) || said[0] || events[0];
   state.selected = addressed() || (opening && keyOf(opening.member.name, opening.node.id));
   state.tab = events.some(event => event.node.speech) || !turnsInView().length ? 'conversation' : 'timeline';
   state.shown = PAGE_SIZE;

@@ -37,8 +37,9 @@ function drawConversation(events) {
     const shape = !node.speech ? 'deed' : from === to ? 'message inner' : `message ${from < to ? 'right' : 'left'}`;
     const button = opener(shape, member, node.id,
       node.speech?.force && span('force', marked(node.speech.force)),
-      element('bdi', {}, marked(node.text)),
-      event.repeats > 0 && span('muted', ` and ${amount(event.repeats)} more`));
+      node.text !== node.speech?.force && element('bdi', {}, marked(node.text)),
+      event.repeats > 0 && span('muted', ` +${amount(event.repeats)}`));
+    if (event.repeats) button.title = `and ${amount(event.repeats)} more of this type`;
     const style = from === to
       ? {marginLeft: percent(from), width: percent(1)}
       : {marginLeft: percent(Math.min(from, to) + 0.5), width: percent(Math.abs(from - to))};

@@ -52,7 +52,7 @@ function drawStep(member, step) {
   return element('li', {class: step.again ? 'again' : null},
     opener(`step ${node.phase}`, member, node.id,
       span('label', step.via && span('via', step.via, ' '), span('id', node.id), step.again ? ` ${node.type}, opened elsewhere` : ` ${verb} in cycle ${node.cycle}`),
-      !step.again && span('gist', gist(node))),
+      !step.again && span(step.depth ? 'gist clamped' : 'gist', gist(node))),
     !step.again && ruleOf(node.rule),
     below.length > 0 && element('ul', {}, below));
 }
@@ -65,7 +65,7 @@ function drawChoice(choice) {
     span('name', column.name, column.vetoed && ' (vetoed)'),
     div('track', element('i', {class: n ? 'bar' : 'bar chosen', style: {left: percent(Math.min(column.score, 0) - low), width: percent(Math.abs(column.score))}})),
     span('number', amount(column.score)),
-    column.name !== 'silence' && element('span', {class: 'what code muted', title: column.text}, column.text)));
+    column.name !== 'silence' && element('span', {class: 'what code muted', title: column.text}, column.short)));
   const rows = choice.rows.map(row => element('tr', {class: row.part ? 'part' : null},
     element('td', {}, row.text, row.rule && [' ', element('span', {class: 'place', title: row.rule.text}, row.rule.place)]),
     row.points.map(points => element('td', {class: 'number'}, points === null ? '' : amount(points)))));

@@ -35,12 +35,12 @@ function drawPhase(turn, phase) {
   const taken = cycle.nodes.filter(node => node.kind === 'action').length;
   const options = nodes.filter(node => node.kind === 'option');
   const chip = node => opener(`chip ${phase}${options.indexOf(node) >= taken || node.type === 'silence' ? ' faint' : ''}`, member, node.id,
-    node.worth && span('worth', amount(Number(node.worth))), gist(node));
+    node.worth && span('worth', amount(Number(node.worth))), span('clamped', gist(node)));
   return div('phase',
     shown.map(chip),
     shown.length < nodes.length && unfolder(key, 'link', `${amount(nodes.length - shown.length)} more`),
     phase === 'decide' && cycle.vetoes.slice(0, CHIPS).map(veto =>
-      opener('chip vetoed', member, decisionOf(cycle).id, marked(`${veto.critic} vetoes ${veto.action}`))),
+      opener('chip vetoed', member, decisionOf(cycle).id, span('clamped', marked(`${veto.critic} vetoes ${veto.action}`)))),
     phase === 'act' && cycle.blocked && span('badge bad', 'blocked'));
 }
 

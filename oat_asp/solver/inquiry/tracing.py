@@ -22,9 +22,9 @@ from oat_asp.solver.inquiry.rewriting import (
     substitute,
 )
 from oat_asp.solver.program import Program
-from oat_asp.solver.stage import Block, block, step
+from oat_asp.solver.stage import Stage, key, step
 from oat_asp.solver.syntax import Aggregate, Atom, Element, Literal, Rule, Test
-from oat_asp.solver.terms import Op, Signature, Term, Var, order, signature, subterms, unify
+from oat_asp.solver.terms import Op, Signature, Term, Var, read_term, signature, subterms, unify
 
 MOST_READS = 8
 _FIRED = "_oat_why_fired"
@@ -42,7 +42,7 @@ class _Plan(NamedTuple):
 
     rules: list[Rule]
     facts: list[_Firing]
-    probes: dict[str, Block]
+    probes: dict[str, Stage]
 
 
 @lru_cache(maxsize=16)
@@ -57,7 +57,7 @@ def _plan(program: Program) -> _Plan:
             else:
                 probes += _probes(rule, len(plan.rules))
             plan.rules.append(rule)
-        plan.probes[phase] = block(step(probe, quiet=True) for probe in probes)
+        plan.probes[phase] = Stage(phase, [step(probe, quiet=True) for probe in probes])
     return plan
 
 
@@ -69,7 +69,7 @@ class Trace:
         self.rules, self.facts, self.probes = _plan(program)
 
     def after(self, phase: str) -> None:
-        self.grounding.ground(self.probes[phase])
+        self.grounding.run(self.probes[phase], probe=True)
 
     def origins(self) -> dict[Term, Origin]:
         """For each atom, the rule of its shortest proof, so that no atom is explained by itself."""
@@ -95,17 +95,18 @@ class Trace:
 
     def _firings(self) -> list[_Firing]:
         """Where a body atom has `_`, the latest atom that fits stands in."""
-        traced = sorted(self.grounding.atoms(_FIRED, 3), key=order)
+        traced = map(read_term, self.grounding.texts(_FIRED, 3))
         firings = [*self.facts, *(_Firing(number, head, body[1:]) for _, number, head, body in traced)]
         known: dict[Signature, list[Term]] = defaultdict(list)
         for atom in dict.fromkeys([*self.given, *(firing.head for firing in firings)]):
-            known[signature(atom)].append(atom)
+            for index in {signature(atom), key(atom)}:
+                known[index].append(atom)
         standing_in: dict[Term, Term] = {}
 
         def whole(atom: Term) -> Term:
             if atom not in standing_in:
                 pattern = replace(atom, lambda part: ANY if part == _WILD else None)
-                fitting = (each for each in reversed(known[signature(atom)]) if unify(pattern, each))
+                fitting = (each for each in reversed(known[key(pattern)]) if unify(pattern, each))
                 standing_in[atom] = atom if pattern == atom else next(fitting, atom)
             return standing_in[atom]
 
