@@ -1,6 +1,6 @@
 """How many slips `oat check` finds in the shipped examples, and what its checks add to loading them.
 
-Each trial swaps two letters in one lowercase name, or drops one argument, in one rule of a copy of an example.
+Each trial swaps two letters in one lowercase name, or drops one argument, in one rule of an example.
 Such a change may be harmless, as in a Because, so the share that is found is a lower bound.
 """
 

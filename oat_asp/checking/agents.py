@@ -14,7 +14,7 @@ from oat_asp.cycle.plugs import blaming
 from oat_asp.cycle.settings import Settings, find_agent, read_settings
 from oat_asp.errors import Fault
 from oat_asp.scenarios.runner import find_scenarios
-from oat_asp.scenarios.script import read_scenarios
+from oat_asp.scenarios.script import SUFFIX, read_scenarios
 from oat_asp.society.manifest import FILE_NAME, Manifest, find_manifest, read_manifest
 from oat_asp.society.resident import member_facts
 from oat_asp.solver.lint.findings import Finding
@@ -23,6 +23,8 @@ from oat_asp.solver.lint.findings import Finding
 def check(target: str) -> list[Finding]:
     """A file that is a member of the society beside it is checked with that member's facts."""
     path = find_agent(target)
+    if path.suffix.lower() == SUFFIX:
+        return list(_files(path))
     beside = path.parent / FILE_NAME
     try:
         manifest = (

@@ -65,3 +65,11 @@ def test_a_society_is_checked_with_each_members_facts(write):
     stopped = oat("run", rules.parent)
     assert (stopped.exit_code, stopped.stdout) == (1, "")
     assert "society.toml:9: error:" in stopped.stderr
+
+
+def test_a_hearer_that_is_a_slip_away_from_a_member_is_found(write):
+    greeting = 'hi(speak("%s", greeting, hi, plain), S) :- seen(S, _, _). candidate(H) :- hi(H, _).'
+    write("s/society.toml", '[members.Owner]\nperson = true\n[members.Hand]\nagent = "hand.lp"\n')
+    for hearer, found in (("Owner", []), ("Public", []), ("Onwer", [("hand.lp", 6)])):
+        rules = write("s/hand.lp", BASE + greeting % hearer + "\nabout(H, S) :- hi(H, S).")
+        assert places(rules.parent) == found

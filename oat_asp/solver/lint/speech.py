@@ -21,6 +21,7 @@ _ABOUT = ("about", 2)
 def check_speech(subject: Subject) -> None:
     if not subject.about_is_mistaken:
         _check_grounding(subject)
+    _check_hearers(subject)
     phrases = subject.makers(("phrase", 3))
     others = [rule for rule in subject.rules if phrases and rule not in phrases and not _declares(rule)]
     uses = Counter((part[0], len(part) - 1) for rule in others for part in parts(rule) if type(part) is tuple)
@@ -32,6 +33,17 @@ def check_speech(subject: Subject) -> None:
 
 def _declares(rule: Rule) -> bool:
     return any(signature(head) == ("proposition", 1) for head in rule.heads())
+
+
+def _check_hearers(subject: Subject) -> None:
+    """In a society, speech to anyone but a member reaches only the transcript."""
+    members = list(filter(is_word, subject.column(1, ("society_member", 2))))
+    for rule in subject.own if members else ():
+        for hearer in (part[1] for part in parts(rule) if is_speech(part) and is_word(part[1])):
+            found = None if hearer in (*members, "Self") else slip(hearer, members)
+            if found and not subject.is_blamed(rule):
+                cause = f"{found[1]} is not a member of this society"
+                subject.report(rule, cause, f"did you mean {found[2]}?", found[0])
 
 
 def _check_grounding(subject: Subject) -> None:
