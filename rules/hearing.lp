@@ -3,9 +3,10 @@
 % Reads   understood(Id), your word that an act or its interpretation needs no clarifying;
 %         attachment(Speaker, Horizon, Weight)
 % Gives   interpretation(Id, Of, Type, Urgency, Content), time_said(Id, Of, Seconds, Words),
-%         need(Id, Agent, Content, Because), unclear(Act), and a question for each need of clarification
+%         need(Id, Agent, Content, Because), unclear(Act), by_model(Act), and a question for each need of clarification
 
 #defined understood/1.
+#defined _oat_hearing_model/1.
 
 _oat_faculty(hearing).
 
@@ -24,6 +25,9 @@ proposition(negation(content)).
 proposition(need(agent, content, because)).
 proposition(clarification(from, problem, text(said), text(question))).
 standing(need).
+
+% A language model's reading is marked, so that rules can trust it less than the grammar's.
+by_model(Act) :- _oat_hearing_model(Act).
 
 %% Needs of clarification
 

@@ -10,6 +10,7 @@ import click
 
 from oat_asp.cli.console import at_terminal, piped_lines, typed_lines
 from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside, last_words
+from oat_asp.cli.vetting import vet, vet_society
 from oat_asp.cli.views import FORMATS, write_line
 from oat_asp.conversations import commitments
 from oat_asp.cycle.agent import Agent, loop_of
@@ -60,9 +61,12 @@ def command(agent: str, store: str | None, person: str | None, every: float, dee
     with ExitStack() as opened:
         partner: Partner
         if find_manifest(agent):
-            partner = SocietyPartner(opened.enter_context(Society(agent, store)), person, form, every)
+            society = opened.enter_context(Society(agent, store))
+            vet_society(society)
+            partner = SocietyPartner(society, person, form, every)
         else:
             loop = opened.enter_context(closing(loop_of(Agent(agent, store))))
+            vet(loop)
             partner = AgentPartner(loop, person or "User", form, every, not terminal, deeds)
         refused = _converse(partner, terminal)
     sys.exit(1 if partner.blocked or refused and not terminal else 0)

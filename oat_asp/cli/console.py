@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import select
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -31,7 +32,7 @@ def piped_lines(idle: Callable[[], None], every: float) -> Iterator[str]:
             while not select.select([stream], [], [], every)[0]:
                 idle()
         chunk = stream.read1()
-        *lines, pending = (pending + (chunk or b"\n" * bool(pending))).split(b"\n")
+        *lines, pending = re.split(rb"\r\n?|\n", pending + (chunk or b"\n" * bool(pending)))
         pending = pending[:_KEPT_BYTES]
         yield from (line.decode("utf-8-sig", "surrogateescape").strip() for line in lines)
         if not chunk:

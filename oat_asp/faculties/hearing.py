@@ -98,6 +98,8 @@ class Hearing(Faculty):
                 cycle.entries.append(
                     Entry(evolve(made, name=name, situation=cycle.situation), "inner", "orient")
                 )
+            if heard.model:
+                cycle.facts.append(("_oat_hearing_model", cycle.handle(index)))
             # What is answered or asked about may lie beyond memory's reach.
             cycle.recalled += [heard.in_response_to] if heard.in_response_to else []
             cycle.recalled += islice(self._chain(heard.content), CHAIN)

@@ -21,7 +21,7 @@ from oat_asp.notation.values import Proposition, Value
 from oat_asp.shipped import GRAMMARS
 
 # Findings that wrap a move without being one, as in "Hi, sorry for the wait, thanks: approved".
-_COURTESIES = ("greeting", "apology", "thanks", "request_inform", "request_courtesy")
+_COURTESIES = ("greeting", "apology", "thanks", "request_inform", "request_courtesy", "request_stall")
 
 
 def choose_move(
@@ -63,7 +63,7 @@ def as_move(said: Utterance, heard: Heard, moves: Collection[str], words: Words)
     """What was heard, as one of the open moves if the words make one. A move's matter may be any words."""
     doubt = heard.doubt if heard.doubt and heard.doubt.problem not in ("unknown", "referent") else None
     try:
-        move = _named(said, moves) or _meant(said, moves, own_force(said, words))
+        move = _named(said, moves) or _meant(said, moves, own_force(said, words) or _cancels(said, heard))
     except Unsure as unsure:
         return evolve(heard, content=as_words(said.text), doubt=unsure.doubt)
     if move is None or doubt:
@@ -78,6 +78,12 @@ def _named(said: Utterance, moves: Collection[str]) -> str | None:
     if name not in moves or words[-1] == "?" and name != "ask":
         return None
     return None if name in _table()["assent"] and len(words) > 1 and words[1] != "," else name
+
+
+def _cancels(said: Utterance, heard: Heard) -> str | None:
+    """To cancel a known task is to withdraw it, where "do not start it yet" only asks for a change."""
+    denied = isinstance(heard.content, Proposition) and heard.content.type == "negation"
+    return "withdraw" if denied and set(said.words()) & set(_table()["cancelling"]) else None
 
 
 def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | None:

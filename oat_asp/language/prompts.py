@@ -23,6 +23,7 @@ from oat_asp.notation.values import Proposition, SetOf, Symbol, Value
 URGENCIES = ("low", "normal", "high")
 MAX_REFLECTION = 400
 MAX_CYCLE_TEXT = 6000
+MAX_WORDINGS = 200
 _LARGEST = 10**6
 
 _INTERPRET = """\
@@ -77,7 +78,9 @@ class Interpreter:
             f', "{role}": <{" | ".join(self._listed(role)) or kind.kind}>'
             for role, kind in self.words.types[name].items()
         )
-        return f'{{"@type": "{name}"{"".join(roles)}}}'
+        wordings = (pattern.written for pattern in self.words.patterns if pattern.type == name)
+        like = " | ".join(filter(None, wordings))[:MAX_WORDINGS]
+        return f'{{"@type": "{name}"{"".join(roles)}}}' + (f" is for words like: {like}" if like else "")
 
     def _schema(self) -> dict[str, Any]:
         def form(name: str) -> dict[str, Any]:

@@ -68,6 +68,7 @@ class Pattern:
     settings: tuple[tuple[str, Value], ...] = ()
     force: str | None = None
     is_phrase: bool = False
+    written: str = ""
 
 
 @frozen
@@ -140,7 +141,7 @@ def _read_line(line: str, types: Types | None) -> Pattern:
         raise Fault("each way to say it needs a word that is not optional, a slot, or a filler such as `the`")
     if name is None and settings and isinstance(value := settings[0][1], Symbol):
         shape = Choice((*shape.sequences, literals(value.name), literals(plain_words(value.name))))
-    return Pattern(shape, name, settings, force)
+    return Pattern(shape, name, settings, force, written=line.partition(":")[2].strip())
 
 
 @frozen

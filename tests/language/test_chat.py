@@ -24,8 +24,10 @@ def test_a_pipe_gets_the_replies_and_the_report_that_follows_the_last_line(desk)
     assert result.exit_code == 0
 
 
-def test_a_script_as_windows_saves_it(desk):
-    assert chat(desk, "\ufeffrestart web\r\n\r\n".encode()).stdout == chat(desk, ["restart web"]).stdout
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_script_as_other_systems_save_it(desk, ending):
+    script = f"\ufeffrestart it{ending}{ending}web{ending}".encode()
+    assert chat(desk, script).stdout == chat(desk, ["restart it", "web"]).stdout
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,13 @@ def test_the_model_reads_what_the_grammar_cannot_and_is_marked_as_the_source(
     assert (path, key, body["messages"][-1]["content"]) == ("/v1/chat/completions", "Bearer secret", UNKNOWN)
 
 
+def test_rules_can_distrust_the_model(desk, model, tell, monkeypatch):
+    monkeypatch.setenv("OAT_MODEL_URL", model.url)
+    with Agent(desk, facts="veto(hearsay, Speech) :- subordinate(Speech), by_model(_).") as agent:
+        assert tell(agent, UNKNOWN)[1] == []
+        assert "Rebooting Web." in tell(agent, "restart web")[1]
+
+
 def test_the_address_may_come_from_the_environment(desk, model, tell, monkeypatch):
     monkeypatch.setenv("OAT_MODEL_URL", model.url)
     with Agent(desk) as agent:

@@ -47,6 +47,7 @@ AT_A_GATE = {
         Looks good but the budget worries me | Fine as long as Sam agrees
     """,
     "no move": """
+        Hold on | Give me a minute
         What does it cost? | Is it good? | thanks | hello | I'm not sure | Hmm, let me think
         I don't think it looks good | Should I approve? | I'll approve it tomorrow
         ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
@@ -90,6 +91,12 @@ def test_a_move_keeps_its_detail():
     assert choose_move("refine: half the cost", GATE).content.get("text") == "half the cost"
     assert choose_move("Make it cheaper", GATE).content.get("text") == "Make it cheaper"
     assert choose_move("Looks good", GATE).content is None
+
+
+def test_to_cancel_a_known_task_withdraws_it(tmp_path):
+    (tmp_path / "lead.words").write_text("launch: launch")
+    assert outcome("Cancel the launch", GATE, Words.read(tmp_path)) == "withdraw"
+    assert outcome("Don't launch yet", GATE, Words.read(tmp_path)) == "refine"
 
 
 def test_an_author_gives_words_to_a_move(tmp_path):
