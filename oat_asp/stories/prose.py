@@ -125,8 +125,23 @@ class Narrator:
         return f"{self.who} decided {choice}{why}, for a score of {self.words(decision.get('score'))}."
 
     def _tell_interpretation(self, reading: Proposition) -> str:
-        content = f": {self.words(reading.get('content'))}" if "content" in reading else ""
+        said = reading.get("content")
+        is_known = said is not None and not (isinstance(said, Proposition) and said.type == "words")
+        content = f": {self.words(said)}" if is_known else ""
         return f"{self.who} took that as {_article(self.words(reading.get('type')))}{content}."
+
+    def _tell_time_said(self, time: Proposition) -> str | None:
+        return (
+            f'{self.who} took "{time["words"]}" to mean {time["at"]}.'
+            if "at" in time and "words" in time
+            else None
+        )
+
+    def _tell_need(self, need: Proposition) -> str | None:
+        content = need.get("content")
+        if isinstance(content, Proposition) and content.type == "clarification":
+            return f"{self.who} was not sure what {self.words(content.get('from'))} meant."
+        return None
 
     def _tell_reflection(self, reflection: Proposition) -> str:
         return f"A thought came to {self.whom}: {self.words(reflection.get('content'))}."

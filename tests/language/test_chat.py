@@ -78,6 +78,14 @@ def test_the_assistant_is_interrupted_asks_promises_reports_and_explains():
     assert -1 not in places and places == sorted(places), said
 
 
+def test_what_was_heard_is_told_in_plain_words_and_replays_without_hearing(desk, tmp_path):
+    chat(desk, ["restart it by noon", "web"], "--store", tmp_path / "desk.db")
+    told = oat("stream", tmp_path / "desk.db").stdout
+    assert "I was not sure what User meant." in told and 'I took "by noon" to mean 2' in told
+    (desk / "desk.words").unlink()
+    assert "every decision is the same" in oat("replay", tmp_path / "desk.db").output
+
+
 def test_wait_lets_time_pass(desk):
     cycles = json_lines(chat(desk, ["hi", "/wait 2 hours", "/quit"], "--format", "json").stdout)
     first, last = (datetime.fromisoformat(cycles[index]["time"]) for index in (0, -1))
