@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from os import PathLike
+from time import perf_counter
 from typing import Any, Self
 
 from attrs import evolve
@@ -48,6 +49,7 @@ class Agent:
 
         Without a time, the cycle comes one second after the last.
         """
+        came = perf_counter()
         if type(percepts) is list and self._loop.is_forgetful():
             situation = self._loop.echoes.convert(percepts, _situation)
         else:
@@ -55,7 +57,7 @@ class Agent:
         if time is not None:
             seconds, stamp = read_time(time)
             situation = evolve(situation, time=seconds, stamp=stamp)
-        return self._loop.cycle(situation)
+        return self._loop.cycle(situation, came=came)
 
     def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:
         """Adds a function from each cycle's situation to further percepts.

@@ -49,6 +49,7 @@ class Loop:
         self.warnings: list[str] = []
         self.echoes = Echoes()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
+        self.solver.meanwhile = self.stream.settle
         try:
             self.stream.add_revision(
                 self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
@@ -69,16 +70,21 @@ class Loop:
     def previous(self) -> Cycle | None:
         return self.mind.memory.previous
 
-    def cycle(self, situation: Situation, notes: Mapping[str, str] | None = None) -> Decision:
-        """One turn. `notes` are stored with it, in the same transaction. A fault leaves nothing stored."""
-        started, forgetful = perf_counter(), self.is_forgetful()
+    def cycle(
+        self, situation: Situation, notes: Mapping[str, str] | None = None, came: float | None = None
+    ) -> Decision:
+        """One turn. `notes` are stored with it, in the same transaction. A fault leaves nothing stored.
+
+        A deadline counts from when the input `came`, by `perf_counter`; by default, from now.
+        """
+        came, forgetful = came or perf_counter(), self.is_forgetful()
         if echo := self.echoes.find(situation) if forgetful else None:
             cycle = echo.fill(self._open(situation))
         else:
             # Observe: percepts, sensors and internal sensing.
             cycle, seen = self.observe(situation)
             # Orient and Decide: the rules.
-            self.mind.think(cycle, seen, started)
+            self.mind.think(cycle, seen, came)
             if forgetful and not self.faculties:
                 self.echoes.learn(cycle)
         for faculty in self.faculties:

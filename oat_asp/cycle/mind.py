@@ -47,13 +47,15 @@ class Mind:
     def think(self, cycle: Cycle, seen: Situation | None = None, opened: float | None = None) -> None:
         """Runs the rules, and lifts what they made into the cycle. Memory is left as it was.
 
-        A deadline counts from `opened`. Recording takes about as long as sensing, so that is kept back.
+        A deadline counts from `opened`. A tenth of it is kept back for Act and the record.
         """
         started = perf_counter()
         problem, consult, sensing = self.pose(cycle, seen)
         sensed = perf_counter()
         if problem.deadline is not None:
-            problem = evolve(problem, deadline=max(problem.deadline - 2 * (sensed - (opened or started)), 0))
+            problem = evolve(
+                problem, deadline=max(0.9 * problem.deadline - (sensed - (opened or started)), 0)
+            )
         answer, recalled = self.solver.solve(problem, consult)
         cycle.reused, self.detour = recalled or answer.reused, answer.detour
         solved = perf_counter()

@@ -88,11 +88,15 @@ def worker_pid() -> int:
 
 
 class Solver:
-    """Compiled rules. A call that outlasts `seconds` or outgrows `megabytes` ends as a fault."""
+    """Compiled rules. A call that outlasts `seconds` or outgrows `megabytes` ends as a fault.
+
+    `meanwhile` is work for this process to do while the solver process is busy with a call.
+    """
 
     def __init__(self, sources: Sequence[Source], seconds: float = 10, megabytes: int = 2048) -> None:
         self.sources = tuple(sources)
         self.revision = revision(sources)
+        self.meanwhile: Callable[[], None] = lambda: None
         self.seconds, self.megabytes = seconds, megabytes
         self._key = next(_keys)
         self._answers: dict[Problem, Answer] = {}
@@ -135,6 +139,7 @@ class Solver:
                 worker.connection.send(
                     (self._key, sources, function, argument, seconds, self.megabytes, dropped)
                 )
+                self.meanwhile()
                 status, value, loaded, worn = worker.connection.recv()
                 while status == "ask" and consult:
                     worker.connection.send(consult(value))

@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 from clingo import ast
 
 from oat_asp.errors import Fault
 from oat_asp.solver.source import Source, screen
-from oat_asp.solver.syntax import Parser, Rule
+from oat_asp.solver.syntax import Literal, Parser, Rule
 from oat_asp.solver.terms import STRING, Op, Signature, Term, show
 
 _KIND = ast.ASTType
 _IGNORED = {_KIND.ShowSignature, _KIND.ShowTerm, _KIND.Comment}
 _PLACE = re.compile(r"<string>:(\d+):\S* (?:error: )?(.*)")
 _THEORY = re.compile(r"(?:^|:- |; |not )&")
+_Constants = tuple[tuple[str, Term], ...]
 _PARTS = ("base", "observe", "act")
 
 
@@ -53,10 +55,11 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
                 raise Fault(cause, source.path, line)
             elif kind not in _IGNORED:
                 raise Fault(f"{str(statement).split()[0]} is not supported in an agent", source.path, line)
-    constants = _constants(definitions)
+    constants = tuple(_constants(definitions).items())
     return [_rule(*each, constants) for each in printed], defined
 
 
+@lru_cache(maxsize=64)
 def _statements(source: Source) -> list[ast.AST]:
     statements: list[ast.AST] = []
     messages: list[str] = []
@@ -96,9 +99,15 @@ def _constants(definitions: dict[str, tuple[Source, int, str]]) -> dict[str, Ter
     raise Fault(f"#const {changed[0]} is defined in terms of itself", source.path, line)
 
 
-def _rule(source: Source, line: int, part: str, text: str, constants: dict[str, Term]) -> Rule:
+@lru_cache(maxsize=4096)
+def _parsed(text: str, constants: _Constants) -> tuple[tuple[Literal, ...], tuple[Literal, ...]]:
+    """Agents that include the same library share its trees."""
+    return Parser(text, dict(constants)).rule()
+
+
+def _rule(source: Source, line: int, part: str, text: str, constants: _Constants) -> Rule:
     with suppress(RecursionError):
-        head, body = Parser(text, constants).rule()
+        head, body = _parsed(text, tuple(each for each in constants if each[0] in text))
         rule = Rule(head, body, source.path, line, f"{source.name}:{line}", part, source.library)
         if text.count("(") < 100 or str(rule):
             return rule

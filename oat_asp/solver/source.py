@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 
 from attrs import frozen
@@ -96,6 +97,7 @@ def _read(file: Path) -> str:
         raise Fault(f"cannot read the rules: {error.strerror}", str(file)) from None
 
 
+@lru_cache(maxsize=64)
 def screen(source: Source) -> tuple[str, list[tuple[str, int]]]:
     """The text without comments and includes, on the same lines, and each include with its line."""
     text = source.text

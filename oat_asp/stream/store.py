@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from heapq import merge
 from itertools import groupby
 from os import PathLike
@@ -40,6 +41,7 @@ class Stream:
         self._cache: OrderedDict[str, Cycle] = OrderedDict()
         self._cached = 0
         self._contents: Contents | None = None
+        self._waiting: Callable[[], None] | None = None
         self._numbered = False
         self._unused: str | None = None
         self._lock: Lock | None = None
@@ -63,6 +65,7 @@ class Stream:
         self.close()
 
     def close(self) -> None:
+        self._waiting = None
         self.database.close()
         self._unlock()
 
@@ -71,6 +74,7 @@ class Stream:
             self._lock.close()
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
+        self.settle()
         with reporting(self.path):
             return self.database.execute(sql, parameters).fetchall()
 
@@ -186,6 +190,7 @@ class Stream:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """A temporary stream has no other reader and no future, so it never commits."""
+        self.settle()
         with reporting(self.path), self.database if self.path else nullcontext():
             if not self.database.in_transaction:
                 self.database.execute("BEGIN")
@@ -194,25 +199,38 @@ class Stream:
     def append(
         self, cycle: Cycle, notes: Mapping[str, str] | None = None, outcome: str | None = None
     ) -> None:
-        """Stores a cycle and its notes in one transaction."""
-        number, database, contents = cycle.number, self.database, Contents(cycle)
+        """Stores a cycle and its notes in one transaction. A temporary stream leaves that to `settle`."""
+        self.settle()
         if self._contents is None:
-            self._contents = Contents(self.cycle(number - 1))
+            self._contents = Contents(self.cycle(cycle.number - 1))
             self._numbered = not self.query("SELECT 1 FROM cycles WHERE situation <> 'S' || cycle LIMIT 1")
+        if self.path:
+            self._write(cycle, notes, outcome)
+        else:
+            self._waiting = partial(self._write, cycle, notes, outcome)
+        self._numbered &= cycle.situation == f"S{cycle.number}"
+        self._unused = f"S{cycle.number + 1}" if self._numbered else None
+        self._keep(cycle)
+
+    def settle(self) -> None:
+        """Writes the cycle that was put off. Any read does this, as does an agent waiting for the solver."""
+        write, self._waiting = self._waiting, None
+        if write:
+            write()
+
+    def _write(self, cycle: Cycle, notes: Mapping[str, str] | None, outcome: str | None) -> None:
+        number, contents = cycle.number, Contents(cycle)
         renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
         row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle, outcome)
-        with self.transaction():
+        with self.transaction() as database:
             database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
-            contents.index(database, number, self._contents)
+            contents.index(database, number, self._contents or Contents(None))
             self._index_standing(cycle)
             if notes:
                 database.executemany(
                     "REPLACE INTO notes VALUES (?, ?, ?)", [(k, number, v) for k, v in notes.items()]
                 )
         self._contents = contents
-        self._numbered &= cycle.situation == f"S{number}"
-        self._unused = f"S{number + 1}" if self._numbered else None
-        self._keep(cycle)
 
     def _index_standing(self, cycle: Cycle) -> None:
         run = self.database.execute

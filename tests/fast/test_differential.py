@@ -112,3 +112,19 @@ def test_faults_and_blocks_are_equal(agent_of, rule):
     assert isinstance(expected, tuple) or expected.blocked
     assert outcome(fast, offers + alarms) == expected
     assert outcome(fast, offers[2:]) == outcome(plain, offers[2:])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lone_primaries_with_many_ties_are_picked_alike(agent_of, seed):
+    rules = "\n".join([BASE, *random.Random(seed).sample([PARTS[4], PARTS[7], PARTS[10]], seed % 3)])
+    fast, plain = (agent_of(rules.replace("SMALL", "2"), fast=each) for each in (True, False))
+    rng = random.Random(seed)
+    for percepts in (situation(rng, 0) for _ in range(4)):
+        assert outcome(fast, percepts) == outcome(plain, percepts)
+
+
+def test_a_deadline_that_has_passed_still_gives_an_unvetoed_bundle(agent_of):
+    agent = agent_of("\n".join([BASE, PARTS[0], PARTS[11]]), deadline=0.001)
+    decision = agent.step([{"@type": "offer", "item": 4 * n, "gain": n, "cost": 0} for n in range(1, 200)])
+    done = [action for action in (decision.primary, *decision.subordinates) if action.type == "go"]
+    assert (len(done), decision.blocked, decision.optimal) == (1, False, False)

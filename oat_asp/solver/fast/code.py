@@ -14,6 +14,8 @@ from oat_asp.solver.fast.table import Indexer, Unsure
 from oat_asp.solver.terms import LARGEST, Op, Term, Var, order, subterms
 
 ANY = Var("_")
+# Python compares numbers up to this size more quickly.
+_QUICK = 2**30 - 1
 _BINARY = {
     "+": "{} + {}",
     "-": "{} - {}",
@@ -96,7 +98,8 @@ class Code:
     def number(self, expression: str) -> str:
         """A name for the result of arithmetic, which must be within clingo's range."""
         name = self.name()
-        self.line(f"if not -{LARGEST} <= ({name} := {expression}) <= {LARGEST}: raise Unsure('overflow')")
+        self.line(f"if not -{_QUICK} < ({name} := {expression}) < {_QUICK} and abs({name}) > {LARGEST}:")
+        self.line(" raise Unsure('overflow')")
         self._numbers.add(name)
         return name
 

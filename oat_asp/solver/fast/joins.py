@@ -8,7 +8,7 @@ from typing import TypeAlias
 from oat_asp.solver.fast.code import ANY, Code, indexer, key_of
 from oat_asp.solver.fast.plan import Condition, Plan, Read, Span, Total
 from oat_asp.solver.fast.table import Rows, Table, Unsure
-from oat_asp.solver.syntax import Test
+from oat_asp.solver.syntax import Rule, Test
 from oat_asp.solver.terms import Op, Term, Var, subterms, variables
 
 Join: TypeAlias = Callable[[Sequence[Table], Rows], None]
@@ -19,8 +19,25 @@ _LARGE, _FEW = 64, 4
 _EXTREMES = {"#min": ("min", ("#sup",)), "#max": ("max", ("#inf",))}
 
 
-def compile_join(plan: Plan, tables: Sequence[Table]) -> Join:
-    """A function that adds what the rule derives to a set. The tables' present sizes guide the join order."""
+_KEPT = 4096
+_joins: dict[tuple[str, tuple[int, ...]], tuple[Plan, Join]] = {}
+
+
+def join_for(rule: Rule, table: Callable[[Term], Table]) -> tuple[Plan, Join]:
+    """A function that adds what the rule derives to a set, given a table for each of the plan's atoms.
+
+    The tables' present sizes guide the join order. Agents share a join while those are about alike.
+    """
+    key = str(rule), tuple(len(table(atom).rows).bit_length() // 3 for atom, _ in rule.reads())
+    if key not in _joins:
+        if len(_joins) >= _KEPT:
+            _joins.clear()
+        plan = Plan(rule)
+        _joins[key] = plan, _compile(plan, list(map(table, plan.atoms)))
+    return _joins[key]
+
+
+def _compile(plan: Plan, tables: Sequence[Table]) -> Join:
     writer = _Writer(tables)
     code = writer.code
     writer.conditions(plan.body)

@@ -8,22 +8,25 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 
 from attrs import define, field
 
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.fast.evaluation import Evaluation
-from oat_asp.solver.fast.pick import Picker
+from oat_asp.solver.fast.pick import PLACES, Picker
 from oat_asp.solver.fast.table import Unsure
 from oat_asp.solver.ranking import Option, Ranking, best
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
-from oat_asp.solver.terms import Term, signature
+from oat_asp.solver.terms import Term
 
 _SPARE, _MOST_AT_FIRST, _GROWTH, _RECALLED = 2, 24, 4, 10
 _KEPT_CHOICES, _KEPT_FACTS = 256, 200
 _UNBOUNDED = 2**63
+_RANKED = {("_oat_as_primary", 2)}
 _picker = Picker()
 
 
@@ -58,6 +61,21 @@ class Shortlist:
         self._better = _within(self._subordinates, ranking.price + 1)
 
     def search(self, until: float) -> Outcome:
+        if self.ranking.primaries and not self.ranking.slots and (bundle := self._pick()):
+            return self._completed(bundle), True, []
+        return self._widen(until)
+
+    def _pick(self) -> Bundle | None:
+        """The choice, if nothing but their worth bears on the best primaries."""
+        evaluation, primaries = self.evaluation, best(self.ranking.primaries, PLACES)
+        evaluation.run(evaluation.brief, [("_oat_listed", each) for each, _ in primaries])
+        # The author's critics come after the library's steps.
+        judged = self.choose.pruned(_RANKED).steps[-1] is not core_steps("choose")[-1]
+        if judged or evaluation.has(("_oat_brief", 1)) or evaluation.has(("_oat_list_all", 0)):
+            return None
+        return self._solve(frozenset(primaries), lambda: (_picker.pick(primaries), True, []))[0]
+
+    def _widen(self, until: float) -> Outcome:
         ranking, others = self.ranking, self._subordinates
         likely = self.known.likely()
         counts = max(likely[0], 1 + _SPARE), max(likely[1], max(self._better, ranking.slots) + _SPARE)
@@ -69,10 +87,9 @@ class Shortlist:
             if not whole and (self.evaluation.has(("_oat_list_all", 0)) or self._may_wrap(facts)):
                 counts = len(ranking.primaries), len(others)
                 continue
-            bundle, proved, vetoes = self._solve(facts, until)
+            bundle, proved, vetoes = self._solve(frozenset(facts), partial(self._search, facts, until))
             if bundle and (proved or not found or bundle.regret < found.regret):
-                aside = [atom[1:] for atom in self.evaluation.atoms("_oat_aside", 1)]
-                found = Bundle(bundle.shown | {"_oat_holds": bundle.each("holds") + aside}, bundle.regret)
+                found = self._completed(bundle)
             if not proved:
                 return found, False, vetoes
             if whole and not found:
@@ -85,6 +102,11 @@ class Shortlist:
                 return found, False, vetoes
             counts = _widened(counts[0], needed[0]), _widened(counts[1], needed[1])
         raise Unsure("a blocked cycle")
+
+    def _completed(self, bundle: Bundle) -> Bundle:
+        """The bundle with the silences that were left out of its search, which all hold."""
+        aside = [atom[1:] for atom in self.evaluation.atoms("_oat_aside", 1)]
+        return Bundle(bundle.shown | {"_oat_holds": bundle.each("holds") + aside}, bundle.regret)
 
     def _rivals(self, bundle: Bundle | None, listed: list[Option]) -> tuple[int, int]:
         """How many primaries, and how many subordinates, could be in a bundle as good as this one."""
@@ -115,25 +137,14 @@ class Shortlist:
                 penalties += 100 * fact[4]
         return (self.ranking.slots + 1) * (2 * worth + values) + self._better * worth + penalties >= 2**32
 
-    def _solve(self, facts: list[Term], until: float) -> Outcome:
-        key = frozenset(facts)
-        outcome = self.known.choices.get(key)
+    def _solve(self, given: frozenset[Term], solve: Callable[[], Outcome]) -> Outcome:
+        outcome = self.known.choices.get(given)
         if outcome is None:
-            self.reused = False
             started = perf_counter()
-            if self._is_plain_pick(facts):
-                outcome = _picker.pick([fact[1:] for fact in facts if fact[0] == "_oat_as_primary"]), True, []
-            else:
-                outcome = self._search(facts, until)
+            outcome, self.reused = solve(), False
             self.solving += perf_counter() - started - self._grounding
-            self.known.keep(key, outcome)
+            self.known.keep(given, outcome)
         return outcome
-
-    def _is_plain_pick(self, facts: list[Term]) -> bool:
-        """Whether only the primaries matter. The author's critics would come after the library's steps."""
-        if self.ranking.slots or self.evaluation.has(("_oat_brief", 1)):
-            return False
-        return self.choose.pruned(set(map(signature, facts))).steps[-1] is core_steps("choose")[-1]
 
     def _search(self, facts: list[Term], until: float) -> Outcome:
         started = perf_counter()

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from oat_asp.solver.fast.joins import Join, compile_join
-from oat_asp.solver.fast.plan import Plan, Read
+from oat_asp.solver.fast.joins import Join, join_for
+from oat_asp.solver.fast.plan import Read
 from oat_asp.solver.fast.table import EMPTY, Rows, Table, Unsure
 from oat_asp.solver.syntax import Rule
 from oat_asp.solver.terms import MAX_TERM_DEPTH, Signature, Term, signature, variables
@@ -46,6 +46,9 @@ class View:
         for slot in slots:
             slot.views.append(self)
 
+    def current(self) -> Table:
+        return self.table or self.merged()
+
     def merged(self) -> Table:
         found = EMPTY
         own = False
@@ -80,9 +83,8 @@ class Single:
                 break
         else:
             if self._join is None:
-                plan = Plan(self.rules[0])
+                plan, self._join = join_for(self.rules[0], lambda atom: self._views[atom].current())
                 self._reads = [self._views[atom] for atom in plan.atoms]
-                self._join = compile_join(plan, [view.table or view.merged() for view in self._reads])
             self._join([view.table or view.merged() for view in self._reads], rows)
         if rows or self.slot.table is not EMPTY:
             self.slot.set(rows, stale)
@@ -115,7 +117,7 @@ class Loop:
     def run(self, stale: bytearray) -> None:
         whole = {each: Table({}) for each in self._slots}
         for each, view in self._seeds:
-            whole[each].rows.update((view.table or view.merged()).rows)
+            whole[each].rows.update(view.current().rows)
         latest: dict[Signature, Table] | None = None
         for _ in range(self._rounds):
             derived: dict[Signature, Rows] = {}
@@ -145,7 +147,7 @@ class Loop:
         """Derives what the rule can: from everything at first, and then only with the latest atoms."""
 
         def table(source: Signature | View) -> Table:
-            return (source.table or source.merged()) if isinstance(source, View) else whole[source]
+            return source.current() if isinstance(source, View) else whole[source]
 
         needs = self._needs[rule]
         if (latest is not None and latest.keys().isdisjoint(needs)) or not all(
@@ -155,9 +157,8 @@ class Loop:
         if rule in self._doubtful:
             raise Unsure(f"a loop through negation at {rule.file}:{rule.line}")
         if rule not in self._joins:
-            plan = Plan(rule)
-            sources = [self._source(atom) for atom in plan.atoms]
-            self._joins[rule] = compile_join(plan, [table(source) for source in sources]), sources
+            plan, join = join_for(rule, lambda atom: table(self._source(atom)))
+            self._joins[rule] = join, [self._source(atom) for atom in plan.atoms]
             self._joined[rule] = [
                 each.table for each in plan.body if isinstance(each, Read) and not each.negated
             ]
