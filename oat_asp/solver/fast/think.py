@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from attrs import evolve
@@ -14,6 +15,7 @@ from oat_asp.solver.fast.table import Unsure
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
+from oat_asp.solver.terms import MAX_TERM_DEPTH, Term
 
 _evaluations: WeakKeyDictionary[Program, Evaluation] = WeakKeyDictionary()
 _experiences: WeakKeyDictionary[Program, Experience] = WeakKeyDictionary()
@@ -39,8 +41,24 @@ class FastThought(plain.Thought):
         self.evaluation.begin()
         super().__init__(program, problem, consult, self.evaluation)
 
+    def complete(self) -> Answer:
+        """Terms can deepen from cycle to cycle. Near the limit, the plain path says when they are too deep."""
+        answer = super().complete()
+        told = (*answer.derived, *answer.options, *answer.vetoes, *answer.effects, *answer.reports)
+        if _is_deeper(told, MAX_TERM_DEPTH - 10):
+            raise Unsure("a deeply nested term")
+        return answer
+
     def search(self, ranking: Ranking) -> Outcome:
         shortlist = Shortlist(self.evaluation, self.program.choose, ranking, experience_of(self.program))
         outcome = shortlist.search(self.search_ends())
         self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
         return outcome
+
+
+def _is_deeper(terms: Sequence[Term], depth: int) -> bool:
+    for _ in range(depth):
+        terms = [part for term in terms for part in term if type(part) is tuple and len(part) > 1]
+        if not terms:
+            return False
+    return True
