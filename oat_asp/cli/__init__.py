@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "check",
     "test": "test",
     "chat": "chat",
+    "serve": "serve",
     "stream": "stream",
     "why": "why",
     "why-not": "why_not",

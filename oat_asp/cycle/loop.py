@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike, environ
 from pathlib import Path
 from time import perf_counter
@@ -40,6 +41,7 @@ class Loop:
     ) -> None:
         start_worker()
         self.path: Path = find_agent(path)
+        self._facts = facts
         self.settings = read_settings(self.path, overrides or {})
         self.solver = Solver(read_sources(self.path, facts), self.settings.timeout, self.settings.memory_mb)
         self.schema = self.solver.outline.schema
@@ -51,19 +53,36 @@ class Loop:
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         self.solver.meanwhile = self.stream.settle
         try:
-            self.stream.add_revision(
-                self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
-            )
-            self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
-            wanted = set(self.schema.faculties)
-            if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
-                wanted.add("language_model")
-            self._attached = {name: load_faculty(name, self) for name in sorted(wanted)}
-            self.faculties = list(self._attached.values())
-            if ("told", 2) in self.solver.outline.senses.read:
-                self.faculty("stories")
+            self._take_up_rules()
         except BaseException:
             self.stream.close()
+            raise
+
+    def _take_up_rules(self) -> None:
+        self.stream.add_revision(
+            self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
+        )
+        self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
+        wanted = set(self.schema.faculties)
+        if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
+            wanted.add("language_model")
+        self._attached = {name: load_faculty(name, self) for name in sorted(wanted)}
+        self.faculties = list(self._attached.values())
+        if ("told", 2) in self.solver.outline.senses.read:
+            self.faculty("stories")
+
+    @contextmanager
+    def reloading(self) -> Iterator[None]:
+        """Reads the rules again. If that or the block fails, the old ones stay."""
+        before = dict(vars(self))
+        try:
+            sources = read_sources(self.path, self._facts)
+            self.solver = Solver(sources, self.settings.timeout, self.settings.memory_mb)
+            self.schema = self.solver.outline.schema
+            self._take_up_rules()
+            yield
+        except BaseException:
+            vars(self).update(before)
             raise
 
     @property

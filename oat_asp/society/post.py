@@ -159,12 +159,14 @@ class Post:
         """The members to whom something is on its way."""
         return [hearer for (hearer,) in self._db.execute("SELECT DISTINCT hearer FROM delivery")]
 
-    def transcript(self, after: int = 0, member: str | None = None) -> list[tuple[int, Message]]:
+    def transcript(
+        self, after: int = 0, member: str | None = None, limit: int = -1
+    ) -> list[tuple[int, Message]]:
         """The messages past a position, or only those to and from one member."""
         rows = self._db.execute(
             "SELECT position, body FROM message"
-            " WHERE position > ?1 AND (?2 IS NULL OR sender = ?2 OR hearer = ?2) ORDER BY position",
-            (after, member),
+            " WHERE position > ?1 AND (?2 IS NULL OR sender = ?2 OR hearer = ?2) ORDER BY position LIMIT ?3",
+            (after, member, limit),
         )
         return [(position, decode(body)) for position, body in rows]
 

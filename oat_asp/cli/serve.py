@@ -1,0 +1,62 @@
+"""`oat serve`."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from oat_asp.errors import Fault
+
+_EXTRA = ("starlette", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("serve")
+@click.argument("agent")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 takes a free one."
+)
+@click.option(
+    "--host", "address", default="127.0.0.1", show_default=True, help="Beyond loopback, needs --tokens."
+)
+@click.option("--store", metavar="FILE", help="Keep the stream here. A society's store is a folder.")
+@click.option("--tokens", type=_FILE, help='A TOML file of lines such as Operator = "TOKEN".')
+@click.option("--webhook", "webhooks", metavar="HEARER=URL", multiple=True, help="Deliver speech to a URL.")
+@click.option(
+    "--tick",
+    type=click.FloatRange(0.001, 86400),
+    metavar="SECONDS",
+    help="Cycle this often while input is quiet.",
+)
+@click.option("--watch", is_flag=True, help="Reload the rules when their files change.")
+@click.option(
+    "--queue", type=click.IntRange(1), default=256, show_default=True, help="Most requests that wait."
+)
+@click.option(
+    "--max-body",
+    type=click.IntRange(1),
+    default=2**20,
+    show_default=True,
+    help="Most bytes in a request's body.",
+)
+@click.option("--tls-cert", "certificate", type=_FILE, help="Serve HTTPS with this PEM certificate chain.")
+@click.option("--tls-key", "key", type=_FILE, help="The certificate's key, if it is in a file of its own.")
+def command(agent: str, tick: float | None, **options: Any) -> None:
+    """Serve an agent or a society over HTTP.
+
+    AGENT is a rule file, a folder, or the name of a shipped example. The live inspector is at /, and
+    /openapi.json describes the routes. SIGHUP reloads the rules, and SIGINT or SIGTERM ends the service.
+    """
+    if not all(map(find_spec, _EXTRA)):
+        raise Fault("oat serve needs the serve extra; in the project's folder, run: pip install '.[serve]'")
+    from oat_asp.service.server import Options, serve
+    from oat_asp.society import find_manifest
+
+    if options["key"] and not options["certificate"]:
+        raise click.UsageError("--tls-key needs --tls-cert.")
+    if tick and find_manifest(agent):
+        raise click.UsageError("--tick is for one agent. In a society, each member's `every` sets its pace.")
+    serve(agent, Options(**options), tick=tick)

@@ -1,0 +1,1 @@
+"""An agent or a society behind HTTP. This needs the `serve` extra."""

@@ -1,0 +1,135 @@
+"""Who is calling, what they may do, and whether a browser was made to call."""
+
+from __future__ import annotations
+
+import hashlib
+import ipaddress
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from attrs import frozen
+
+from oat_asp.cycle.settings import read_toml
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import excerpt
+from oat_asp.notation.values import SYMBOL
+from oat_asp.service.refusals import Refusal
+
+RIGHTS = ("speak", "perceive", "inspect", "reload")
+SHORTEST_TOKEN = 16
+
+Headers = Mapping[bytes, bytes]
+
+_TOKEN = re.compile(rf"[!-~]{{{SHORTEST_TOKEN},}}")
+_AUTHORITY = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::[0-9]*)?")
+_CHALLENGE = {"WWW-Authenticate": 'Bearer realm="oat"'}
+
+
+@frozen
+class Caller:
+    """The holder of a token. With no tokens there is one caller, who has no name and every right."""
+
+    name: str | None = None
+    rights: frozenset[str] = frozenset(RIGHTS)
+
+    def require(self, right: str) -> None:
+        if right not in self.rights:
+            raise Refusal(403, f'the token of {self.name} may not {right}; add "{right}" to its `may`')
+
+    def speaking_as(self, claimed: str | None) -> str | None:
+        """Who speaks, when the request names that speaker or none."""
+        self.require("speak")
+        if self.name and claimed not in (None, self.name):
+            raise Refusal(403, f"this token speaks only as {self.name}, not as {excerpt(str(claimed))}")
+        return claimed or self.name
+
+    def looking_at(self, member: str | None) -> str | None:
+        """Whose affairs to show, or None for everyone's."""
+        if member != self.name and member is not None:
+            self.require("inspect")
+        return member if "inspect" in self.rights else self.name
+
+
+_ANYONE = Caller()
+
+
+class Gate:
+    """`tokens` has each caller under the digest of its token, so a lookup's timing tells nothing."""
+
+    def __init__(self, tokens: Mapping[bytes, Caller] | None = None) -> None:
+        self.tokens = tokens
+
+    def screen(self, headers: Headers, page: bool = False) -> None:
+        """Refuses what another site's page makes a browser send. A link may still open a `page`."""
+        host = headers.get(b"host", b"")
+        if self.tokens is None and not _names_loopback(host):
+            cause = f'with no tokens the Host must be localhost or a loopback address, not "{_shown(host)}"'
+            raise Refusal(403, cause)
+        origin = headers.get(b"origin")
+        if origin is not None and origin not in (b"http://" + host, b"https://" + host):
+            raise Refusal(403, f'a page from "{_shown(origin)}" may not use this service')
+        own = headers.get(b"sec-fetch-site", b"none") in (b"none", b"same-origin")
+        if not own and not (page and headers.get(b"sec-fetch-dest") == b"document"):
+            raise Refusal(403, "another site's page may not use this service")
+
+    def caller(self, headers: Headers) -> Caller:
+        if self.tokens is None:
+            return _ANYONE
+        scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
+        if scheme.lower() != b"bearer":
+            raise Refusal(401, "this needs a token, in the header Authorization: Bearer TOKEN", _CHALLENGE)
+        if caller := self.tokens.get(_digest(token.strip())):
+            return caller
+        raise Refusal(401, "this token is not known", _CHALLENGE)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def read_tokens(file: Path) -> dict[bytes, Caller]:
+    """Each entry is `NAME = "TOKEN"`, or a table with `token` and `may`. No message quotes a token."""
+    callers: dict[bytes, Caller] = {}
+    for name, entry in read_toml(file).items():
+        table = entry if isinstance(entry, dict) else {"token": entry}
+        if cause := _objection(name, table):
+            raise Fault(cause, str(file))
+        caller = Caller(name, frozenset(table.get("may", ["speak"])))
+        if (twin := callers.setdefault(_digest(table["token"].encode()), caller)) is not caller:
+            raise Fault(f"{twin.name} and {name} have the same token; give each its own", str(file))
+    if not callers:
+        raise Fault('there is no token here; write a line such as Operator = "TOKEN"', str(file))
+    return callers
+
+
+def _objection(name: str, table: Mapping[str, object]) -> str | None:
+    token, may = table.get("token"), table.get("may", [])
+    if not SYMBOL.fullmatch(name) or name == "Self":
+        return f'"{excerpt(name)}" cannot name the holder of a token; use one word, other than Self'
+    if table.keys() - {"token", "may"}:
+        return f"the table of {name} may hold only `token` and `may`"
+    if not isinstance(token, str) or not _TOKEN.fullmatch(token):
+        return f"the token of {name} must be {SHORTEST_TOKEN} or more ASCII characters, with no space"
+    if not isinstance(may, list) or any(right not in RIGHTS for right in may):
+        return f"the `may` of {name} must be a list of some of {', '.join(RIGHTS)}"
+    return None
+
+
+def _digest(token: bytes) -> bytes:
+    return hashlib.sha256(token).digest()
+
+
+@lru_cache(maxsize=16)
+def _names_loopback(authority: bytes) -> bool:
+    """A page whose own name was made to resolve to loopback still sends that name."""
+    found = _AUTHORITY.fullmatch(authority.decode("latin-1"))
+    return bool(found and is_loopback(found[1] or found[2]))
+
+
+def _shown(header: bytes) -> str:
+    return excerpt(header.decode("latin-1"))

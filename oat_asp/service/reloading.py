@@ -1,0 +1,57 @@
+"""Takes up edited rules, for every agent or for none."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.mind import Mind
+from oat_asp.cycle.naming import open_cycle
+from oat_asp.errors import Fault
+from oat_asp.explain.rerun import rewound
+from oat_asp.notation.situation import Situation
+from oat_asp.stream.record import Cycle
+
+REHEARSED = 20
+
+
+def reload_rules(loops: Mapping[str, Loop]) -> dict[str, str]:
+    """Each agent's new revision. After a fault, all have their old rules."""
+    with ExitStack() as undone_by_fault:
+        for loop in loops.values():
+            undone_by_fault.enter_context(loop.reloading())
+            _rehearse(loop)
+    return {name: loop.solver.revision for name, loop in loops.items()}
+
+
+def _rehearse(loop: Loop) -> None:
+    """Many faults show only in a cycle, so the latest ones and an empty one are run, and not stored."""
+    stream, previous = loop.stream, loop.previous
+    for cycle in stream.cycles(stream.length - REHEARSED + 1):
+        _think(loop, rewound(cycle))
+    _think(loop, open_cycle(stream.length + 1, Situation(), previous.time if previous else 0, stream, ()))
+
+
+def _think(loop: Loop, cycle: Cycle) -> None:
+    try:
+        Mind(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).think(cycle)
+    except Fault as fault:
+        # Old input that does not fit a new declaration is no fault of the rules.
+        if fault.file and fault.file != cycle.raw.file:
+            raise
+
+
+def edits(loops: Mapping[str, Loop]) -> dict[Path, tuple[int, int]]:
+    """When each file of rules or words was last written, and its size."""
+    files = {Path(each.path) for loop in loops.values() for each in loop.solver.sources if not each.library}
+    files |= {file.with_suffix(".words") for file in files}
+    for loop in loops.values():
+        files.update(loop.path.glob("[!.]*.[lL][pP]"), loop.path.glob("[!.]*.words"))
+    found = {}
+    for file in files:
+        with suppress(OSError):
+            status = file.stat()
+            found[file] = status.st_mtime_ns, status.st_size
+    return found

@@ -1,0 +1,136 @@
+"""Listening, signals and shutdown."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+import uvloop
+from attrs import frozen
+
+from oat_asp.errors import Fault
+from oat_asp.service.access import Gate, is_loopback, read_tokens
+from oat_asp.service.app import application
+from oat_asp.service.company import Company
+from oat_asp.service.host import Host
+from oat_asp.service.outbox import Courier, Progress
+from oat_asp.service.refusals import log
+from oat_asp.service.service import GRACE_SECONDS, Service
+from oat_asp.service.solo import Solo
+from oat_asp.service.webhooks import Webhook, read_webhooks
+from oat_asp.society import find_manifest, read_manifest
+
+
+@frozen
+class Options:
+    address: str
+    port: int
+    store: str | None
+    tokens: Path | None
+    webhooks: tuple[str, ...]
+    watch: bool
+    queue: int
+    max_body: int
+    certificate: Path | None
+    key: Path | None
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are left to `_run`, which has more to stop than the server."""
+        yield
+
+
+def serve(target: str, options: Options, **settings: Any) -> None:
+    """Serves an agent or a society until SIGINT or SIGTERM."""
+    if not options.tokens and not is_loopback(options.address):
+        raise Fault(f'"{options.address}" is not a loopback address, so it needs --tokens FILE')
+    gate = Gate(read_tokens(options.tokens) if options.tokens else None)
+    with ExitStack() as opened:
+        listener = opened.enter_context(_listen(options.address, options.port))
+        host: Host = (
+            Company(read_manifest(target), options.store, **settings)
+            if find_manifest(target)
+            else Solo(target, options.store, **settings)
+        )
+        opened.callback(host.close)
+        hooks = read_webhooks(host.loops, options.webhooks)
+        if hooks and not options.store:
+            log("warning: with no --store, speech that is not yet delivered is lost when the service stops")
+        progress = opened.enter_context(
+            closing(Progress(host.outbox_path if hooks else None, hooks, host.end()))
+        )
+        uvloop.run(_run(host, gate, listener, progress, hooks, options))
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        return socket.create_server((address, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0].lower()
+        raise Fault(f"cannot listen on port {port} of {address}: {cause}") from None
+
+
+def _server(service: Service, gate: Gate, options: Options) -> _Server:
+    config = uvicorn.Config(
+        application(service, gate, options.max_body),
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=2 * GRACE_SECONDS,
+        ssl_certfile=options.certificate,
+        ssl_keyfile=options.key,
+    )
+    try:
+        config.load()
+    except OSError as error:
+        raise Fault(f"cannot use this certificate and its key: {error}", str(options.certificate)) from None
+    return _Server(config)
+
+
+async def _run(
+    host: Host,
+    gate: Gate,
+    listener: socket.socket,
+    progress: Progress,
+    hooks: list[Webhook],
+    options: Options,
+) -> None:
+    service, loop = Service(host, options.queue), asyncio.get_running_loop()
+    try:
+        server = _server(service, gate, options)
+
+        def stop() -> None:
+            server.should_exit = True
+            service.stop()
+
+        # A chore that fails in a way that nobody foresaw ends the service, rather than leave it half alive.
+        async with asyncio.TaskGroup() as chores:
+            loop.add_signal_handler(signal.SIGINT, stop)
+            loop.add_signal_handler(signal.SIGTERM, stop)
+            loop.add_signal_handler(signal.SIGHUP, lambda: chores.create_task(service.reload_soon()))
+            chores.create_task(service.keep_ticking())
+            for hook in hooks:
+                chores.create_task(Courier(service, progress, hook).run())
+            if options.watch:
+                chores.create_task(service.watch())
+            address = f"[{options.address}]" if ":" in options.address else options.address
+            scheme = "https" if options.certificate else "http"
+            log(f"serving {host.name} at {scheme}://{address}:{listener.getsockname()[1]}")
+            await server.serve([listener])
+            loop.add_signal_handler(signal.SIGHUP, lambda: None)
+    finally:
+        await service.desk.close()

@@ -1,0 +1,139 @@
+"""Starting, overload, reloading, health and shutdown."""
+
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import oat
+
+from oat_asp import Agent
+from oat_asp.cycle.agent import loop_of
+from oat_asp.errors import Fault
+from oat_asp.service.reloading import reload_rules
+
+RULES = """
+proposition(knock). proposition(bell).
+attachment("Self", now, 10).
+candidate(wave). effect(wave, "Self", now, 1, joy).
+"""
+HELD = """
+import pathlib, time
+
+def setup(agent):
+    here = pathlib.Path(__file__).parent
+
+    def sensor(situation):
+        while (here / "hold").exists():
+            time.sleep(0.02)
+        if (here / "fail").exists():
+            raise ValueError("unplugged")
+
+    agent.add_sensor(sensor)
+"""
+
+
+def test_a_full_queue_is_refused_and_what_was_accepted_is_finished_at_shutdown(serve, write, tmp_path):
+    write("agent/agent.lp", RULES)
+    hold = write("agent/hold", "")
+    served = serve(write("agent/agent.py", HELD).parent, "--queue", 2, "--store", tmp_path / "s.db")
+    with ThreadPoolExecutor(2) as pool:
+        accepted = [pool.submit(served.ok, "/situations", []) for _ in range(2)]
+        served.until(lambda: "oat_queue_length 2.0" in served.get("/metrics").text)
+        refused = served.post("/situations", json=[{"@type": "knock"}])
+        assert served.ok("/health") == {"status": "ok"}
+        served.process.terminate()
+        hold.unlink()
+    assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
+    assert sorted(each.result()["cycle"] for each in accepted) == [1, 2]
+    assert served.process.wait(60) == 0
+    assert "knock" not in oat("stream", tmp_path / "s.db").stdout
+
+
+def test_health_fails_while_ticks_do(serve, write):
+    write("agent/agent.lp", RULES)
+    write("agent/settings.toml", "tick = 0.1")
+    fail = write("agent/fail", "")
+    served = serve(write("agent/agent.py", HELD).parent)
+    served.until(lambda: served.get("/health").status_code == 503)
+    assert "unplugged" in served.ok("/status")["fault"]
+    assert served.post("/situations", json=[]).status_code == 500
+    fail.unlink()
+    served.until(lambda: served.get("/health").status_code == 200)
+    assert served.cycles() > 0
+
+
+def test_a_broken_edit_leaves_the_old_rules_running(serve, write):
+    served = serve(write("agent.lp", RULES))
+    assert served.ok("/situations", [{"@type": "knock"}])["score"] == 10
+    for edit in ("oops(", 'effect(wave, "Nobody", now, 1, joy) :- knock(_).', "{ belief }."):
+        write("agent.lp", RULES.replace("1, joy", "2, joy") + edit)
+        refused = served.post("/reload")
+        assert (refused.status_code, "agent.lp:5" in refused.text) == (422, True), refused.text
+        assert served.ok("/situations", [])["score"] == 10
+    assert "agent.lp:5" in served.ok("/status")["refused_edit"]
+    write("agent.lp", RULES.replace("1, joy", "3, joy"))
+    served.process.send_signal(signal.SIGHUP)
+    served.until(lambda: "reloaded" in served.log)
+    assert served.ok("/situations", [])["score"] == 30
+    assert "10" in served.ok("/why?id=1")["text"]
+
+
+def test_watching_takes_up_a_new_file_and_keeps_memory(serve, write):
+    served = serve(write("agent/agent.lp", RULES).parent, "--watch")
+    served.ok("/situations", [{"@type": "knock"}])
+    write("agent/more.lp", 'effect(wave, "Self", now, 5, guest) :- past(knock(_), _).')
+    served.until(lambda: "reloaded" in served.log)
+    assert served.ok("/situations", [])["score"] == 60
+
+
+def test_one_members_broken_edit_holds_back_all(write):
+    with Agent(write("a.lp", RULES)) as first, Agent(write("b.lp", RULES)) as second:
+        write("a.lp", RULES.replace("1, joy", "2, joy"))
+        write("b.lp", "oops(")
+        with pytest.raises(Fault, match="b.lp"):
+            reload_rules({"A": loop_of(first), "B": loop_of(second)})
+        assert (first.step().score, second.step().score) == (10, 10)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "cause"),
+    [
+        ("", "no token here"),
+        ('A = "short"', "16 or more"),
+        ('A = "0123456789abcdef"\nB = "0123456789abcdef"', "the same token"),
+        ('Self = "0123456789abcdef"', "other than Self"),
+        ('A = { token = "0123456789abcdef", may = ["rule"] }', "some of speak"),
+        ('A = { secret = "0123456789abcdef" }', "only `token`"),
+        ("A = ", "TOML"),
+    ],
+)
+def test_a_bad_token_file_is_a_fault_that_quotes_no_token(write, tokens, cause):
+    result = oat("serve", "crossing", "--port", 0, "--tokens", write("tokens.toml", tokens))
+    assert (result.exit_code, cause in result.stderr, "0123" in result.stderr) == (1, True, False)
+
+
+def test_it_does_not_start_beyond_loopback_without_tokens(monkeypatch):
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("it listened"))
+    for address in ("0.0.0.0", "::", ""):
+        result = oat("serve", "crossing", "--host", address)
+        assert (result.exit_code, "needs --tokens" in result.stderr) == (1, True)
+
+
+def test_a_port_in_use_is_a_fault():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = oat("serve", "crossing", "--port", taken.getsockname()[1])
+    assert (result.exit_code, "already in use" in result.stderr) == (1, True)
+
+
+def test_without_the_extra_it_says_how_to_install_it_and_help_works():
+    script = (
+        "import sys; sys.modules.update(dict.fromkeys(['starlette', 'uvicorn', 'prometheus_client']))\n"
+        "from oat_asp.cli import main\n"
+        "main(['--help'], standalone_mode=False); main(['serve', 'crossing'])"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Serve an agent" in result.stdout
+    assert (result.returncode, result.stderr.endswith("pip install '.[serve]'\n")) == (1, True)
