@@ -1,11 +1,11 @@
-"""Compares `crossing` served on loopback with `oat run`, both with a store, and then watches memory. Linux only.
+"""Compares `crossing` served on loopback with `oat run`, both with a store, and watches memory. Linux only.
 
     python bench/serving.py [--rounds 5] [--cycles 4000] [--connections 1 --connections 8] [--requests 100000]
 
 Each round runs both in turn, and each figure is the median of the rounds. Start-up is left out. CPU time and
 memory are those of the command and its solver process. `oat run` reads a file and prints JSON to /dev/null.
-The client keeps one request in flight on each connection. New situations never repeat; recurring ones are ten,
-whose answers the solver reuses.
+The client keeps one request in flight on each connection. New situations never repeat; recurring ones are
+ten, whose answers the solver reuses.
 """
 
 import json

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from oat_asp.errors import Fault
+
+if TYPE_CHECKING:
+    from oat_asp.service.host import Host
 
 _EXTRA = ("starlette", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -59,4 +62,14 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
         raise click.UsageError("--tls-key needs --tls-cert.")
     if tick and find_manifest(agent):
         raise click.UsageError("--tick is for one agent. In a society, each member's `every` sets its pace.")
-    serve(agent, Options(**options), tick=tick)
+    serve(agent, Options(**options), _vet, tick=tick)
+
+
+def _vet(host: Host) -> None:
+    from oat_asp.cli.vetting import vet, vet_society
+    from oat_asp.service.company import Company
+
+    if isinstance(host, Company):
+        vet_society(host.society)
+    else:
+        vet(*host.loops.values())

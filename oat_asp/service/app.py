@@ -13,6 +13,7 @@ from oat_asp.service.access import Gate
 from oat_asp.service.calls import Call, Endpoint, Route, answer
 from oat_asp.service.explaining import get_why, get_why_not
 from oat_asp.service.following import get_events, get_speech
+from oat_asp.service.inspecting import get_inspection, get_page
 from oat_asp.service.openapi import describe
 from oat_asp.service.perceiving import post_alerts, post_situation
 from oat_asp.service.service import Service
@@ -34,7 +35,9 @@ async def get_status(call: Call) -> Response:
         {"fault": service.fault, "refused_edit": service.stale} if "inspect" in call.caller.rights else {}
     )
     about = {"name": host.name, "version": version("oat-asp"), "caller": call.caller.name}
-    return answer(about | {"agents": agents, "people": host.people or []} | causes)
+    return answer(
+        about | {"may": sorted(call.caller.rights), "agents": agents, "people": host.people or []} | causes
+    )
 
 
 async def get_metrics(call: Call) -> Response:
@@ -60,6 +63,8 @@ ROUTES = [
     Route("GET", "/commitments", get_commitments, "", ("member", "settled")),
     Route("GET", "/why", get_why, "inspect", ("member", "id", "depth", "limit")),
     Route("GET", "/why-not", get_why_not, "inspect", ("member", "cycle", "action")),
+    Route("GET", "/", get_page, None, page=True),
+    Route("GET", "/inspection", get_inspection, "inspect", ("known",)),
     Route("POST", "/reload", post_reload, "reload"),
     Route("GET", "/status", get_status, ""),
     Route("GET", "/metrics", get_metrics, ""),

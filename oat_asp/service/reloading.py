@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from oat_asp.checking.report import in_order, lines_of, review
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import open_cycle
 from oat_asp.errors import Fault
 from oat_asp.explain.rerun import rewound
 from oat_asp.notation.situation import Situation
+from oat_asp.service.refusals import log
 from oat_asp.stream.record import Cycle
 
 REHEARSED = 20
@@ -22,8 +24,18 @@ def reload_rules(loops: Mapping[str, Loop]) -> dict[str, str]:
     with ExitStack() as undone_by_fault:
         for loop in loops.values():
             undone_by_fault.enter_context(loop.reloading())
+            _vet(loop)
             _rehearse(loop)
     return {name: loop.solver.revision for name, loop in loops.items()}
+
+
+def _vet(loop: Loop) -> None:
+    findings = in_order(review(loop.solver))
+    for finding in findings:
+        if finding.fault:
+            raise Fault(finding.cause, finding.file, finding.line)
+    for line in lines_of(findings):
+        log(line)
 
 
 def _rehearse(loop: Loop) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,8 +48,8 @@ class _Server(uvicorn.Server):
         yield
 
 
-def serve(target: str, options: Options, **settings: Any) -> None:
-    """Serves an agent or a society until SIGINT or SIGTERM."""
+def serve(target: str, options: Options, vet: Callable[[Host], None], **settings: Any) -> None:
+    """Serves an agent or a society until SIGINT or SIGTERM. `vet` sees it first."""
     if not options.tokens and not is_loopback(options.address):
         raise Fault(f'"{options.address}" is not a loopback address, so it needs --tokens FILE')
     gate = Gate(read_tokens(options.tokens) if options.tokens else None)
@@ -61,6 +61,7 @@ def serve(target: str, options: Options, **settings: Any) -> None:
             else Solo(target, options.store, **settings)
         )
         opened.callback(host.close)
+        vet(host)
         hooks = read_webhooks(host.loops, options.webhooks)
         if hooks and not options.store:
             log("warning: with no --store, speech that is not yet delivered is lost when the service stops")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from oat_asp.errors import Fault
+from oat_asp.inspector import Inspector
 from oat_asp.service.desk import Desk
 from oat_asp.service.host import Host, Position
 from oat_asp.service.refusals import Refusal, log
@@ -18,6 +19,8 @@ GRACE_SECONDS = 5
 HEARTBEAT_SECONDS = 15
 WATCH_SECONDS = 0.5
 _AFTER_FAULT_SECONDS = 1
+# How long one refresh of the inspector may keep cycles waiting while it traces earlier ones.
+_TRACING_SECONDS = 0.1
 
 
 class Service:
@@ -27,11 +30,13 @@ class Service:
         self.host, self.metrics = host, host.metrics
         self.desk = Desk(queue, self._ring)
         self.stopping = asyncio.Event()
+        self.inspector = Inspector(host.streams, host.name, _TRACING_SECONDS)
         self.followers = 0
         self.fault: str | None = None
         self.stale: str | None = None
         self.revisions = {name: loop.solver.revision for name, loop in host.loops.items()}
         self._news, self._bell = host.news, asyncio.Event()
+        self._files_at_start = edits(host.loops)
         self.metrics.queue.set_function(lambda: self.desk.waiting)
         self.metrics.followers.set_function(lambda: self.followers)
 
@@ -97,7 +102,7 @@ class Service:
 
     async def watch(self) -> None:
         """Reloads when files have changed and then stayed the same, so that half a save is not taken up."""
-        loaded = last = edits(self.host.loops)
+        loaded = last = self._files_at_start
         while not await _wait(self.stopping, WATCH_SECONDS):
             now = edits(self.host.loops)
             if now == last != loaded:

@@ -32,10 +32,10 @@ class Served(httpx.Client):
     @staticmethod
     def until(condition):
         """The condition's first true value."""
-        end = time.monotonic() + 60
+        end = time.monotonic() + 40
         while not (found := condition()):
             assert time.monotonic() < end, "this never happened"
-            time.sleep(0.05)
+            time.sleep(0.1)
         return found
 
     def ok(self, path, body=None, **options):

@@ -187,6 +187,18 @@ def test_why_and_why_not(crossing):
     assert crossing.get("/why-not?action=cross((").status_code == 422
 
 
+def test_the_inspector_gives_only_new_cycles_and_cannot_be_framed(serve):
+    served = serve("crossing")
+    for meters in (5, 40):
+        served.ok("/situations", car(meters))
+    [member] = served.ok("/inspection?known=1")["members"]
+    assert [cycle["number"] for cycle in member["cycles"]] == [2]
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    page = served.get("/", headers=link)
+    assert (page.status_code, page.headers["X-Frame-Options"], "Car#1" in page.text) == (200, "DENY", False)
+    assert served.get("/inspection", headers=link).status_code == 403
+
+
 def test_metrics_count_cycles_and_refusals(crossing):
     crossing.post("/situations", json=7)
     families = text_string_to_metric_families(crossing.get("/metrics").text)

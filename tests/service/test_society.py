@@ -16,6 +16,8 @@ WORKER = """
 attachment("Self", now, 10).
 subordinate(Speech) :- option(Speech, _, promise).
 effect(Speech, "Self", now, 10, helpful) :- option(Speech, _, promise).
+subordinate(Speech) :- repair(Speech, _, _).
+effect(Speech, "Self", now, 10, helpful) :- repair(Speech, _, _).
 """
 
 
@@ -68,6 +70,7 @@ def test_a_person_takes_a_commission_through_its_first_gate(team):
         ("/events?member=Lead", None, OPERATOR, 403),
         ("/commitments?member=Lead", None, OPERATOR, 403),
         ("/why?member=Lead", None, OPERATOR, 403),
+        ("/inspection", None, OPERATOR, 403),
         ("/reload", {}, OPERATOR, 403),
         ("/situations?member=Lead", [], OPERATOR, 403),
         ("/situations?member=Lead", [], ADMIN, 403),
