@@ -132,7 +132,8 @@ def test_a_deadline_that_has_passed_still_gives_an_unvetoed_bundle(agent_of):
 
 def test_a_term_that_deepens_each_cycle_ends_as_a_fault(agent_of):
     agent = agent_of(
-        "memory(1). candidate(go). candidate(f(f(f(f(f(A)))))) :- did(_, A). veto(x, (silence; go)) :- did(_, _)."
+        "memory(1). candidate(go). candidate(f(f(f(f(f(A)))))) :- did(_, A)."
+        "veto(x, (silence; go)) :- did(_, _)."
     )
     with pytest.raises(Fault, match="nested more than"):
         for _ in range(15):

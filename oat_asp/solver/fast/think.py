@@ -42,7 +42,7 @@ class FastThought(plain.Thought):
         super().__init__(program, problem, consult, self.evaluation)
 
     def complete(self) -> Answer:
-        """Terms can deepen from cycle to cycle. Near the limit, the plain path says when they are too deep."""
+        """Terms can deepen from cycle to cycle. Near the limit, the plain path is the judge."""
         answer = super().complete()
         told = (*answer.derived, *answer.options, *answer.vetoes, *answer.effects, *answer.reports)
         if _is_deeper(told, MAX_TERM_DEPTH - 10):
