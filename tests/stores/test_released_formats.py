@@ -1,0 +1,43 @@
+"""Stores as each released format wrote them. A sample is never edited: a new format adds a folder."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support import oat
+
+from oat_asp import Society
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format*")), ids=lambda folder: folder.name)
+def sample(request):
+    return request.param
+
+
+@pytest.fixture
+def store(sample, tmp_path):
+    for dump in sample.glob("*.sql"):
+        with closing(sqlite3.connect(tmp_path / dump.stem)) as database:
+            database.executescript(dump.read_text(encoding="utf-8"))
+    return tmp_path
+
+
+def test_a_stream_reads_whole(sample, store):
+    printed = oat("stream", store / "Keeper.db", "--format", "oat").stdout
+    assert printed == (sample / "Keeper.oat").read_text(encoding="utf-8")
+
+
+def test_its_stored_rules_still_explain_and_replay_it(store):
+    assert "keeper.lp:9" in oat("why", store / "Keeper.db", "S1.a2").stdout
+    assert "wasteful" in oat("why-not", store / "Keeper.db", 1, "drain").stdout
+    assert "2 cycles replayed: every decision is the same." in oat("replay", store).stdout
+
+
+def test_a_society_goes_on_with_its_mail_and_what_stands(sample, store):
+    with Society(sample, store) as society:
+        decision = society.step().decisions["Keeper"]
+        said = [message.type for _, message in society.transcript()]
+    assert (decision.cycle, decision.primary.type) == (3, "refill")
+    assert said == ["warning", "question", "assertion"]
+    assert decision.speech[0]["about"] == [{"@id": "S1.e1"}]
