@@ -12,14 +12,28 @@ if TYPE_CHECKING:
     from oat_asp.errors import Fault
     from oat_asp.notation.situation import Situation
     from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
+    from oat_asp.society import Society, Speech
 
-__all__ = ["Agent", "Decision", "Fault", "Proposition", "Ref", "SetOf", "Situation", "Symbol"]
+__all__ = [
+    "Agent",
+    "Decision",
+    "Fault",
+    "Proposition",
+    "Ref",
+    "SetOf",
+    "Situation",
+    "Society",
+    "Speech",
+    "Symbol",
+]
 
 _HOMES = {
     "Agent": "cycle.agent",
     "Decision": "cycle.decision",
     "Fault": "errors",
     "Situation": "notation.situation",
+    "Society": "society",
+    "Speech": "society",
 }
 
 if not TYPE_CHECKING:
