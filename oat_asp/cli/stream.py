@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import click
 
@@ -25,14 +26,36 @@ def command(file: str, form: str, first: int, last: int | None) -> None:
     """Print a stored stream: as sentences, in the notation, or as JSON with a proposition a line."""
     view = View(form)
     with Stream(file) as stream:
-        narrator = Narrator(stream.get)
+        if form == "text":
+            for lines in _passages(stream.cycles(first, last), Narrator(stream.get)):
+                view.write("\n".join(map(printable, lines)))
+            return
         for cycle in stream.cycles(first, last):
             if form == "json":
                 view.write("\n".join(json.dumps(to_json(each)) for each in cycle.propositions))
-            elif form == "oat":
-                view.show(cycle)
             else:
-                view.write("\n".join(map(printable, _told(cycle, narrator))))
+                view.show(cycle)
+
+
+def _passages(cycles: Iterable[Cycle], narrator: Narrator) -> Iterator[Iterable[str]]:
+    """The lines of each cycle. A stretch in which nothing happened is told once."""
+    for empty, stretch in groupby(cycles, _is_empty):
+        if empty:
+            yield _folded(stretch, narrator)
+        else:
+            yield from (_told(cycle, narrator) for cycle in stretch)
+
+
+def _folded(stretch: Iterator[Cycle], narrator: Narrator) -> Iterable[str]:
+    opening = next(stretch)
+    if closing := max((cycle.number for cycle in stretch), default=None):
+        return f"Cycles {opening.number} to {closing}", "  I noticed nothing, and did nothing."
+    return _told(opening, narrator)
+
+
+def _is_empty(cycle: Cycle) -> bool:
+    types = {each.type for each in cycle.propositions}
+    return types <= {"action_option", "decision", "silence"} and not cycle.vetoes and not cycle.blocked
 
 
 def _told(cycle: Cycle, narrator: Narrator) -> Iterator[str]:
@@ -41,4 +64,4 @@ def _told(cycle: Cycle, narrator: Narrator) -> Iterator[str]:
         if entry.lifted and (sentence := narrator.sentence(entry.proposition, part_of(entry))):
             yield f"  {sentence}  [{entry.proposition.id}]"
     for veto in cycle.vetoes:
-        yield f"  The critic {veto.critic} kept me from {narrator.words(veto.action)}."
+        yield f"  The critic {veto.critic} kept me from {narrator.doing(veto.action)}."

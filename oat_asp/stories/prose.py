@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+import tomllib
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
+from oat_asp.shipped import GRAMMARS
 from oat_asp.stories.form import SELF, Story, is_story, read_story
 
 _SAID = {
@@ -14,10 +17,31 @@ _SAID = {
     "warning": "warned",
     "promise": "promised",
     "answer": "answered",
+    "ask": "asked",
+    "greeting": "greeted",
+    "thanks": "thanked",
 }
 _RESULTS = {"succeeded": "worked", "failed": "failed"}
 _UNSPOKEN = ("agent", "about", "in_response_to", "events")
 _ARGUMENT = re.compile(r"arg\d+")
+_FIELD = re.compile(r"\{([\w.]+)(:subject)?\}")
+_OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
+
+
+@cache
+def _narration() -> dict[str, dict[str, str]]:
+    return tomllib.loads((GRAMMARS / "narration.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _wordings() -> dict[tuple[str, str], list[tuple[set[str], str]]]:
+    """The templates of grammars/narration.toml by table and type, each with the conditions in its key."""
+    found: dict[tuple[str, str], list[tuple[set[str], str]]] = {}
+    for table, entries in _narration().items():
+        for key, template in entries.items():
+            kind, *roles = key.split()
+            found.setdefault((table, kind), []).append((set(roles), template))
+    return found
 
 
 def _spaced(name: str) -> str:
@@ -51,14 +75,50 @@ class Narrator:
             return _spaced(value.name)
         if isinstance(value, Ref):
             found = None if value.dangling else self.lookup(value.id)
-            noun = found and ("words" if found.type in ("speak", "speech_act") else _spaced(found.type))
+            noun = found and _narration()["nouns"].get(found.type, _spaced(found.type))
             return f"the {noun} in {value.id}" if noun else value.id
         if isinstance(value, SetOf):
             return _listed(map(self.words, value.items))
         if isinstance(value, Proposition):
+            if phrase := self._worded("phrases", value):
+                return phrase
             details = self._details(value)
             return _spaced(value.type) + (f" ({details})" if details else "")
         return f'"{value}"' if isinstance(value, str) else str(value)
+
+    def _worded(self, table: str, proposition: Proposition) -> str | None:
+        """The libraries' own wording. An author's type of the same name, with other roles, has none."""
+
+        def find(path: str) -> Value | None:
+            found: Value | None = proposition
+            for role in path.split("."):
+                found = self.lookup(found.id) if isinstance(found, Ref) and not found.dangling else found
+                found = found.get(role) if isinstance(found, Proposition) else None
+            return self.hero if path == "I" else None if found == SetOf(()) else found
+
+        def complete(text: str) -> bool:
+            return all(find(field[1]) is not None for field in _FIELD.finditer(text))
+
+        def fill(field: re.Match[str]) -> str:
+            value = find(field[1])
+            return "I" if value == self.speaker and (field[2] or field[1] == "I") else self.words(value)
+
+        given = {f"{role}={value.name}" for role, value in proposition.roles if isinstance(value, Symbol)}
+        held = dict(proposition.roles).keys() - {"about", "in_response_to"}
+        for roles, template in _wordings().get((table, proposition.type), ()):
+            named = {role.partition("=")[0] for role in roles}
+            text = _OPTIONAL.sub(lambda part: part[1] * complete(part[1]), template)
+            if roles - named <= given and held <= named and complete(text):
+                return _FIELD.sub(fill, text)
+        return None
+
+    def doing(self, action: Proposition) -> str:
+        """An action in words that follow "from", as in "kept me from"."""
+        if action.type != "speak":
+            return "staying silent" if action.type == "silence" else f"carrying out {self.words(action)}"
+        hearer = self.self if action.get("to") == self.hero else self.words(action.get("to"))
+        content = f": {self.words(action.get('content'))}" if "content" in action else ""
+        return f"speaking to {hearer} ({self.words(action.get('type'))}{content})"
 
     def _details(self, proposition: Proposition, skipped: Iterable[str] = _UNSPOKEN) -> str:
         return ", ".join(
@@ -75,6 +135,7 @@ class Narrator:
             return None
         form = getattr(self, f"_tell_{proposition.type}", None)
         text: str | None = form(proposition) if form else None
+        text = text or self._worded("sentences", proposition)
         if text is None:
             details = self._details(proposition, ("agent", "events"))
             thing = _article(_spaced(proposition.type)) + (f" with {details}" if details else "")
@@ -87,7 +148,7 @@ class Narrator:
         if action.type == "adopt" and "story" in action:
             return f"{self.who} took to heart {self.words(action.get('story'))}."
         if action.type != "speak":
-            return f"{self.who} carried out {self.words(action)}."
+            return self._worded("deeds", action) or f"{self.who} carried out {self.words(action)}."
         hearer = self.self if action.get("to") == self.hero else self.words(action.get("to"))
         if is_story(action.get("content")):
             return f"{self.who} told {hearer} a story."
@@ -119,7 +180,11 @@ class Narrator:
         actions = [
             action for option in options if option and isinstance(action := option.get("action"), Proposition)
         ]
-        deeds = dict.fromkeys(_spaced(action.type) for action in actions if action.type != "silence")
+        deeds = dict.fromkeys(
+            self._worded("choices", action) or _spaced(action.type)
+            for action in actions
+            if action.type != "silence"
+        )
         choice = f"to {_listed(deeds)}" if deeds else "to do nothing"
         why = f", because of {self.words(decision.get('reason'))}" if "reason" in decision else ""
         return f"{self.who} decided {choice}{why}, for a score of {self.words(decision.get('score'))}."
@@ -132,7 +197,7 @@ class Narrator:
 
     def _tell_time_said(self, time: Proposition) -> str | None:
         return (
-            f'{self.who} took "{time["words"]}" to mean {time["at"]}.'
+            f'{self.who} took "{time["words"]}" to mean {str(time["at"]).replace("T", " at ")}.'
             if "at" in time and "words" in time
             else None
         )
