@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from attrs import evolve, frozen
@@ -15,7 +16,8 @@ from oat_asp.language.force import FORCES
 from oat_asp.language.matching import Matcher
 from oat_asp.language.tokens import check_utterance
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Role, Words
+from oat_asp.language.words import Pattern, Role, Words
+from oat_asp.notation.brief import brief
 from oat_asp.notation.jsonform import load_json
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import Proposition, SetOf, Symbol, Value
@@ -23,7 +25,7 @@ from oat_asp.notation.values import Proposition, SetOf, Symbol, Value
 URGENCIES = ("low", "normal", "high")
 MAX_REFLECTION = 400
 MAX_CYCLE_TEXT = 6000
-MAX_WORDINGS = 200
+MAX_WORDINGS = 5
 _LARGEST = 10**6
 
 _INTERPRET = """\
@@ -71,15 +73,20 @@ class Interpreter:
         return Interpretation(force, urgency, None if content is None else self._content(content, text))
 
     def _listed(self, role: str) -> list[str]:
-        return list(dict.fromkeys(v.name for v, _ in self.words.values(role) if isinstance(v, Symbol)))
+        """The values of a role that have names, or that patterns fix if none leaves the role open."""
+        patterns = self.words.patterns
+        values = [value for value, _ in self.words.values(role)]
+        if values or not any(re.search(rf"{{\s*{role}\b", pattern.written) for pattern in patterns):
+            values += [value for pattern in patterns for key, value in pattern.settings if key == role]
+        return list(dict.fromkeys(value.name for value in values if isinstance(value, Symbol)))
 
     def _form(self, name: str) -> str:
         roles = (
             f', "{role}": <{" | ".join(self._listed(role)) or kind.kind}>'
             for role, kind in self.words.types[name].items()
         )
-        wordings = (pattern.written for pattern in self.words.patterns if pattern.type == name)
-        like = " | ".join(filter(None, wordings))[:MAX_WORDINGS]
+        wordings = (_example(each) for each in self.words.patterns if each.type == name and each.written)
+        like = "; ".join(islice(wordings, MAX_WORDINGS))
         return f'{{"@type": "{name}"{"".join(roles)}}}' + (f" is for words like: {like}" if like else "")
 
     def _schema(self) -> dict[str, Any]:
@@ -144,6 +151,15 @@ class Interpreter:
         if value is None or not set(said.stems) <= set(Utterance.read(text).stems):
             raise Unusable(f"the speaker did not say {excerpt(found)}")
         return value
+
+
+def _example(pattern: Pattern) -> str:
+    """The first way to say a line of patterns, free of brackets, with the roles that the line fixes."""
+    written, opened = pattern.written, 1
+    while opened:
+        written, opened = re.subn(r"[(\[]([^()\[\]|]*)[^()\[\]]*[)\]]", r"\1", written)
+    said = " ".join(written.split("|")[0].replace('"', "").split())
+    return f'"{said}"' + "".join(f" ({role}: {brief(value)})" for role, value in pattern.settings)
 
 
 def reflect(endpoint: Endpoint, cycle_text: str) -> str:

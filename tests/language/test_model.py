@@ -3,6 +3,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from support import oat
 
 from oat_asp import Agent
 from oat_asp.errors import Fault
@@ -162,3 +163,31 @@ def test_a_reflection_is_perceived_next_cycle_and_quiet_cycles_cost_nothing(agen
 def test_a_wrong_setting_is_a_fault(agent_with, setting, cause):
     with pytest.raises(Fault, match=f"settings.toml: .*{cause}"):
         agent_with(setting)
+
+
+def test_the_model_is_shown_plain_examples_and_may_give_a_value_that_a_pattern_fixes(
+    desk, write, model, tell
+):
+    write("desk/settings.toml", f'[language_model]\nurl = "{model.url}"')
+    write(
+        "desk/moods.words",
+        "mood state=busy: [so] (i am (busy|away)|busy here) | hush\nmood state=free: i am back",
+    )
+    model.reply = completion({"type": "assertion", "content": {"@type": "mood", "state": "busy"}})
+    with Agent(desk, facts="proposition(mood(state)).") as agent:
+        heard = tell(agent, "up to my ears")[0]["interpretation"]
+    assert (heard["source"], heard["content"]) == ("model", {"@type": "mood", "state": "busy"})
+    shown = model.requests[0][2]["messages"][0]["content"]
+    assert (
+        '<busy | free>} is for words like: "so i am busy" (state: busy); "i am back" (state: free)' in shown
+    )
+
+
+def test_replay_uses_what_the_model_said_and_does_not_ask_it_again(desk, write, model, tell, tmp_path):
+    write("desk/settings.toml", f'[language_model]\nurl = "{model.url}"\nreflect = true')
+    with Agent(desk, tmp_path / "desk.db") as agent:
+        assert tell(agent, UNKNOWN)[1] == ["Rebooting Mail."]
+        agent.step()
+    asked = len(model.requests)
+    assert oat("replay", tmp_path / "desk.db").exit_code == 0
+    assert len(model.requests) == asked == 2
