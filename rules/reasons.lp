@@ -66,7 +66,7 @@ phrase(no_reason_for, reason, "There is nothing yet that I {verb}.") :- _oat_rea
 phrase(your_words, reason, "you said{? \"{act.utterance}\"}").
 phrase(speech_act, reason, "{speaker} spoke to me{?: \"{utterance}\"}").
 phrase(speak, reason, "I had said \"{utterance}\"").
-phrase(interpretation, reason, "I heard a {type} of {urgency} urgency").
+phrase(interpretation, reason, "I was acting on the {type:words} that I had heard").
 phrase(time_said, reason, "a time was set ({words})").
 phrase(need, reason, "I needed {content}").
 phrase(clarification, reason, "to be sure what was meant").

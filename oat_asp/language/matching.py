@@ -126,7 +126,8 @@ class Matcher:
     def _next(self, fit: Fit) -> Iterator[int]:
         for place in range(fit.end, min(fit.end + 12, len(self.said.tokens))):
             yield place
-            if fit.start == fit.end or not (self.said.is_passable(place) or self.said.stems[place] == "not"):
+            denies = self.said.stems[place] == "not" or self.said.words(place, place + 2) == ["does", "not"]
+            if fit.start == fit.end or not (self.said.is_passable(place) or denies):
                 return
 
     def _step(self, fit: Fit, place: int, element: str | Slot) -> Iterator[Fit]:
@@ -137,6 +138,8 @@ class Matcher:
                 yield evolve(fit, end=place + 1, known=fit.known + 1)
             elif element == "is" and place == fit.end > fit.start and self.said.follows_is(fit.start):
                 yield evolve(fit, known=fit.known + 1)
+            elif element in ("is", "has") and fit.end > fit.start and self.said.implies_verb(place):
+                yield evolve(fit, end=place, known=fit.known + 1)
         elif "." not in self.said.words(fit.end, place) and "?" not in self.said.words(fit.end, place):
             for end, known, value in self._fillings(element, place):
                 filled = (*fit.fillings, Filling(element, place, end, value))
@@ -172,6 +175,14 @@ class Matcher:
             if not joins and (
                 said in BREAKS or said in stops or place in self.said.asides and kind != "text"
             ):
+                return
+            if (
+                kind == "name"
+                and said in listed("trailing")
+                and set(self.said.words(place + 1, place + 2)) <= BREAKS
+            ):
+                return
+            if joins and self.said.turns_to_hearer(place + 1):
                 return
             if any(time.start == place and time.is_deadline for time in self.said.times):
                 return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
@@ -34,6 +35,16 @@ def choose_move(
     """
     said, words = Utterance.read(line), words or Words()
     return as_move(said, understand(said, words, now or datetime.now(), was_asked=True)[0], set(moves), words)
+
+
+def is_quantity(line: str) -> bool:
+    """Whether the number that opens a line counts something, as in "2 hours", and so picks no move."""
+    if not re.match(r"\d+\s", line):
+        return False
+    said = Utterance.read(line)
+    return any(time.start == 0 for time in said.times) or bool(
+        set(said.words(1, 2)) & set(_table()["counting"])
+    )
 
 
 def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words: Words) -> list[Heard]:
@@ -89,12 +100,15 @@ def _cancels(said: Utterance, heard: Heard) -> str | None:
 def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | None:
     findings = [finding for finding in said.findings if not _is_courtesy(finding)]
     findings = findings or [finding for finding in said.findings if finding.force == "thanks"]
+    findings = _stated(said, findings, moves)
     keys = [own] * bool(own) + [finding.move for finding in findings] or ["assertion"] * (not said.findings)
     meant = [own if key == own and own in moves else _nearest(str(key), moves) for key in keys]
     if not meant:
         return None
     change = next((move for move in meant if move in _table()["change"]), None)
     first = meant[0] or (change if keys[0] in ("assertion", "report") else None)
+    if first == change and not own and (assent := _unnamed_change(said, findings, meant)):
+        raise Unsure(Doubt("ambiguous", options=(assent, str(change))))
     if first in _table()["assent"]:
         return _assent(said, findings, str(first), meant, moves)
     if findings and findings[0].force == "decline" and findings[0].move != "reject" and not own:
@@ -103,6 +117,29 @@ def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | No
         if findings[0].rule == "decline_word" and all(move in moves for move in _table()["bare_no"]):
             raise Unsure(Doubt("ambiguous", options=tuple(_table()["bare_no"])))
     return first
+
+
+def _stated(said: Utterance, findings: list[Finding], moves: Collection[str]) -> list[Finding]:
+    """The findings without a question that makes no move itself, and only rounds off words that make one."""
+    if not findings or findings[0].force != "question" or _nearest("question", moves):
+        return findings
+    asked = findings[0]
+    # "An hour or so?" is a hesitant answer.
+    if asked.rule == "question_marked" and said.times and _nearest("assertion", moves):
+        return [evolve(asked, rule="assertion_plain")]
+    # "That is too risky, is there another way?" asks for a change, and "Is it too risky?" does not.
+    changes = [each for each in findings if each.move == "refine" and each.clause_end <= asked.start]
+    return changes or findings
+
+
+def _unnamed_change(said: Utterance, findings: list[Finding], meant: list[str | None]) -> str | None:
+    """The assent before an order that names no change, as in "Okay, use that one", which may mean either."""
+    if not findings or findings[0].rule != "request_order":
+        return None
+    named = (said.tokens[place].word for place in said.matter() if place >= findings[0].end)
+    if set(named) - listed("pronouns"):
+        return None
+    return next((move for move in meant if move in _table()["assent"]), None)
 
 
 def _assent(

@@ -17,7 +17,10 @@ FURTHEST = timedelta(days=50 * 365)
 _WORDS = "|".join((lists()["units"] + " " + lists()["tens"]).split())
 _COUNT = rf"(?:\d+(?:\.\d+)?|(?:{_WORDS})(?: (?:{_WORDS}))?|half an?|an?|a couple(?: of)?)"
 _UNIT = r"(?:(?:second|sec|minute|min|hour|hr|day|week|fortnight|month|year)s?)"
-_LENGTH = rf"(?:{_COUNT} (?:and a half )?{_UNIT}(?: and a half)?|\d+(?:\.\d+)?(?:[smhd]|mins?|hrs?|secs?))"
+_LENGTH = (
+    rf"(?:(?:(?:(?<=within )|(?<=\bin ))the next )?{_COUNT} (?:and a half )?{_UNIT}(?: and a half)?"
+    r"|\d+(?:\.\d+)?(?:[smhd]|mins?|hrs?|secs?)|(?:(?<=within )the|(?:(?<=within )|(?<=\bin ))the next) hour)"
+)
 _WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -173,6 +176,7 @@ def _clocks(pieces: dict[str, str]) -> list[time]:
 
 
 def _spell_length(words: str) -> str:
+    words = re.sub(r"^the (next )?hour", "1 hour", words).removeprefix("the next ")
     words = re.sub(r"a couple( of)?", "2", re.sub(r"half an?\b", "0.5", words))
     words = re.sub(rf"\b(?:{_WORDS})(?: (?:{_WORDS}))?\b", lambda said: str(read_number([said[0]])), words)
     words = re.sub(r"\ban? (?!half)", "1 ", words.removesuffix(" from now"))

@@ -92,9 +92,10 @@ def _with_apostrophes(tokens: list[Token]) -> list[Token]:
     """Spell out the words that are contractions only by their neighbours: "ill do it", but "he is ill"."""
     words, spelt = [token.word for token in tokens], []
     for place, token in enumerate(tokens):
-        entry = lists()["unmarked"].get(token.word)
+        entry = lists()["unmarked"].get(token.word, {})
         around = " ".join([words[place - 1] if place else ".", "_", *words[place + 1 : place + 3], ""])
-        plain = entry["means"] if entry and re.match(entry["when"], around) else token.word
+        fits = entry and re.match(entry["when"], around)
+        plain = entry["means"] if fits else entry.get("otherwise", token.word)
         spelt += [evolve(token, word=word) for word in plain.split()]
     return spelt
 

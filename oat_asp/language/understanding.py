@@ -63,6 +63,9 @@ def understand(
         contents = ContentReader(said, words, now, given).contents()
         if not contents and force == "request" and not said.matter() and not (was_asked and said.times):
             contents = _referent(said, words, now, given)
+        # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
+        if contents and force == "accept" and not was_asked and _urges(said):
+            force = "request"
         if len(contents) > 1:
             parts = zip(contents, _shares(said, contents), strict=True)
             acts = [
@@ -84,6 +87,10 @@ def own_force(said: Utterance, words: Words) -> str | None:
     found = [(fit, pattern.force) for pattern in patterns for fit in matcher.fits(pattern.shape)]
     stated = [(fit.known, force) for fit, force in found if not said.is_negated(fit.start)]
     return max(stated, key=lambda pair: pair[0])[1] if stated else None
+
+
+def _urges(said: Utterance) -> bool:
+    return any(each.rule == "accept_go" or said.tokens[each.start].word == "go" for each in said.findings)
 
 
 def _act(

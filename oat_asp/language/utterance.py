@@ -42,7 +42,26 @@ class Utterance:
     def is_passable(self, place: int) -> bool:
         """Whether a pattern may pass over this token."""
         word = self.tokens[place].word
-        return word in BREAKS or word in listed("fillers") or place in self.asides
+        return word in BREAKS or word in listed("fillers") or place in self.asides or self._hedges(place)
+
+    def _hedges(self, place: int) -> bool:
+        """Whether this token is part of "seems to", "seems to be" or "seems to have"."""
+        for start in range(max(place - 2, 0), place + 1):
+            if self.tokens[start].word in listed("hedges") and self.words(start + 1, start + 2) == ["to"]:
+                return place < start + 2 or self.tokens[place].word in ("be", "have")
+        return False
+
+    def implies_verb(self, place: int) -> bool:
+        """Whether "is" or "has" is understood before this token, as in "it seems to be down"."""
+        return place > 0 and (self.tokens[place - 1].word.endswith("'s") or self._hedges(place - 1))
+
+    def turns_to_hearer(self, place: int) -> bool:
+        """Whether a new act starts here, as after "a report on churn" in "..., could you handle it?"."""
+        forces = ("request", "question", "promise")
+        weak = ("request_order", "question_marked", "request_run_on")
+        return any(
+            each.start == place and each.force in forces and each.rule not in weak for each in self.findings
+        )
 
     def whole(self) -> tuple[str, ...]:
         """All that was said, as a pattern's words are compared."""

@@ -12,6 +12,7 @@ from oat_asp.conversations.records import brief
 from oat_asp.errors import Fault
 from oat_asp.faculties.hearing import Hearing
 from oat_asp.language import Words, choose_move
+from oat_asp.language.moves import is_quantity
 from oat_asp.language.understanding import as_words
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.values import SYMBOL, Proposition, Symbol, Value
@@ -46,7 +47,7 @@ class Person:
         if addressed := _ADDRESSED.fullmatch(line):
             line, hearer = addressed[2], self._manifest.member(addressed[1]).name
         moves, shown, self.shown = self.moves(), self.shown, []
-        if (shown or moves) and (numbered := _NUMBERED.fullmatch(line)):
+        if (shown or moves) and (numbered := _NUMBERED.fullmatch(line)) and not is_quantity(line):
             moves = shown or moves
             if not 1 <= int(numbered[1]) <= len(moves):
                 raise Fault(f"there is no move {numbered[1]}; choose from 1 to {len(moves)}")

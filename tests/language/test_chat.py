@@ -179,3 +179,10 @@ def test_a_quiet_pipe_keeps_the_agent_cycling(desk):
     with Session(False, desk, "--every", 0.1) as session:
         session.send("restart mail\n")
         session.expect("desk: Mail is back.")
+
+
+@pytest.mark.parametrize(
+    ("line", "move"), [("2 hours max", "answer"), ("2 or 3", "answer"), ("2 too late", "withdraw")]
+)
+def test_a_quantity_is_not_the_number_of_a_move(line, move):
+    assert f"Operator to Lead ({move})" in chat("team", ["Migrate the database", line]).stdout

@@ -86,6 +86,23 @@ def shown(act):
         ("stop restarting prod", "request (:negation :content (:restart :system :Production))"),
         ("drop everything restart prod", "request (:restart :system :Production)"),
         ("thanks a lot", "thanks -"),
+        ("prod's broken", "request (:repair :system :Production :severity :critical)"),
+        (
+            "Sorry to interrupt, but prod seems to be down",
+            "request (:repair :system :Production :severity :critical)",
+        ),
+        (
+            "prod does not seem to be down",
+            "assertion (:negation :content (:repair :system :Production :severity :critical))",
+        ),
+        ("Staging is slow, can you fix that first?", "request (:repair :system :Staging)"),
+        ("Restarting prod. Go ahead.", "request (:restart :system :Production)"),
+        ("It's time we restarted prod, don't you think? Go on.", "request (:restart :system :Production)"),
+        ("remind me at noon to call Sam, can you do that?", 'request (:remind :delay 7200 :what "call Sam")'),
+        (
+            "remind me at noon to eat, call Sam and rest",
+            'request (:remind :delay 7200 :what "eat, call Sam and rest")',
+        ),
     ],
 )
 def test_content(words, text, expected):

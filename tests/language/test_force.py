@@ -23,6 +23,13 @@ def force(text):
     [
         ("Could you get this done by Monday?", "request"),
         ("Is it done?", "question"),
+        ("Sorry to interrupt, but the lift has stopped", "assertion"),
+        ("Sorry to interrupt", "apology"),
+        ("I should like a word with the chef", "request"),
+        ("Your next job is the fence", "request"),
+        ("Time to water the ferns", "request"),
+        ("ya", "accept"),
+        ("see ya", "greeting"),
         ("It is done.", "assertion"),
         ("It is done?", "question"),
         ("Can you tell me where it is?", "question"),

@@ -18,6 +18,7 @@ AT_A_GATE = {
         good enough | That'll do nicely | Yes, that's what I had in mind. Go on to planning.
         I sign off on this | the work looks good, accepted | No, that's fine
         Can't see any problems, go for it | Not bad, go ahead | please go ahead
+        OK, try that one then | Give it a go | I can't see why not | Perfect, we're done here
     """,
     "refine": """
         Make it cheaper | Looks good but add a rollback step | Not quite, I want it in blue
@@ -27,6 +28,7 @@ AT_A_GATE = {
         Please rework the second step | I don't like it | not yet | can we do it with fewer people?
         It should also cover mobile | I'd rather you did the docs first | This isn't good enough
         Don't ship it yet | Almost. Change the colour. | this needs changes
+        That seems too risky, have you got anything else? | Okay, use the old server
     """,
     "reject": """
         I reject this | No way | Absolutely not | Rejected. | I don't approve | reject
@@ -44,13 +46,14 @@ AT_A_GATE = {
     """,
     "a doubt": """
         no | Approved, add a rollback step | Yes, if it stays under budget
-        Looks good but the budget worries me | Fine as long as Sam agrees
+        Looks good but the budget worries me | Fine as long as Sam agrees | Okay, use that one
     """,
     "no move": """
         Hold on | Give me a minute
         What does it cost? | Is it good? | thanks | hello | I'm not sure | Hmm, let me think
         I don't think it looks good | Should I approve? | I'll approve it tomorrow
         ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
+        Is it too risky?
     """,
 }
 
@@ -77,6 +80,8 @@ def test_everyday_words_at_a_gate(expected):
         ("I can't do it after all", ["report", "revoke"], "revoke"),
         ("Thanks!", ["satisfy", "rework", "withdraw"], "satisfy"),
         ("Thanks, but you missed a page", ["satisfy", "rework", "withdraw"], "rework"),
+        ("an hour or so?", ["answer", "withdraw"], "answer"),
+        ("Why an hour?", ["answer", "withdraw"], "no move"),
         ("the blue one", ["answer", "withdraw"], "answer"),
         ("Could you plan the launch?", ["commission"], "commission"),
         ("ratify", ["ratify", "table"], "ratify"),

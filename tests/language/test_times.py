@@ -30,6 +30,8 @@ def heard(text, *answers):
         ("at 9am", "2026-12-24 09:00:00"),
         ("in an hour and a half", "2026-12-23 11:30:00"),
         ("within twenty-five minutes", "2026-12-23 10:25:00"),
+        ("within the hour", "2026-12-23 11:00:00"),
+        ("in the next two hours", "2026-12-23 12:00:00"),
         ("in 90s", "2026-12-23 10:01:30"),
         ("by the end of the month", "2026-12-31 23:59:59"),
         ("by the 15th", "2027-01-15 23:59:59"),
