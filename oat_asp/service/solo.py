@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby, islice
 from pathlib import Path
 from time import monotonic, perf_counter, time
 from typing import Any
@@ -22,7 +23,6 @@ from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
-_CYCLES_WITH = "SELECT cycle FROM types WHERE type = ? AND cycle >= ? ORDER BY cycle LIMIT ?"
 
 
 class Solo(Host):
@@ -69,21 +69,14 @@ class Solo(Host):
         return _first_heard(decision) if decision else None
 
     def transcript(self, after: Position) -> list[tuple[Position, Message]]:
-        stream, start = self.loop.stream, after[0]
-        said: list[tuple[Position, Message]] = []
-        while not said:
-            rows = [row for _, kind in _SPEECH for row in stream.query(_CYCLES_WITH, kind, start, PAGE)]
-            numbers = sorted({number for (number,) in rows})[:PAGE]
-            if not numbers:
-                break
-            said = [
-                ((cycle.number, place), _message(cycle, entry))
-                for cycle in filter(None, map(stream.cycle, numbers))
-                for place, entry in enumerate(filter(_is_speech, cycle.entries), 1)
-                if (cycle.number, place) > after
-            ]
-            start = numbers[-1] + 1
-        return said
+        found = self.loop.stream.of_type(*(kind for _, kind in _SPEECH), first=after[0])
+        said = (
+            ((cycle.number, place), _message(cycle, entry))
+            for _, [(cycle, _), *_] in groupby(found, lambda each: each[0].number)
+            for place, entry in enumerate(filter(_is_speech, cycle.entries), 1)
+            if (cycle.number, place) > after
+        )
+        return list(islice(said, PAGE))
 
     def end(self) -> Position:
         return self.loop.stream.length + 1, 0

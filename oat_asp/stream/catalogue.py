@@ -35,13 +35,18 @@ class Contents:
             database.executemany("REPLACE INTO names VALUES (?, ?)", [(name, number - 1) for name in gone])
 
 
-def cycles_with(query: Callable[..., list[Any]], kind: str, end: int, latest_first: bool) -> Iterator[int]:
-    """The numbers of the cycles, up to `end`, that lifted this type."""
-    beyond, direction, edge = ("<", "DESC", end + 1) if latest_first else (">", "ASC", 0)
+def cycles_with(
+    query: Callable[..., list[Any]], kind: str, start: int, end: int, latest_first: bool
+) -> Iterator[int]:
+    """The numbers of the cycles, from `start` to `end`, that lifted this type."""
+    [(begun,)] = query("SELECT max(first) FROM types WHERE type = ? AND first <= ?", kind, start)
+    low, high = begun or start, end
     sql = (
-        f"SELECT first, min(coalesce(last, ?3), ?3) FROM types WHERE type = ?1 AND first {beyond} ?2 "
-        f"AND first <= ?3 ORDER BY first {direction} LIMIT {_PAGE}"
+        "SELECT first, min(coalesce(last, ?4), ?4) FROM types WHERE type = ?1 AND first BETWEEN ?2 AND ?3 "
+        f"ORDER BY first {'DESC' if latest_first else 'ASC'} LIMIT {_PAGE}"
     )
-    while runs := query(sql, kind, edge, end):
-        for edge, last in runs:
-            yield from range(last, edge - 1, -1) if latest_first else range(edge, last + 1)
+    while runs := query(sql, kind, low, high, end):
+        for first, last in runs:
+            numbers = range(max(first, start), last + 1)
+            yield from reversed(numbers) if latest_first else numbers
+            low, high = (low, first - 1) if latest_first else (first + 1, high)

@@ -136,11 +136,11 @@ class Stream:
         return id if id and self.locate(id) else None
 
     def of_type(
-        self, *types: str, latest_first: bool = False, last: int | None = None
+        self, *types: str, latest_first: bool = False, first: int = 1, last: int | None = None
     ) -> Iterator[tuple[Cycle, Entry]]:
-        """The lifted propositions of these types, up to the cycle `last`."""
+        """The lifted propositions of these types, in the cycles from `first` to `last`."""
         end = self.length if last is None else min(last, self.length)
-        found = [cycles_with(self.query, kind, end, latest_first) for kind in types]
+        found = [cycles_with(self.query, kind, first, end, latest_first) for kind in types]
         for cycle in filter(None, (self.cycle(n) for n, _ in groupby(merge(*found, reverse=latest_first)))):
             entries = cycle.entries[::-1] if latest_first else cycle.entries
             yield from ((cycle, each) for each in entries if each.lifted and each.proposition.type in types)

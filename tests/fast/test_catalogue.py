@@ -26,4 +26,8 @@ def test_types_names_and_situations_are_found_across_restarts(agent_of, tmp_path
             assert stream.resolve(kinds[0] * 2) == [id for id in ids if id.endswith(kinds[0])][-1]
             early = [p.id for cycle in cycles[:7] for p in cycle.propositions if p.type in kinds]
             assert [entry.proposition.id for _, entry in stream.of_type(*kinds, last=7)] == early
+            for first in range(stream.length + 2):
+                late = [entry for cycle, entry in stream.of_type(*kinds) if cycle.number >= first]
+                assert [entry for _, entry in stream.of_type(*kinds, first=first)] == late
+                assert [e for _, e in stream.of_type(*kinds, first=first, latest_first=True)] == late[::-1]
         agent.close()

@@ -48,10 +48,11 @@ class Served(httpx.Client):
 
     def events(self, count, path="/events", **options):
         """The first messages of an event stream, each with its id."""
-        found = []
+        found, end = [], time.monotonic() + 40
         with self.stream("GET", path, **options) as response:
             assert response.headers["content-type"].startswith("text/event-stream")
             for line in response.iter_lines():
+                assert time.monotonic() < end, f"only these events came: {found}"
                 field, _, value = line.partition(": ")
                 if field == "id":
                     id = value
