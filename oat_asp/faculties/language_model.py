@@ -15,8 +15,9 @@ from oat_asp.language.prompts import Interpreter, reflect
 from oat_asp.language.understanding import SELF_CONTAINED, Heard
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
-from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
+from oat_asp.stories.episode import moment, part_of
+from oat_asp.stories.prose import Narrator
 from oat_asp.stream.record import Cycle
 
 if TYPE_CHECKING:
@@ -69,10 +70,14 @@ class LanguageModel(Faculty):
         endpoint, cycle = self.endpoint, self.loop.previous
         if not endpoint or not endpoint.reflect or not cycle or not self._is_eventful(cycle):
             return
-        shown = [entry.proposition for entry in cycle.entries if entry.lifted and entry.kind != "option"]
-        shown = [each for each in shown if each.type not in ("reflection", "silence", "decision")]
-        if text := self._consult(lambda: reflect(endpoint, "\n".join(map(to_text, shown)))):
-            about = SetOf(tuple(Ref(str(each.id)) for each in shown))
+        shown = [
+            entry for entry in sorted(cycle.entries, key=moment) if entry.lifted and entry.kind != "option"
+        ]
+        shown = [each for each in shown if each.proposition.type not in ("reflection", "silence", "decision")]
+        narrator = Narrator(self.loop.stream.get)
+        told = (narrator.sentence(each.proposition, part_of(each)) for each in shown)
+        if text := self._consult(lambda: reflect(endpoint, "\n".join(filter(None, told)))):
+            about = SetOf(tuple(Ref(str(each.proposition.id)) for each in shown))
             roles = ("phase", Symbol("act")), ("about", about), ("content", text)
             yield Proposition("reflection", (*roles, ("source", Symbol("model")), ("model", endpoint.model)))
 

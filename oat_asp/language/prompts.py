@@ -37,7 +37,7 @@ Reply with one JSON object and nothing else: {{"type": ..., "urgency": ..., "con
 {forms}"""
 
 _REFLECT = """\
-These propositions are one cycle of a software agent's mind: what it perceived, decided and did.
+These sentences are one cycle of a software agent's mind: what it perceived, concluded and did.
 Write one short first-person sentence in which the agent reflects on it. Add no facts."""
 
 
@@ -163,11 +163,13 @@ def _example(pattern: Pattern) -> str:
 
 
 def reflect(endpoint: Endpoint, cycle_text: str) -> str:
-    """One sentence on a cycle, which is given in the notation."""
+    """One sentence on a cycle, which is given in sentences."""
     text = " ".join(endpoint.complete([("system", _REFLECT), ("user", cycle_text[:MAX_CYCLE_TEXT])]).split())
     sentence = re.split(r"(?<=[.!?]) ", text, maxsplit=1)[0]
     if len(sentence) > MAX_REFLECTION:
         raise Unusable(f"its reflection is longer than {MAX_REFLECTION} characters")
+    if not sentence.lstrip("\"'“‘")[:1].isalnum():
+        raise Unusable("its reflection is not a sentence")
     try:
         check_utterance(sentence)
     except Fault:

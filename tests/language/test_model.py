@@ -149,7 +149,17 @@ def test_a_reflection_is_perceived_next_cycle_and_quiet_cycles_cost_nothing(agen
     assert [(each["content"], each["source"]) for each in later] == [("I was greeted.", "model")]
     assert {"@id": act.id} in later[0]["about"]
     assert len(model.requests) == 1
-    assert "greeting" in model.requests[0][2]["messages"][-1]["content"]
+    assert "I took that as a greeting." in model.requests[0][2]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("reply", ["(:speech_act :speaker :User)", '{"thought": 1}', "Long " * 100])
+def test_a_reflection_must_be_one_short_sentence(agent_with, model, tell, reply):
+    model.reply = completion(reply)
+    with agent_with("reflect = true") as agent:
+        tell(agent, "hello")
+        decision = agent.step()
+    assert "its reflection is" in decision.warnings[0]
+    assert "reflection" not in {each.type for each in decision.propositions}
 
 
 @pytest.mark.parametrize(
