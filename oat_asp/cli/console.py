@@ -62,6 +62,11 @@ def typed_lines(idle: Callable[[], None], every: float, prompt: str, history: It
         try:
             with patch_stdout():
                 line = session.prompt(prompt, pre_run=start)
-        except (EOFError, KeyboardInterrupt):
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            # Ctrl-C gives up a line that is half typed, and leaves only from an empty one.
+            if session.default_buffer.text:
+                continue
             return
         yield line.strip()

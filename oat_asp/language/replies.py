@@ -92,7 +92,10 @@ def _is_bare(said: Utterance, heard: Heard) -> bool:
     if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
         return False
     if heard.type == "question":
-        return bool(heard.time) and not said.matter() and said.findings[0].rule == "question_marked"
+        # Hesitation may come first, as in "not sure, maybe Friday?".
+        asked = said.findings[0]
+        is_light = all(place < asked.start for place in said.matter())
+        return bool(heard.time) and is_light and asked.rule == "question_marked"
     return heard.type == "assertion" or bool(heard.time) and not said.matter()
 
 

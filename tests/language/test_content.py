@@ -86,6 +86,7 @@ def shown(act):
         ("stop restarting prod", "request (:negation :content (:restart :system :Production))"),
         ("drop everything restart prod", "request (:restart :system :Production)"),
         ("thanks a lot", "thanks -"),
+        ("never mind restarting prod", "withdraw (:restart :system :Production)"),
         ("prod's broken", "request (:repair :system :Production :severity :critical)"),
         (
             "Sorry to interrupt, but prod seems to be down",
@@ -114,6 +115,11 @@ def test_two_matters_are_two_acts_each_with_its_own_deadline(words):
     first, second = acts(words, "Restart prod today and write the audit report by Monday")
     assert (shown(first), first.time.words) == ("request (:restart :system :Production)", "today")
     assert (shown(second), second.time.words) == ("request (:write :topic :audit)", "by Monday")
+
+
+def test_a_hesitant_time_answers_the_open_question(words):
+    (act,) = acts(words, "not sure, maybe Friday?", Spoken("S1.a1", 1, "question", None))
+    assert (shown(act), act.in_response_to) == ('assertion (:answer :value "Friday")', "S1.a1")
 
 
 def clarification(*said):
