@@ -6,6 +6,8 @@
   const notice = element('p', {class: 'card bad', role: 'alert', hidden: true});
   const cards = element('div', {id: 'moves'});
   let data = null, seen = '', signingIn = false, wake = () => {};
+  let position = '0', pressed = false;
+  const lastWords = new Map(), main = document.querySelector('main');
 
   function tell(words, lasting) {
     if (!words && !lasting && notice.dataset.lasting) return;
@@ -28,12 +30,20 @@
     const known = data && !data.untraced ? data.members.map(member => member.length) : [];
     const fresh = await ask(`inspection?known=${known}`);
     const state = JSON.stringify([fresh.members.map(member => member.length), fresh.untraced]);
-    if (data && state === seen) return;
+    // Drawing again would lose a click that is under way, or text that is being copied.
+    if (data && (state === seen || pressed || getSelection().type === 'Range' && !document.activeElement.matches('input'))) return;
     if (known.length) {
       fresh.members.forEach((member, n) => member.cycles.unshift(...data.members[n].cycles.filter(cycle => cycle.number >= member.first)));
     }
     [data, seen] = [fresh, state];
-    update(data);
+    keepingToEnd(() => update(data));
+  }
+
+  // A reader at the end of the conversation stays at its end as it grows.
+  function keepingToEnd(draw) {
+    const atEnd = main.scrollHeight - main.scrollTop - main.clientHeight < 4;
+    draw();
+    if (atEnd && main.querySelector('.sequence')) main.scrollTop = main.scrollHeight;
   }
 
   // The people of a society; for one agent, those who have spoken to it.
@@ -50,10 +60,23 @@
     ? `${value['@type']}(${Object.entries(value).filter(([role]) => role[0] !== '@').map(([, part]) => words(part)).join(', ')})`
     : typeof value === 'string' ? value : JSON.stringify(value);
 
-  function card(moves, name) {
+  const topic = (member, agent, task) => JSON.stringify([member, agent, task]);
+
+  // The last words that each person heard on each task, which say what a waiting move would answer.
+  async function catchUp() {
+    for (;;) {
+      const {messages, next} = await ask(`speech?after=${position}`);
+      if (next === position) return;
+      position = next;
+      for (const {to, sender, content, utterance} of messages) lastWords.set(topic(to, sender, content?.task), utterance);
+    }
+  }
+
+  function card(moves, name, question) {
     const [{member, to, task, state, protocol}] = moves;
     const gate = moves.find(move => move.gate)?.gate, opening = task === null;
-    const field = element('input', {type: 'text', 'aria-label': opening ? 'Task' : 'Detail', placeholder: opening ? 'task' : 'detail, if any'});
+    const hint = opening ? 'a new task' : moves.some(move => move.needs_detail) ? 'your words' : 'a reason, if any';
+    const field = element('input', {type: 'text', 'aria-label': opening ? 'Task' : 'Detail', placeholder: hint});
     // One key for each text, so pressing twice makes one move.
     let key = '';
     const renew = () => { key = crypto.getRandomValues(new Uint32Array(4)).join('-'); };
@@ -71,26 +94,34 @@
       }
       wake();
     };
-    const button = move => [' ', element('button', {type: 'button', title: `Leads to ${move.leads_to}`, onclick: () => make(move)}, move.name)];
+    // Enter never passes a gate: it makes only the one move that asks for words.
+    const worded = moves.filter(move => !move.gate && (opening || move.needs_detail));
+    field.onkeydown = event => { if (event.key === 'Enter' && !event.isComposing && worded.length === 1) make(worded[0]); };
+    // The second half of a double click could land on the next gate, which the person has not read.
+    const buttons = moves.map(move => element('button', {
+      type: 'button', title: `${move.protocol}: leads to ${move.leads_to}`, onclick: event => event.detail > 1 || make(move),
+    }, move.name));
     const flag = gate ? `the ${gate} gate waits` : moves.some(move => move.waiting) && 'waits for you';
-    return element('div', {class: 'card', 'data-moves': name},
-      element('h2', {}, `${member} to ${to}${opening ? '' : `, on ${words(task)}`} `,
-        element('span', {class: 'muted'}, opening ? `open ${protocol}` : `${protocol}: ${state}`), ' ',
-        flag && element('span', {class: 'badge warn'}, flag)),
-      field, moves.map(button));
+    return element('div', {class: flag ? 'card waiting' : 'card', 'data-moves': name},
+      !opening && element('h2', {}, `${member} to ${to}, on ${words(task)} `,
+        element('span', {class: 'muted'}, `${protocol}: ${state}`), ' ', flag && element('span', {class: 'badge warn'}, flag)),
+      question && element('p', {}, `${to}: `, element('bdi', {}, question)),
+      element('div', {class: 'row'}, opening && element('span', {class: 'muted'}, `${member} to ${to}`), field, buttons));
   }
 
   // A card whose moves are unchanged is left alone, with what is being typed in it.
   function showMoves(moves) {
     const groups = new Map();
     for (const move of moves) {
-      const conversation = JSON.stringify([move.member, move.to, move.content]);
+      const conversation = topic(move.member, move.to, move.task === null ? null : move.content);
       groups.set(conversation, [...groups.get(conversation) || [], move]);
     }
     const wanted = new Map([...groups.values()].map(group => [group.map(move => move.id).join(), group]));
     for (const old of [...cards.children]) if (!wanted.has(old.dataset.moves)) old.remove();
     [...wanted].forEach(([name, group], n) => {
-      if (![...cards.children].some(old => old.dataset.moves === name)) cards.insertBefore(card(group, name), cards.children[n] || null);
+      if ([...cards.children].some(old => old.dataset.moves === name)) return;
+      const [{member, to, task}] = group, question = group.some(move => move.waiting) && lastWords.get(topic(member, to, task));
+      cards.insertBefore(card(group, name, question), cards.children[n] || null);
     });
   }
 
@@ -114,7 +145,9 @@
     const status = await ask('status');
     if (status.may.includes('inspect')) await refreshCycles();
     const names = status.may.includes('speak') ? people(status) : [];
-    showMoves((await Promise.all(names.map(name => ask(`moves?member=${encodeURIComponent(name)}`)))).flat());
+    const moves = (await Promise.all(names.map(name => ask(`moves?member=${encodeURIComponent(name)}`)))).flat();
+    if (moves.some(move => move.waiting)) await catchUp();
+    keepingToEnd(() => showMoves(moves));
     tell(status.may.includes('inspect') ? status.fault || status.refused_edit || '' : 'This token may not inspect, so only its own moves are shown.');
   }
 
@@ -123,7 +156,7 @@
       try {
         if (!signingIn && !document.hidden) await refresh();
       } catch (error) {
-        data = null;
+        [data, position] = [null, '0'];
         if (error.status === 401) askForToken();
         else tell(error.status ? error.message : 'The service cannot be reached; trying again.');
       }
@@ -131,6 +164,8 @@
     }
   }
 
+  for (const type of ['pointerdown', 'pointerup', 'pointercancel', 'contextmenu']) addEventListener(type, () => { pressed = type === 'pointerdown'; });
+  document.addEventListener('visibilitychange', () => wake());
   panel.append(notice, cards);
   keepLive();
 })();

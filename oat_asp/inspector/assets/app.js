@@ -66,13 +66,18 @@ function drawHeader() {
   byId('member').hidden = model.members.length < 2;
 }
 
+// New data leaves the reader where they were: the focus, and the unfolded rules of an unchanged account.
 function update(data) {
+  const detail = byId('detail'), {scrollTop, textContent} = detail, before = [...detail.childNodes];
+  const focused = document.activeElement;
   load(data);
   drawHeader();
   drawView();
-  const {scrollTop} = byId('detail');
   drawDetail();
-  byId('detail').scrollTo(0, scrollTop);
+  if (detail.textContent === textContent) detail.replaceChildren(...before);
+  detail.scrollTo(0, scrollTop);
+  const again = focused.isConnected ? focused : [...byId('view').querySelectorAll('[data-key]')].find(each => each.dataset.key === focused.dataset.key);
+  again?.focus({preventScroll: true});
 }
 
 function start() {
