@@ -90,9 +90,9 @@ def _account(agent: str, stream: Stream, settled: bool) -> Iterable[Commitment]:
     for cycle, record in records(stream, "commitment", "breach", "settlement", ended=settled):
         one, reference = _read(public(record, agent), agent), record.get("commitment")
         if record.type == "commitment":
-            due = None if one.deadline is None else cycle.time + one.deadline
+            due = None if one.deadline is None else round(cycle.time + one.deadline, 6)
             found[str(record.id)] = evolve(
-                one, due=due, left=None if due is None or not last else due - last.time
+                one, due=due, left=None if due is None or not last else round(due - last.time, 6)
             )
         elif record.type == "breach":
             if isinstance(reference, Ref) and reference.id in found:

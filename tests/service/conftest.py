@@ -1,6 +1,7 @@
 """Real services and a real webhook receiver, each on a free loopback port."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -10,20 +11,48 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 import pytest
+from jsonschema import Draft202012Validator
+
+from oat_asp.service.app import ROUTES
+from oat_asp.service.openapi import describe
+
+DESCRIBED = describe(ROUTES)
+
+
+def conform(value, content):
+    schema = content["application/json"]["schema"] | {"components": DESCRIBED["components"]}
+    Draft202012Validator(schema).validate(value)
+
+
+def as_described(response):
+    """Each answer in these tests, and each request that succeeds, must fit the OpenAPI description."""
+    request = response.request
+    if operation := DESCRIBED["paths"].get(request.url.path, {}).get(request.method.lower()):
+        content = operation["responses"][str(response.status_code)]["content"]
+        assert response.headers["content-type"].partition(";")[0] in content
+        if "application/json" in content:
+            conform(json.loads(response.read()), content)
+        if response.is_success and "requestBody" in operation:
+            conform(json.loads(request.content), operation["requestBody"]["content"])
 
 
 class Served(httpx.Client):
     """`oat serve` in a process of its own, and a client for it."""
 
-    def __init__(self, log, *arguments):
-        self.log_file = log
+    def __init__(self, folders, *arguments):
+        self.log_file = log = folders.mktemp("served") / "log"
+        # Compiling modules would be most of each start, so the processes share a temporary cache.
+        cache = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folders.getbasetemp() / "pyc")}
         with log.open("w") as file:
             command = [sys.executable, "-m", "oat_asp", "serve", "--port", "0", *map(str, arguments)]
-            self.process = subprocess.Popen(command, stderr=file, stdin=subprocess.DEVNULL)
+            self.process = subprocess.Popen(
+                command, stderr=file, stdin=subprocess.DEVNULL, env=os.environ | cache
+            )
         self.until(lambda: "serving" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         address = self.log.partition(" at http://")[2].split()[0]
         super().__init__(base_url=f"http://{address}", trust_env=False, verify=False, timeout=60)
+        self.event_hooks = {"response": [as_described]}
 
     @property
     def log(self):
@@ -73,7 +102,7 @@ def _serving(folders):
     started = []
 
     def serve(*arguments):
-        started.append(Served(folders.mktemp("served") / "log", *arguments))
+        started.append(Served(folders, *arguments))
         return started[-1]
 
     yield serve
@@ -102,6 +131,7 @@ def receiver():
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             status = server.status(body) if callable(server.status) else server.status
+            conform(body, DESCRIBED["webhooks"]["speech"]["post"]["requestBody"]["content"])
             server.calls.append((status, self.path, self.headers, body))
             self.send_response(status)
             self.send_header("Location", "/elsewhere")

@@ -173,6 +173,7 @@ def test_speech_is_paged(crossing):
     said = [crossing.ok("/situations", car(5))["subordinates"][0]["@id"] for _ in range(210)]
     read = []
     while (page := crossing.ok(f"/speech?after={after}"))["next"] != after:
+        assert len(read) < len(said)
         assert len(page["messages"]) < len(said)
         read, after = read + page["messages"], page["next"]
     assert [each["id"] for each in read] == said
@@ -200,6 +201,7 @@ def test_the_inspector_gives_only_new_cycles_and_cannot_be_framed(serve):
 
 
 def test_metrics_count_cycles_and_refusals(crossing):
+    crossing.ok("/situations", [])
     crossing.post("/situations", json=7)
     families = text_string_to_metric_families(crossing.get("/metrics").text)
     samples = {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}

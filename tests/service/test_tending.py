@@ -134,6 +134,6 @@ def test_without_the_extra_it_says_how_to_install_it_and_help_works():
         "from oat_asp.cli import main\n"
         "main(['--help'], standalone_mode=False); main(['serve', 'crossing'])"
     )
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert "Serve an agent" in result.stdout
     assert (result.returncode, result.stderr.endswith("pip install '.[serve]'\n")) == (1, True)
