@@ -23,7 +23,7 @@ from oat_asp import Agent, Decision
 from oat_asp.cycle.agent import loop_of
 from oat_asp.cycle.decision import record_of
 from oat_asp.notation.inputs import read_situations
-from oat_asp.shipped import EXAMPLES
+from oat_asp.shipped import EXAMPLES, example_names
 
 DEADLINE = 0.05
 
@@ -50,7 +50,7 @@ def deadline(cycles: int = 200) -> dict[str, Any]:
 
 
 def shipped_agents(cpu: bool) -> Iterator[dict[str, Any]]:
-    for folder in sorted(EXAMPLES.iterdir()):
+    for folder in (EXAMPLES / name for name in example_names()):
         samples = [file for suffix in ("oat", "jsonl", "csv") for file in folder.glob(f"sample.{suffix}")]
         if samples and not (folder / "society.toml").exists():
             yield _shipped(folder, samples[0], cpu)
