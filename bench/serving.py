@@ -1,6 +1,6 @@
 """Compares `crossing` served on loopback with `oat run`, both with a store, and watches memory. Linux only.
 
-    python bench/serving.py [--rounds 5] [--cycles 4000] [--connections 1 --connections 8] [--requests 100000]
+    python bench/serving.py [--rounds 3] [--cycles 2000] [--connections 1 --connections 8] [--requests 100000]
 
 Each round runs both in turn, and each figure is the median of the rounds. Start-up is left out. CPU time and
 memory are those of the command and its solver process. `oat run` reads a file and prints JSON to /dev/null.
@@ -166,8 +166,8 @@ def watch_memory(requests, connections):
 
 
 @click.command(help=__doc__)
-@click.option("--rounds", type=click.IntRange(0), default=5)
-@click.option("--cycles", type=click.IntRange(500), default=4000)
+@click.option("--rounds", type=click.IntRange(0), default=3)
+@click.option("--cycles", type=click.IntRange(500), default=2000)
 @click.option("--connections", type=click.IntRange(1), multiple=True, default=(1, 8))
 @click.option("--requests", type=click.IntRange(0), default=100_000)
 def main(rounds, cycles, connections, requests):
