@@ -139,10 +139,14 @@ def open_moves(streams: Mapping[str, Stream], member: str) -> list[Move]:
             standing = [record for _, record in records(stream, "turn", "takes_part")]
             for turn in _latest(record for record in standing if record.type == "turn"):
                 moves += _replies(agent, member, turn) if _party(turn) == member else ()
-            for record in standing:
-                if record.type == "takes_part" and record.get("by") in (None, word(member)):
-                    moves.append(_opening(agent, member, record))
+            moves += opening_moves(agent, member, standing)
     return sorted(moves, key=lambda move: (not move.waiting, move.task is None))
+
+
+def opening_moves(agent: str, member: str, standing: Iterable[Proposition]) -> Iterator[Move]:
+    for record in standing:
+        if record.type == "takes_part" and record.get("by") in (None, word(member)):
+            yield _opening(agent, member, record)
 
 
 def _latest(turns: Iterable[Proposition]) -> Iterable[Proposition]:

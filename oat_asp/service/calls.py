@@ -32,13 +32,14 @@ _NOBODY = Caller(rights=frozenset())
 
 @define
 class Call:
-    """What a route is given. `body` is decoded JSON."""
+    """What a route is given. `body` is the JSON of `raw`, decoded."""
 
     service: Service
     caller: Caller
     path: str
     headers: Headers
     query: Mapping[str, str]
+    raw: bytes = b""
     body: Any = None
 
     @property
@@ -107,7 +108,8 @@ class Endpoint:
         if route.method == "POST" and not _is_json(headers.get(b"content-type"), route.body):
             raise Refusal(415, "send the body as JSON, with the header Content-Type: application/json")
         if route.body:
-            call.body = _decoded(await self._read(headers, receive))
+            call.raw = await self._read(headers, receive)
+            call.body = _decoded(call.raw)
         return await route.handler(call)
 
     async def _read(self, headers: Headers, receive: Receive) -> bytes:

@@ -40,10 +40,17 @@ def _vet(loop: Loop) -> None:
 
 def _rehearse(loop: Loop) -> None:
     """Many faults show only in a cycle, so the latest ones and an empty one are run, and not stored."""
-    stream, previous = loop.stream, loop.previous
-    for cycle in stream.cycles(stream.length - REHEARSED + 1):
+    for cycle in loop.stream.cycles(loop.stream.length - REHEARSED + 1):
         _think(loop, rewound(cycle))
-    _think(loop, open_cycle(stream.length + 1, Situation(), previous.time if previous else 0, stream, ()))
+    foresee(loop)
+
+
+def foresee(loop: Loop) -> Cycle:
+    """What the next cycle would be with no input. It is not stored."""
+    stream, previous = loop.stream, loop.previous
+    cycle = open_cycle(stream.length + 1, Situation(), previous.time if previous else 0, stream, ())
+    _think(loop, cycle)
+    return cycle
 
 
 def _think(loop: Loop, cycle: Cycle) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.conversations import Move, open_moves
+from oat_asp.conversations.moves import opening_moves
 from oat_asp.conversations.records import name as plain
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
@@ -18,6 +19,7 @@ from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Value, members, word
 from oat_asp.service.host import PAGE, Host, Key, Position
+from oat_asp.service.reloading import foresee
 from oat_asp.society import Message, Speech
 from oat_asp.stream.record import Cycle, Entry
 
@@ -82,7 +84,10 @@ class Solo(Host):
         return self.loop.stream.length + 1, 0
 
     def moves(self, member: str) -> list[Move]:
-        return open_moves(self.streams, member)
+        if self.loop.previous or member == SELF:
+            return open_moves(self.streams, member)
+        # The stream tells which protocols an agent takes part in only once it has cycled.
+        return list(opening_moves(SELF, member, foresee(self.loop).propositions))
 
     def tick(self) -> float | None:
         every = self.loop.settings.tick

@@ -119,3 +119,17 @@ def test_a_deadline_comes_due_with_no_further_request(serve, write, tmp_path, so
     served.ok("/moves", {"sender": "Operator", "name": "withdraw"})
     served.until(lambda: not served.ok("/commitments"))
     assert served.ok("/commitments?settled=true")[0]["status"] == "released"
+
+
+def test_a_conversation_for_action_from_before_the_first_cycle_to_its_end(serve, write):
+    served = serve(write("worker.lp", WORKER.replace("promise", "(promise; report)")))
+    assert [move["name"] for move in served.ok("/moves?member=Ann")] == ["request"]
+    assert served.cycles() == 0
+    served.ok("/moves", {"sender": "Ann", "name": "request", "task": "paint the shed", "deadline": 60})
+    assert served.post("/moves", json={"sender": "Ann", "name": "satisfy"}).status_code == 409
+    served.ok("/situations", [])
+    served.ok("/moves", {"sender": "Ann", "name": "satisfy"})
+    served.ok("/situations", [])
+    said = [each["type"] for each in served.ok("/speech")["messages"]]
+    assert said == ["request", "promise", "report", "satisfy"]
+    assert [each["status"] for each in served.ok("/commitments?settled=true")] == ["kept"]
