@@ -49,7 +49,6 @@ class Loop:
         self.effectors: dict[str, Effector] = {}
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
-        self.echoes = Echoes()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         self.solver.meanwhile = self.stream.settle
         try:
@@ -63,6 +62,7 @@ class Loop:
             self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
         )
         self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
+        self.echoes = Echoes()
         wanted = set(self.schema.faculties)
         if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
             wanted.add("language_model")

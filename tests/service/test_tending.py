@@ -74,6 +74,7 @@ def test_a_broken_edit_leaves_the_old_rules_running(serve, write):
         assert (refused.status_code, "agent.lp:5" in refused.text) == (422, True), refused.text
         assert served.ok("/situations", [])["score"] == 10
     assert "agent.lp:5" in served.ok("/status")["refused_edit"]
+    assert [served.ok("/situations", [])["score"] for _ in range(3)] == [10] * 3
     write("agent.lp", RULES.replace("1, joy", "3, joy"))
     served.process.send_signal(signal.SIGHUP)
     served.until(lambda: "reloaded" in served.log)
