@@ -32,14 +32,13 @@ _NOBODY = Caller(rights=frozenset())
 
 @define
 class Call:
-    """What a route is given. `body` is the JSON of `raw`, decoded."""
+    """What a route is given. `body` is decoded JSON."""
 
     service: Service
     caller: Caller
     path: str
     headers: Headers
     query: Mapping[str, str]
-    raw: bytes = b""
     body: Any = None
 
     @property
@@ -108,8 +107,7 @@ class Endpoint:
         if route.method == "POST" and not _is_json(headers.get(b"content-type"), route.body):
             raise Refusal(415, "send the body as JSON, with the header Content-Type: application/json")
         if route.body:
-            call.raw = await self._read(headers, receive)
-            call.body = _decoded(call.raw)
+            call.body = _decoded(await self._read(headers, receive))
         return await route.handler(call)
 
     async def _read(self, headers: Headers, receive: Receive) -> bytes:

@@ -47,8 +47,13 @@ async def _cycle(call: Call, agent: str, situation: Situation) -> Response:
     host, key = call.service.host, call.key
 
     def job() -> tuple[Decision, bool]:
-        earlier = host.recall(agent, key) if key else None
-        return earlier or host.cycle(agent, situation, key), bool(earlier)
+        if key and (earlier := host.recall(agent, key)):
+            return earlier, True
+        loop, given = host.loops[agent], situation
+        # Percepts that recur may echo an earlier cycle, as they do in `Agent.step`.
+        if type(call.body) is list and loop.is_forgetful():
+            given = loop.echoes.convert(call.body, lambda _: situation)
+        return host.cycle(agent, given, key), False
 
     decision, replayed = await call.service.desk.ask(job)
     return answer(decision.to_json(), headers=REPLAYED if replayed else None)

@@ -170,7 +170,10 @@ def test_events_resume_after_a_break_with_none_lost_or_repeated(crossing):
 
 def test_speech_is_paged(crossing):
     after = crossing.ok("/speech?after=now")["next"]
-    said = [crossing.ok("/situations", car(5))["subordinates"][0]["@id"] for _ in range(210)]
+    cycles = [crossing.ok("/situations", car(5)) for _ in range(210)]
+    assert cycles[0]["time"] < cycles[100]["time"] < cycles[-1]["time"]
+    said = [cycle["subordinates"][0]["@id"] for cycle in cycles]
+    assert said == [f"S{cycle['cycle']}.a2" for cycle in cycles]
     read = []
     while (page := crossing.ok(f"/speech?after={after}"))["next"] != after:
         assert len(read) < len(said)
