@@ -5,14 +5,18 @@
 
 A row has count_N, a_N and b_N for each good N, and walk_away; human_a and human_b are optional. Each row
 gives one JSON line, {"a": [units that A gets], "acts": N}, with "a": null for no deal. A summary goes to
-standard error. Each agent is told its own values only.
+standard error. Each agent is told its own values only. Rows are shared among the cores, and printed in order.
 """
 
 import json
+import os
 import random
 import re
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from decimal import Decimal
+from functools import cache
+from multiprocessing import get_context
 from typing import NamedTuple
 
 import click
@@ -135,6 +139,18 @@ def negotiate(society, scenario):
     return [units.get(f"g{n}", 0) for n in range(len(scenario.counts))], len(said)
 
 
+own_traders = cache(traders)
+
+
+def settle(row):
+    """Negotiates a numbered row, between this process's own pair of traders."""
+    line, scenario = row
+    try:
+        return negotiate(own_traders(), scenario)
+    except Fault as fault:
+        raise Fault(fault.cause, None, line) from None
+
+
 def summarise(results):
     def share(part, whole):
         return f"{part} of {whole} ({100 * part / max(whole, 1):.1f}%)"
@@ -187,16 +203,12 @@ def main(scenarios, number, goods, units, worth, seed):
         )
         if not rows:
             raise Fault("there are no scenarios here", scenarios)
-        with traders() as society:
-            for line, scenario in rows:
-                try:
-                    won, acts = negotiate(society, scenario)
-                except Fault as fault:
-                    raise Fault(fault.cause, scenarios, line) from None
+        with ProcessPoolExecutor(min(os.cpu_count(), len(rows) // 10 + 1), get_context("spawn")) as pool:
+            for (_, scenario), (won, acts) in zip(rows, pool.map(settle, rows), strict=True):
                 results.append((scenario, won, acts))
                 print(json.dumps({"a": won, "acts": acts}), flush=True)
     except Fault as fault:
-        sys.exit(printable(str(fault)))
+        sys.exit(printable(str(fault.at(scenarios, fault.line))))
     print("\n".join(summarise(results)), file=sys.stderr)
 
 
