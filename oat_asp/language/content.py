@@ -7,7 +7,7 @@ from datetime import datetime
 
 from attrs import frozen
 
-from oat_asp.language.doubt import Answers, Doubt
+from oat_asp.language.doubt import Answers, Doubt, by_place
 from oat_asp.language.matching import Filling, Fit, Matcher
 from oat_asp.language.times import read_time
 from oat_asp.language.tokens import plain_words
@@ -152,9 +152,17 @@ class ContentReader:
         return Content(complete(content.proposition), content.start, content.end, content.force)
 
     def _ask(self, slot: Slot) -> Value:
-        options = tuple(dict.fromkeys(_spoken(value) for value, _ in self.words.values(slot.role)))
-        doubt = Doubt("missing_value" if 0 < len(options) < 6 else "missing", role=slot.role, options=options)
-        return self.answers.settle(doubt, lambda answer: bare_value(Utterance.read(answer), self.words, slot))
+        values = {_spoken(value): value for value, _ in self.words.values(slot.role)}
+        offered = tuple(values) if len(values) < 6 else ()
+
+        def read(answer: str) -> Value | None:
+            said = Utterance.read(answer)
+            named = bare_value(said, self.words, slot)
+            is_short = len(said.matter()) <= 2 and not said.times
+            return values.get(by_place(offered, answer) or "") if named is None and is_short else named
+
+        doubt = Doubt("missing_value" if offered else "missing", role=slot.role, options=tuple(values))
+        return self.answers.settle(doubt, read)
 
 
 def bare_value(said: Utterance, words: Words, slot: Slot) -> Value | None:

@@ -74,6 +74,12 @@ def pick(labels: Sequence[str], answer: str) -> str | None:
     counts = [len(said & words - shared) for words in each]
     if max(counts) and counts.count(max(counts)) == 1:
         return labels[counts.index(max(counts))]
-    places = zip(labels, lists()["ordinals"], strict=False)
-    placed = [label for label, names in places if any(token.word in names.split() for token in tokens)]
-    return placed[0] if len(placed) == 1 else None
+    return by_place(labels, answer)
+
+
+def by_place(labels: Sequence[str], answer: str) -> str | None:
+    """The one label whose place the answer gives, as "the second" does."""
+    said = {token.word for token in tokenize(answer)}
+    places = [*zip(labels, lists()["ordinals"], strict=False), *((last, "last") for last in labels[-1:])]
+    placed = {label for label, names in places if said.intersection(names.split())}
+    return placed.pop() if len(placed) == 1 and "not" not in said else None

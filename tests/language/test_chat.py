@@ -190,3 +190,12 @@ def test_a_quiet_pipe_keeps_the_agent_cycling(desk):
 )
 def test_a_quantity_is_not_the_number_of_a_move(line, move):
     assert f"Operator to Lead ({move})" in chat("team", ["Migrate the database", line]).stdout
+
+
+@pytest.mark.parametrize(
+    ("answer", "system"),
+    [("the second", "Website"), ("the first one", "Production"), ("2", "Website"), ("the last", "Mail")],
+)
+def test_a_listed_value_is_picked_by_its_place(answer, system):
+    reply = oat("chat", "assistant", input=f"restart it\n{answer}\n/quit\n").stdout.splitlines()[1]
+    assert system.lower() in reply.lower()
