@@ -10,5 +10,11 @@ GRAMMARS = _ROOT / "grammars"
 EXAMPLES = RULES / "examples"
 
 
+def library_names() -> list[str]:
+    """As `#include` takes them."""
+    files = sorted(file.relative_to(RULES) for file in RULES.rglob("*.lp"))
+    return [f"oat/{file}" for file in files if file.parts[0] not in ("core", "examples")]
+
+
 def example_names() -> list[str]:
     return sorted(each.name for each in EXAMPLES.iterdir() if each.is_dir() and each.name[0] != "_")

@@ -44,11 +44,12 @@ def check(target: str) -> list[Finding]:
     ]
     if not manifest or not (members or find_manifest(path)):
         return in_order([*found, *_agent(path, "")])
-    reviews = [(m, list(_agent(m.agent, member_facts(manifest, m)))) for m in members if m.agent]
+    names = tuple(manifest.members)
+    reviews = [(m, list(_agent(m.agent, member_facts(manifest, m), names))) for m in members if m.agent]
     return in_order([*found, *_inputs(manifest), *merged(manifest, reviews)])
 
 
-def _agent(path: Path, facts: str) -> Iterator[Finding]:
+def _agent(path: Path, facts: str, members: tuple[str, ...] = ()) -> Iterator[Finding]:
     if not path.exists():
         yield Finding(str(path), None, "there is no such file or folder", fault=True)
         return
@@ -61,7 +62,7 @@ def _agent(path: Path, facts: str) -> Iterator[Finding]:
     yield from loading.findings
     try:
         if loading.solver:
-            yield from review(loading.solver, loading.missing, loading.excused)
+            yield from review(loading.solver, members, loading.missing, loading.excused)
         if settings and loading.solver and not loading.findings:
             _load_faculties(path, facts, bool(loading.solver.outline.schema.faculties))
     except Fault as fault:

@@ -28,6 +28,14 @@ _HINTS = {
     "already defined": "keep one definition",
     "holds no .lp": "name an agent, or make one with: oat new NAME",
 }
+# What other languages write, which clingo cannot take.
+_HABITS = {
+    r"#(\s|#|$)|//|/\*": "a comment starts with %",
+    r"(!|\\\+)\s*[a-z]": "write not before an atom to deny it",
+    r"&&|\sand\s": "join literals with a comma",
+    r"\|\||\sor\s": "write one rule for each alternative",
+    r"=<|=>": "the comparisons are <, <=, =, !=, >= and >",
+}
 
 
 class Loading:
@@ -77,10 +85,15 @@ def _worded(fault: Fault, file: str, text: str, spans: list[Span]) -> Finding:
             advice = f"did you mean {meant}?"
         elif name == "Self" or f'"{name}"' in text:
             advice = f'a capital letter makes a variable; for the name, write "{name}", in quotes'
+        elif (head := re.match(rf"\s*(\w+)\({name}\b", statement)) and f"proposition({head[1]}(" in text:
+            advice = f"a rule names what it derives; write a term such as {head[1]}_of(Source) for {name}"
         return Finding(file, fault.line, cause, advice, True, name)
     if not spans:
         return Finding(file, fault.line, cause, advice or _usual(cause), True)
-    if cause.startswith("syntax error"):
+    if cause.startswith(("syntax error", "lexer error")):
+        line = re.sub(r'"[^"]*"', "", code(text.split("\n")[(fault.line or 1) - 1]))
+        if habit := next((hint for mark, hint in _HABITS.items() if re.search(mark, line)), None):
+            return Finding(file, fault.line, cause.partition(" (is a full stop")[0], habit, True)
         return _syntax(fault, file, statement, spans[0].first)
     if hyphened := re.match(r"undefined operation \(([a-z]\w*-[a-z]\w*)\)", cause):
         advice = f'a name with a hyphen goes in quotes, as "{hyphened[1]}"'

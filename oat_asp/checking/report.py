@@ -10,7 +10,7 @@ from pathlib import Path
 from oat_asp.checking.statements import code, spans_at
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import Solver
-from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.lint.findings import Context, Finding
 
 MAX_SHOWN = 100
 _WIDTH = 200
@@ -20,12 +20,15 @@ _DEFINED = re.compile(r"^[^%\n]*?#defined\s+(-?[\w']+)", re.MULTILINE)
 _ALLOWED = re.compile(r"%\s*oat:\s*allow\b")
 
 
-def review(solver: Solver, missing: Iterable[str] = (), excused: Iterable[str] = ()) -> list[Finding]:
+def review(
+    solver: Solver, members: Iterable[str] = (), missing: Iterable[str] = (), excused: Iterable[str] = ()
+) -> list[Finding]:
     """Each finding at the line of its word, without the suspicions that the author has allowed."""
     texts = {source.path: source.text for source in solver.sources if not source.library}
     absent = {name for text in texts.values() if "#defined" in text for name in _DEFINED.findall(text)}
-    doubts, extra = ({*missing, *absent}, set(excused)), sum(len(each.text) for each in solver.sources)
-    found = solver.call("oat_asp.solver.lint.review:review", doubts, extra=extra / _CHARACTERS_A_SECOND)
+    context = Context(frozenset({*missing, *absent}), frozenset(excused), tuple(members))
+    extra = sum(len(each.text) for each in solver.sources)
+    found = solver.call("oat_asp.solver.lint.review:review", context, extra=extra / _CHARACTERS_A_SECOND)
     ranked = sorted(dict.fromkeys(found), key=lambda finding: not finding.fault)[:MAX_SHOWN]
     placed = (_placed(finding, texts.get(finding.file, "")) for finding in ranked)
     return [finding for finding in placed if finding]

@@ -7,12 +7,18 @@ from pathlib import Path
 
 import click
 
-from oat_asp.shipped import EXAMPLES, example_names
+from oat_asp.shipped import EXAMPLES, RULES, example_names, library_names
 
 
 @click.command("examples")
-def command() -> None:
+@click.option("--libraries", is_flag=True, help="List the rule libraries instead, each with its file.")
+def command(libraries: bool) -> None:
     """List the shipped examples. `oat run NAME` runs one, and `oat new FOLDER --from NAME` copies it."""
+    if libraries:
+        width = max(map(len, library_names()))
+        for name in library_names():
+            click.echo(f"{name:{width}}  {RULES / name.removeprefix('oat/')}")
+        return
     width = max(map(len, example_names()))
     for name in example_names():
         kind = "society" if (EXAMPLES / name / "society.toml").is_file() else "agent"

@@ -16,6 +16,7 @@ from oat_asp.cli.views import FORMATS, View
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.misfits import Misfits
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
@@ -96,9 +97,13 @@ def command(
     ):
         vet(loop)
         loop.reserved = situation_names(paths)
-        view = View(form, write)
+        view, misfits = View(form, write), Misfits(loop)
         try:
             for situation in situations(paths, loop.settings.tick):
+                for cause in misfits.among(situation):
+                    click.echo(
+                        printable(str(Fault(f"warning: {cause}", situation.file, situation.line))), err=True
+                    )
                 if heard:
                     situation, heard = evolve(situation, propositions=situation.propositions + heard), ()
                 decision = _cycle(loop, situation)

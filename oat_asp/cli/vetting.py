@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
 
 from oat_asp.checking.report import in_order, lines_of, review
 from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.misfits import unknown_action
+from oat_asp.cycle.plugs import defined_at
 from oat_asp.solver.lint.findings import Finding
 
 if TYPE_CHECKING:
@@ -17,14 +20,27 @@ if TYPE_CHECKING:
 
 def vet(loop: Loop) -> None:
     """Warns of each suspicion, and exits if there is a fault."""
-    _tell(review(loop.solver))
+    _tell(_findings(loop))
 
 
 def vet_society(society: Society) -> None:
     from oat_asp.checking.members import merged
 
-    reviews = [(each.member, review(each.loop.solver)) for each in society.residents.values()]
+    names = society.manifest.members
+    reviews = [(each.member, _findings(each.loop, names)) for each in society.residents.values()]
     _tell(list(merged(society.manifest, reviews)))
+
+
+def _findings(loop: Loop, members: Iterable[str] = ()) -> list[Finding]:
+    found = review(loop.solver, members)
+    for name, effector in loop.effectors.items():
+        if cause := unknown_action(name, [loop]):
+            cause, _, advice = cause.partition("; ")
+            file, line = defined_at(effector)
+            found.append(
+                Finding(file or str(loop.path), line, f"this effector never runs, as {cause}", advice)
+            )
+    return found
 
 
 def _tell(findings: list[Finding]) -> None:

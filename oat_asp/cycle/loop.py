@@ -16,9 +16,8 @@ from oat_asp.cycle.echo import Echoes
 from oat_asp.cycle.faculty import Faculty, is_unheard, load_faculty
 from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import admit, open_cycle
-from oat_asp.cycle.plugs import Effector, Sensor, blaming, perform, results
+from oat_asp.cycle.plugs import Effector, Sensor, perform, read_sensor, results
 from oat_asp.cycle.settings import find_agent, read_settings
-from oat_asp.notation.jsonform import proposition_from_json
 from oat_asp.notation.situation import Situation
 from oat_asp.solver.client import Solver, start_worker
 from oat_asp.solver.source import read_sources
@@ -115,7 +114,12 @@ class Loop:
         self.stream.append(cycle, notes, echo.packed(cycle) if echo else None)
         self.mind.memory.remember(cycle)
         for action in acted:
-            self.stream.add_outcome(str(action.id), perform(self.effectors[action.type], action))
+            outcome = perform(self.effectors[action.type], action)
+            self.stream.add_outcome(str(action.id), outcome)
+            if outcome.status == "failed":
+                self.warnings.append(
+                    f"warning: the effector of {action.type} [{action.id}] failed: {outcome.value}"
+                )
         warnings = tuple(self.warnings)
         self.warnings.clear()
         return Decision(cycle, warnings)
@@ -125,9 +129,8 @@ class Loop:
         previous, cycle = self.previous, self._open(raw)
         seen = raw if raw.time is not None else evolve(raw, time=cycle.time)
         for sensor in self.sensors:
-            with blaming("a sensor"):
-                if added := tuple(map(proposition_from_json, sensor(seen) or ())):
-                    seen = evolve(seen, propositions=seen.propositions + added)
+            if added := read_sensor(sensor, seen):
+                seen = evolve(seen, propositions=seen.propositions + added)
         if "hearing" not in self._attached and any(map(is_unheard, seen.propositions)):
             self.faculty("hearing")
         for faculty in self.faculties:
@@ -160,8 +163,7 @@ class Loop:
 
     def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:
         for cycle in self.stream.cycles(self.stream.length - warm_up + 1):
-            with blaming("a sensor"):
-                list(sensor(evolve(cycle.raw, time=cycle.time)) or ())
+            read_sensor(sensor, evolve(cycle.raw, time=cycle.time))
         self.sensors.append(sensor)
 
     def close(self) -> None:

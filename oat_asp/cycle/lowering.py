@@ -16,6 +16,7 @@ from oat_asp.stream.record import Handle, OpenTerm
 
 SPEAK = tuple(map(Role, ("to", "type", "content", "manner")))
 TUPLE = "Tuple"
+_NONE = Symbol("none")
 _NUMERIC = ("name", "number")
 
 
@@ -56,6 +57,13 @@ class Lowering:
                 found.append(value)
             elif type(value) is Symbol and role.kind == "name" and not self.own:
                 found.append(_name(value.name))
+            elif value in (None, _NONE) and role.kind == "number" and not role.optional and not self.own:
+                others = excerpt(", ".join(name for name in values if name != role.name))
+                raise Fault(
+                    f"{proposition.type} has no number for its role {role.name}"
+                    + f" (it has {others})" * bool(others)
+                    + "; give one, or declare it optional(...)"
+                )
             else:
                 found.append(self._role(proposition.type, role, value))
         return found
@@ -87,12 +95,7 @@ class Lowering:
         return _name(kind)
 
     def _role(self, kind: str, role: Role, value: Value | None) -> OpenTerm:
-        if value is None or (role.kind == "number" and value == Symbol("none")):
-            if role.kind == "number" and not role.optional and not self.own:
-                cause = (
-                    f"{kind} has no number for its role {role.name}; give one, or declare it optional(...)"
-                )
-                raise Fault(cause)
+        if value is None or (role.kind == "number" and value == _NONE):
             return NONE
         if role.kind == "set":
             return set_of([self._plain(kind, role, item) for item in members(value)])

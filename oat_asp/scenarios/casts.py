@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from attrs import evolve
@@ -10,6 +11,7 @@ from attrs import evolve
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.misfits import Misfits, unknown_action
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_situations
 from oat_asp.notation.situation import Situation
@@ -45,16 +47,21 @@ class Cast:
                 raise RuntimeError(stub.failure)
             return stub.result
 
-        for name in self.named(member):
-            self.loops[name].effectors[stub.action] = effector
+        loops = [self.loops[name] for name in self.named(member)]
+        if cause := unknown_action(stub.action, loops):
+            raise Fault(cause)
+        for loop in loops:
+            loop.effectors[stub.action] = effector
 
     def stub_all(self) -> None:
         for loop in self.loops.values():
             loop.effectors.update(dict.fromkeys(loop.effectors, lambda _: None))
 
 
-def _situations(statement: Statement, file: Path) -> Iterable[Situation]:
+def _situations(statement: Statement, file: Path, loop: Loop) -> Iterable[Situation]:
     if isinstance(statement.meaning, Given):
+        for cause in chain(*map(Misfits(loop).among, statement.meaning.situations)):
+            raise Fault(cause)
         return [
             evolve(s, file=str(file), line=statement.line, lines=()) for s in statement.meaning.situations
         ]
@@ -83,7 +90,7 @@ class Solo(Cast):
         elif isinstance(meaning, Hear):
             yield self._cycle(Situation((self._speech_act(meaning),)))
         else:
-            yield from map(self._cycle, _situations(statement, file))
+            yield from map(self._cycle, _situations(statement, file, self.loop))
 
     def _cycle(self, situation: Situation) -> Turn:
         clock, self.clock, previous = self.clock, None, self.loop.previous
@@ -143,7 +150,7 @@ class Company(Cast):
             )
             society.speak(member, person.read(str(meaning)))
         else:
-            for situation in _situations(statement, file):
+            for situation in _situations(statement, file, society.resident(member).loop):
                 society.perceive(member, situation)
 
     def _tick(self) -> Tick:

@@ -10,7 +10,7 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
-from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.notation.values import Proposition, Symbol, Value, members
 from oat_asp.scenarios.casts import Turn
 from oat_asp.scenarios.patterns import matches, names_in, with_roles
 from oat_asp.scenarios.statements import Expect
@@ -18,6 +18,7 @@ from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 
 _ALWAYS_KNOWN = {*RESERVED, *(role for roles in BUILT_IN_TYPES.values() for role in roles)}
 _ALWAYS_KNOWN |= {"to", "manner", "utterance", "Self", "ungrounded", "unresponsive"}
+_OF_ANY_ACTION = ("about", "in_response_to", "utterance")
 
 # A member, its cycle, and the proposition in it that an expectation describes.
 Witness = tuple[str, Decision, Proposition]
@@ -71,11 +72,37 @@ def check_spelling(expect: Expect, loops: Mapping[str, Loop]) -> None:
     for text in _texts(loops):
         known.update(re.findall(r"[\w#\-]+", text), re.findall(r'(?<=")[^"]*(?=")', text), [text])
         if wanted <= known:
-            return
+            return _check_roles(expect.pattern, loops)
     name = min(wanted - known)
     close = get_close_matches(name, known, 1)
     advice = f"; did you mean {close[0]}?" if close else ""
     raise Fault(f"this could never fail, since {name} is in neither the rules nor the input{advice}")
+
+
+def _check_roles(pattern: Value, loops: Mapping[str, Loop]) -> None:
+    """Each role must be declared for its type, or have been seen in one of that type."""
+    for part in _propositions(pattern):
+        declared = [loop.schema.types[part.type] for loop in loops.values() if part.type in loop.schema.types]
+        roles = [role.name for each in declared for role in each]
+        places = range(1, 1 + max(map(len, declared), default=len(part.roles)))
+        odd = dict(part.roles).keys() - {*roles, *(f"arg{n}" for n in places), *_OF_ANY_ACTION}
+        if part.type == "speak" or not odd:
+            continue
+        stored = (
+            each for loop in loops.values() for cycle in loop.stream.cycles() for each in cycle.propositions
+        )
+        seen = [inner for each in stored for inner in _propositions(each) if inner.type == part.type]
+        if unseen := [role for role in sorted(odd) if not any(role in each for each in seen)]:
+            advice = f"its roles are {', '.join(roles)}" if roles else "give its arguments by position"
+            raise Fault(f"this could never fail, since no {part.type} has the role {unseen[0]}; {advice}")
+
+
+def _propositions(value: Value) -> Iterator[Proposition]:
+    for each in members(value):
+        if isinstance(each, Proposition):
+            yield each
+            for _, inner in each.roles:
+                yield from _propositions(inner)
 
 
 def _texts(loops: Mapping[str, Loop]) -> Iterator[str]:

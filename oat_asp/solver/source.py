@@ -12,14 +12,14 @@ from pathlib import Path
 from attrs import frozen
 
 from oat_asp.errors import Fault
-from oat_asp.shipped import RULES
+from oat_asp.shipped import RULES, library_names
 from oat_asp.solver.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 
 MAX_BYTES = 8 * 2**20
 _LEXEME = re.compile(
     rf"""(?P<string>{STRING})|(?P<block>%\*)|(?P<comment>%.*)
     |\#include\s*(?P<include>{STRING})\s*\.|(?P<directive>\#include|\#script)
-    |(?P<word>[A-Za-z_][A-Za-z0-9_']*)|(?P<float>[0-9]+\.[0-9]+)
+    |(?P<quoted>'[^'\n]*'(?!\w))|(?P<word>[A-Za-z_][A-Za-z0-9_']*)|(?P<float>[0-9]+\.[0-9]+)
     |(?P<number>0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[0-9]+)
     |(?P<open>\()|(?P<close>\))|(?P<stray>"|[^\t\r\n -~])""",
     re.VERBOSE,
@@ -53,6 +53,10 @@ def read_sources(
     roots = sorted(path.glob("[!.]*.[lL][pP]")) if path.is_dir() else [path]
     if not roots:
         raise Fault("this folder holds no .lp file", str(path))
+    if path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".jsonl", ".ndjson", ".oat", ".db"):
+        raise Fault(
+            "this is not a rule file; name the agent, a .lp file or a folder, in its place", str(path)
+        )
     found: dict[Path, Source] = {}
 
     def visit(file: Path, name: str, library: bool) -> None:
@@ -79,9 +83,7 @@ def read_sources(
 
 
 def _missing(target: str) -> str:
-    files = (file.relative_to(RULES) for file in RULES.rglob("*.lp"))
-    libraries = [f"oat/{file}" for file in files if file.parts[0] not in ("core", "examples")]
-    close = get_close_matches(target, libraries, 1)
+    close = get_close_matches(target, library_names(), 1)
     return f'cannot include "{target}": no such file' + (f'; did you mean "{close[0]}"?' if close else "")
 
 
@@ -141,6 +143,8 @@ def _objection(kind: str | None, lexeme: str, depth: int, library: bool) -> str 
     if kind == "directive":
         script = "rule files cannot run scripts; put Python in agent.py, as a sensor or an effector"
         return script if lexeme == "#script" else 'write an include as #include "file.lp".'
+    if kind == "quoted":
+        return f'{lexeme[:40]} is in single quotes; write text in double ones, as "{lexeme[1:-1][:40]}"'
     if kind == "float":
         scaled = lexeme.replace(".", "").lstrip("0") or 0
         return (

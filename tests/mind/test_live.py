@@ -25,4 +25,4 @@ def test_quiet_input_gives_empty_cycles_whose_time_runs_on_from_the_last(write):
 def test_a_fault_ends_a_live_run_cleanly_while_input_is_still_open(write):
     with live(write("a.lp", 'effect(go, "Nobody", near, 1, r) :- did(_, silence).')) as run:
         assert run.wait() == 1
-        assert run.stderr.read().decode().splitlines()[-1].count("no attachment") == 1
+        assert run.stderr.read().decode().count("there is no attachment") == 1

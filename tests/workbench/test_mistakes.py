@@ -65,6 +65,19 @@ MISTAKES = [
     ("assessment(Car, unsafe)", "assessment(Car)", "assessment(Subject, Judgment)"),
     ("% more", 'speak("Passenger", hello, hi, plain) :- wary.', "offer it"),
     ("% more", "#program observe. seen :- wary.", "after this rule has run"),
+    ("did(_, wait)", "did(wait)", "write did(Id, Action)"),
+    ("% more", "old :- age(5).", "write age(Id, Seconds)"),
+    ("% more", "lift_budget(3).", '#include "oat/attention.lp"'),
+    # What the rules are told
+    ("did(_, wait)", "did(wait, _)", "write did(Id, wait)"),
+    ("did(_, wait)", "action_result(_, wait, failed, _)", "add did(Action, wait)"),
+    ("did(_, wait)", "past(action_result(_, _, success, _), 2)", "succeeded, failed, unknown"),
+    ("did(_, wait)", "action_result(_, _, faild, _)", "did you mean failed?"),
+    ("did(_, wait)", "speech_act(_, _, _, _, wait)", "the id of an action"),
+    ("did(_, wait)", "age(wait(Car), 3), distance(_, Car, _)", "takes an id first"),
+    ("did(_, wait)", "past(1, risk(_, _, _))", "with the atom first"),
+    ("did(_, wait)", "past(risk(_, _, _), 0)", "is 1 ago"),
+    ("did(_, wait)", "sign(_, _, _, Lanes), member(left, Lanes)", "member(Lanes, left)"),
     # Self, and constants that nothing can match
     ('attachment("Self", far', "attachment(self, far", 'write "Self"'),
     ('"Self", near, 10,', "self, near, 10,", 'write "Self"'),
@@ -100,6 +113,12 @@ MISTAKES = [
     ("memory(10).", "memory(10.", "!bracket"),
     ('"school"', "“school”", "!plain quote"),
     ('"school"', '"school', "!not closed"),
+    ('"school"', "'School'", "!single quotes"),
+    ("% more", "# be careful.", "!a comment starts with %"),
+    ("% more", "// be careful.", "!a comment starts with %"),
+    ("not wary", "!wary", "!write not"),
+    ("hurried, not wary", "hurried and wary", "!with a comma"),
+    ("risk(close(Sighting), high", "risk(Id, high", "!risk_of(Source)"),
     ("-1, delay", "-1, long-delay", "!hyphen"),
     ("Ago < 3", "Ago < @limit()", "!unknown function"),
     ("Ago < 3", "Ago / 0 < 3", "!division by zero"),
@@ -159,6 +178,7 @@ MISTAKES = [
     ("about(Speech, Risk) :-", "about(Speech, danger) :-", "never be grounded"),
     ("about(Speech, Risk) :-", "about(Speech, near(Risk)) :-", "never be grounded"),
     ("{subject}", "{subjcet}", "did you mean {subject}?"),
+    ("{subject}", "{subject", "unpaired brace"),
     ("{subject}", "{car}", "its roles are subject, judgment"),
     ("{subject}", "{subject:loud}", "unknown style"),
     ("phrase(assessment", "phrase(asessment", "did you mean assessment?"),
@@ -194,6 +214,17 @@ def test_a_mistake_is_found_once_at_its_line(check, old, new, words):
     assert words.lstrip("!") in f"{found[0]['cause']} {found[0]['hint']}"
     assert found[0]["severity"] == ("error" if words[0] == "!" else "warning")
     assert found[0]["hint"]
+
+
+def test_the_age_of_a_derived_name_is_sound(check):
+    assert check(SOUND.replace("did(_, wait)", "age(close(_), 0)")).output == ""
+
+
+def test_a_misspelt_fluent_is_found(check):
+    plan = '#include "oat/plans.lp".\ndesired(tea, hot). adds(fill, water). adds(boil, hot).\n'
+    plan += "precondition(boil, %s)."
+    assert check(plan % "water").output == ""
+    assert "agent.lp:3: warning: no step adds watr" in check(plan % "watr").output
 
 
 def test_several_mistakes_are_found_in_one_run(check):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support import oat
 
@@ -34,3 +36,8 @@ def test_new_overwrites_nothing(write):
         assert oat("new", target).exit_code == 1
     assert mine.read_text() == "% mine"
     assert oat("new", mine.parent / "other", "--from", "nothing").exit_code == 2
+
+
+def test_the_libraries_are_listed_with_their_files():
+    files = dict(line.split(None, 1) for line in oat("examples", "--libraries").stdout.splitlines())
+    assert "lift_budget" in Path(files["oat/attention.lp"]).read_text()

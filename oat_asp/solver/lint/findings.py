@@ -17,6 +17,18 @@ class Finding(NamedTuple):
     word: str = ""
 
 
+class Context(NamedTuple):
+    """What a check knows besides the rules.
+
+    `missing` are names that a statement which was left out may have defined, and `excused` may have read.
+    `members` are those of the agent's society.
+    """
+
+    missing: frozenset[str] = frozenset()
+    excused: frozenset[str] = frozenset()
+    members: tuple[str, ...] = ()
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that this one is a slip for. Words that differ only in their digits are distinct."""
     allowed = 0 if len(word) < 3 else 1 if len(word) < 8 else 2

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
+from functools import cache
 
+from oat_asp.shipped import RULES
 from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import Subject, listed, place
 from oat_asp.solver.schema import Schema
@@ -22,7 +25,9 @@ _FORMS = {
     "effect": "effect(Action, Entity, Horizon, Delta, Because), with a Future last if it has one",
     "future": "future(Future, Percent)",
     "guardrail": "guardrail(Entity, Horizon, Floor, Penalty)",
+    "in": "in(Id, Situation)",
     "in_response_to": "in_response_to(Action, Act)",
+    "member": "member(Set, Value)",
     "past": "past(Atom, CyclesAgo)",
     "phrase": "phrase(ContentType, Manner, Template)",
     "proposition": "proposition(type(role, ...))",
@@ -69,7 +74,9 @@ class _Names:
         if not readers or predicate in self.defined or name in subject.missing:
             return
         meant = _meant(predicate, self.defined)
-        unread = meant is not None and meant not in self.wanted and not self.made[meant][0].library
+        unread = (
+            meant is not None and meant not in self.wanted | self.given and not self.made[meant][0].library
+        )
         subject.unknown.add(name)
         if meant and unread:
             self.told.add(meant)
@@ -101,6 +108,9 @@ class _Names:
             meant in self.given and any(_reads(rule, meant) for rule in makers) and not sources
         ):
             self._tell_unread(predicate, meant, makers)
+        elif "_" in name and (library := _library_inputs().get(_slash(predicate))):
+            advice = f'it belongs to a library; add #include "{library}".'
+            subject.report(makers[0], f"nothing reads {_slash(predicate)}", advice, name)
 
     def _tell_unread(self, predicate: Signature, meant: Signature, makers: list[Rule]) -> None:
         name = predicate[0]
@@ -153,6 +163,16 @@ class _Names:
 
 
 _PHASES = ("observe", "base", "act")
+
+
+@cache
+def _library_inputs() -> dict[str, str]:
+    """The library to include, for each predicate that an author gives to one."""
+    found: dict[str, str] = {}
+    for file in sorted(RULES.glob("*.lp"), reverse=True):
+        text = "".join(each.read_text("utf-8") for each in (file, *file.with_suffix("").glob("*.lp")))
+        found |= dict.fromkeys(re.findall(r"^#defined (\w+/\d+)", text, re.MULTILINE), f"oat/{file.name}")
+    return found
 
 
 def _check_past(subject: Subject, rule: Rule, atom: Term) -> None:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Consult
-from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.lint.findings import Context, Finding
+from oat_asp.solver.lint.fluents import check_fluents
 from oat_asp.solver.lint.guesses import check_guesses
 from oat_asp.solver.lint.matching import check_matching
 from oat_asp.solver.lint.names import check_names
+from oat_asp.solver.lint.sensed import check_sensed
 from oat_asp.solver.lint.speech import check_speech
 from oat_asp.solver.lint.subject import Subject
 from oat_asp.solver.lint.weights import check_weights
@@ -17,15 +17,16 @@ from oat_asp.solver.lint.wording import check_wording
 from oat_asp.solver.program import Program
 
 
-def review(program: Program, doubts: tuple[Iterable[str], Iterable[str]], consult: Consult) -> list[Finding]:
-    """`doubts` are the names that statements which were left out may have defined, and may have read."""
-    subject = Subject(program, *doubts)
+def review(program: Program, context: Context, consult: Consult) -> list[Finding]:
+    subject = Subject(program, context)
     check_wording(subject)
     check_names(subject)
     if _grounds(subject):
         check_guesses(subject)
         check_weights(subject)
+        check_sensed(subject)
         check_matching(subject)
+        check_fluents(subject)
         check_speech(subject)
     return subject.findings
 

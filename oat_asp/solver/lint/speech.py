@@ -11,9 +11,11 @@ from oat_asp.solver.lint.possible import DEAD, LIKELY
 from oat_asp.solver.lint.shapes import ANY, Pool, Shape, is_id, is_speech, is_word, words, written
 from oat_asp.solver.lint.subject import OFFERS, Subject, listed, parts
 from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import Var, signature
+from oat_asp.solver.terms import Var, is_constant, signature
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?!\?)([^{}]*)\}")
+_OPTIONAL = re.compile(r"\{\?[^{}]*\}")
+_STRAY_BRACE = re.compile("[{}]")
 _OF_THE_SPEECH = ("to", "type")
 _ABOUT = ("about", 2)
 
@@ -37,7 +39,7 @@ def _declares(rule: Rule) -> bool:
 
 def _check_hearers(subject: Subject) -> None:
     """In a society, speech to anyone but a member reaches only the transcript."""
-    members = list(filter(is_word, subject.column(1, ("society_member", 2))))
+    members = [(name,) if is_constant(name) else name for name in subject.members]
     for rule in subject.own if members else ():
         for hearer in (part[1] for part in parts(rule) if is_speech(part) and is_word(part[1])):
             found = None if hearer in (*members, "Self") else slip(hearer, members)
@@ -128,6 +130,9 @@ def _check_phrase(subject: Subject, rule: Rule, phrase: Shape, uses: Counter[tup
     manners = [("plain",), *(speech[4] for speech in subject.speech)]
     if manner not in manners and (found := slip(manner, manners)):
         subject.report(rule, f"no speech has the manner {found[1]}", f"did you mean {found[2]}?", found[0])
+        return
+    if _STRAY_BRACE.search(_OPTIONAL.sub("", _FIELD.sub("", template))):
+        subject.report(rule, "this template has an unpaired brace", "write {role}, or {{ and }} for a brace")
         return
     roles = [role.name for role in declared or ()]
     roles += [f"arg{n + 1}" for n in range(max((a for a in arities if a != len(roles)), default=0))]

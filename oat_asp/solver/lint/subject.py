@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.possible import Possible
 from oat_asp.solver.lint.shapes import ANY, Pool, Shape, is_speech
 from oat_asp.solver.program import Program
@@ -17,12 +17,10 @@ EFFECTS = (("effect", 5), ("effect", 6))
 
 
 class Subject:
-    """Once a mistake is found, the predicates that it touches become `unknown`, so that it is told once.
+    """Once a mistake is found, the predicates that it touches become `unknown`, so that it is told once."""
 
-    `missing` are names that a statement which was left out may have defined, and `excused` may have read.
-    """
-
-    def __init__(self, program: Program, missing: Iterable[str], excused: Iterable[str]) -> None:
+    def __init__(self, program: Program, context: Context) -> None:
+        missing, excused, self.members = context
         self.program, self.schema = program, program.outline.schema
         self.rules = list(program.rules)
         self.unknown, self.missing, self.excused = set(missing), set(missing), set(excused)
