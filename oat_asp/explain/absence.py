@@ -141,7 +141,7 @@ class WhyNot:
         else:
             yield "No change of one attachment weight that flips the choice was found in time."
         if self.vetoes:
-            yield from ("", "Other options that match were vetoed", *veto_lines(self.vetoes))
+            yield from ("", "Critics rejected other bundles that hold it", *veto_lines(self.vetoes))
 
     def to_json(self) -> dict[str, Any]:
         change = self.change
