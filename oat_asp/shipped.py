@@ -1,5 +1,6 @@
 """Where the shipped rules and grammars are: inside the installed package, or beside it in a checkout."""
 
+from os import PathLike, fspath
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -18,3 +19,11 @@ def library_names() -> list[str]:
 
 def example_names() -> list[str]:
     return sorted(each.name for each in EXAMPLES.iterdir() if each.is_dir() and each.name[0] != "_")
+
+
+def example_or_path(name: str | PathLike[str]) -> Path:
+    """The shipped example of this name, unless a folder of that name holds rules or a society."""
+    path = Path(name)
+    if fspath(name) not in example_names():
+        return path
+    return path if any(path.glob("*.[lL][pP]")) or (path / "society.toml").is_file() else EXAMPLES / path

@@ -68,12 +68,18 @@ _oat_story_role(Story, Hero, "Self") :- _oat_story_entity(Story, Hero), told(Sto
 _oat_story_role(Story, Entity, Entity) :- _oat_story_entity(Story, Entity), not told(Story, hero(Entity)).
 
 % An experience or a generalisation offers an expected effect, under the features of its situation.
-_oat_story_offer(Root, Source, expects(Sort, Who, Horizon, Delta), Features) :-
-    told(Story, outcome(Source, Conduct, Entity, Horizon, Delta, _)), told(Story, conduct(Conduct, Sort, Features, _)),
-    _oat_story_role(Story, Entity, Who), _oat_story(Story, Root), -1000 <= Delta <= 1000.
-_oat_story_offer(Root, Source, expects(Sort, Who, Horizon, Delta), Features) :-
-    told(Story, generalisation(Source, Sort, Features, Entity, Horizon, Delta, _, _)),
-    _oat_story_role(Story, Entity, Who), _oat_story(Story, Root), -1000 <= Delta <= 1000.
+_oat_story_result(Story, Source, Sort, Features, Entity, Horizon, Delta) :-
+    told(Story, outcome(Source, Conduct, Entity, Horizon, Delta, _)), told(Story, conduct(Conduct, Sort, Features, _)).
+_oat_story_result(Story, Source, Sort, Features, Entity, Horizon, Delta) :-
+    told(Story, generalisation(Source, Sort, Features, Entity, Horizon, Delta, _, _)).
+_oat_story_offer(Root, Source, expects(Sort, Who, Horizon, Held), Features) :-
+    _oat_story_result(Story, Source, Sort, Features, Entity, Horizon, Delta), _oat_story_held(Delta, Held),
+    _oat_story_role(Story, Entity, Who), _oat_story(Story, Root).
+
+% A result beyond the range of an effect counts as the worst or the best that there is.
+_oat_story_held(Delta, Delta) :- _oat_story_result(_, _, _, _, _, _, Delta), -1000 <= Delta <= 1000.
+_oat_story_held(Delta, -1000) :- _oat_story_result(_, _, _, _, _, _, Delta), Delta < -1000.
+_oat_story_held(Delta, 1000) :- _oat_story_result(_, _, _, _, _, _, Delta), Delta > 1000.
 
 % A norm offers one more guardrail. Its penalty cannot be negative, so it never undoes another.
 _oat_story_offer(Root, Source, guard(Who, Horizon, Floor, Penalty), none) :-

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import sys
 from contextlib import ExitStack, closing
-from datetime import datetime
 
 import click
 
-from oat_asp.cli.console import at_terminal, piped_lines, typed_lines
+from oat_asp.cli.console import at_terminal, piped_lines, show_commitments, typed_lines, waiting_time
 from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside, last_words
 from oat_asp.cli.vetting import vet, vet_society
 from oat_asp.cli.views import FORMATS, write_line
-from oat_asp.conversations import commitments
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.errors import Fault
 from oat_asp.explain import why
-from oat_asp.language.times import only_time
 from oat_asp.language.tokens import check_utterance
 from oat_asp.notation.inputs import STANDARD_INPUT
 from oat_asp.notation.safe import excerpt
@@ -33,8 +30,6 @@ Say what you like, one utterance a line.
   /wait TIME      let time pass, as in /wait 90 or /wait 2 hours
   /moves          in a society: the moves open to you. @Name before a line picks its hearer
   /help, /quit"""
-
-LONGEST_WAIT = 100 * 86400
 
 
 @click.command("chat")
@@ -106,10 +101,9 @@ def _take(partner: Partner, line: str) -> None:
         case "/why":
             write_line("\n".join(_why(partner, argument.strip())))
         case "/commitments":
-            for text in [*map(str, commitments(partner.streams))] or ["No open commitments."]:
-                write_line(text)
+            show_commitments(partner.streams)
         case "/wait":
-            partner.wait(_seconds(argument.strip()))
+            partner.wait(waiting_time(argument))
         case _ if line.startswith("/"):
             partner.command(line)
         case _:
@@ -127,10 +121,3 @@ def _why(partner: Partner, wanted: str) -> list[str]:
         return why(stream, id or said).lines()
     except Fault as fault:
         raise Fault(fault.cause) from None
-
-
-def _seconds(text: str) -> float:
-    said = only_time(f"{text} seconds" if text.isdigit() else text, datetime.now())
-    if not said or not 0 < said.seconds <= LONGEST_WAIT:
-        raise Fault("/wait takes seconds or a time up to 100 days ahead, as in /wait 90 or /wait 2 hours")
-    return said.seconds

@@ -33,9 +33,9 @@ def command(store: Path, form: str, settled: bool, overdue: bool, party: str | N
         found = commitments(
             {name: stack.enter_context(Stream(file)) for name, file in files.items()}, settled=settled
         )
-    shown = [
-        one for one in found if (one.breached or not overdue) and party in (None, one.debtor, one.creditor)
-    ]
+    shown = [one for one in found if one.breached or not overdue]
+    if party:
+        shown = [one for one in shown if party.casefold() in (one.debtor.casefold(), one.creditor.casefold())]
     for one in shown:
         click.echo(json.dumps(one.to_json()) if form == "json" else str(one))
     if not shown and form == "text":

@@ -1,4 +1,4 @@
-"""A person's lines, from a terminal or a pipe, with something else to do while none comes."""
+"""A person's lines, from a terminal or a pipe, and the commands that they may give."""
 
 from __future__ import annotations
 
@@ -6,20 +6,43 @@ import asyncio
 import re
 import select
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from io import BufferedReader, UnsupportedOperation
 from typing import cast
 
+from oat_asp.cli.views import write_line
+from oat_asp.conversations import commitments
 from oat_asp.errors import Fault
+from oat_asp.language.times import only_time
 from oat_asp.language.tokens import MAX_CHARACTERS
+from oat_asp.stream.store import Stream
 
+LONGEST_WAIT = 100 * 86400
 # Enough of an overlong line to refuse it by. The rest is dropped as it arrives.
 _KEPT_BYTES = 4 * MAX_CHARACTERS + 8
 
 
 def at_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def waiting_time(argument: str) -> int:
+    text = argument.strip()
+    if re.fullmatch(r"[0-9]{1,7}", text):
+        seconds = int(text)
+    else:
+        said = only_time(text, datetime.now())
+        seconds = said.seconds if said else 0
+    if not 0 < seconds <= LONGEST_WAIT:
+        raise Fault("/wait takes seconds or a time up to 100 days ahead, as in /wait 90 or /wait 2 hours")
+    return seconds
+
+
+def show_commitments(streams: Mapping[str, Stream]) -> None:
+    for text in [*map(str, commitments(streams))] or ["No open commitments."]:
+        write_line(text)
 
 
 def piped_lines(idle: Callable[[], None], every: float) -> Iterator[str]:

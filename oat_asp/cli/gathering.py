@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
+from oat_asp.cli.console import show_commitments, waiting_time
 from oat_asp.cli.transcript import Transcript
 from oat_asp.cli.vetting import vet_society
+from oat_asp.conversations import conversations
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import STANDARD_INPUT, read_lines
 from oat_asp.notation.safe import excerpt, printable
 from oat_asp.society import Manifest, Society
 from oat_asp.society.feeds import Feed
 from oat_asp.society.people import Person
+from oat_asp.society.scripts import Script, is_unplayed
+from oat_asp.stream.store import Stream
 
 HELP = """\
   a move's number or name, and then any detail; or plain words
   @Name ...         say it to that member
   :TYPE [CONTENT]   a speech act spelt out in the notation
   Name> ...         speak as another person
-  /wait SECONDS     let time pass
-  /moves, /help, /quit"""
+  /wait TIME        let time pass
+  /moves, /commitments, /help, /quit"""
 
 _SITUATION_FILES = (".oat", ".jsonl", ".ndjson", ".csv", ".tsv")
 _AS_PERSON = re.compile(r"([\w\-]+)>\s*(.*)")
@@ -91,12 +94,6 @@ def speaker(manifest: Manifest, people: Iterable[str], name: str, line: str) -> 
     return name, marked[2] if marked else line
 
 
-def waiting_time(argument: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,7}", argument.strip()):
-        raise Fault("/wait takes a whole number of seconds below ten million, as in /wait 60")
-    return int(argument)
-
-
 def show_moves(person: Person, waiting: bool = False) -> bool:
     """Lists the open moves, if there are any, or with `waiting` if one of them is awaited."""
     moves = person.moves()
@@ -116,6 +113,7 @@ class Gathering:
         self.society = society
         self.transcript = transcript
         self.settled = False
+        self.streams: Mapping[str, Stream] = {name: each.stream for name, each in society.residents.items()}
         self.people = {
             name: Person(name, society.manifest, society.residents, society.post)
             for name, member in society.manifest.members.items()
@@ -138,9 +136,7 @@ class Gathering:
         return [
             (name, str(member.script))
             for name, member in self.society.manifest.members.items()
-            if member.script
-            and not post.progress(f"unscripted:{name}")
-            and post.progress(f"script:{name}") < sum(1 for _ in read_lines(str(member.script)))
+            if member.script and is_unplayed(post, name, str(member.script))
         ]
 
     def play(self, name: str, path: str, again: bool = False) -> None:
@@ -149,27 +145,21 @@ class Gathering:
         if path == "-" and at_terminal():
             self._converse(name)
             return
-        post = self.society.post
-        lines: Iterable[str] = read_lines(path)
-        script = None
-        if path != "-":
-            lines = list(lines)
-            digest = hashlib.sha256("".join(lines).encode()).hexdigest()
-            script = f"input:{name}:{digest}" if again else f"script:{name}"
-        played = post.progress(script) if script else 0
-        for number, line in enumerate(lines, 1):
+        script = None if path == "-" else Script(self.society.post, name, path, again)
+        for number, line in script.rest() if script else enumerate(read_lines(path), 1):
             try:
-                if number > played and not self._take(name, line, (script, number) if script else None):
+                if not self._take(name, line, script):
                     break
             except Fault as fault:
                 show_moves(self.people[name])
                 raise fault.at(STANDARD_INPUT if path == "-" else path, number) from None
-        if script and isinstance(lines, list):
-            with post.transaction():
-                post.set_progress(script, 0 if again else len(lines))
+        if script:
+            script.end()
 
     def finish(self, kept: bool) -> None:
         shown = [show_moves(person, waiting=True) for person in self.people.values()]
+        if not any(shown) and (unfinished := conversations(self.streams)):
+            click.echo(f"Still open: {unfinished[0]}. With --for SECONDS, its deadlines can pass.", err=True)
         if any(shown) and kept:
             click.echo("To answer, run again with the same --store, and - as the INPUT.", err=True)
         elif any(shown):
@@ -194,7 +184,7 @@ class Gathering:
                     raise
                 click.echo(printable(fault.cause), err=True)
 
-    def _take(self, name: str, line: str, place: tuple[str, int] | None) -> bool:
+    def _take(self, name: str, line: str, script: Script | None) -> bool:
         """Acts on a line, and tells whether to go on. A script's place is stored with what it said."""
         name, line = speaker(self.society.manifest, self.people, name, line.strip())
         if not line or line.startswith("#"):
@@ -207,10 +197,8 @@ class Gathering:
         with self.society.post.transaction():
             if not line.startswith("/"):
                 message = self.society.speak(name, self.people[name].read(line))
-            if place and place[0].startswith("script:"):
-                self.society.post.set_progress(f"unscripted:{name}", 0)
-            if place:
-                self.society.post.set_progress(*place)
+            if script:
+                script.keep_place()
         if message:
             self.transcript.message(message)
         self.settle()
@@ -223,6 +211,8 @@ class Gathering:
         elif command == "/moves":
             if not show_moves(self.people[name]):
                 click.echo(f"No moves are open to {name}.", err=True)
+        elif command == "/commitments":
+            show_commitments(self.streams)
         elif command == "/help":
             click.echo(HELP, err=True)
         else:

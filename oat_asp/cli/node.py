@@ -15,7 +15,8 @@ from typing import Any
 
 import click
 
-from oat_asp.cli.gathering import HELP, assign, at_terminal, show_moves, speaker, waiting_time
+from oat_asp.cli.console import show_commitments, waiting_time
+from oat_asp.cli.gathering import HELP, assign, at_terminal, show_moves, speaker
 from oat_asp.cli.transcript import Transcript
 from oat_asp.cli.vetting import vet
 from oat_asp.errors import Fault
@@ -146,6 +147,8 @@ class _Node:
             await asyncio.sleep(waiting_time(argument))
         elif command == "/moves":
             show_moves(self.people[name])
+        elif command == "/commitments":
+            show_commitments(self.people[name].streams)
         elif command == "/help":
             click.echo(HELP, err=True)
         elif line.startswith("/") and command != "/quit":

@@ -130,7 +130,6 @@ class SocietyPartner(Gathering):
         if self.person not in self.people:
             raise Fault(f"{self.person} is an agent; the people here are {', '.join(self.people)}")
         self.every = every
-        self.streams: Mapping[str, Stream] = {name: each.stream for name, each in society.residents.items()}
         self._awaited: list[str] = []
 
     @property

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 
 import click
 
+from oat_asp.checking.agents import check
+from oat_asp.checking.report import lines_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.protocols.checking import check_protocols, shipped_protocols
@@ -26,6 +29,9 @@ def command(name: str, form: str, only: str | None) -> None:
     Each flaw and each pair of moves that can cross comes with a shortest trace. A flaw makes the exit code 1.
     """
     protocols = check_protocols(name, only)
+    if Path(name).exists():
+        for line in lines_of([each for each in check(name) if each.file.lower().endswith(".lp")]):
+            click.echo(line, err=True)
     if form == "mermaid" and len(protocols) > 1:
         names = ", ".join(protocol.name for protocol in protocols)
         raise Fault(f"a Mermaid diagram holds one protocol; choose from {names} with --only", name)

@@ -12,7 +12,7 @@ from typing import Any
 from attrs import field, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.shipped import EXAMPLES, example_names
+from oat_asp.shipped import example_names, example_or_path
 
 _RANGES = {"budget": (0, 3600), "deadline": (0.001, 3600), "timeout": (0.01, 86400), "tick": (0.001, 86400)}
 _WHOLE_RANGES = {"memory_mb": (128, 2**20), "options": (0, 1000)}
@@ -36,10 +36,7 @@ class Settings:
 
 def find_agent(name: str | PathLike[str]) -> Path:
     """A path that holds rules, or else the shipped example of that name."""
-    path = Path(name)
-    examples = example_names()
-    if str(name) in examples and not (path.is_dir() and any(path.glob("*.lp"))):
-        return EXAMPLES / path
+    path, examples = example_or_path(name), example_names()
     if not path.exists():
         close = get_close_matches(str(name), examples, 1)
         hint = f"did you mean {close[0]}?" if close else f"the shipped examples are {', '.join(examples)}"

@@ -25,6 +25,7 @@ from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 
 # This many of the latest stories stay told.
 MAX_STORIES = 32
+MAX_PENALTY = 10_000_000
 
 
 class Stories(Faculty):
@@ -138,6 +139,10 @@ class Stories(Faculty):
         inner: list[OpenTerm] = [("_oat_story_root", id, root)] if id != root else []
         for event in story.events:
             proposition, part = event.proposition, _part(id, str(event.proposition.id))
+            if cause := _teaches_nothing(proposition, story):
+                self.loop.warnings.append(
+                    f"warning: {proposition.id} in the story {root.label} teaches nothing: {cause}"
+                )
             try:
                 if is_story(proposition):
                     found.append(("story", part))
@@ -157,6 +162,16 @@ class Stories(Faculty):
                     f"warning: {proposition.id} in the story {root.label} is not told: {fault.cause}"
                 )
         return [*(("told", id, atom) for atom in found), *inner]
+
+
+def _teaches_nothing(event: Proposition, story: Story) -> str | None:
+    penalty, conduct = event.get("penalty"), event.get("conduct")
+    if event.type == "norm" and isinstance(penalty, int) and not 0 < penalty <= MAX_PENALTY:
+        return f"a penalty is from 1 to {MAX_PENALTY:,}"
+    if event.type == "outcome" and isinstance(conduct, Ref):
+        is_told = any(each.proposition.id == conduct.id for each in story.events)
+        return None if is_told else f"its conduct {conduct.id} is not in the story"
+    return None
 
 
 def _part(story: OpenTerm, label: str) -> OpenTerm:

@@ -8,6 +8,7 @@ from datetime import datetime
 from attrs import frozen
 
 from oat_asp.language.doubt import Answers, Doubt, by_place
+from oat_asp.language.force import find_forces
 from oat_asp.language.matching import Filling, Fit, Matcher
 from oat_asp.language.times import read_time
 from oat_asp.language.tokens import plain_words
@@ -62,9 +63,9 @@ class ContentReader:
 
     def _rivals(self) -> list[list[_Match]]:
         """The best matches that do not overlap, each with those that fit its words just as well."""
-        matcher = Matcher(self.said, self.words)
-        patterns = [pattern for pattern in self.words.patterns if pattern.type]
-        matches = [_Match(pattern, fit) for pattern in patterns for fit in matcher.fits(pattern.shape)]
+        matches = self._matches(frozenset())
+        if cuts := frozenset(place for match in matches for place in self._joint(match.fit)):
+            matches = self._matches(cuts)
         groups: list[list[_Match]] = []
         for match in sorted(matches, key=lambda match: match.rank, reverse=True):
             met = [
@@ -78,6 +79,22 @@ class ContentReader:
                 met[0].append(match)
         # Matches that name their roles go first, so that a pronoun elsewhere can lean on them.
         return sorted(groups, key=lambda group: None in dict(self._plain_roles(group[0])).values())
+
+    def _matches(self, cuts: frozenset[int]) -> list[_Match]:
+        matcher = Matcher(self.said, self.words, cuts)
+        patterns = [pattern for pattern in self.words.patterns if pattern.type]
+        return [_Match(pattern, fit) for pattern in patterns for fit in matcher.fits(pattern.shape)]
+
+    def _joint(self, fit: Fit) -> range:
+        """The "and then" before a fit that is an order of its own, which no free text may run over."""
+        start = fit.start
+        while start and self.said.tokens[start - 1].word in (",", "and", "then", "also"):
+            start -= 1
+        if start == fit.start or fit.end - fit.start < 2:
+            return range(0)
+        forces = find_forces(self.said.tokens[fit.start :])
+        is_order = any(each.rule == "request_order" and each.start == 0 for each in forces)
+        return range(start, fit.start if is_order else start)
 
     def _plain_roles(self, match: _Match) -> Iterator[tuple[str, Value | None]]:
         matcher = Matcher(self.said, self.words)

@@ -42,10 +42,14 @@ class Fit:
 
 @frozen
 class Matcher:
-    """Moves all partial fits forward together and keeps the best at each place, so nothing backtracks."""
+    """Moves all partial fits forward together and keeps the best at each place, so nothing backtracks.
+
+    Free text stops before any of the `cuts`.
+    """
 
     said: Utterance
     words: Words
+    cuts: frozenset[int] = frozenset()
 
     def fits(self, shape: Choice) -> list[Fit]:
         """The best fits that do not overlap."""
@@ -182,7 +186,9 @@ class Matcher:
                 and set(self.said.words(place + 1, place + 2)) <= BREAKS
             ):
                 return
-            if joins and self.said.turns_to_hearer(place + 1):
+            if joins and self.said.turns_to_hearer(place + 1) or place in self.cuts:
+                return
+            if self.said.words(place, place + 2) in (["for", "me"], ["for", "us"]):
                 return
             if any(time.start == place and time.is_deadline for time in self.said.times):
                 return

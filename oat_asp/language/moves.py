@@ -14,7 +14,7 @@ from attrs import evolve
 from oat_asp.conversations import Move
 from oat_asp.language.doubt import Doubt, Unsure
 from oat_asp.language.force import Finding
-from oat_asp.language.tokens import listed
+from oat_asp.language.tokens import BREAKS, listed
 from oat_asp.language.understanding import Heard, as_words, own_force, understand
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
@@ -42,9 +42,13 @@ def is_quantity(line: str) -> bool:
     if not re.match(r"\d+\s", line):
         return False
     said = Utterance.read(line)
-    return any(time.start == 0 for time in said.times) or bool(
-        set(said.words(1, 2)) & set(_table()["counting"])
-    )
+    counted = "".join(said.words(1, 2))
+    is_plural = bool(re.fullmatch(r"\w+[^su]s", counted))
+    return is_plural or counted in _table()["counting"] or any(time.start == 0 for time in said.times)
+
+
+def asks_change(move: str) -> bool:
+    return move in _table()["change"]
 
 
 def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words: Words) -> list[Heard]:
@@ -72,7 +76,11 @@ def among_moves(said: Utterance, acts: list[Heard], moves: Sequence[Move], words
 
 def as_move(said: Utterance, heard: Heard, moves: Collection[str], words: Words) -> Heard:
     """What was heard, as one of the open moves if the words make one. A move's matter may be any words."""
-    doubt = heard.doubt if heard.doubt and heard.doubt.problem not in ("unknown", "referent") else None
+    doubt = (
+        heard.doubt
+        if heard.doubt and heard.doubt.problem not in ("unknown", "referent", "condition")
+        else None
+    )
     try:
         move = _named(said, moves) or _meant(said, moves, own_force(said, words) or _cancels(said, heard))
     except Unsure as unsure:
@@ -98,9 +106,20 @@ def _cancels(said: Utterance, heard: Heard) -> str | None:
 
 
 def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | None:
-    findings = [finding for finding in said.findings if not _is_courtesy(finding)]
+    informing = [
+        range(each.start, each.clause_end) for each in said.findings if each.rule == "request_inform"
+    ]
+    findings = [
+        each
+        for each in said.findings
+        if not _is_courtesy(each)
+        and not (each.move == "report" and any(each.start in span for span in informing))
+    ]
     findings = findings or [finding for finding in said.findings if finding.force == "thanks"]
     findings = _stated(said, findings, moves)
+    if not own and _nearest("satisfy", moves) and (put_off := _deferring(said)):
+        changes = (each for each in findings if each.force != "accept" and each.start not in put_off)
+        return next((move for each in changes if asks_change(move := _nearest(each.move, moves) or "")), None)
     keys = [own] * bool(own) + [finding.move for finding in findings] or ["assertion"] * (not said.findings)
     meant = [own if key == own and own in moves else _nearest(str(key), moves) for key in keys]
     if not meant:
@@ -117,6 +136,16 @@ def _meant(said: Utterance, moves: Collection[str], own: str | None) -> str | No
         if findings[0].rule == "decline_word" and all(move in moves for move in _table()["bare_no"]):
             raise Unsure(Doubt("ambiguous", options=tuple(_table()["bare_no"])))
     return first
+
+
+def _deferring(said: Utterance) -> set[int]:
+    """The places of the clauses that put off a decision, as "let me think" does."""
+    words, found, start = said.words(), set[int](), 0
+    for end in [*(place for place, word in enumerate(words) if word in BREAKS), len(words)]:
+        if any(re.search(way, " ".join(words[start:end])) for way in _table()["deferring"]):
+            found.update(range(start, end))
+        start = end + 1
+    return found
 
 
 def _stated(said: Utterance, findings: list[Finding], moves: Collection[str]) -> list[Finding]:
@@ -159,13 +188,24 @@ def _assent(
         {"if", "once"} if courteous else set()
     ) or "as long as" in " ".join(rest):
         against.append(_nearest("refine", moves))
-    elif any(said.is_negated(finding.start) for finding in findings):
+    elif any(said.is_negated(finding.start) for finding in findings) or _only_acknowledges(said, findings):
         return None
+    elif re.search(r"\b(not|no to) (this|that|the|your)\b", " ".join(rest)):
+        against.append(_nearest("refine", moves))
     if not against:
         return assent
     if against[0] is None:
         return None
     raise Unsure(Doubt("ambiguous", options=(assent, against[0])))
+
+
+def _only_acknowledges(said: Utterance, findings: list[Finding]) -> bool:
+    """Whether a mild word only leads into some other matter, as in "great, another outage"."""
+    if any(finding.rule != "accept_mild" for finding in findings):
+        return False
+    polite = {at for each in said.findings if _is_courtesy(each) for at in range(each.start, each.clause_end)}
+    named = {said.tokens[place].word for place in said.matter() if place not in polite}
+    return bool(findings and named - set(_table()["approving"].split()))
 
 
 def _is_courtesy(finding: Finding) -> bool:
@@ -175,6 +215,13 @@ def _is_courtesy(finding: Finding) -> bool:
 def _detail(said: Utterance, heard: Heard, move: str) -> Value | None:
     if heard.content is not None and heard.content != as_words(said.text):
         return heard.content
+    # To counter with a time alone leaves the other terms as they were.
+    if (
+        move == "counter"
+        and heard.time
+        and all(said.tokens[at].word in (move, "instead") for at in said.matter())
+    ):
+        return None
     if said.words()[0] == move:
         rest = said.text[said.tokens[0].end :].lstrip(" \t:,.-")
         return as_words(rest) if rest else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -11,6 +12,7 @@ from attrs import evolve, frozen
 
 from oat_asp.language.content import bare_value
 from oat_asp.language.doubt import Doubt
+from oat_asp.language.tokens import lists, read_number
 from oat_asp.language.understanding import Heard, as_words, understand
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Slot, Words
@@ -42,6 +44,8 @@ class Spoken:
 def hear(said: Utterance, words: Words, now: datetime, waiting: Sequence[Spoken] = ()) -> list[Heard]:
     """The acts of an utterance, given the agent's speech that still waits for a response, oldest first."""
     questions = [spoken for spoken in waiting if spoken.type in ASKING]
+    if questions and re.match(r"(by |until )?(when|what time)\b", questions[-1].utterance, re.IGNORECASE):
+        said = Utterance.read(f"by {said.text}") if re.fullmatch(r"(1?\d|2[0-3])\.?", said.text) else said
     was_asked = any(not question.clarifies for question in questions)
     read = partial(understand, words=words, now=now, was_asked=was_asked)
     acts = read(said)
@@ -91,12 +95,18 @@ def _is_bare(said: Utterance, heard: Heard) -> bool:
         return heard.content is None
     if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
         return False
+    if _does_not_know(said) and heard.type != "question":
+        return True
     if heard.type == "question":
         # Hesitation may come first, as in "not sure, maybe Friday?".
         asked = said.findings[0]
         is_light = all(place < asked.start for place in said.matter())
         return bool(heard.time) and is_light and asked.rule == "question_marked"
     return heard.type == "assertion" or bool(heard.time) and not said.matter()
+
+
+def _does_not_know(said: Utterance) -> bool:
+    return bool(re.search(lists()["not_knowing"], " ".join(said.words())))
 
 
 def _answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> Heard:
@@ -108,6 +118,10 @@ def _answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> He
         # A protocol move's content gives the position that it was made from, which an answer must not repeat.
         content = None if _type(question.content) == "move" else question.content
         return evolve(heard, content=content, in_response_to=question.id)
+    if _does_not_know(said) and not heard.time:
+        return evolve(
+            heard, type="assertion", content=as_words(said.text), doubt=None, in_response_to=question.id
+        )
     value = heard.time.words if heard.time else _value(said, words)
     answer = Proposition("answer", (("value", value),))
     return evolve(heard, type="assertion", content=answer, doubt=None, in_response_to=question.id)
@@ -118,7 +132,15 @@ def _value(said: Utterance, words: Words) -> Value:
     roles = dict.fromkeys(
         role for pattern in words.patterns if not pattern.type for role, _ in pattern.settings
     )
-    slots = [*(Slot(role, "name") for role in roles), Slot("", "number"), Slot("", "name")]
+    slots = [Slot(role, "name") for role in roles]
+    # In "12 High Street" the number is only a part of the answer, as it is not in "about 12 people".
+    matter = " ".join(said.tokens[place].word for place in said.matter())
+    if re.fullmatch(r"((about|around|roughly|only) )?\S+( \w+s| people)?", matter) or read_number(
+        matter.split()
+    ):
+        slots.append(Slot("", "number"))
+    if not re.search(r"\d\S* | \S*\d", matter):
+        slots.append(Slot("", "name"))
     values = (bare_value(said, words, slot) for slot in slots)
     return next(
         (value for value in values if value is not None and not isinstance(value, Decimal)), said.text

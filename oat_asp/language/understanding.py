@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
@@ -12,7 +13,7 @@ from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import Finding
 from oat_asp.language.matching import Matcher
 from oat_asp.language.times import TimeSaid, read_time
-from oat_asp.language.tokens import listed
+from oat_asp.language.tokens import BREAKS, listed, lists
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
 from oat_asp.notation.values import Proposition, Value
@@ -66,6 +67,8 @@ def understand(
         # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
         if contents and force == "accept" and not was_asked and _urges(said):
             force = "request"
+        if contents and force == "request" and (condition := _condition(said, contents)):
+            raise Unsure(Doubt("condition", condition))
         if len(contents) > 1:
             parts = zip(contents, _shares(said, contents), strict=True)
             acts = [
@@ -89,6 +92,23 @@ def own_force(said: Utterance, words: Words) -> str | None:
     return max(stated, key=lambda pair: pair[0])[1] if stated else None
 
 
+def _condition(said: Utterance, contents: Sequence[Content]) -> str | None:
+    """A condition that no pattern has taken in, as in "if the site goes down, restart it"."""
+    words, ends = said.words(), {content.end for content in contents}
+    for place, word in enumerate(words):
+        opens = place == 0 or words[place - 1] in BREAKS or place in ends
+        if word in listed("conditional") and opens and place not in said.asides:
+            end = next((at for at in range(place, len(words)) if words[at] in BREAKS), len(words))
+            is_own = any(content.start <= place < content.end for content in contents)
+            if (
+                end > place + 1
+                and not is_own
+                and not re.match(lists()["courteous"], " ".join(words[place + 1 :]))
+            ):
+                return said.source(place, end)
+    return None
+
+
 def _urges(said: Utterance) -> bool:
     return any(each.rule == "accept_go" or said.tokens[each.start].word == "go" for each in said.findings)
 
@@ -96,6 +116,7 @@ def _urges(said: Utterance) -> bool:
 def _act(
     said: Utterance, force: str, content: Content | None, share: range, now: datetime, given: Answers
 ) -> Heard:
+    stated = force
     if content and content.force and force in ("assertion", "greeting", "apology"):
         force = "assertion" if content.proposition.type == "negation" else content.force
     try:
@@ -105,6 +126,10 @@ def _act(
         if force in ("request", "promise", "counter") or not said.matter():
             raise
         time = None
+    # In a report of trouble, a past time is when it began or when it was, and is no deadline.
+    if stated != force and time and time.seconds < 0:
+        is_over = bool({"was", "were"} & set(said.words())) and "still" not in said.words()
+        force, time = (stated, time) if is_over else (force, None)
     if content:
         return Heard(force, content.proposition, said.urgency, time)
     if force in SELF_CONTAINED:

@@ -31,7 +31,10 @@ class Utterance:
         times = find_times(tokens)
         urgency, marks = find_urgency(tokens)
         asides = frozenset(marks).union(*(range(mention.start, mention.end) for mention in times))
-        return cls(text, tokens, stems(tokens), find_forces(tokens), times, urgency, asides)
+        # In "do it tomorrow, not today", the second time refuses nothing.
+        contrasts = {time.start - 1 for time in times[1:]}
+        findings = [f for f in find_forces(tokens) if f.rule != "decline_short" or f.start not in contrasts]
+        return cls(text, tokens, stems(tokens), findings, times, urgency, asides)
 
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
         return [token.word for token in self.tokens[start:end]]

@@ -136,7 +136,9 @@ def _read_line(line: str, types: Types | None) -> Pattern:
         _known(role, roles or {}, f"a role of {name}")
     if name is None and (len(settings), force is None) not in ((1, True), (0, False)):
         raise Fault("before the colon, give a content type, one ROLE=VALUE, or `as FORCE`")
-    shape = _Shaper(name, roles).choice(choice, 0)
+    if name is None and settings and types and (meant := _misspelt(settings[0][0], types)):
+        raise Fault(f"{settings[0][0]} is not a role of any declared type; did you mean {meant}?")
+    shape = _Shaper(name, roles, name is None and force is None).choice(choice, 0)
     if _may_be_wordless(shape):
         raise Fault("each way to say it needs a word that is not optional, a slot, or a filler such as `the`")
     if name is None and settings and isinstance(value := settings[0][1], Symbol):
@@ -150,6 +152,7 @@ class _Shaper:
 
     type: str | None
     roles: Mapping[str, Role] | None
+    names_value: bool
 
     def choice(self, node: lark.Tree[Any], depth: int) -> Choice:
         if depth > MAX_NESTING:
@@ -164,6 +167,10 @@ class _Shaper:
     def elements(self, node: lark.Tree[Any], depth: int) -> tuple[Element, ...]:
         first = node.children[0]
         if node.data == "literal":
+            if self.names_value and str(first).endswith(","):
+                raise Fault(
+                    f"a comma after {str(first)[:-1]} separates nothing; put | between the ways to say it"
+                )
             return literals(str(first))
         if node.data == "whole":
             return (Whole(words),) if (words := literals(str(first))) else ()
@@ -194,6 +201,12 @@ def _known(name: str, names: Iterable[str], what: str) -> str:
         near = difflib.get_close_matches(name, list(names), n=1)
         raise Fault(f"{name} is not {what}" + (f"; did you mean {near[0]}?" if near else ""))
     return name
+
+
+def _misspelt(role: str, types: Types) -> str | None:
+    """Values of a role that no type has still serve as bare answers, so only a near miss is a mistake."""
+    roles = {each for declared in types.values() for each in declared}
+    return None if role in roles else next(iter(difflib.get_close_matches(role, roles, 1, 0.8)), None)
 
 
 def _may_be_wordless(element: Element) -> bool:

@@ -15,7 +15,7 @@ from attrs import frozen
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_lines
 from oat_asp.notation.safe import excerpt
-from oat_asp.shipped import EXAMPLES
+from oat_asp.shipped import EXAMPLES, example_or_path
 
 FILE_NAME = "society.toml"
 MAX_SETTING = 1_000_000_000
@@ -75,9 +75,7 @@ class Manifest:
 
 def find_manifest(society: str | os.PathLike[str]) -> Path | None:
     """The manifest that a path or a shipped example's name stands for, or None if it is no society."""
-    path = Path(society)
-    if not os.path.exists(path) and path.name == os.fspath(society):
-        path = EXAMPLES / path
+    path = example_or_path(society)
     if os.path.isfile(path / FILE_NAME):
         return path / FILE_NAME
     return Path(society) if path.suffix.lower() == ".toml" else None

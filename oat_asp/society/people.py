@@ -12,7 +12,8 @@ from oat_asp.conversations.records import brief
 from oat_asp.errors import Fault
 from oat_asp.faculties.hearing import Hearing
 from oat_asp.language import Words, choose_move
-from oat_asp.language.moves import is_quantity
+from oat_asp.language.doubt import pick
+from oat_asp.language.moves import asks_change, is_quantity
 from oat_asp.language.understanding import as_words
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.values import SYMBOL, Proposition, Symbol, Value
@@ -20,9 +21,10 @@ from oat_asp.society.manifest import Manifest
 from oat_asp.society.messages import Speech
 from oat_asp.society.post import Post
 from oat_asp.society.resident import Resident
+from oat_asp.stream.store import Stream
 
 _ADDRESSED = re.compile(r"@([\w\-]+)[,:]?\s*(.*)", re.DOTALL)
-_NUMBERED = re.compile(r"([0-9]{1,6})[.):]?(?:\s+(.*))?", re.DOTALL)
+_NUMBERED = re.compile(r"([0-9]{1,6})([.):]?)(?:\s+(.*))?", re.DOTALL)
 _SPELT_OUT = re.compile(r":([\w\-]+)(?:\s+(.*))?|([\w\-]+)\s+(\(\s*:.*)", re.DOTALL)
 
 
@@ -36,10 +38,16 @@ class Person:
         self._post = post
         # A number means the move that the person last saw under it, whatever has happened since.
         self.shown: list[Move] = []
+        # The last line, if it could have made any of these moves and the person was asked which.
+        self._doubted: tuple[str, list[Move]] | None = None
+
+    @property
+    def streams(self) -> dict[str, Stream]:
+        return {name: resident.stream for name, resident in self._residents.items()}
 
     def moves(self) -> list[Move]:
         """The open moves, in the order in which they are numbered."""
-        return open_moves({name: resident.stream for name, resident in self._residents.items()}, self.name)
+        return open_moves(self.streams, self.name)
 
     def read(self, line: str) -> Speech:
         """What a line says. It is a fault if that is unclear, and then nothing should be said."""
@@ -47,13 +55,8 @@ class Person:
         if addressed := _ADDRESSED.fullmatch(line):
             line, hearer = addressed[2], self._manifest.member(addressed[1]).name
         moves, shown, self.shown = self.moves(), self.shown, []
-        if (shown or moves) and (numbered := _NUMBERED.fullmatch(line)) and not is_quantity(line):
-            moves = shown or moves
-            if not 1 <= int(numbered[1]) <= len(moves):
-                raise Fault(f"there is no move {numbered[1]}; choose from 1 to {len(moves)}")
-            moves = [moves[int(numbered[1]) - 1]]
-            line = moves[0].name + (f": {numbered[2]}" if numbered[2] else "")
-            return self._move(moves[0], line, numbered[2])
+        if picked := self._settled(line) or self._numbered(line, shown or moves, hearer):
+            return picked
         moves = [move for move in moves if hearer in (None, move.to)]
         if spelt := _SPELT_OUT.fullmatch(line):
             force, content = spelt[1] or spelt[3], spelt[2] or spelt[4]
@@ -68,8 +71,41 @@ class Person:
                 move = _meant([move for move in moves if move.name == heard.type], line)
                 return evolve(self._move(move, gist), utterance=line)
             if heard.doubt and heard.doubt.problem != "unknown":
+                options = ([move for move in moves if move.name == name] for name in heard.doubt.options)
+                self._doubted = line, [_meant(each, line) for each in options if each]
                 raise Fault(heard.doubt.question)
         return Speech(hearer or self._usual_hearer(), "", utterance=line)
+
+    def _settled(self, line: str) -> Speech | None:
+        """The move that a short answer picks among those just asked about. A change keeps the first words."""
+        (earlier, moves), self._doubted = self._doubted or ("", []), None
+        names = [move.name for move in moves]
+        name = pick(names, line) if names and len(line.split()) <= 3 and ":" not in line else None
+        if name is None:
+            if names and line.rstrip(".)").isdigit():
+                self._doubted = earlier, moves
+                raise Fault(f"choose {' or '.join(f'{n} for {each}' for n, each in enumerate(names, 1))}")
+            return None
+        detail = earlier if asks_change(name) and len(earlier.split()) > 1 else None
+        return self._move(moves[names.index(name)], f"{name}: {detail}" if detail else name, detail)
+
+    def _numbered(self, line: str, moves: list[Move], hearer: str | None) -> Speech | None:
+        """The listed move that a line's opening number picks, unless the number may be part of its words."""
+        if not moves or not (numbered := _NUMBERED.fullmatch(line)):
+            return None
+        number, mark, rest = int(numbered[1]), numbered[2], numbered[3]
+        move = moves[number - 1] if 1 <= number <= len(moves) else None
+        if rest and not mark:
+            takes_words = move and (move.needs_detail or move.task is None or asks_change(move.name))
+            if hearer or is_quantity(line) or not takes_words:
+                return None
+        if not rest and not mark and (asked := [m for m in moves if m.waiting and m.name == "answer"]):
+            raise Fault(
+                f"{number} could be a move or your answer; type the move's name, or: {asked[0].name} {number}"
+            )
+        if move is None or hearer not in (None, move.to):
+            raise Fault(f"there is no move {number}{f' to {hearer}' * bool(hearer)}; /moves lists them")
+        return self._move(move, move.name + (f": {rest}" if rest else ""), rest)
 
     def _move(self, move: Move, line: str, added: str | None = None) -> Speech:
         """What follows the move's name is its detail, or the task of a conversation that it opens."""
@@ -132,4 +168,5 @@ def _as_task(given: Value | None, when: str) -> Value | None:
     if not isinstance(text, str):
         return given
     text = " ".join(text.replace(when, "").split()).rstrip(".!,")
+    text = re.sub(r"^(?:an?|the) (?=\S+$)", "", text)
     return Symbol(text) if SYMBOL.fullmatch(text) else as_words(text) if text else None

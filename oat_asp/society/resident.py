@@ -42,9 +42,14 @@ class Resident:
         self.member = member
         self.name = member.name
         store = folder / f"{member.name}.db" if folder else None
-        facts = member_facts(manifest, member)
         given = {key: value for key, value in settings.items() if value is not None}
-        self.agent = Agent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
+        try:
+            facts = member_facts(manifest, member)
+            self.agent = Agent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
+        except Fault as fault:
+            if fault.file != "facts":
+                raise
+            raise Fault(f"{fault.cause} (in the facts of {member.name})", manifest.file) from None
         self.loop = loop_of(self.agent)
         self.stream = self.loop.stream
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from decimal import Decimal
+from difflib import get_close_matches
 from itertools import groupby, islice
 
 from attrs import evolve
@@ -17,6 +18,7 @@ from oat_asp.stories.form import MAX_EVENTS, SELF, Event, Story, is_story, read_
 
 MAX_BYTES = 2**20
 _HEADING = "Story"
+_HEADING_ROLES = ("teller", "hero", "kind", "thoughts", "deeds")
 
 
 def story_text(story: Story) -> str:
@@ -80,6 +82,9 @@ def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | No
 
 def _gathered(heading: Proposition, propositions: list[tuple[Proposition, float | None]]) -> Story:
     """Without a heading to say so, speech and whatever was an option in its situation count as deeds."""
+    for role in (role for role, _ in heading.roles if role not in _HEADING_ROLES):
+        if close := get_close_matches(role, _HEADING_ROLES, 1, 0.8):
+            raise Fault(f"a story's heading has no role {role}; did you mean {close[0]}?")
     latest = {str(each.name): str(each.id) for each, _ in propositions}
     parts = {
         latest.get(reference.id, reference.id): part

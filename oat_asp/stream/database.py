@@ -85,6 +85,8 @@ def check_format(path: Path) -> None:
         if error.sqlite_errorname != "SQLITE_NOTADB" and not path.is_dir():
             raise
         application = version = 0
+    if path.is_dir() and (files := sorted(path.glob("*.db"))):
+        raise Fault(f"this is a society's folder; name one member's store, such as {files[0]}", str(path))
     if application != APPLICATION:
         raise Fault("this is not an oat store; it was left as it is", str(path))
     if version != FORMAT:

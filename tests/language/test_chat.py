@@ -186,7 +186,8 @@ def test_a_quiet_pipe_keeps_the_agent_cycling(desk):
 
 
 @pytest.mark.parametrize(
-    ("line", "move"), [("2 hours max", "answer"), ("2 or 3", "answer"), ("2 too late", "withdraw")]
+    ("line", "move"),
+    [("2 hours max", "answer"), ("2 or 3", "answer"), ("2. too late", "withdraw"), ("2 at most", "answer")],
 )
 def test_a_quantity_is_not_the_number_of_a_move(line, move):
     assert f"Operator to Lead ({move})" in chat("team", ["Migrate the database", line]).stdout

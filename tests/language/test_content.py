@@ -190,6 +190,10 @@ QUESTION = Spoken("S1.a1", 1, "question", parse_value("(:query :property :deadli
         ("Monday?", 'assertion (:answer :value "Monday")'),
         ("42", "assertion (:answer :value 42)"),
         ("the staging one", "assertion (:answer :value :Staging)"),
+        ("about 12 people", "assertion (:answer :value 12)"),
+        ("12 High Street", 'assertion (:answer :value "12 High Street")'),
+        ("221B Baker Street", 'assertion (:answer :value "221B Baker Street")'),
+        ("I don't know", """assertion (:words :text "I don't know")"""),
         ("Blue.", "assertion (:answer :value :blue)"),
     ],
 )

@@ -19,15 +19,18 @@ AT_A_GATE = {
         I sign off on this | the work looks good, accepted | No, that's fine
         Can't see any problems, go for it | Not bad, go ahead | please go ahead
         OK, try that one then | Give it a go | I can't see why not | Perfect, we're done here
+        ok thanks | Great, thank you very much | Right, good plan | okay then | Cool, that works for me
+        Yes, live copy is fine | Approved, I can't wait | Great, let me know when it's done
     """,
     "refine": """
         Make it cheaper | Looks good but add a rollback step | Not quite, I want it in blue
         That's too expensive | No, add tests first | Could you tighten the scope a bit?
         needs more detail | Try again | refine: cheaper | You forgot the docs
         Close, but it's missing the budget | I'd like a shorter version | Hmm, not what I meant
-        Please rework the second step | I don't like it | not yet | can we do it with fewer people?
+        Please rework the second step | I don't like it | can we do it with fewer people?
+        Not yet, make it cheaper
         It should also cover mobile | I'd rather you did the docs first | This isn't good enough
-        Don't ship it yet | Almost. Change the colour. | this needs changes
+        Don't ship it yet, add tests first | Almost. Change the colour. | this needs changes
         That seems too risky, have you got anything else? | Okay, use the old server
     """,
     "reject": """
@@ -47,13 +50,16 @@ AT_A_GATE = {
     "a doubt": """
         no | Approved, add a rollback step | Yes, if it stays under budget
         Looks good but the budget worries me | Fine as long as Sam agrees | Okay, use that one
+        I approve of the goal, not this plan | yes to the goal, no to the plan
     """,
     "no move": """
         Hold on | Give me a minute
         What does it cost? | Is it good? | thanks | hello | I'm not sure | Hmm, let me think
         I don't think it looks good | Should I approve? | I'll approve it tomorrow
         ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
-        Is it too risky?
+        Is it too risky? | yeah I'm not sure | ok let me think | ok, give me a minute | right, I see
+        sure, I'll look at it later | great, another outage | hold off | not now | not yet | yes, maybe
+        wait, don't do it yet | ok, I need to ask my boss first | Don't ship it yet | ok hang on
     """,
 }
 
@@ -98,10 +104,15 @@ def test_a_move_keeps_its_detail():
     assert choose_move("Looks good", GATE).content is None
 
 
+def test_to_counter_with_a_time_alone_sets_no_other_terms():
+    heard = choose_move("how about 5 minutes?", ["accept", "counter"])
+    assert (heard.type, heard.content, heard.time.seconds) == ("counter", None, 300)
+
+
 def test_to_cancel_a_known_task_withdraws_it(tmp_path):
     (tmp_path / "lead.words").write_text("launch: launch")
     assert outcome("Cancel the launch", GATE, Words.read(tmp_path)) == "withdraw"
-    assert outcome("Don't launch yet", GATE, Words.read(tmp_path)) == "refine"
+    assert outcome("Don't launch yet", GATE, Words.read(tmp_path)) == "no move"
 
 
 def test_an_author_gives_words_to_a_move(tmp_path):

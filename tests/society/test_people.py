@@ -99,7 +99,7 @@ def test_a_second_person_speaks_as_themselves_and_text_stays_text(office):
         ("Clerk> I quit", "cannot be spoken for"),
         ("99", "no move 99"),
         ("request", "needs a task"),
-        ("/wait soon", "whole number"),
+        ("/wait soon", "takes seconds"),
         ("/dance", "no command"),
         (":request (:task", "<stdin>:1"),
         ("@Clerk", "needs a type or words"),
@@ -139,3 +139,23 @@ def test_an_input_goes_to_the_member_that_it_names(lending):
     (lending / "more.oat").write_text("(:wish :item :axe)")
     assert "The axe is yours." in oat("run", lending, f"asker={lending / 'more.oat'}").stdout
     assert "is a person" in oat("run", lending, f"Guest={lending / 'more.oat'}").stderr
+
+
+def test_a_script_that_is_mended_goes_on_from_the_line_that_stopped_it(office, write):
+    def run(text):
+        return oat("run", office, write("lines.txt", text), "--store", office / "store")
+
+    assert moves(run("request filing\n/wiat 5\nsatisfy\n")) == FILING[:3]
+    assert "were played, and have since changed" in run("request audit\n/wait 5\nsatisfy\n").stderr
+    assert moves(run("request filing\n/wait 1 minute\nsatisfy  # at last\n")) == FILING[3:]
+
+
+def test_a_number_in_words_to_a_member_picks_no_move(office):
+    assert "Boss to Visitor: 1 big audit" in oat("run", office, "-", input="@Visitor 1 big audit").stdout
+
+
+def test_a_store_that_is_named_after_a_shipped_society_does_not_hide_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line, move in (("commission migration", "(ask)"), ("answer an hour", "(propose)")):
+        assert move in oat("run", "team", "-", "--store", "team", input=line).stdout
+    assert "team/Lead.db" in oat("story", "team").stderr

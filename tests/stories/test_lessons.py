@@ -114,3 +114,21 @@ def test_choices_that_no_weights_explain_teach_nothing(agent_of, write):
     agent.step([read_story_file(str(write("odd.oat", story))).packed()])
     decision = agent.step()
     assert "no weights explain" in decision.warnings[0] and not decision.subordinates
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "adopted", "words"),
+    [
+        ("-60", "-100000", True, ""),
+        (":conduct .went", ":conduct .gone", False, "its conduct gone is not in the story"),
+        (":teller", ":teler", False, "did you mean teller?"),
+    ],
+)
+def test_a_lesson_is_never_dropped_in_silence(write, old, new, adopted, words):
+    story = """(:story :teller :Veteran)
+        (:conduct (:as .went) :sort :wheeling :features [:set (:floor :arg1 :wet)])
+        (:outcome :conduct .went :entity :Warehouse :horizon :shift :delta -60)"""
+    told = write("story.oat", story.replace(old, new))
+    result = oat("run", write("mover.lp", MOVER), write("in.jsonl", "[]\n"), "--story", told)
+    assert ("does adopt" in result.stdout) == adopted
+    assert words in result.stderr

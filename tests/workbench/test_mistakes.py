@@ -227,6 +227,12 @@ def test_a_misspelt_fluent_is_found(check):
     assert "agent.lp:3: warning: no step adds watr" in check(plan % "watr").output
 
 
+def test_a_misspelt_protocol_is_found(check):
+    rules = '#include "oat/protocol.lp".\ntransition(loan, start, asker, ask, asked).\nfinal(%s, asked).'
+    assert check(rules % "loan").output == ""
+    assert "agent.lp:3: warning: no protocol is named laon" in check(rules % "laon").output
+
+
 def test_several_mistakes_are_found_in_one_run(check):
     changes = {
         "memory(10).": "memory(1.5).",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Consult
 from oat_asp.solver.lint.findings import Context, Finding
-from oat_asp.solver.lint.fluents import check_fluents
 from oat_asp.solver.lint.guesses import check_guesses
+from oat_asp.solver.lint.libraries import check_fluents, check_protocols
 from oat_asp.solver.lint.matching import check_matching
 from oat_asp.solver.lint.names import check_names
 from oat_asp.solver.lint.sensed import check_sensed
@@ -27,6 +27,7 @@ def review(program: Program, context: Context, consult: Consult) -> list[Finding
         check_sensed(subject)
         check_matching(subject)
         check_fluents(subject)
+        check_protocols(subject)
         check_speech(subject)
     return subject.findings
 

@@ -1,4 +1,4 @@
-"""Fluents of a plan's domain that are a slip away from those that can come to hold."""
+"""Slips in what an author gives to the libraries: the fluents of a plan, and the name of a protocol."""
 
 from __future__ import annotations
 
@@ -9,6 +9,24 @@ from oat_asp.solver.lint.subject import Subject
 _WANTED = (("desired", 2), ("precondition", 2), ("deletes", 2))
 # Where each predicate names a fluent that it can make true.
 _SOURCES = {("adds", 2): 2, ("holds", 1): 1, ("finds", 3): 1, ("uncertain", 1): 1, ("observable", 1): 1}
+_OF_A_PROTOCOL = (
+    *(
+        (name, 2)
+        for name in ("final", "success", "precedence", "reviewing", "sets_terms", "needs_detail", "excuses")
+    ),
+    *((name, 3) for name in ("owes", "voids", "requires")),
+    *((name, 4) for name in ("gate", "passes")),
+)
+
+
+def check_protocols(subject: Subject) -> None:
+    known = Pool(subject.column(1, ("transition", 5)) if "turn" in subject.schema.types else ())
+    for rule in subject.makers(*_OF_A_PROTOCOL):
+        for shape, _ in subject.derived(rule, *_OF_A_PROTOCOL):
+            if shape[1] not in known and (found := slip(shape[1], known.shapes)):
+                subject.report(
+                    rule, f"no protocol is named {found[1]}", f"did you mean {found[2]}?", found[0]
+                )
 
 
 def check_fluents(subject: Subject) -> None:
