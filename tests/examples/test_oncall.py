@@ -135,7 +135,8 @@ def test_stops_when_acknowledged_but_still_gives_the_all_clear(play):
 
 
 def test_an_acknowledgment_from_a_stranger_or_in_advance_stops_nothing(play):
-    assert play({0: [alert(), ack()], 5: [ack("Visitor")]}, 15) == [WARNING, URGENT]
+    told = (5, "Visitor", "repair", "plain")
+    assert play({0: [alert(), ack()], 5: [ack("Visitor")]}, 15) == [WARNING, told, URGENT]
 
 
 def test_a_reply_acknowledges_only_its_own_incident(agent):

@@ -16,7 +16,10 @@ MARGIN = 0.5  # how far outside the usual band, in widths of it, a reading is st
 
 @frozen
 class Change:
-    """An episode's new state (`active`, `easing`, `over` or `shifted`) or new peak of surprise."""
+    """An episode's new state (`active`, `easing`, `over` or `shifted`) or new peak of surprise.
+
+    `value` is the reading furthest from the usual while the episode lasts, and then the latest.
+    """
 
     state: str
     surprise: int
@@ -32,6 +35,7 @@ class Episode:
     low: float
     usual: float
     high: float
+    furthest: float
     state: str = "active"
     peak: int = 0
     odd: int = 0
@@ -44,6 +48,7 @@ class Episode:
         surprising = surprise >= FAINTEST
         odd = surprising or not self.low - margin <= reading <= self.high + margin
         self.peak = max(self.peak, surprise)
+        self.furthest = max(self.furthest, reading, key=lambda each: abs(each - self.usual))
         self.odd += odd
         self.since_odd = 0 if odd else self.since_odd + 1
         self.since_surprise = 0 if surprising else self.since_surprise + 1
@@ -55,7 +60,8 @@ class Episode:
             self.state = "easing" if self.since_odd >= EASING else "active"
         if (self.state, self.peak) == before:
             return None
-        return Change(self.state, self.peak, self.odd, reading, self.usual)
+        value = self.furthest if self.state in ("active", "easing") else reading
+        return Change(self.state, self.peak, self.odd, value, self.usual)
 
 
 class Metric:
@@ -70,7 +76,7 @@ class Metric:
         if self.episode is None:
             if surprise < FAINTEST:
                 return None
-            self.episode = Episode(*self.novelty.usual())
+            self.episode = Episode(*self.novelty.usual(), reading)
         change = self.episode.follow(reading, surprise)
         if self.episode.state in ("over", "shifted"):
             self.episode = None

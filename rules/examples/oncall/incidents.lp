@@ -3,7 +3,7 @@
 % Reads   symptom (from the sensor), alert, speech_act; severity/2, responder/1, blip/1 (weights.lp)
 % Gives   open(Incident, State, Gravity, What), closed(Incident, Outcome), evidence(Incident, Sign),
 %         said(Incident, To, Type, Manner, Minutes), informed(Incident, To), owner(Incident, Person),
-%         misnamed(Act, Person, Name)
+%         misunderstood(Act, Person, Mistake)
 % Lifts   incident, ownership
 
 % Nothing is remembered but what stands, so one quiet row is just like another.
@@ -83,7 +83,7 @@ informed(Incident, To) :- said(Incident, To, _, _, _).
 
 %% Who has taken it on
 
-proposition(handling(text(subject))).
+proposition(handling(text(subject), text(instance))).
 proposition(ownership(incident, person, because)).
 standing(ownership, incident).
 
@@ -92,10 +92,15 @@ acknowledging(acknowledgment; acknowledgement; acknowledge; ack; accept).
 acknowledgment(Act, Person, Content, Answered) :-
     speech_act(Act, Person, Type, Content, Answered), acknowledging(Type), responder(Person).
 
+% It may name an incident, as `handling` or as bare text. Clingo sorts text just below tuples.
+naming(Act, Name, Instance) :- acknowledgment(Act, _, handling(Name, Instance), _), Name != none.
+naming(Act, Name, none) :- acknowledgment(Act, _, Name, _), "" <= Name, Name < (0,).
+names(Act) :- naming(Act, _, _).
+
 % An acknowledgment covers what it names, or else what it answers, or else all that has been announced.
-subject(Incident, Name) :- open(Incident, _, _, (excursion(Name, _, _); firing(Name, _, _))).
-names(Act) :- acknowledgment(Act, _, handling(Name), _), Name != none.
-covers(Act, Incident) :- acknowledgment(Act, _, handling(Name), _), subject(Incident, Name).
+subject(Incident, Name, none) :- open(Incident, _, _, (excursion(Name, _, _); firing(Name, _, _))).
+subject(Incident, Name, Instance) :- open(Incident, _, _, firing(Name, Instance, _)).
+covers(Act, Incident) :- naming(Act, Name, Instance), subject(Incident, Name, Instance).
 covers(Act, Incident) :- acknowledgment(Act, _, _, Message), message(Incident, Message), not names(Act).
 covers(Act, Incident) :- acknowledgment(Act, _, _, none), informed(Incident, _), not names(Act).
 ownership(taken_by(Incident, Act), Incident, Person, Act) :-
@@ -103,8 +108,12 @@ ownership(taken_by(Incident, Act), Incident, Person, Act) :-
 owner(Incident, Person) :- ownership(_, Incident, Person, _).
 
 % A name that fits nothing open is probably a slip.
-misnamed(Act, Person, Name) :-
-    acknowledgment(Act, Person, handling(Name), _), names(Act), not subject(_, Name).
+misunderstood(Act, Person, unknown_subject(Name, Instance)) :-
+    acknowledgment(Act, Person, _, _), naming(Act, Name, Instance), not subject(_, Name, Instance).
+
+% Nobody else's word stops the calls.
+misunderstood(Act, Person, not_a_responder) :-
+    speech_act(Act, Person, Type, _, _), acknowledging(Type), not responder(Person), Person != none.
 
 #program act.
 

@@ -1,6 +1,6 @@
 % What could be said about each incident, and what saying it would do.
 %
-% Reads   open/4, closed/2, evidence/2, said/5, informed/2, owner/2, misnamed/3 (incidents.lp); weights.lp
+% Reads   open/4, closed/2, evidence/2, said/5, informed/2, owner/2, misunderstood/3 (incidents.lp); weights.lp
 % Gives   speech to the responders, with its effects. No rule here says when to speak: the scores do.
 
 % Every option rests on its incident and the latest sign of it.
@@ -79,10 +79,9 @@ effect(speak(To, Type, Content, plain), To, now, Relief, relief) :-
 
 %% Repair
 
-% One who acknowledges the wrong name may be told, lest they think that the matter is settled.
-repair(speak(Person, repair, unknown_subject(Name), plain), Act) :- misnamed(Act, Person, Name).
+% One whose acknowledgment had no effect may be told, lest they think that the matter is settled.
+repair(speak(Person, repair, Mistake, plain), Act) :- misunderstood(Act, Person, Mistake).
 subordinate(Speech) :- repair(Speech, _).
 about(Speech, Act) :- repair(Speech, Act).
 in_response_to(Speech, Act) :- repair(Speech, Act).
-effect(Speech, Person, now, Relief, relief) :-
-    repair(Speech, Act), misnamed(Act, Person, _), relief(repair, Relief).
+effect(Speech, "Service", now, Relief, relief) :- repair(Speech, _), relief(repair, Relief).

@@ -28,8 +28,9 @@ proposition(false_alarm(text(metric))).
 proposition(recovered(text(metric), text(value))).
 proposition(new_level(text(metric), text(value), text(usual))).
 proposition(resolved(text(name), text(instance))).
-proposition(unknown_subject(text(subject))).
-phrase(unknown_subject, plain, "No open incident is called {subject}.").
+proposition(unknown_subject(text(subject), text(instance))).
+phrase(unknown_subject, plain, "No open incident is called {subject}{? on {instance}}.").
+phrase(not_a_responder, plain, "That changes nothing, since {to} is not one of my responders.").
 phrase(taken, plain, "{person} has taken this on: {what}.").
 phrase(false_alarm, plain, "I was wrong about {metric}: it was only a blip.").
 phrase(recovered, plain, "{metric} is back to normal, at {value}.").
