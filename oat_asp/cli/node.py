@@ -26,6 +26,7 @@ from oat_asp.society import Manifest, Message, Tick
 from oat_asp.society.feeds import Feed
 from oat_asp.society.people import Person
 from oat_asp.society.post import open_folder
+from oat_asp.society.remote.broker import Broker
 from oat_asp.society.remote.members import RemotePerson, run_agent
 from oat_asp.society.resident import Resident
 
@@ -81,6 +82,9 @@ class _Node:
 
     async def run(self, url: str, scripts: list[tuple[str, str]], seconds: float | None) -> None:
         """The first task to end or fail ends them all."""
+        # A short run must not end well merely because it was still trying to connect.
+        async with Broker(self.manifest).connected(url, next(iter([*self.residents, *self.remote]))):
+            pass
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 
 import pytest
@@ -38,8 +38,8 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, *options):
-    port = free_port()
+def serving(folder, *options, port=None):
+    port = port or free_port()
     command = [SERVER, "-a", "127.0.0.1", "-p", str(port), "-sd", str(folder), *map(str, options)]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
         try:
@@ -191,3 +191,17 @@ def test_a_broker_that_cannot_serve_is_named_without_its_password(society, tmp_p
     gone = oat("mailboxes", society, "--nats", url.replace("//", "//user:secret@"))
     assert "cannot reach the broker at 127.0.0.1:" in gone.stderr
     assert "secret" not in gone.stderr
+
+
+def test_an_outage_is_told_and_a_broker_that_lost_its_data_is_a_fault(society, tmp_path):
+    port = free_port()
+    with ExitStack() as first, ExitStack() as member:
+        url = first.enter_context(serving(tmp_path / "first", "-js", port=port))
+        asker = member.enter_context(running(society, url, "--member", "Asker"))
+        assert hear(asker, 1) == ["Asker to Lender (request)"]
+        first.close()
+        assert "has lost the broker" in asker.stderr.readline()
+        assert oat("run", society, "--nats", url, "--store", tmp_path / "other", "--for", 0.1).exit_code == 1
+        with serving(tmp_path / "second", "-js", port=port):
+            assert asker.wait(40) == 1
+        assert "came back without its mailboxes" in asker.stderr.read()

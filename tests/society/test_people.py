@@ -158,4 +158,4 @@ def test_a_store_that_is_named_after_a_shipped_society_does_not_hide_it(tmp_path
     monkeypatch.chdir(tmp_path)
     for line, move in (("commission migration", "(ask)"), ("answer an hour", "(propose)")):
         assert move in oat("run", "team", "-", "--store", "team", input=line).stdout
-    assert "team/Lead.db" in oat("story", "team").stderr
+    assert "name one member's store" in oat("story", "team").stderr

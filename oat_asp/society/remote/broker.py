@@ -27,6 +27,10 @@ ACK_WAIT = 2.0
 TIMEOUT = 2.0
 RETRY_WAIT = 0.1
 
+_LOST = (
+    "the broker came back without its mailboxes, so mail that waited there is lost; restore its data folder"
+)
+
 log = logging.getLogger("oat")
 
 _T = TypeVar("_T")
@@ -50,6 +54,8 @@ class Broker:
         self._client = Client()
         self._context = self._client.jetstream(timeout=TIMEOUT)
         self._problem: Exception | None = None
+        self._has_returned = False
+        self._member: str | None = None
 
     @asynccontextmanager
     async def connected(self, url: str, member: str) -> AsyncIterator[Broker]:
@@ -62,12 +68,23 @@ class Broker:
         if not place:
             raise Fault("the broker's address should look like nats://127.0.0.1:4222")
         password = os.environ.get(password_variable(member))
+
+        async def lost() -> None:
+            if self._client.is_reconnecting:
+                log.warning("%s has lost the broker at %s, and waits for it", member, place)
+
+        async def returned() -> None:
+            self._has_returned = True
+            log.warning("%s has the broker again", member)
+
         try:
             await self._client.connect(
                 servers,
                 user=token(member) if password else None,
                 password=password,
                 error_cb=self._note,
+                disconnected_cb=lost,
+                reconnected_cb=returned,
                 name=f"oat {self.manifest.name} {member}",
                 inbox_prefix=inbox(member),
                 max_reconnect_attempts=20,
@@ -75,12 +92,16 @@ class Broker:
                 ping_interval=10,
             )
         except (nats.errors.Error, OSError, ValueError) as error:
-            raise Fault(f"cannot reach the broker at {place}: {self._problem or error}") from None
+            cause = f"cannot reach the broker at {place}: {self._problem or error}"
+            hint = f"; set {password_variable(member)} to the password" * ("Authorization" in cause)
+            raise Fault(cause + hint) from None
         self._client.options["max_reconnect_attempts"] = -1
         try:
             yield self
         except (nats.errors.Error, TimeoutError) as error:
-            raise Fault(f"the broker at {place} failed {member}: {self._problem or error}") from None
+            cause = f"the broker at {place} failed {member}: {self._problem or error}"
+            hint = "; has the administrator run oat mailboxes?" * ("$js.api.info" in cause.lower())
+            raise Fault(cause + hint) from None
         finally:
             with suppress(nats.errors.Error, OSError):
                 await self._client.close()
@@ -91,13 +112,20 @@ class Broker:
             try:
                 return await request()
             except _PASSING:
-                self.check_permitted()
+                await self.check_outage()
                 await asyncio.sleep(RETRY_WAIT)
 
-    def check_permitted(self) -> None:
-        """A request that is not permitted gets no answer, so it would pass for an outage."""
+    async def check_outage(self) -> None:
+        """A request that is not permitted gets no answer, nor does one to a broker that has lost its data."""
         if "permissions violation" in str(self._problem).lower():
             raise Fault(f"the broker refused: {self._problem}")
+        if self._has_returned and self._member:
+            with suppress(*_PASSING):
+                try:
+                    await self._context.consumer_info(self.subjects.stream, token(self._member))
+                except errors.NotFoundError:
+                    raise Fault(_LOST) from None
+                self._has_returned = False
 
     async def provide(self, names: list[str], replicas: int = 1) -> None:
         """Make the stream, the seats and those members' mailboxes, where they are missing."""
@@ -137,6 +165,7 @@ class Broker:
             await self._context.consumer_info(self.subjects.stream, token(name))
         except (errors.NotFoundError, nats.errors.NoRespondersError, errors.ServiceUnavailableError):
             await self.provide([name])
+        self._member = name
         pull = await self._context.pull_subscribe_bind(token(name), self.subjects.stream)
         return Mailbox(self, name, pull)
 
@@ -178,7 +207,7 @@ class Mailbox:
         try:
             (self._held,) = await self._pull.fetch(1, timeout=max(seconds, 0.01))
         except _PASSING:
-            self._broker.check_permitted()
+            await self._broker.check_outage()
             return None
         try:
             return self._checked(self._held)
