@@ -9,7 +9,7 @@ import click
 
 from oat_asp.cli.views import write_line
 from oat_asp.cycle.lowering import Lowering
-from oat_asp.errors import Fault
+from oat_asp.explain.finding import find_proposition
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members, word
 from oat_asp.solver.client import Solver
@@ -63,12 +63,8 @@ def command(store: str, subject: str | None, kind: str, form: str, teller: str |
 
 
 def _subject(stream: Stream, given: str) -> str:
-    cycle = stream.cycle(int(given)) if given.isdecimal() and len(given) < 19 else stream.called(given)
-    decisions = [entry.proposition.id for entry in cycle.entries if entry.kind == "decision"] if cycle else []
-    found = decisions[0] if decisions else stream.resolve(given.removeprefix("."))
-    if found is None:
-        raise Fault(f"there is no proposition or cycle {given}", str(stream.path))
-    return found
+    cycle, place = find_proposition(stream, given)
+    return str(cycle.entries[place].proposition.id)
 
 
 def _as_rules(story: Story) -> Iterator[str]:

@@ -14,10 +14,11 @@ from oat_asp.solver.lint.findings import nearest
 
 _MOST_FORMS = 1000
 _ROW = "row"
+_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4},?[ T]\d\d?:\d\d")
 
 
 class Misfits:
-    """Tells each one once. An agent with a sensor may read its input there, so nothing is told of it."""
+    """Tells each one once. Less is told of an agent with a sensor, which may read what the rules do not."""
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
@@ -25,26 +26,33 @@ class Misfits:
         self._told: set[tuple[str, str]] = set()
 
     def among(self, situation: Situation) -> Iterator[str]:
-        for percept in () if self._loop.sensors else situation.propositions:
+        for percept in situation.propositions:
             form = (percept.type, *dict(percept.roles))
             if form not in self._forms and len(self._forms) < _MOST_FORMS:
                 self._forms.add(form)
-                for role, cause in self._of(percept):
+                for role, cause in self._of(percept, timed=situation.time is not None):
                     if (percept.type, role) not in self._told:
                         self._told.add((percept.type, role))
                         yield cause
 
-    def _of(self, percept: Proposition) -> Iterator[tuple[str, str]]:
+    def _of(self, percept: Proposition, timed: bool) -> Iterator[tuple[str, str]]:
         kind, types = percept.type, self._loop.schema.types
         given = list(dict(percept.roles))
+        dated = (name for name, value in percept.roles if isinstance(value, str) and _MOMENT.match(value))
+        if kind == _ROW and not timed and (column := next(dated, None)):
+            yield (
+                column,
+                f"rows count as one second apart; if {column} is their time, name that column timestamp",
+            )
         if kind not in types:
-            if meant := _alike(kind, types):
+            meant = _alike(kind, types)
+            if meant and (not self._loop.sensors or meant == kind.strip(" .").casefold()):
                 yield "", f"the rules do not see {kind}, which is not declared; did you mean {meant}?"
-            elif kind == _ROW:
+            elif kind == _ROW and not self._loop.sensors:
                 roles = ", ".join(given[:12])
                 yield "", f"the rules see no rows; declare proposition(row(...)), with some of {roles}"
             return
-        declared = [role.name for role in types[kind]]
+        declared = [] if self._loop.sensors else [role.name for role in types[kind]]
         spare = [name for name in given if name not in declared and name not in TIME_ROLES]
         for name in (name for name in declared if name not in given):
             if (meant := _alike(name, spare)) or (kind == _ROW and spare):

@@ -87,7 +87,7 @@ class Wording:
             return speech.get(path) if found is None and path in ("to", "type") else found
 
         def complete(text: str) -> bool:
-            return all(find(field[1]) is not None for field in FIELD.finditer(text) if field[1])
+            return all(find(field[1]) not in (None, "") for field in FIELD.finditer(text) if field[1])
 
         def fill(field: re.Match[str]) -> str:
             if not field[1]:

@@ -21,7 +21,7 @@ def find_cycle(stream: Stream, name: int | str) -> Cycle:
 def find_proposition(stream: Stream, name: int | str) -> tuple[Cycle, int]:
     """By its id, or as the latest of that name. A cycle stands for its decision."""
     text = _cleaned(str(name))
-    if (id := stream.resolve(text)) and (found := stream.locate(id)):
+    if (id := stream.meant(text)) and (found := stream.locate(id)):
         return found
     if cycle := _cycle(stream, text):
         return cycle, next(n for n, entry in enumerate(cycle.entries) if entry.kind == "decision")
@@ -42,7 +42,8 @@ def _cleaned(text: str) -> str:
 def _cycle(stream: Stream, text: str) -> Cycle | None:
     if text.isascii() and text.isdigit() and len(text) < 20:
         return stream.cycle(int(text))
-    return stream.called(text) or (stream.cycle(stream.length) if text == "last" else None)
+    named = stream.situation(text) or stream.called(text)
+    return named or (stream.cycle(stream.length) if text == "last" else None)
 
 
 def _extent(stream: Stream) -> str:

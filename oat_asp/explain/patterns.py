@@ -73,7 +73,9 @@ class Reader:
         if is_constant(word.removeprefix("-")) and not (role and role.kind == "text"):
             arities = {0} if word == "silence" else self.lexicon.arities.get(word) or {0}
             return [(word, *[ANY] * arity) for arity in sorted(arities)]
-        if word not in self.lexicon.strings and (word in self.lexicon.variables or len(word) == 1):
+        if word not in self.lexicon.strings and (
+            word in self.lexicon.variables or (len(word) == 1 and word.isupper())
+        ):
             return [ANY]
         if word not in self.lexicon.strings and "." in word:
             raise Fault(f"the rules saw no proposition {excerpt(word)} in that cycle")

@@ -17,6 +17,8 @@ from oat_asp.stream.store import Stream
 VERSION = 1
 LATEST = 2000
 SECONDS = 20
+# A cycle that is run again cannot be interrupted, so one with more propositions than this is left as it is.
+_TRACED, _TRACED_A_SECOND = 100, 30
 _MOST_OUTSIDE = 5000
 _MOST_COMMITMENTS = 1000
 
@@ -51,12 +53,16 @@ class _Member:
             if ranks and number not in self.tried:
                 yield min(ranks), -shape["time"], number
 
-    def trace(self, number: int) -> None:
+    def trace(self, number: int, most: float) -> bool:
+        """Runs a cycle again, unless it held more than `most` propositions."""
         self.tried.add(number)
-        if cycle := self.stream.cycle(number):
-            with suppress(Fault):
-                rerun = Rerun(self.stream, cycle, self.book[cycle.revision], lean=True)
-                self.shapes[number] = cycle_shape(cycle, self.name, rerun)
+        cycle = self.stream.cycle(number)
+        if not cycle or len(cycle.entries) + len(self.stream.standing(number - 1)) > most:
+            return False
+        with suppress(Fault):
+            rerun = Rerun(self.stream, cycle, self.book[cycle.revision], lean=True)
+            self.shapes[number] = cycle_shape(cycle, self.name, rerun)
+        return True
 
     def outside(self, wanted: list[str]) -> list[Shape]:
         """What chains reach beyond the range, nearest first."""
@@ -91,8 +97,7 @@ class Inspector:
         for _, _, number, n in waiting:
             if monotonic() >= until:
                 break
-            self._members[n].trace(number)
-            untraced -= 1
+            untraced -= self._members[n].trace(number, _TRACED + _TRACED_A_SECOND * self.seconds)
         owed = commitments(self.streams, settled=True)[:_MOST_COMMITMENTS]
         members = [
             {

@@ -16,7 +16,7 @@ from oat_asp.notation.cells import decimal_marks
 from oat_asp.notation.limits import MAX_COLUMNS
 from oat_asp.notation.safe import excerpt
 
-TIME_ROLES = ("timestamp", "datetime", "date_time", "time", "date")
+TIME_ROLES = ("timestamp", "datetime", "date_time", "time", "date", "timestamp_utc", "time_utc")
 
 _SEPARATORS = ",;\t|"
 _SAMPLE = 30

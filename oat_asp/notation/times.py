@@ -11,7 +11,8 @@ from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import Symbol
 
 # The start of the year 10000. A larger number is nearly always a count of milliseconds.
-MAX_SECONDS = 253_402_300_800
+# The start of the year 9000, which leaves room for any date that is reckoned from a cycle's.
+MAX_SECONDS = 221_845_392_000
 
 _EPOCH = datetime(1970, 1, 1)
 _SECONDS = re.compile(r"[+\-]?(\d+\.?\d*|\.\d+)([eE][+\-]?\d+)?", re.ASCII)
@@ -41,6 +42,8 @@ def read_time(value: object, day_first: bool | None = None) -> tuple[float, str 
         value = _read_date(text, day_first)
     if isinstance(value, datetime):
         seconds = (value - _EPOCH).total_seconds() if value.tzinfo is None else value.timestamp()
+        if not abs(seconds) < MAX_SECONDS:
+            raise Fault(f"the time {_stamp(value)} is out of range")
         return seconds, _stamp(value)
     if isinstance(value, date):
         return read_time(datetime.combine(value, time()))

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oat_asp.conversations import Move
-from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.misfits import Misfits
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
@@ -54,6 +55,7 @@ class Host(ABC):
         self.name, self.loops, self.people = name, loops, people
         self.streams: Mapping[str, Stream] = {member: loop.stream for member, loop in loops.items()}
         self.metrics = Metrics()
+        self._misfits = {member: Misfits(loop) for member, loop in loops.items()}
         self.news = 0
         self.outbox_path: Path | None = None
 
@@ -126,6 +128,8 @@ class Host(ABC):
     def note(self, agent: str, decision: Decision, seconds: float) -> None:
         """Counts a new cycle, and logs what is wrong with it."""
         self.metrics.cycled(agent, decision, seconds)
+        for cause in self._misfits[agent].among(record_of(decision).raw):
+            log(f"warning: {cause}")
         for warning in decision.warnings:
             log(warning)
         if decision.blocked:

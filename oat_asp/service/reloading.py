@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from oat_asp.checking.report import in_order, lines_of, review
+from oat_asp.checking.report import in_order, review
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import open_cycle
 from oat_asp.errors import Fault
 from oat_asp.explain.rerun import rewound
 from oat_asp.notation.situation import Situation
-from oat_asp.service.refusals import log
+from oat_asp.solver.client import Solver
 from oat_asp.stream.record import Cycle
 
 REHEARSED = 20
@@ -23,19 +23,24 @@ def reload_rules(loops: Mapping[str, Loop]) -> dict[str, str]:
     """Each agent's new revision. After a fault, all have their old rules."""
     with ExitStack() as undone_by_fault:
         for loop in loops.values():
+            old = loop.solver
             undone_by_fault.enter_context(loop.reloading())
-            _vet(loop)
+            _vet(old, loop.solver)
             _rehearse(loop)
     return {name: loop.solver.revision for name, loop in loops.items()}
 
 
-def _vet(loop: Loop) -> None:
-    findings = in_order(review(loop.solver))
+def _vet(old: Solver, new: Solver) -> None:
+    """Nobody may be there to read a warning, so one that the running rules do not draw refuses the edit."""
+    written = {source.path for source in old.sources if source.text.strip()}
+    for source in new.sources:
+        if source.path in written and not source.text.strip():
+            raise Fault("this file is now empty; to do without it, delete it", source.path)
+    findings = in_order(review(new))
+    known = {(each.file, each.cause) for each in review(old)} if findings else set()
     for finding in findings:
-        if finding.fault:
-            raise Fault(finding.cause, finding.file, finding.line)
-    for line in lines_of(findings):
-        log(line)
+        if finding.fault or (finding.file, finding.cause) not in known:
+            raise Fault("; ".join(filter(None, (finding.cause, finding.advice))), finding.file, finding.line)
 
 
 def _rehearse(loop: Loop) -> None:

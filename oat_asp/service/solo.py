@@ -19,11 +19,13 @@ from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Value, members, word
 from oat_asp.service.host import PAGE, Host, Key, Position
+from oat_asp.service.refusals import log
 from oat_asp.service.reloading import foresee
 from oat_asp.society import Message, Speech
 from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
+_SKEW = 300
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
 
 
@@ -34,11 +36,19 @@ class Solo(Host):
         self.loop = loop_of(Agent(path, store, **settings))
         super().__init__(self.loop.path.resolve().stem, {SELF: self.loop}, None)
         self.outbox_path = Path(f"{Path(store).resolve()}-outbox") if store else None
-        # The clock keeps its distance from the last time that input gave, and never starts in the past.
+        # Ticks and speech go on from the time of the last situation, and never start in the past.
         self._lead = max(self.loop.previous.time - time(), 0) if self.loop.previous else 0.0
         self._cycled_at = monotonic()
 
     def cycle(self, agent: str, situation: Situation, key: Key | None) -> Decision:
+        """A situation with no time takes the clock's."""
+        if situation.time is None:
+            if abs(self._lead) > _SKEW:
+                log(f"warning: this input has no time, and the last was {self._lead:+,.0f} s off the clock")
+            self._lead = 0.0
+        return self._cycle(situation, key)
+
+    def _cycle(self, situation: Situation, key: Key | None) -> Decision:
         now, started = time(), perf_counter()
         timed = situation.time is not None
         given = situation if timed else evolve(situation, time=round(now + self._lead, 3))
@@ -52,7 +62,7 @@ class Solo(Host):
         return decision
 
     def speak(self, sender: str, speech: Speech, key: Key | None) -> Message:
-        answered = speech.in_response_to and self.loop.stream.resolve(speech.in_response_to)
+        answered = speech.in_response_to and self.loop.stream.meant(speech.in_response_to)
         if speech.in_response_to and not answered:
             raise Fault(f'in_response_to names no message: "{excerpt(speech.in_response_to)}"')
         roles: dict[str, Value | None] = {
@@ -64,7 +74,7 @@ class Solo(Host):
             "utterance": speech.utterance or None,
         }
         act = Proposition("speech_act", tuple((k, v) for k, v in roles.items() if v is not None))
-        return _first_heard(self.cycle(SELF, Situation((act,)), key))
+        return _first_heard(self._cycle(Situation((act,)), key))
 
     def spoken(self, sender: str, key: Key) -> Message | None:
         decision = self.recall(SELF, key)
@@ -94,7 +104,7 @@ class Solo(Host):
         if every is None:
             return None
         if monotonic() >= self._cycled_at + every:
-            self.cycle(SELF, Situation(), None)
+            self._cycle(Situation(), None)
         return self._cycled_at + every - monotonic()
 
     def close(self) -> None:

@@ -14,6 +14,7 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.society import Message
+from oat_asp.solver.lint.findings import nearest
 
 EVERYONE = "*"
 _KEYS = ("url", "url_variable", "token_variable")
@@ -54,7 +55,19 @@ def read_webhooks(loops: Mapping[str, Loop], flags: Iterable[str]) -> list[Webho
                     hooks.append(_webhook(agent if len(loops) > 1 else None, hearer, entry))
         except Fault as fault:
             raise fault.at(str(loop.path / "settings.toml"), None) from None
+    _check_hearers(loops, hooks)
     return hooks
+
+
+def _check_hearers(loops: Mapping[str, Loop], hooks: list[Webhook]) -> None:
+    """A hearer may come from input, so only a name that just misses one in the rules is refused."""
+    lexicons = (loop.solver.call("oat_asp.solver.lexicon:lexicon") for loop in loops.values() if hooks)
+    names = {name for each in lexicons for name in (*each.names, *each.constants)}
+    for hook in hooks:
+        if hook.hearer not in names and (meant := nearest(hook.hearer, filter(str.istitle, names))):
+            raise Fault(
+                f"the rules have no hearer {excerpt(hook.hearer)} for a webhook; did you mean {meant}?"
+            )
 
 
 def _webhook(sender: str | None, hearer: str, entry: object) -> Webhook:

@@ -123,8 +123,12 @@ class Stream:
         entry = self.entry(id)
         return entry.proposition if entry else None
 
+    def meant(self, id: str) -> str | None:
+        """The full id that a user means. An id that was printed keeps its meaning, whatever came later."""
+        return id if self.locate(id) else self.resolve(id)
+
     def resolve(self, reference: str) -> str | None:
-        """The full id that a user means: a qualified one, or the latest proposition of that name."""
+        """The full id that input refers to: a qualified one, or the latest proposition of that name."""
         situation, _, name = reference.rpartition(".")
         if not situation:
             if (last := self.cycle(self.length)) and self.locate(f"{last.situation}.{name}"):

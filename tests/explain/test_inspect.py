@@ -67,3 +67,15 @@ def test_the_page_goes_beside_the_store_and_replaces_only_a_page(store):
 def test_a_bad_range_or_place_is_a_fault(store, arguments, cause):
     result = oat("inspect", store, "--seconds", 0, *arguments)
     assert result.exit_code == 1 and cause in result.stderr
+
+
+def test_a_crowded_cycle_is_run_again_only_when_there_is_time(agent_of):
+    agent = agent_of('#include "oat/examples/crossing/crossing.lp".')
+    agent.step([{"@type": "distance", "object": f"Car#{n}", "meters": 50} for n in range(150)])
+    streams = {"Self": loop_of(agent).stream}
+    assert [Inspector(streams, seconds=seconds).data()["untraced"] for seconds in (0.1, 20)] == [1, 0]
+
+
+def test_a_printed_id_keeps_its_meaning_when_later_input_reuses_it(store):
+    oat("run", "crossing", "--store", store)
+    assert "The choice in cycle 1," in oat("why", store, "S1.a2").stdout

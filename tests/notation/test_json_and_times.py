@@ -125,3 +125,8 @@ def test_times(written, seconds, stamp):
 def test_time_faults(written, cause):
     with pytest.raises(Fault, match=cause):
         read_time(written)
+
+
+def test_a_date_at_the_end_of_the_calendar_is_refused():
+    with pytest.raises(Fault, match="out of range"):
+        read_time("9999-12-31T23:59:59-10:00")

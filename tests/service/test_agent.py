@@ -63,12 +63,13 @@ def test_a_refused_request_leaves_its_key_free(crossing):
     assert crossing.ok("/situations", car(40), headers=key)["primary"]["@type"] == "cross"
 
 
-def test_time_is_the_clock_until_input_gives_one(serve):
+def test_input_with_no_time_takes_the_clock_and_speech_goes_on_from_the_last(serve):
     served = serve("crossing")
     assert served.ok("/situations", [])["time"] == pytest.approx(time.time(), abs=60)
     served.ok("/situations", {"time": 100})
-    assert 100 <= served.ok("/situations", [])["time"] < 160
-    assert served.cycles() == 3
+    assert 100 <= served.ok("/speech", {"sender": "Passenger", "type": "greeting"})["time"] < 160
+    assert served.ok("/situations", [])["time"] == pytest.approx(time.time(), abs=60)
+    assert "off the clock" in served.log
     assert served.stop(signal.SIGINT) == 0
 
 

@@ -13,6 +13,7 @@ from oat_asp import Agent
 from oat_asp.cycle.agent import loop_of
 from oat_asp.errors import Fault
 from oat_asp.service.reloading import reload_rules
+from oat_asp.service.webhooks import read_webhooks
 
 RULES = """
 proposition(knock). proposition(bell).
@@ -138,3 +139,22 @@ def test_without_the_extra_it_says_how_to_install_it_and_help_works():
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert "Serve an agent" in result.stdout
     assert (result.returncode, result.stderr.endswith("pip install '.[serve]'\n")) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"), [(RULES + "veto(shy, wave) :- knok(_).", "did you mean knock?"), ("\n", "now empty")]
+)
+def test_an_edit_that_draws_a_new_warning_or_empties_a_file_is_refused(write, edit, words):
+    with Agent(write("agent.lp", RULES + "veto(old, wave) :- absent.\n")) as agent:
+        loops = {"Self": loop_of(agent)}
+        write("agent.lp", "% A comment.\n" + RULES + "veto(old, wave) :- absent.\n")
+        revisions = reload_rules(loops)
+        write("agent.lp", edit)
+        with pytest.raises(Fault, match=words):
+            reload_rules(loops)
+        assert loops["Self"].solver.revision == revisions["Self"]
+
+
+def test_a_webhook_that_just_misses_a_hearer_is_refused():
+    with Agent("oncall") as agent, pytest.raises(Fault, match="did you mean Operator"):
+        read_webhooks({"Self": loop_of(agent)}, ["operator=http://127.0.0.1/page"])
