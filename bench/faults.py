@@ -60,6 +60,16 @@ def await_port(port):
     sys.exit("nats-server did not start")
 
 
+def start_broker(folder):
+    if NATS_SERVER is None:
+        sys.exit("nats-server is missing; on Debian: apt-get install nats-server")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    broker = Process([NATS_SERVER, "-js", "-a", "127.0.0.1", "-p", port, "-sd", folder], folder / "nats.log")
+    await_port(port)
+    return broker, port
+
+
 def count_heard(store, names):
     """How many messages the members have stored a receipt for."""
     total = 0
@@ -71,15 +81,10 @@ def count_heard(store, names):
 
 def run(folder, names, jobs, faults, processes, chance):
     """Returns how many faults of each kind were made."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
     store, made, acts = folder / "store", Counter(), jobs * ACTS_IN_A_CONVERSATION
     with ExitStack() as started:
-        broker = Process(
-            [NATS_SERVER, "-js", "-a", "127.0.0.1", "-p", port, "-sd", folder], folder / "nats.log"
-        )
+        broker, port = start_broker(folder)
         started.callback(broker.kill)
-        await_port(port)
         nodes = []
         for n in range(processes):
             command = [sys.executable, "-m", "oat_asp", "run", folder, "--store", store]
@@ -116,8 +121,6 @@ def run(folder, names, jobs, faults, processes, chance):
 @click.option("--agents", type=click.IntRange(2), default=6)
 @click.option("--seed", default=1)
 def main(jobs, faults, processes, agents, seed):
-    if NATS_SERVER is None:
-        sys.exit("nats-server is missing; on Debian: apt-get install nats-server")
     if agents < processes:
         raise click.UsageError("Each process needs an agent.")
     with tempfile.TemporaryDirectory() as temporary:

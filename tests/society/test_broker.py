@@ -164,6 +164,26 @@ def test_what_is_not_a_members_own_message_is_dropped(society, url, caplog):
     assert caplog.text.count("Lender refused a message") == 4
 
 
+def test_a_mailbox_that_waits_in_vain_for_an_acknowledgment_is_reopened(society, url, monkeypatch):
+    monkeypatch.setattr("oat_asp.society.remote.broker.ACK_WAIT", 600)
+    monkeypatch.setattr("oat_asp.society.remote.broker.JAMMED", 0)
+    sent = [evolve(HELLO, id=f"Asker#{n}") for n in range(3)]
+
+    async def exchange():
+        async with Broker(read_manifest(society)).connected(url, "Lender") as broker:
+            mailbox, taken = await broker.mailbox("Lender"), []
+            for message in sent:
+                await broker.send(message)
+            assert await mailbox.take(10) == sent[0]
+            assert await mailbox.take(0.1) is None
+            for _ in sent:
+                taken.append(await mailbox.take(10))
+                await mailbox.acknowledge()
+            return taken
+
+    assert asyncio.run(exchange()) == sent
+
+
 def test_the_printed_permissions_let_a_member_speak_only_as_itself(society, tmp_path, monkeypatch):
     for name in ("ADMIN_PASSWORD", "PASSWORD_ASKER", "PASSWORD_LENDER", "PASSWORD_GUEST"):
         monkeypatch.setenv(f"OAT_{name}", f"test_{name}")
@@ -173,6 +193,8 @@ def test_the_printed_permissions_let_a_member_speak_only_as_itself(society, tmp_
     async def exchange(url):
         manifest = read_manifest(society)
         async with Broker(manifest).connected(url, "Asker") as broker:
+            await broker.mailbox("Asker")
+            await broker._context.delete_consumer(broker.subjects.stream, "Asker")
             await broker.mailbox("Asker")
             await seat.Seat(broker, await broker.seats(), "Asker", "here").claim("", bool)
             await broker.send(HELLO)

@@ -8,6 +8,7 @@ import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from time import monotonic
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -26,6 +27,9 @@ from oat_asp.society.remote.subjects import Subjects, inbox, password_variable, 
 ACK_WAIT = 2.0
 TIMEOUT = 2.0
 RETRY_WAIT = 0.1
+# Seconds without mail, after which a message that still counts as delivered should have come again.
+JAMMED = 2.5 * ACK_WAIT
+_NO_CONSUMER = 10014
 
 _LOST = (
     "the broker came back without its mailboxes, so mail that waited there is lost; restore its data folder"
@@ -121,10 +125,8 @@ class Broker:
             raise Fault(f"the broker refused: {self._problem}")
         if self._has_returned and self._member:
             with suppress(*_PASSING):
-                try:
-                    await self._context.consumer_info(self.subjects.stream, token(self._member))
-                except errors.NotFoundError:
-                    raise Fault(_LOST) from None
+                if not await self._consumer(self._member):
+                    raise Fault(_LOST)
                 self._has_returned = False
 
     async def provide(self, names: list[str], replicas: int = 1) -> None:
@@ -149,25 +151,51 @@ class Broker:
         except errors.NotFoundError:
             await self._context.create_key_value(bucket=self.subjects.bucket, direct=True, replicas=replicas)
         for name in names:
-            # With one message unacknowledged at a time, a redelivery can never be overtaken.
-            await self._context.add_consumer(
-                self.subjects.stream,
-                durable_name=token(name),
-                filter_subject=self.subjects.mail(hearer=name),
-                ack_policy=api.AckPolicy.EXPLICIT,
-                ack_wait=ACK_WAIT,
-                max_ack_pending=1,
-            )
+            await self._add_consumer(name)
+
+    async def _add_consumer(self, name: str) -> api.ConsumerInfo:
+        # With one message unacknowledged at a time, a redelivery can never be overtaken.
+        made: api.ConsumerInfo = await self._context.add_consumer(
+            self.subjects.stream,
+            name=token(name),
+            durable_name=token(name),
+            filter_subject=self.subjects.mail(hearer=name),
+            ack_policy=api.AckPolicy.EXPLICIT,
+            ack_wait=ACK_WAIT,
+            max_ack_pending=1,
+        )
+        return made
+
+    async def _consumer(self, name: str) -> api.ConsumerInfo | None:
+        """A member's consumer, made if it is missing. None if the society has no stream."""
+        try:
+            found: api.ConsumerInfo = await self._context.consumer_info(self.subjects.stream, token(name))
+        except errors.NotFoundError as error:
+            return await self._add_consumer(name) if error.err_code == _NO_CONSUMER else None
+        return found
 
     async def mailbox(self, name: str) -> Mailbox:
         """A member's mailbox. It is made on first use, unless an administrator has made it already."""
-        try:
-            await self._context.consumer_info(self.subjects.stream, token(name))
-        except (errors.NotFoundError, nats.errors.NoRespondersError, errors.ServiceUnavailableError):
+        with suppress(nats.errors.NoRespondersError, errors.ServiceUnavailableError):
+            self._member = name if await self._consumer(name) else None
+        if not self._member:
             await self.provide([name])
         self._member = name
         pull = await self._context.pull_subscribe_bind(token(name), self.subjects.stream)
         return Mailbox(self, name, pull)
+
+    async def unblock(self, name: str) -> None:
+        """Replaces a consumer that waits for an acknowledgment of a message that it never delivers.
+
+        A broker that is killed can have removed an acknowledged message, and not yet have noted that in the
+        consumer. A new consumer takes up all that is left in the queue, in order, so nothing is lost.
+        """
+        with suppress(*_PASSING):
+            consumer = await self._consumer(name)
+            if consumer and consumer.num_ack_pending:
+                log.warning("the broker had jammed the mailbox of %s, which is now reopened", name)
+                await self._context.delete_consumer(self.subjects.stream, token(name))
+                await self._add_consumer(name)
 
     async def waiting(self, name: str) -> int:
         """How many messages a member has yet to acknowledge."""
@@ -201,6 +229,7 @@ class Mailbox:
         self._name = name
         self._pull = pull
         self._held: Msg | None = None
+        self._quiet_since = monotonic()
 
     async def take(self, seconds: float) -> Message | None:
         """The next message, or None if none comes in that time."""
@@ -208,7 +237,11 @@ class Mailbox:
             (self._held,) = await self._pull.fetch(1, timeout=max(seconds, 0.01))
         except _PASSING:
             await self._broker.check_outage()
+            if monotonic() > self._quiet_since + JAMMED:
+                await self._broker.unblock(self._name)
+                self._quiet_since = monotonic()
             return None
+        self._quiet_since = monotonic()
         try:
             return self._checked(self._held)
         except Fault as fault:

@@ -56,6 +56,8 @@ class Subjects:
         return [
             self.mail(member),
             f"$JS.API.CONSUMER.INFO.{self.stream}.{name}",
+            f"$JS.API.CONSUMER.CREATE.{self.stream}.{name}.{self.mail(hearer=member)}",
+            f"$JS.API.CONSUMER.DELETE.{self.stream}.{name}",
             f"$JS.API.CONSUMER.MSG.NEXT.{self.stream}.{name}",
             f"$JS.ACK.{self.stream}.{name}.>",
             f"$JS.API.STREAM.INFO.KV_{self.bucket}",
