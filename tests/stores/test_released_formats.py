@@ -41,3 +41,9 @@ def test_a_society_goes_on_with_its_mail_and_what_stands(sample, store):
     assert (decision.cycle, decision.primary.type) == (3, "refill")
     assert said == ["warning", "question", "assertion"]
     assert decision.speech[0]["about"] == [{"@id": "S1.e1"}]
+
+
+def test_an_outbox_keeps_its_origin_and_each_webhook_its_place(store):
+    outbox = pytest.importorskip("oat_asp.service.outbox")
+    with closing(outbox.Progress(store / "society.outbox", [], (2, 0))) as progress:
+        assert (progress.origin, progress.reached) == ("0123456789abcdef0123456789abcdef", {"Owner": (1, 0)})

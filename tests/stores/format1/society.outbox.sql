@@ -1,0 +1,8 @@
+PRAGMA application_id = 1868657775;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE origin (id TEXT NOT NULL);
+INSERT INTO "origin" VALUES('0123456789abcdef0123456789abcdef');
+CREATE TABLE progress (webhook TEXT PRIMARY KEY, major INTEGER NOT NULL, minor INTEGER NOT NULL);
+INSERT INTO "progress" VALUES('Owner',1,0);
+COMMIT;
