@@ -9,6 +9,7 @@ import signal
 import socket
 import sys
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from oat_asp.errors import Fault
@@ -18,7 +19,7 @@ from oat_asp.solver.program import Program, compile_program
 from oat_asp.solver.source import Source
 
 # Clingo never frees a symbol, so a worker that has grown by this share asks to be replaced.
-_GROWTH = 1.15
+_GROWTH = 1.3
 
 
 def outline(program: Program, _: None, consult: Any) -> Outline:
@@ -78,9 +79,16 @@ class Worker:
         self.calls += 1
         if self.calls % 200:
             return False
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        self.settled = peak if self.calls == 200 else self.settled
-        return peak > self.settled * _GROWTH
+        size = _resident()
+        self.settled = size if self.calls == 200 else self.settled
+        return size > self.settled * _GROWTH
+
+
+def _resident() -> int:
+    """On Linux the peak that getrusage gives starts at the parent's size, and would hide growth."""
+    if sys.platform == "linux":
+        return int(Path("/proc/self/statm").read_text().split()[1])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def main(descriptor: int) -> None:
