@@ -14,12 +14,12 @@ from pathlib import Path
 
 import click
 
-from oat_asp.checking.agents import check
-from oat_asp.checking.report import review
-from oat_asp.checking.statements import code, spans_at
 from oat_asp.shipped import EXAMPLES, example_names
 from oat_asp.solver.client import Solver
 from oat_asp.solver.source import read_sources
+from oat_asp.tools.check.agents import check
+from oat_asp.tools.check.report import review
+from oat_asp.tools.check.statements import code, spans_at
 
 
 def slips(text):

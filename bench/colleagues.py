@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from oat_asp.conversations import commitments, conversations
-from oat_asp.society.viewpoint import Viewpoint
+from oat_asp.runtime.society.viewpoint import Viewpoint
 from oat_asp.stream.store import Stream
 
 RULES = Path(__file__).resolve().with_name("colleague.lp")

@@ -17,8 +17,8 @@ from pathlib import Path
 import click
 
 from oat_asp import Agent
-from oat_asp.explain import why, why_not
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain import why, why_not
 
 SMALL = 1000
 EARLY = 700

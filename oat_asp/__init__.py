@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from oat_asp.errors import Fault
     from oat_asp.notation.situation import Situation
     from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
-    from oat_asp.society import Society, Speech
+    from oat_asp.runtime.society import Society, Speech
 
 __all__ = [
     "Agent",
@@ -32,8 +32,8 @@ _HOMES = {
     "Decision": "cycle.decision",
     "Fault": "errors",
     "Situation": "notation.situation",
-    "Society": "society",
-    "Speech": "society",
+    "Society": "runtime.society",
+    "Speech": "runtime.society",
 }
 
 if not TYPE_CHECKING:

@@ -17,9 +17,9 @@ from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
-from oat_asp.society.manifest import find_manifest
-from oat_asp.timing.measure import measure
-from oat_asp.timing.report import lines, ratios, read_saved
+from oat_asp.runtime.society.manifest import find_manifest
+from oat_asp.tools.bench.measure import measure
+from oat_asp.tools.bench.report import lines, ratios, read_saved
 
 
 @click.command("bench")

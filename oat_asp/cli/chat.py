@@ -8,18 +8,18 @@ from contextlib import ExitStack, closing
 import click
 
 from oat_asp.cli.console import at_terminal, piped_lines, show_commitments, typed_lines, waiting_time
+from oat_asp.cli.lint_on_load import vet, vet_society
 from oat_asp.cli.partners import AgentPartner, SocietyPartner, aside, last_words
-from oat_asp.cli.vetting import vet, vet_society
 from oat_asp.cli.views import FORMATS, write_line
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.errors import Fault
-from oat_asp.explain import why
 from oat_asp.language.tokens import check_utterance
 from oat_asp.notation.inputs import STANDARD_INPUT
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL
-from oat_asp.society import Society
-from oat_asp.society.manifest import find_manifest
+from oat_asp.runtime.society import Society
+from oat_asp.runtime.society.manifest import find_manifest
+from oat_asp.tools.explain import why
 
 Partner = AgentPartner | SocietyPartner
 

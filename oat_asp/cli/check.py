@@ -7,9 +7,9 @@ import sys
 
 import click
 
-from oat_asp.checking.agents import check
-from oat_asp.checking.report import lines_of
 from oat_asp.solver.client import start_worker
+from oat_asp.tools.check.agents import check
+from oat_asp.tools.check.report import lines_of
 
 
 @click.command("check")

@@ -23,5 +23,5 @@ def command(agent: str, file: str | None) -> None:
     if situation is None:
         raise Fault("this input holds no situation", paths[0])
     with closing(loop_of(Agent(agent))) as loop:
-        problem, consult, _ = loop.mind.pose(*loop.observe(situation))
+        problem, consult, _ = loop.reasoner.build_problem(*loop.observe(situation))
         write_line(loop.solver.call("oat_asp.solver.export:export", problem, consult))

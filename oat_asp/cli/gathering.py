@@ -11,16 +11,16 @@ from typing import Any
 import click
 
 from oat_asp.cli.console import show_commitments, waiting_time
+from oat_asp.cli.lint_on_load import vet_society
 from oat_asp.cli.transcript import Transcript
-from oat_asp.cli.vetting import vet_society
 from oat_asp.conversations import conversations
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import STANDARD_INPUT, read_lines
 from oat_asp.notation.safe import excerpt, printable
-from oat_asp.society import Manifest, Society
-from oat_asp.society.feeds import Feed
-from oat_asp.society.people import Person
-from oat_asp.society.scripts import Script, is_unplayed
+from oat_asp.runtime.society import Manifest, Society
+from oat_asp.runtime.society.feeds import Feed
+from oat_asp.runtime.society.people import Person
+from oat_asp.runtime.society.scripts import Script, is_unplayed
 from oat_asp.stream.store import Stream
 
 HELP = """\

@@ -10,12 +10,12 @@ import click
 from oat_asp.cli.asking import member_stores, range_options
 from oat_asp.cli.views import write_line
 from oat_asp.errors import Fault
-from oat_asp.explain.words import counted
-from oat_asp.inspector import Inspector, page
-from oat_asp.inspector.gathering import SECONDS
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.words import counted
+from oat_asp.tools.inspector import Inspector, page
+from oat_asp.tools.inspector.gathering import SECONDS
 
 _MARK = b'<meta name="generator" content="oat inspect">'
 

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 import click
 
 from oat_asp.errors import Fault
-from oat_asp.society.manifest import Manifest, read_manifest
-from oat_asp.society.remote.subjects import ADMIN, permissions
+from oat_asp.runtime.nats.subjects import ADMIN, permissions
+from oat_asp.runtime.society.manifest import Manifest, read_manifest
 
 
 def require_nats() -> None:
@@ -38,7 +38,7 @@ def command(society: str, url: str | None, replicas: int, show: bool) -> None:
 
 
 async def _provide(manifest: Manifest, url: str, replicas: int) -> dict[str, int]:
-    from oat_asp.society.remote.broker import Broker
+    from oat_asp.runtime.nats.broker import Broker
 
     async with Broker(manifest).connected(url, ADMIN) as broker:
         await broker.provide(list(manifest.members), replicas)

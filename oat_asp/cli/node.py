@@ -17,18 +17,18 @@ import click
 
 from oat_asp.cli.console import show_commitments, waiting_time
 from oat_asp.cli.gathering import HELP, assign, at_terminal, show_moves, speaker
+from oat_asp.cli.lint_on_load import vet
 from oat_asp.cli.transcript import Transcript
-from oat_asp.cli.vetting import vet
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import STANDARD_INPUT, read_lines
 from oat_asp.notation.safe import excerpt, printable
-from oat_asp.society import Manifest, Message, Tick
-from oat_asp.society.feeds import Feed
-from oat_asp.society.people import Person
-from oat_asp.society.post import open_folder
-from oat_asp.society.remote.broker import Broker
-from oat_asp.society.remote.members import RemotePerson, run_agent
-from oat_asp.society.resident import Resident
+from oat_asp.runtime.nats.broker import Broker
+from oat_asp.runtime.nats.members import RemotePerson, run_agent
+from oat_asp.runtime.society import Manifest, Message, Tick
+from oat_asp.runtime.society.feeds import Feed
+from oat_asp.runtime.society.message_log import open_folder
+from oat_asp.runtime.society.people import Person
+from oat_asp.runtime.society.resident import Resident
 
 _GLANCE = 0.05
 

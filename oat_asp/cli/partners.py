@@ -19,7 +19,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol, word
-from oat_asp.society import Society
+from oat_asp.runtime.society import Society
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
@@ -49,7 +49,7 @@ class AgentPartner:
         self._ahead = 0.0
         self._deeds = deeds
         self._doing: list[str] = []
-        loop.faculty("hearing")
+        loop.extension("hearing")
 
     def history(self) -> list[str]:
         acts = (entry.proposition for _, entry in self.loop.stream.of_type("speech_act", latest_first=True))

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from oat_asp.checking.agents import check
-from oat_asp.checking.report import lines_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
-from oat_asp.protocols.checking import check_protocols, shipped_protocols
-from oat_asp.protocols.drawing import as_dot, as_mermaid, as_text, flaw_text
+from oat_asp.tools.check.agents import check
+from oat_asp.tools.check.report import lines_of
+from oat_asp.tools.protocols.checking import check_protocols, shipped_protocols
+from oat_asp.tools.protocols.drawing import as_dot, as_mermaid, as_text, flaw_text
 
 _DRAWINGS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot}
 

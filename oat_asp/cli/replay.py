@@ -13,12 +13,12 @@ from oat_asp.cli.asking import format_option, member_option, member_stores, rang
 from oat_asp.cli.views import write_line
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
-from oat_asp.explain.replay import Replay
-from oat_asp.explain.words import counted
 from oat_asp.notation.safe import printable
-from oat_asp.society.manifest import find_manifest, read_manifest
+from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.replay import Replay
+from oat_asp.tools.explain.words import counted
 
 
 @click.command("replay")

@@ -8,21 +8,21 @@ from contextlib import closing
 import click
 from attrs import evolve
 
+from oat_asp.cli.lint_on_load import vet
 from oat_asp.cli.mailboxes import require_nats
 from oat_asp.cli.progress import progress
 from oat_asp.cli.sources import input_paths, situation_names, situations
-from oat_asp.cli.vetting import vet
 from oat_asp.cli.views import FORMATS, View
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.misfits import Misfits
+from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
-from oat_asp.society.manifest import find_manifest, read_manifest
+from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 
 
 @click.command("run")
@@ -97,10 +97,10 @@ def command(
     ):
         vet(loop)
         loop.reserved = situation_names(paths)
-        view, misfits = View(form, write), Misfits(loop)
+        view, schema_warnings = View(form, write), SchemaWarnings(loop)
         try:
             for situation in situations(paths, loop.settings.tick):
-                for cause in misfits.among(situation):
+                for cause in schema_warnings.among(situation):
                     click.echo(
                         printable(str(Fault(f"warning: {cause}", situation.file, situation.line))), err=True
                     )

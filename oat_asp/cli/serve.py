@@ -11,7 +11,7 @@ import click
 from oat_asp.errors import Fault
 
 if TYPE_CHECKING:
-    from oat_asp.service.host import Host
+    from oat_asp.service.host import Runtime
 
 _EXTRA = ("starlette", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -55,8 +55,8 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
     """
     if not all(map(find_spec, _EXTRA)):
         raise Fault("oat serve needs the serve extra; in the project's folder, run: pip install '.[serve]'")
+    from oat_asp.runtime.society import find_manifest
     from oat_asp.service.server import Options, serve
-    from oat_asp.society import find_manifest
 
     if options["key"] and not options["certificate"]:
         raise click.UsageError("--tls-key needs --tls-cert.")
@@ -65,11 +65,11 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
     serve(agent, Options(**options), _vet, tick=tick)
 
 
-def _vet(host: Host) -> None:
-    from oat_asp.cli.vetting import vet, vet_society
-    from oat_asp.service.company import Company
+def _vet(host: Runtime) -> None:
+    from oat_asp.cli.lint_on_load import vet, vet_society
+    from oat_asp.service.company import SocietyRuntime
 
-    if isinstance(host, Company):
+    if isinstance(host, SocietyRuntime):
         vet_society(host.society)
     else:
         vet(*host.loops.values())

@@ -7,15 +7,14 @@ from pathlib import Path
 
 import click
 
+from oat_asp.asp.terms import show
 from oat_asp.cli.views import write_line
-from oat_asp.cycle.lowering import Lowering
-from oat_asp.explain.finding import find_proposition
+from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members, word
 from oat_asp.solver.client import Solver
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.source import Source
-from oat_asp.solver.terms import show
 from oat_asp.stories.composing import KINDS, compose
 from oat_asp.stories.episode import Recollector
 from oat_asp.stories.files import story_text
@@ -23,6 +22,7 @@ from oat_asp.stories.form import SELF, Story
 from oat_asp.stories.prose import prose
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.finding import find_proposition
 
 
 @click.command("story")
@@ -68,16 +68,16 @@ def _subject(stream: Stream, given: str) -> str:
 
 
 def _as_rules(story: Story) -> Iterator[str]:
-    lowering = Lowering(Schema(), lambda reference: reference.id)
+    to_terms = ToTerms(Schema(), lambda reference: reference.id)
 
     def text(rule: Proposition, role: str) -> str:
         value = rule.get(role)
-        return "none" if value is None else show(lowering.term(value))
+        return "none" if value is None else show(to_terms.term(value))
 
     rules = [event.proposition for event in story.events if event.proposition.type == "generalisation"]
     for number, rule in enumerate(rules, 1):
         body = [f"action_sort(Action, {text(rule, 'sort')})"]
-        body += [f"feature({show(lowering.term(each))}, _)" for each in members(rule.get("features"))]
+        body += [f"feature({show(to_terms.term(each))}, _)" for each in members(rule.get("features"))]
         cell = ", ".join(text(rule, role) for role in ("entity", "horizon", "delta"))
         yield f"% support {text(rule, 'support')}, exceptions {text(rule, 'exceptions')}"
         yield f"effect(Action, {cell}, generalisation({number})) :- {', '.join(body)}."

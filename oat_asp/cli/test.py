@@ -10,10 +10,10 @@ import click
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_lines
 from oat_asp.notation.safe import printable
-from oat_asp.scenarios.coverage import Coverage
-from oat_asp.scenarios.runner import find_scenarios, play
-from oat_asp.scenarios.script import SUFFIX, read_scenarios
 from oat_asp.solver.client import start_worker
+from oat_asp.tools.scenarios.coverage import Coverage
+from oat_asp.tools.scenarios.runner import find_scenarios, play
+from oat_asp.tools.scenarios.script import SUFFIX, read_scenarios
 
 
 @click.command("test")

@@ -11,7 +11,7 @@ from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
-from oat_asp.society import Message, Tick
+from oat_asp.runtime.society import Message, Tick
 
 
 class Transcript:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from oat_asp.cli.asking import format_option, member_option, open_one, tell
-from oat_asp.explain.account import DEPTH, LIMIT, why
+from oat_asp.tools.explain.account import DEPTH, LIMIT, why
 
 
 @click.command("why")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from oat_asp.cli.asking import format_option, member_option, open_one, tell
-from oat_asp.explain.absence import SEARCH_SECONDS, why_not
+from oat_asp.tools.explain.absence import SEARCH_SECONDS, why_not
 
 
 @click.command("why-not")

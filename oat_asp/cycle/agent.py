@@ -12,7 +12,7 @@ from attrs import evolve
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.plugs import Effector, Sensor, check_plug, run_setup
+from oat_asp.cycle.plugins import Effector, Sensor, check_plugin, run_setup
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import situation_from_json
 from oat_asp.notation.parser import parse
@@ -64,7 +64,7 @@ class Agent:
 
         On a continued store it is first shown the input of the last `warm_up` cycles.
         """
-        check_plug(sensor, "a sensor", "situation")
+        check_plugin(sensor, "a sensor", "situation")
         self._loop.add_sensor(sensor, warm_up)
 
     def history(self, type: str) -> Iterator[tuple[float, Proposition]]:
@@ -77,7 +77,7 @@ class Agent:
 
         What it returns or raises is perceived next cycle, as `action_result`.
         """
-        check_plug(effector, "an effector", "action")
+        check_plugin(effector, "an effector", "action")
         self._loop.effectors[action_type] = effector
 
     def close(self) -> None:

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from oat_asp.cycle.lowering import Lowering
+from oat_asp.asp.terms import NONE, Term, Var, show, signature, unify
+from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.naming import fresh_names
-from oat_asp.cycle.raising import Raising
 from oat_asp.cycle.sensing import Sensing
+from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles, references
 from oat_asp.solver.exchange import Answer, Outline
-from oat_asp.solver.terms import NONE, Term, Var, show, signature, unify
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 
 
@@ -36,7 +36,7 @@ class Derived:
         self.names: dict[Term, Handle] = {
             name: self.slots[id] for name, id in answer.atoms.get("_oat_same", ())
         }
-        self.raising = Raising(outline.schema, self._members)
+        self.from_terms = FromTerms(outline.schema, self._members)
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
         self._lost: dict[Handle, Handle] = {}
 
@@ -97,7 +97,7 @@ class Derived:
         return ordered
 
     def _proposition(self, atom: Term) -> Proposition:
-        return self.raising.proposition((atom[0], *map(self.open, atom[2:])))
+        return self.from_terms.proposition((atom[0], *map(self.open, atom[2:])))
 
     def _members(self, handle: OpenTerm) -> Sequence[OpenTerm] | None:
         if self._sets is None:
@@ -151,7 +151,7 @@ class Derived:
         self.names |= provisional
         schema, memory = self.outline.schema, self.memory
         known = {handle.label: handle for handle in provisional.values()}
-        lowering = Lowering(schema, lambda ref: known.get(ref.id) or memory.handle(ref), own=True)
+        to_terms = ToTerms(schema, lambda ref: known.get(ref.id) or memory.handle(ref), own=True)
         size = 0 if any(atom[0] in schema.standing for _, atom in derived) else len(derived)
         while size != len(derived):
             size, self._sets = len(derived), None
@@ -165,7 +165,7 @@ class Derived:
             }
             for _, atom in derived:
                 if atom[0] in schema.standing:
-                    roles = (atom[0], *lowering.roles(self._proposition(atom)))
+                    roles = (atom[0], *to_terms.roles(self._proposition(atom)))
                     old, new = provisional[atom[1]], same.setdefault(roles, provisional[atom[1]])
                     if new != old:
                         self.names = {name: new if id == old else id for name, id in self.names.items()}

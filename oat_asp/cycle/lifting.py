@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 
+from oat_asp.asp.terms import Term, show
 from oat_asp.cycle.derived import Derived
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.naming import fresh_names
@@ -12,7 +13,6 @@ from oat_asp.cycle.sensing import Sensing
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 from oat_asp.solver.exchange import Answer, Outline
-from oat_asp.solver.terms import Term, show
 from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
 
 _SELF = Symbol("Self")
@@ -33,7 +33,7 @@ def lift(cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline
     cycle.reports = [tuple(map(opened, atom)) for atom in answer.reports]
     for critic, action in answer.vetoes:
         name = critic if type(critic) is str else show(critic)
-        cycle.vetoes.append(Veto(name, derived.raising.proposition(opened(action)), opened(action)))
+        cycle.vetoes.append(Veto(name, derived.from_terms.proposition(opened(action)), opened(action)))
     _Choice(cycle, answer, derived, memory).lift()
 
 
@@ -76,7 +76,7 @@ class _Choice:
         found = []
         for name, (term, worth) in zip(fresh_names("o", self.taken), self.answer.options, strict=False):
             opened = self.derived.open(term)
-            roles = [("action", self.derived.raising.proposition(opened)), ("worth", points(worth))]
+            roles = [("action", self.derived.from_terms.proposition(opened)), ("worth", points(worth))]
             found.append(self._add("action_option", [*roles], name, "option", "decide", opened))
         return found
 
@@ -100,8 +100,8 @@ class _Choice:
         )
 
     def _action(self, term: Term, decision: Ref) -> Proposition:
-        opened, value = self.derived.open, self.derived.raising.value
-        action = self.derived.raising.proposition(opened(term))
+        opened, value = self.derived.open, self.derived.from_terms.value
+        action = self.derived.from_terms.proposition(opened(term))
         about = self._told(term, "about")
         grounds = [
             Ref(handle.label) for handle in sorted({h for each in about for h in ids_in(opened(each))})

@@ -13,10 +13,10 @@ from attrs import astuple, evolve
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.echo import Echoes
-from oat_asp.cycle.faculty import Faculty, is_unheard, load_faculty
-from oat_asp.cycle.mind import Mind
+from oat_asp.cycle.extension import Extension, is_unheard, load_extension
 from oat_asp.cycle.naming import admit, open_cycle
-from oat_asp.cycle.plugs import Effector, Sensor, perform, read_sensor, results
+from oat_asp.cycle.plugins import Effector, Sensor, perform, read_sensor, results
+from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.cycle.settings import find_agent, read_settings
 from oat_asp.notation.situation import Situation
 from oat_asp.solver.client import Solver, start_worker
@@ -60,15 +60,15 @@ class Loop:
         self.stream.add_revision(
             self.solver.revision, str(self.path.resolve()), map(astuple, self.solver.sources)
         )
-        self.mind = Mind(self.solver, self.stream, self.settings, warn=self.warnings.append)
+        self.reasoner = Reasoner(self.solver, self.stream, self.settings, warn=self.warnings.append)
         self.echoes = Echoes()
-        wanted = set(self.schema.faculties)
+        wanted = set(self.schema.extensions)
         if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
             wanted.add("language_model")
-        self._attached = {name: load_faculty(name, self) for name in sorted(wanted)}
-        self.faculties = list(self._attached.values())
+        self._attached = {name: load_extension(name, self) for name in sorted(wanted)}
+        self.extensions = list(self._attached.values())
         if ("told", 2) in self.solver.outline.senses.read:
-            self.faculty("stories")
+            self.extension("stories")
 
     @contextmanager
     def reloading(self) -> Iterator[None]:
@@ -86,7 +86,7 @@ class Loop:
 
     @property
     def previous(self) -> Cycle | None:
-        return self.mind.memory.previous
+        return self.reasoner.memory.previous
 
     def cycle(
         self, situation: Situation, notes: Mapping[str, str] | None = None, came: float | None = None
@@ -102,17 +102,17 @@ class Loop:
             # Observe: percepts, sensors and internal sensing.
             cycle, seen = self.observe(situation)
             # Orient and Decide: the rules.
-            self.mind.think(cycle, seen, came)
-            if forgetful and not self.faculties:
+            self.reasoner.think(cycle, seen, came)
+            if forgetful and not self.extensions:
                 self.echoes.learn(cycle)
-        for faculty in self.faculties:
-            faculty.conclude(cycle)
-            notes = {**(notes or {}), **faculty.notes(cycle)}
+        for extension in self.extensions:
+            extension.conclude(cycle)
+            notes = {**(notes or {}), **extension.notes(cycle)}
         # Act: the choice is committed before any effector runs.
         acted = [action for action in cycle.actions if action.type in self.effectors]
         cycle.dispatched = [str(action.id) for action in acted]
         self.stream.append(cycle, notes, echo.packed(cycle) if echo else None)
-        self.mind.memory.remember(cycle)
+        self.reasoner.memory.remember(cycle)
         for action in acted:
             outcome = perform(self.effectors[action.type], action)
             self.stream.add_outcome(str(action.id), outcome)
@@ -132,14 +132,14 @@ class Loop:
             if added := read_sensor(sensor, seen):
                 seen = evolve(seen, propositions=seen.propositions + added)
         if "hearing" not in self._attached and any(map(is_unheard, seen.propositions)):
-            self.faculty("hearing")
-        for faculty in self.faculties:
-            seen = faculty.perceive(seen)
-        inner = [*results(previous, self.stream), *(each for f in self.faculties for each in f.sense())]
+            self.extension("hearing")
+        for extension in self.extensions:
+            seen = extension.perceive(seen)
+        inner = [*results(previous, self.stream), *(each for f in self.extensions for each in f.sense())]
         self.warnings += admit(cycle, seen, inner, self.stream)
-        self.mind.memory.current = cycle
-        for faculty in self.faculties:
-            faculty.prepare(cycle)
+        self.reasoner.memory.current = cycle
+        for extension in self.extensions:
+            extension.prepare(cycle)
         return cycle, seen
 
     def _open(self, raw: Situation) -> Cycle:
@@ -151,14 +151,14 @@ class Loop:
         """Whether the next cycle will follow from its input alone, so that it may echo an earlier one."""
         acted = self.previous and self.previous.dispatched
         return self.settings.fast and not (
-            self.mind.memory.matters or self.sensors or self.faculties or acted
+            self.reasoner.memory.matters or self.sensors or self.extensions or acted
         )
 
-    def faculty(self, name: str) -> Faculty:
+    def extension(self, name: str) -> Extension:
         """The faculty of this name, attached now if the rules did not ask for it."""
         if name not in self._attached:
-            self._attached[name] = load_faculty(name, self)
-            self.faculties.insert(0, self._attached[name])
+            self._attached[name] = load_extension(name, self)
+            self.extensions.insert(0, self._attached[name])
         return self._attached[name]
 
     def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:

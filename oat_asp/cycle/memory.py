@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 
 from attrs import define
 
-from oat_asp.cycle.lowering import Lowering
+from oat_asp.asp.terms import unify
 from oat_asp.cycle.slots import handles_in
+from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Ref, members, references
 from oat_asp.solver.exchange import Outline
-from oat_asp.solver.terms import unify
 from oat_asp.solver.vocabulary import CONTEXT
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
@@ -59,8 +59,8 @@ class Memory:
         self.standing: dict[str, Standing] = {}
         self.previous = stream.cycle(after)
         self.current: Cycle | None = None
-        self.percepts = Lowering(self.schema, self.handle)
-        self.own = Lowering(self.schema, self.handle, own=True)
+        self.percepts = ToTerms(self.schema, self.handle)
+        self.own = ToTerms(self.schema, self.handle, own=True)
         self.derivable = {head[0] for rule in outline.derivers for head in rule.heads()}
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
@@ -97,8 +97,8 @@ class Memory:
         elif kind not in self.schema.types or own_record or forged:
             return None
         else:
-            lowering = self.own if entry.kind == "derived" else self.percepts
-            atom = lowering.atom(entry.proposition, cycle.handle(place))
+            to_terms = self.own if entry.kind == "derived" else self.percepts
+            atom = to_terms.atom(entry.proposition, cycle.handle(place))
         return Sensed(entry, atom[1], cycle.situation, cycle.time, atom, handles_in(atom[2:], []))
 
     def recall(self, id: str) -> Sensed | None:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
+from oat_asp.asp.terms import LARGEST, Term, is_constant
 from oat_asp.cycle.memory import Memory, Sensed, situation_handle
 from oat_asp.cycle.naming import place
 from oat_asp.cycle.slots import Slots, handles_in
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import references
-from oat_asp.solver.terms import LARGEST, Term, is_constant
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from oat_asp.solver.terms import Term
+from oat_asp.asp.terms import Term
 from oat_asp.stream.record import Handle, OpenTerm
 
 _NAMES = {kind: f"_oat_{kind}" for kind in ("id", "situation", "lost", "set")}

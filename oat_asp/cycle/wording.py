@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 
+from oat_asp.asp.terms import Term
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
-from oat_asp.solver.terms import Term
 
 FIELD = re.compile(r"\{\{|\}\}|\{([\w.]+)(?::(words))?\}")
 _OPTIONAL = re.compile(r"(?<!\{)\{\?((?:[^{}]|\{[^{}]*\})*)\}")

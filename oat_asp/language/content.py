@@ -13,7 +13,7 @@ from oat_asp.language.matching import Filling, Fit, Matcher
 from oat_asp.language.times import read_time
 from oat_asp.language.tokens import plain_words
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Pattern, Role, Slot, Words
+from oat_asp.language.words import Pattern, PatternRole, Slot, Words
 from oat_asp.notation.values import Proposition, Symbol, Value, leaves
 
 MAX_CONTENTS = 5
@@ -161,7 +161,7 @@ class ContentReader:
             for name, role in declared.items():
                 if role.required and name not in roles:
                     roles[name] = self._ask(Slot(name, role.kind))
-            ordered = {**dict.fromkeys(declared, Role()), **roles}
+            ordered = {**dict.fromkeys(declared, PatternRole()), **roles}
             return Proposition(
                 proposition.type, tuple((name, roles[name]) for name in ordered if name in roles)
             )

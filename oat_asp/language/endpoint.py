@@ -29,7 +29,7 @@ class Unreachable(Unusable):
 
 
 @frozen
-class Endpoint:
+class ModelEndpoint:
     """`interpret` is `unclear`, `always` or `never`. `timeout` bounds a whole request, in seconds."""
 
     url: str = ""
@@ -39,7 +39,7 @@ class Endpoint:
     reflect: bool = False
 
     @classmethod
-    def read(cls, table: Mapping[str, Any]) -> Endpoint | None:
+    def read(cls, table: Mapping[str, Any]) -> ModelEndpoint | None:
         """The `[language_model]` settings, under the environment's. With no address there is no model."""
         if unknown := sorted(table.keys() - fields_dict(cls).keys()):
             known = ", ".join(fields_dict(cls))

@@ -24,7 +24,7 @@ MOVES = (
 
 
 @frozen
-class Finding:
+class ForceMatch:
     """A construction that shows a force. `start` and `end` count tokens, and `clause_end` ends its clause."""
 
     rule: str
@@ -44,7 +44,7 @@ class Finding:
         return kind if kind in MOVES else self.force
 
 
-def find_forces(tokens: Sequence[Token]) -> list[Finding]:
+def find_forces(tokens: Sequence[Token]) -> list[ForceMatch]:
     """Every force that the utterance shows, the most salient first. A mere fragment shows none."""
     line = as_line(tokens)
     clauses = [node for node in _parser().parse(line).children if isinstance(node, lark.Tree)]
@@ -64,7 +64,7 @@ def find_urgency(tokens: Sequence[Token]) -> tuple[str, set[int]]:
     return (levels[0] if levels else "normal"), places
 
 
-def _findings(clause: lark.Tree[lark.Token], line: str) -> Iterator[Finding]:
+def _findings(clause: lark.Tree[lark.Token], line: str) -> Iterator[ForceMatch]:
     def index(position: int | None) -> int:
         return line.count(" ", 0, position)
 
@@ -76,7 +76,7 @@ def _findings(clause: lark.Tree[lark.Token], line: str) -> Iterator[Finding]:
             continue
         (cue,) = node.scan_values(lambda value: True)
         span = index(cue.start_pos), index(cue.end_pos), index(words[-1].end_pos)
-        yield Finding(str(node.data), _salience()[node.data], *span)
+        yield ForceMatch(str(node.data), _salience()[node.data], *span)
 
 
 @cache

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from oat_asp.language.tokens import BREAKS, listed, plain_words, read_number
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Choice, Element, Slot, Whole, Words, literals
+from oat_asp.language.words import Alternatives, Element, Slot, Whole, Words, literals
 from oat_asp.notation.values import SetOf, Symbol, Value, word
 
 LONGEST = {"name": 5, "set": 30, "text": 60}
@@ -51,7 +51,7 @@ class Matcher:
     words: Words
     cuts: frozenset[int] = frozenset()
 
-    def fits(self, shape: Choice) -> list[Fit]:
+    def fits(self, shape: Alternatives) -> list[Fit]:
         """The best fits that do not overlap."""
         starts = [Fit(place, place) for place in range(len(self.said.tokens))]
         chosen: list[Fit] = []
@@ -90,7 +90,9 @@ class Matcher:
 
     def numbers(self, kind: str) -> list[Value]:
         """The numbers of this kind that the utterance holds anywhere."""
-        values = (self.value(kind, fit.start, fit.end) for fit in self.fits(Choice(((Slot("", kind),),))))
+        values = (
+            self.value(kind, fit.start, fit.end) for fit in self.fits(Alternatives(((Slot("", kind),),)))
+        )
         return [value for value in values if value is not None]
 
     def is_name(self, places: Sequence[int]) -> bool:
@@ -107,7 +109,7 @@ class Matcher:
         return word(typed if re.fullmatch(r"\S*[\d#]\S*", typed) else "_".join(typed.lower().split()))
 
     def _advance(self, fits: Sequence[Fit], element: Element) -> list[Fit]:
-        if isinstance(element, Choice):
+        if isinstance(element, Alternatives):
             moved = [fit for sequence in element.sequences for fit in self._follow(fits, sequence)]
         elif isinstance(element, Whole):
             whole = self.said.whole() == element.words

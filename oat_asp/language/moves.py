@@ -13,7 +13,7 @@ from attrs import evolve
 
 from oat_asp.conversations import Move
 from oat_asp.language.doubt import Doubt, Unsure
-from oat_asp.language.force import Finding
+from oat_asp.language.force import ForceMatch
 from oat_asp.language.tokens import BREAKS, listed
 from oat_asp.language.understanding import Heard, as_words, own_force, understand
 from oat_asp.language.utterance import Utterance
@@ -148,7 +148,7 @@ def _deferring(said: Utterance) -> set[int]:
     return found
 
 
-def _stated(said: Utterance, findings: list[Finding], moves: Collection[str]) -> list[Finding]:
+def _stated(said: Utterance, findings: list[ForceMatch], moves: Collection[str]) -> list[ForceMatch]:
     """The findings without a question that makes no move itself, and only rounds off words that make one."""
     if not findings or findings[0].force != "question" or _nearest("question", moves):
         return findings
@@ -161,7 +161,7 @@ def _stated(said: Utterance, findings: list[Finding], moves: Collection[str]) ->
     return changes or findings
 
 
-def _unnamed_change(said: Utterance, findings: list[Finding], meant: list[str | None]) -> str | None:
+def _unnamed_change(said: Utterance, findings: list[ForceMatch], meant: list[str | None]) -> str | None:
     """The assent before an order that names no change, as in "Okay, use that one", which may mean either."""
     if not findings or findings[0].rule != "request_order":
         return None
@@ -172,7 +172,7 @@ def _unnamed_change(said: Utterance, findings: list[Finding], meant: list[str | 
 
 
 def _assent(
-    said: Utterance, findings: list[Finding], assent: str, meant: list[str | None], moves: Collection[str]
+    said: Utterance, findings: list[ForceMatch], assent: str, meant: list[str | None], moves: Collection[str]
 ) -> str | None:
     """An assent stands only if nothing else in the line pulls against it."""
     against: list[str | None] = [move for move in meant if move and move != assent]
@@ -199,7 +199,7 @@ def _assent(
     raise Unsure(Doubt("ambiguous", options=(assent, against[0])))
 
 
-def _only_acknowledges(said: Utterance, findings: list[Finding]) -> bool:
+def _only_acknowledges(said: Utterance, findings: list[ForceMatch]) -> bool:
     """Whether a mild word only leads into some other matter, as in "great, another outage"."""
     if any(finding.rule != "accept_mild" for finding in findings):
         return False
@@ -208,7 +208,7 @@ def _only_acknowledges(said: Utterance, findings: list[Finding]) -> bool:
     return bool(findings and named - set(_table()["approving"].split()))
 
 
-def _is_courtesy(finding: Finding) -> bool:
+def _is_courtesy(finding: ForceMatch) -> bool:
     return finding.force in _COURTESIES or finding.rule in _COURTESIES
 
 

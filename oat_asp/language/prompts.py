@@ -11,12 +11,12 @@ from typing import Any
 from attrs import evolve, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.language.endpoint import Endpoint, Unusable
+from oat_asp.language.endpoint import ModelEndpoint, Unusable
 from oat_asp.language.force import FORCES
 from oat_asp.language.matching import Matcher
 from oat_asp.language.tokens import check_utterance
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Pattern, Role, Words
+from oat_asp.language.words import Pattern, PatternRole, Words
 from oat_asp.notation.brief import brief
 from oat_asp.notation.jsonform import load_json
 from oat_asp.notation.safe import excerpt
@@ -52,7 +52,7 @@ class Interpretation:
 class Interpreter:
     """Asks a model what an utterance means, in terms of the `offered` types."""
 
-    endpoint: Endpoint
+    endpoint: ModelEndpoint
     words: Words
     offered: Sequence[str]
 
@@ -95,7 +95,7 @@ class Interpreter:
             properties = {"@type": {"const": name}} | {role: of(role, each) for role, each in roles.items()}
             return closed(properties, ["@type", *(role for role, each in roles.items() if each.required)])
 
-        def of(name: str, role: Role) -> dict[str, Any]:
+        def of(name: str, role: PatternRole) -> dict[str, Any]:
             if role.kind in ("number", "decimal"):
                 return {"type": "integer" if role.kind == "number" else "number"}
             one = {"enum": self._listed(name)} if self._listed(name) else {"type": "string"}
@@ -130,7 +130,7 @@ class Interpreter:
         )
         return Proposition(str(name), tuple(values))
 
-    def _value(self, name: str, role: Role, found: object, text: str) -> Value:
+    def _value(self, name: str, role: PatternRole, found: object, text: str) -> Value:
         """A value of the role's kind. A free name must be words that the speaker used, so none is made up."""
         wrong = Unusable(f"{excerpt(str(found))} cannot be the {name}")
         if role.kind == "set" and isinstance(found, list):
@@ -162,7 +162,7 @@ def _example(pattern: Pattern) -> str:
     return f'"{said}"' + "".join(f" ({role}: {brief(value)})" for role, value in pattern.settings)
 
 
-def reflect(endpoint: Endpoint, cycle_text: str) -> str:
+def reflect(endpoint: ModelEndpoint, cycle_text: str) -> str:
     """One sentence on a cycle, which is given in sentences."""
     text = " ".join(endpoint.complete([("system", _REFLECT), ("user", cycle_text[:MAX_CYCLE_TEXT])]).split())
     sentence = re.split(r"(?<=[.!?]) ", text, maxsplit=1)[0]

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from oat_asp.language.content import Content, ContentReader
 from oat_asp.language.doubt import Answers, Doubt, Unsure
-from oat_asp.language.force import Finding
+from oat_asp.language.force import ForceMatch
 from oat_asp.language.matching import Matcher
 from oat_asp.language.times import TimeSaid, read_time
 from oat_asp.language.tokens import BREAKS, listed, lists
@@ -174,7 +174,7 @@ def _shares(said: Utterance, contents: Sequence[Content]) -> list[range]:
 
 
 def _local_force(said: Utterance, content: Content, otherwise: str) -> str:
-    def covers(finding: Finding) -> bool:
+    def covers(finding: ForceMatch) -> bool:
         return finding.start <= content.start < finding.clause_end
 
     return next((finding.force for finding in said.findings if covers(finding)), otherwise)

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from attrs import frozen
 
-from oat_asp.language.force import Finding, find_forces, find_urgency
+from oat_asp.language.force import ForceMatch, find_forces, find_urgency
 from oat_asp.language.times import Mention, find_times
 from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, source, stems, tokenize
 
@@ -18,7 +18,7 @@ class Utterance:
     text: str
     tokens: list[Token]
     stems: list[str]
-    findings: list[Finding]
+    findings: list[ForceMatch]
     times: list[Mention]
     urgency: str
     asides: frozenset[int]

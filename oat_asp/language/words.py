@@ -28,7 +28,7 @@ _OPTIONAL = re.compile(r"\{\?((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 @frozen
-class Role:
+class PatternRole:
     """A declared role. Rules cannot see a proposition that lacks a `required` one."""
 
     kind: str = "name"
@@ -49,21 +49,21 @@ class Whole:
 
 
 @frozen
-class Choice:
+class Alternatives:
     """Any one of several sequences. An empty one makes the choice optional."""
 
     sequences: tuple[tuple[Element, ...], ...]
 
 
-Element: TypeAlias = "str | Slot | Whole | Choice"
-Types: TypeAlias = Mapping[str, Mapping[str, Role]]
+Element: TypeAlias = "str | Slot | Whole | Alternatives"
+Types: TypeAlias = Mapping[str, Mapping[str, PatternRole]]
 
 
 @frozen
 class Pattern:
     """Words that mean a content `type` with `settings`, a `force`, or both. Else they name a value."""
 
-    shape: Choice
+    shape: Alternatives
     type: str | None = None
     settings: tuple[tuple[str, Value], ...] = ()
     force: str | None = None
@@ -92,7 +92,7 @@ class Words:
         patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in phrases)
         return evolve(self, patterns=(*self.patterns, *filter(None, patterns)))
 
-    def values(self, role: str) -> list[tuple[Value, Choice]]:
+    def values(self, role: str) -> list[tuple[Value, Alternatives]]:
         """The values listed for a role, each with its names. A role with none takes any name."""
         named = (pattern for pattern in self.patterns if not pattern.type and not pattern.force)
         return [(value, pattern.shape) for pattern in named for key, value in pattern.settings if key == role]
@@ -142,7 +142,7 @@ def _read_line(line: str, types: Types | None) -> Pattern:
     if _may_be_wordless(shape):
         raise Fault("each way to say it needs a word that is not optional, a slot, or a filler such as `the`")
     if name is None and settings and isinstance(value := settings[0][1], Symbol):
-        shape = Choice((*shape.sequences, literals(value.name), literals(plain_words(value.name))))
+        shape = Alternatives((*shape.sequences, literals(value.name), literals(plain_words(value.name))))
     return Pattern(shape, name, settings, force, written=line.partition(":")[2].strip())
 
 
@@ -151,13 +151,13 @@ class _Shaper:
     """Turns the parsed patterns of one line into elements, checking each slot."""
 
     type: str | None
-    roles: Mapping[str, Role] | None
+    roles: Mapping[str, PatternRole] | None
     names_value: bool
 
-    def choice(self, node: lark.Tree[Any], depth: int) -> Choice:
+    def choice(self, node: lark.Tree[Any], depth: int) -> Alternatives:
         if depth > MAX_NESTING:
             raise Fault(f"brackets may nest {MAX_NESTING} deep")
-        return Choice(
+        return Alternatives(
             tuple(
                 tuple(element for part in sequence.children for element in self.elements(part, depth))
                 for sequence in node.children
@@ -177,11 +177,11 @@ class _Shaper:
         if node.data == "choice":
             return (self.choice(node, depth + 1),)
         if node.data == "optional":
-            return (Choice((*self.choice(first, depth + 1).sequences, ())),)
+            return (Alternatives((*self.choice(first, depth + 1).sequences, ())),)
         if self.type is None:
             raise Fault(f"{{{first}}} has no content type to belong to")
         role = (
-            Role()
+            PatternRole()
             if self.roles is None
             else self.roles[_known(str(first), self.roles, f"a role of {self.type}")]
         )
@@ -210,12 +210,12 @@ def _misspelt(role: str, types: Types) -> str | None:
 
 
 def _may_be_wordless(element: Element) -> bool:
-    if isinstance(element, Choice):
+    if isinstance(element, Alternatives):
         return any(all(map(_may_be_wordless, sequence)) for sequence in element.sequences)
     return isinstance(element, Slot)
 
 
-def _from_phrase(name: str, template: str, roles: Mapping[str, Role]) -> Pattern | None:
+def _from_phrase(name: str, template: str, roles: Mapping[str, PatternRole]) -> Pattern | None:
     def elements(text: str) -> Iterator[Element]:
         for index, part in enumerate(_FIELD.split(text)):
             if index % 2 == 0:
@@ -227,10 +227,10 @@ def _from_phrase(name: str, template: str, roles: Mapping[str, Role]) -> Pattern
         return None
     sequence: list[Element] = []
     for index, part in enumerate(_OPTIONAL.split(template)):
-        sequence += [Choice((tuple(elements(part)), ()))] if index % 2 else elements(part)
+        sequence += [Alternatives((tuple(elements(part)), ()))] if index % 2 else elements(part)
     common = set(literals(" ".join(listed("light") | listed("not_names"))))
     if any(isinstance(element, str) and element not in common for element in sequence):
-        return Pattern(Choice((tuple(sequence),)), name, is_phrase=True)
+        return Pattern(Alternatives((tuple(sequence),)), name, is_phrase=True)
     return None
 
 

@@ -15,7 +15,7 @@ from oat_asp.cycle.settings import read_toml
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL
-from oat_asp.service.refusals import Refusal
+from oat_asp.service.errors import HTTPError
 
 RIGHTS = ("speak", "perceive", "inspect", "reload")
 SHORTEST_TOKEN = 16
@@ -36,13 +36,13 @@ class Caller:
 
     def require(self, right: str) -> None:
         if right not in self.rights:
-            raise Refusal(403, f'the token of {self.name} may not {right}; add "{right}" to its `may`')
+            raise HTTPError(403, f'the token of {self.name} may not {right}; add "{right}" to its `may`')
 
     def speaking_as(self, claimed: str | None) -> str | None:
         """Who speaks, when the request names that speaker or none."""
         self.require("speak")
         if self.name and claimed not in (None, self.name):
-            raise Refusal(403, f"this token speaks only as {self.name}, not as {excerpt(str(claimed))}")
+            raise HTTPError(403, f"this token speaks only as {self.name}, not as {excerpt(str(claimed))}")
         return claimed or self.name
 
     def looking_at(self, member: str | None) -> str | None:
@@ -55,7 +55,7 @@ class Caller:
 _ANYONE = Caller()
 
 
-class Gate:
+class Authenticator:
     """`tokens` has each caller under the digest of its token, so a lookup's timing tells nothing."""
 
     def __init__(self, tokens: Mapping[bytes, Caller] | None = None) -> None:
@@ -66,23 +66,23 @@ class Gate:
         host = headers.get(b"host", b"")
         if self.tokens is None and not _names_loopback(host):
             cause = f'with no tokens the Host must be localhost or a loopback address, not "{_shown(host)}"'
-            raise Refusal(403, cause)
+            raise HTTPError(403, cause)
         origin = headers.get(b"origin")
         if origin is not None and origin not in (b"http://" + host, b"https://" + host):
-            raise Refusal(403, f'a page from "{_shown(origin)}" may not use this service')
+            raise HTTPError(403, f'a page from "{_shown(origin)}" may not use this service')
         own = headers.get(b"sec-fetch-site", b"none") in (b"none", b"same-origin")
         if not own and not (page and headers.get(b"sec-fetch-dest") == b"document"):
-            raise Refusal(403, "another site's page may not use this service")
+            raise HTTPError(403, "another site's page may not use this service")
 
     def caller(self, headers: Headers) -> Caller:
         if self.tokens is None:
             return _ANYONE
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() != b"bearer":
-            raise Refusal(401, "this needs a token, in the header Authorization: Bearer TOKEN", _CHALLENGE)
+            raise HTTPError(401, "this needs a token, in the header Authorization: Bearer TOKEN", _CHALLENGE)
         if caller := self.tokens.get(_digest(token.strip())):
             return caller
-        raise Refusal(401, "this token is not known", _CHALLENGE)
+        raise HTTPError(401, "this token is not known", _CHALLENGE)
 
 
 def is_loopback(host: str) -> bool:

@@ -9,7 +9,7 @@ from starlette import routing
 from starlette.applications import Starlette
 from starlette.responses import Response
 
-from oat_asp.service.access import Gate
+from oat_asp.service.access import Authenticator
 from oat_asp.service.calls import Call, Endpoint, Route, answer
 from oat_asp.service.explaining import get_why, get_why_not
 from oat_asp.service.following import get_events, get_speech
@@ -29,7 +29,9 @@ async def get_health(call: Call) -> Response:
 
 async def get_status(call: Call) -> Response:
     service, host = call.service, call.service.host
-    cycles = await service.desk.ask(lambda: {name: stream.length for name, stream in host.streams.items()})
+    cycles = await service.executor.ask(
+        lambda: {name: stream.length for name, stream in host.streams.items()}
+    )
     agents = {name: {"cycles": cycles[name], "revision": service.revisions[name]} for name in cycles}
     causes = (
         {"fault": service.fault, "refused_edit": service.stale} if "inspect" in call.caller.rights else {}
@@ -73,7 +75,7 @@ ROUTES = [
 ]
 
 
-def application(service: Service, gate: Gate, max_body: int) -> Starlette:
+def application(service: Service, gate: Authenticator, max_body: int) -> Starlette:
     def endpoint(path: str | None) -> Endpoint:
         return Endpoint([route for route in ROUTES if route.path == path], service, gate, max_body)
 

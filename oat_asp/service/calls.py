@@ -17,9 +17,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import load_json
 from oat_asp.notation.limits import checked_text
 from oat_asp.notation.safe import excerpt
-from oat_asp.service.access import Caller, Gate, Headers
+from oat_asp.service.access import Authenticator, Caller, Headers
+from oat_asp.service.errors import HTTPError, refusal_of
 from oat_asp.service.host import Key
-from oat_asp.service.refusals import Refusal, refusal_of
 from oat_asp.service.service import Service
 
 BODY_SECONDS = 30
@@ -47,7 +47,7 @@ class Call:
         if key is None:
             return None
         if not 0 < len(key) <= LONGEST_KEY:
-            raise Refusal(400, f"an Idempotency-Key has from 1 to {LONGEST_KEY} characters")
+            raise HTTPError(400, f"an Idempotency-Key has from 1 to {LONGEST_KEY} characters")
         return Key.of(self.caller.name, key, self.path, self.body)
 
     def number(self, name: str, default: int, least: int, most: int) -> int:
@@ -73,7 +73,7 @@ class Route:
 class Endpoint:
     """The routes of one path, as an ASGI application."""
 
-    def __init__(self, routes: list[Route], service: Service, gate: Gate, max_body: int) -> None:
+    def __init__(self, routes: list[Route], service: Service, gate: Authenticator, max_body: int) -> None:
         self.routes = {route.method: route for route in routes}
         self.label = routes[0].path if routes else "other"
         self.service, self.gate, self.max_body = service, gate, max_body
@@ -84,7 +84,7 @@ class Endpoint:
                 response = await self._answer(scope, receive)
             except Fault as fault:
                 raise refusal_of(fault) from None
-        except Refusal as refusal:
+        except HTTPError as refusal:
             response = answer({"error": refusal.cause}, refusal.status, refusal.headers)
         self.service.metrics.requests(self.label, response.status_code).inc()
         response.raw_headers += _SAFE
@@ -95,17 +95,17 @@ class Endpoint:
         route = self.routes.get("GET" if scope["method"] == "HEAD" else scope["method"])
         self.gate.screen(headers, page=bool(route and route.page))
         if not self.routes:
-            raise Refusal(404, f'there is no route "{excerpt(scope["path"])}"; see /openapi.json')
+            raise HTTPError(404, f'there is no route "{excerpt(scope["path"])}"; see /openapi.json')
         if route is None:
             allowed = ", ".join(self.routes)
-            raise Refusal(405, f"{self.label} takes {allowed}", {"Allow": allowed})
+            raise HTTPError(405, f"{self.label} takes {allowed}", {"Allow": allowed})
         caller = _NOBODY if route.right is None else self.gate.caller(headers)
         if route.right:
             caller.require(route.right)
         query = _query(scope["query_string"], route) if scope["query_string"] else {}
         call = Call(self.service, caller, route.path, headers, query)
         if route.method == "POST" and not _is_json(headers.get(b"content-type"), route.body):
-            raise Refusal(415, "send the body as JSON, with the header Content-Type: application/json")
+            raise HTTPError(415, "send the body as JSON, with the header Content-Type: application/json")
         if route.body:
             call.body = _decoded(await self._read(headers, receive))
         return await route.handler(call)
@@ -117,14 +117,14 @@ class Endpoint:
                 while more and size <= self.max_body:
                     message = await receive()
                     if message["type"] != "http.request":
-                        raise Refusal(400, "the connection closed before the body was complete")
+                        raise HTTPError(400, "the connection closed before the body was complete")
                     body += message.get("body", b"")
                     size, more = len(body), message.get("more_body", False)
         except TimeoutError:
             cause = f"the body did not arrive within {BODY_SECONDS} seconds"
-            raise Refusal(408, cause, {"Connection": "close"}) from None
+            raise HTTPError(408, cause, {"Connection": "close"}) from None
         if size > self.max_body:
-            raise Refusal(413, f"the body is larger than {self.max_body:,} bytes")
+            raise HTTPError(413, f"the body is larger than {self.max_body:,} bytes")
         return body
 
 
@@ -151,6 +151,6 @@ def _decoded(body: bytes) -> Any:
     try:
         return load_json(body.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise Refusal(400, "the body is not UTF-8 text") from None
+        raise HTTPError(400, "the body is not UTF-8 text") from None
     except Fault as fault:
-        raise Refusal(400, fault.cause if body.strip() else "the body is empty; send JSON") from None
+        raise HTTPError(400, fault.cause if body.strip() else "the body is empty; send JSON") from None

@@ -13,13 +13,13 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
-from oat_asp.service.host import PAGE, Host, Key, Position
-from oat_asp.service.refusals import log
-from oat_asp.society import Manifest, Message, Society, Speech, Tick
-from oat_asp.society.messages import public_id
+from oat_asp.runtime.society import Manifest, Message, Society, Speech, Tick
+from oat_asp.runtime.society.messages import public_id
+from oat_asp.service.errors import log
+from oat_asp.service.host import PAGE, Key, Position, Runtime
 
 
-class Company(Host):
+class SocietyRuntime(Runtime):
     """A position is a message's number in the society's post."""
 
     def __init__(self, manifest: Manifest, store: str | None, **settings: Any) -> None:

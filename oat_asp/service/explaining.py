@@ -7,12 +7,12 @@ from collections.abc import Callable
 from starlette.responses import Response
 
 from oat_asp.errors import Fault
-from oat_asp.explain import Why, WhyNot, why, why_not
-from oat_asp.explain.account import DEPTH, LIMIT
-from oat_asp.explain.finding import find_cycle, find_proposition
 from oat_asp.service.calls import Call, answer
-from oat_asp.service.company import Company
-from oat_asp.service.refusals import Refusal
+from oat_asp.service.company import SocietyRuntime
+from oat_asp.service.errors import HTTPError
+from oat_asp.tools.explain import Why, WhyNot, why, why_not
+from oat_asp.tools.explain.account import DEPTH, LIMIT
+from oat_asp.tools.explain.finding import find_cycle, find_proposition
 
 
 async def get_why(call: Call) -> Response:
@@ -20,10 +20,12 @@ async def get_why(call: Call) -> Response:
     host, id = call.service.host, call.query.get("id", "last")
     depth, limit = call.number("depth", DEPTH, 0, 100), call.number("limit", LIMIT, 1, 1000)
     sender, marked, _ = id.partition("#")
-    agent = host.agent(call.query.get("member", sender if marked and isinstance(host, Company) else None))
+    agent = host.agent(
+        call.query.get("member", sender if marked and isinstance(host, SocietyRuntime) else None)
+    )
 
     def explain() -> Why:
-        local = (host.society.local(agent, id) if isinstance(host, Company) else None) or id
+        local = (host.society.local(agent, id) if isinstance(host, SocietyRuntime) else None) or id
         _exists(lambda: find_proposition(host.streams[agent], local))
         return why(host.streams[agent], local, depth, limit)
 
@@ -47,7 +49,7 @@ def _exists(find: Callable[[], object]) -> None:
     try:
         find()
     except Fault as fault:
-        raise Refusal(404, fault.cause) from None
+        raise HTTPError(404, fault.cause) from None
 
 
 async def _explained(call: Call, explain: Callable[[], Why | WhyNot]) -> Response:
@@ -55,4 +57,4 @@ async def _explained(call: Call, explain: Callable[[], Why | WhyNot]) -> Respons
         explanation = explain()
         return explanation.to_json() | {"text": "\n".join(explanation.lines())}
 
-    return answer(await call.service.desk.ask(job))
+    return answer(await call.service.executor.ask(job))

@@ -10,10 +10,10 @@ from starlette.responses import Response, StreamingResponse
 
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
+from oat_asp.runtime.society import Message
 from oat_asp.service.calls import Call, answer
+from oat_asp.service.errors import HTTPError
 from oat_asp.service.host import Position, message_json, position_text
-from oat_asp.service.refusals import Refusal
-from oat_asp.society import Message
 
 MOST_FOLLOWERS = 100
 
@@ -22,7 +22,7 @@ _POSITION = re.compile(r"([0-9]{1,15})(?:\.([0-9]{1,9}))?")
 
 async def get_speech(call: Call) -> Response:
     member, after = _member(call), await _start(call, call.query.get("after", "0"))
-    page = await call.service.desk.ask(lambda: call.service.host.transcript(after))
+    page = await call.service.executor.ask(lambda: call.service.host.transcript(after))
     messages = [message_json(*each) for each in page if _concerns(each[1], member)]
     return answer({"messages": messages, "next": position_text(page[-1][0] if page else after)})
 
@@ -32,7 +32,7 @@ async def get_events(call: Call) -> Response:
     resumed = call.headers.get(b"last-event-id", b"").decode("latin-1")
     after = await _start(call, resumed or call.query.get("after", "0"))
     if service.followers >= MOST_FOLLOWERS:
-        raise Refusal(429, f"{MOST_FOLLOWERS} event streams are open already", {"Retry-After": "5"})
+        raise HTTPError(429, f"{MOST_FOLLOWERS} event streams are open already", {"Retry-After": "5"})
 
     async def events() -> AsyncIterator[str]:
         service.followers += 1
@@ -63,8 +63,8 @@ async def _start(call: Call, text: str) -> Position:
     found = _POSITION.fullmatch(text)
     if not found and text != "now":
         raise Fault(f'"{excerpt(text)}" is no position; give one that came with a message, 0, or now')
-    end = await call.service.desk.ask(call.service.host.end)
+    end = await call.service.executor.ask(call.service.host.end)
     position = (int(found[1]), int(found[2] or 0)) if found else end
     if position > end:
-        raise Refusal(409, f"the position {text} is past all that was said, so it is from another store")
+        raise HTTPError(409, f"the position {text} is past all that was said, so it is from another store")
     return position

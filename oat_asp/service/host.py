@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from oat_asp.conversations import Move
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.misfits import Misfits
+from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
+from oat_asp.runtime.society import Message, Speech
+from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.metrics import Metrics
-from oat_asp.service.refusals import Refusal, log
-from oat_asp.society import Message, Speech
 from oat_asp.stream.store import Stream
 
 # A place in all that was said. Positions only grow, and are the same after a restart.
@@ -39,13 +39,13 @@ class Key(NamedTuple):
 
     def check(self, earlier: str) -> None:
         if earlier != self.request:
-            raise Refusal(422, "this Idempotency-Key was used for another request; give each its own")
+            raise HTTPError(422, "this Idempotency-Key was used for another request; give each its own")
 
     def __str__(self) -> str:
         return f"http:{self.name}:{self.request}"
 
 
-class Host(ABC):
+class Runtime(ABC):
     """`loops` has each agent by name, and `people` is None where anyone may speak.
 
     `news` changes whenever something has been said. The outbox keeps its progress at `outbox_path`.
@@ -55,7 +55,7 @@ class Host(ABC):
         self.name, self.loops, self.people = name, loops, people
         self.streams: Mapping[str, Stream] = {member: loop.stream for member, loop in loops.items()}
         self.metrics = Metrics()
-        self._misfits = {member: Misfits(loop) for member, loop in loops.items()}
+        self._schema_warnings = {member: SchemaWarnings(loop) for member, loop in loops.items()}
         self.news = 0
         self.outbox_path: Path | None = None
 
@@ -97,13 +97,13 @@ class Host(ABC):
         if name in self.loops:
             return str(name)
         cause = "say which member this is for" if name is None else f'no agent is called "{excerpt(name)}"'
-        raise Refusal(422 if name is None else 404, f"{cause}; the agents are {', '.join(self.loops)}")
+        raise HTTPError(422 if name is None else 404, f"{cause}; the agents are {', '.join(self.loops)}")
 
     def member(self, name: str) -> str:
         if self.people is None or name in self.people or name in self.loops:
             return name
         known = ", ".join([*self.people, *self.loops])
-        raise Refusal(404, f'no member is called "{excerpt(name)}"; the members are {known}')
+        raise HTTPError(404, f'no member is called "{excerpt(name)}"; the members are {known}')
 
     def person(self, name: str | None) -> str:
         """The person who speaks. A society's only person need not be named."""
@@ -112,7 +112,7 @@ class Host(ABC):
         if name is None:
             raise Fault('say who speaks, as in "sender": "Operator"')
         if self.member(name) in self.loops:
-            raise Refusal(403, f"{name} is an agent, and only its rules speak for it")
+            raise HTTPError(403, f"{name} is an agent, and only its rules speak for it")
         return name
 
     def recall(self, agent: str, key: Key) -> Decision | None:
@@ -128,7 +128,7 @@ class Host(ABC):
     def note(self, agent: str, decision: Decision, seconds: float) -> None:
         """Counts a new cycle, and logs what is wrong with it."""
         self.metrics.cycled(agent, decision, seconds)
-        for cause in self._misfits[agent].among(record_of(decision).raw):
+        for cause in self._schema_warnings[agent].among(record_of(decision).raw):
             log(f"warning: {cause}")
         for warning in decision.warnings:
             log(warning)

@@ -9,8 +9,8 @@ from pathlib import Path
 from starlette.responses import HTMLResponse, Response
 
 from oat_asp.errors import Fault
-from oat_asp.inspector import Inspector, page
 from oat_asp.service.calls import Call
+from oat_asp.tools.inspector import Inspector, page
 
 # Another site may not frame the page, and so cannot trick a person into pressing its buttons.
 _UNFRAMED = {"Content-Security-Policy": "frame-ancestors 'none'", "X-Frame-Options": "DENY"}
@@ -34,4 +34,4 @@ async def get_inspection(call: Call) -> Response:
             member["cycles"] = [cycle for cycle in member["cycles"] if cycle["number"] > count]
         return json.dumps(data)
 
-    return Response(await call.service.desk.ask(job), media_type="application/json")
+    return Response(await call.service.executor.ask(job), media_type="application/json")

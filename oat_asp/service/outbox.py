@@ -19,12 +19,12 @@ from uuid import uuid4
 import httpx
 
 from oat_asp.errors import Fault
+from oat_asp.runtime.society import Message
 from oat_asp.service.access import is_loopback
+from oat_asp.service.errors import log
 from oat_asp.service.host import Position, digest, message_json
-from oat_asp.service.refusals import log
 from oat_asp.service.service import Service
 from oat_asp.service.webhooks import Webhook
-from oat_asp.society import Message
 from oat_asp.stream.database import reporting
 
 VERSION = 1
@@ -82,7 +82,7 @@ class Progress:
         self._db.close()
 
 
-class Courier:
+class WebhookSender:
     """Serves one webhook, so that one that is down holds up no other."""
 
     def __init__(self, service: Service, progress: Progress, hook: Webhook) -> None:

@@ -11,7 +11,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Symbol
 from oat_asp.service.alerts import read_alerts
 from oat_asp.service.calls import Call, answer
-from oat_asp.service.refusals import Refusal
+from oat_asp.service.errors import HTTPError
 
 REPLAYED = {"Idempotent-Replayed": "true"}
 
@@ -22,9 +22,9 @@ async def post_situation(call: Call) -> Response:
         if act.type == "speech_act":
             caller.require("speak")
             if act.get("speaker") != Symbol(str(caller.name)):
-                raise Refusal(403, f'this token speaks only as {caller.name}; give that as the "speaker"')
+                raise HTTPError(403, f'this token speaks only as {caller.name}; give that as the "speaker"')
             if call.service.host.people is not None:
-                raise Refusal(403, "speech to a member of a society goes through /speech, to be on record")
+                raise HTTPError(403, "speech to a member of a society goes through /speech, to be on record")
     return await _cycle(call, _agent(call), situation)
 
 
@@ -39,7 +39,7 @@ def _agent(call: Call) -> str:
     """A token that is named for an agent serves that agent's senses alone."""
     host, own = call.service.host, call.caller.name
     if own in host.loops and call.query.get("member", own) != own:
-        raise Refusal(403, f"this token gives percepts only to {own}")
+        raise HTTPError(403, f"this token gives percepts only to {own}")
     return host.agent(own if own in host.loops else call.query.get("member"))
 
 
@@ -55,5 +55,5 @@ async def _cycle(call: Call, agent: str, situation: Situation) -> Response:
             given = loop.echoes.convert(call.body, lambda _: situation)
         return host.cycle(agent, given, key), False
 
-    decision, replayed = await call.service.desk.ask(job)
+    decision, replayed = await call.service.executor.ask(job)
     return answer(decision.to_json(), headers=REPLAYED if replayed else None)

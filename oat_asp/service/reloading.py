@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from oat_asp.checking.report import in_order, review
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.mind import Mind
 from oat_asp.cycle.naming import open_cycle
+from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.errors import Fault
-from oat_asp.explain.rerun import rewound
 from oat_asp.notation.situation import Situation
 from oat_asp.solver.client import Solver
 from oat_asp.stream.record import Cycle
+from oat_asp.tools.check.report import in_order, review
+from oat_asp.tools.explain.rerun import rewound
 
 REHEARSED = 20
 
@@ -60,7 +60,7 @@ def foresee(loop: Loop) -> Cycle:
 
 def _think(loop: Loop, cycle: Cycle) -> None:
     try:
-        Mind(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).think(cycle)
+        Reasoner(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).think(cycle)
     except Fault as fault:
         # Old input that does not fit a new declaration is no fault of the rules.
         if fault.file and fault.file != cycle.raw.file:

@@ -15,16 +15,16 @@ import uvloop
 from attrs import frozen
 
 from oat_asp.errors import Fault
-from oat_asp.service.access import Gate, is_loopback, read_tokens
+from oat_asp.runtime.society import find_manifest, read_manifest
+from oat_asp.service.access import Authenticator, is_loopback, read_tokens
 from oat_asp.service.app import application
-from oat_asp.service.company import Company
-from oat_asp.service.host import Host
-from oat_asp.service.outbox import Courier, Progress
-from oat_asp.service.refusals import log
+from oat_asp.service.company import SocietyRuntime
+from oat_asp.service.errors import log
+from oat_asp.service.host import Runtime
+from oat_asp.service.outbox import Progress, WebhookSender
 from oat_asp.service.service import GRACE_SECONDS, Service
-from oat_asp.service.solo import Solo
+from oat_asp.service.solo import AgentRuntime
 from oat_asp.service.webhooks import Webhook, read_webhooks
-from oat_asp.society import find_manifest, read_manifest
 
 
 @frozen
@@ -48,17 +48,17 @@ class _Server(uvicorn.Server):
         yield
 
 
-def serve(target: str, options: Options, vet: Callable[[Host], None], **settings: Any) -> None:
+def serve(target: str, options: Options, vet: Callable[[Runtime], None], **settings: Any) -> None:
     """Serves an agent or a society until SIGINT or SIGTERM. `vet` sees it first."""
     if not options.tokens and not is_loopback(options.address):
         raise Fault(f'"{options.address}" is not a loopback address, so it needs --tokens FILE')
-    gate = Gate(read_tokens(options.tokens) if options.tokens else None)
+    gate = Authenticator(read_tokens(options.tokens) if options.tokens else None)
     with ExitStack() as opened:
         listener = opened.enter_context(_listen(options.address, options.port))
-        host: Host = (
-            Company(read_manifest(target), options.store, **settings)
+        host: Runtime = (
+            SocietyRuntime(read_manifest(target), options.store, **settings)
             if find_manifest(target)
-            else Solo(target, options.store, **settings)
+            else AgentRuntime(target, options.store, **settings)
         )
         opened.callback(host.close)
         vet(host)
@@ -80,7 +80,7 @@ def _listen(address: str, port: int) -> socket.socket:
         raise Fault(f"cannot listen on port {port} of {address}: {cause}") from None
 
 
-def _server(service: Service, gate: Gate, options: Options) -> _Server:
+def _server(service: Service, gate: Authenticator, options: Options) -> _Server:
     config = uvicorn.Config(
         application(service, gate, options.max_body),
         http="httptools",
@@ -103,8 +103,8 @@ def _server(service: Service, gate: Gate, options: Options) -> _Server:
 
 
 async def _run(
-    host: Host,
-    gate: Gate,
+    host: Runtime,
+    gate: Authenticator,
     listener: socket.socket,
     progress: Progress,
     hooks: list[Webhook],
@@ -125,7 +125,7 @@ async def _run(
             loop.add_signal_handler(signal.SIGHUP, lambda: chores.create_task(service.reload_soon()))
             chores.create_task(service.keep_ticking())
             for hook in hooks:
-                chores.create_task(Courier(service, progress, hook).run())
+                chores.create_task(WebhookSender(service, progress, hook).run())
             if options.watch:
                 chores.create_task(service.watch())
             address = f"[{options.address}]" if ":" in options.address else options.address
@@ -134,4 +134,4 @@ async def _run(
             await server.serve([listener])
             loop.add_signal_handler(signal.SIGHUP, lambda: None)
     finally:
-        await service.desk.close()
+        await service.executor.close()

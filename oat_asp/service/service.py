@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import partial
 
 from oat_asp.errors import Fault
-from oat_asp.inspector import Inspector
-from oat_asp.service.desk import Desk
-from oat_asp.service.host import Host, Position
-from oat_asp.service.refusals import Refusal, log
+from oat_asp.runtime.society import Message
+from oat_asp.service.errors import HTTPError, log
+from oat_asp.service.executor import SerialExecutor
+from oat_asp.service.host import Position, Runtime
 from oat_asp.service.reloading import edits, reload_rules
-from oat_asp.society import Message
+from oat_asp.tools.inspector import Inspector
 
 GRACE_SECONDS = 5
 HEARTBEAT_SECONDS = 15
@@ -26,9 +26,9 @@ _TRACING_SECONDS = 0.1
 class Service:
     """`fault` is why the agents cannot tick, and `stale` why the files are not the rules that run."""
 
-    def __init__(self, host: Host, queue: int) -> None:
+    def __init__(self, host: Runtime, queue: int) -> None:
         self.host, self.metrics = host, host.metrics
-        self.desk = Desk(queue, self._ring)
+        self.executor = SerialExecutor(queue, self._ring)
         self.stopping = asyncio.Event()
         self.inspector = Inspector(host.streams, host.name, _TRACING_SECONDS)
         self.followers = 0
@@ -37,13 +37,13 @@ class Service:
         self.revisions = {name: loop.solver.revision for name, loop in host.loops.items()}
         self._news, self._bell = host.news, asyncio.Event()
         self._files_at_start = edits(host.loops)
-        self.metrics.queue.set_function(lambda: self.desk.waiting)
+        self.metrics.queue.set_function(lambda: self.executor.waiting)
         self.metrics.followers.set_function(lambda: self.followers)
 
     def stop(self) -> None:
         self.stopping.set()
         self._bell.set()
-        self.desk.wind_down(GRACE_SECONDS)
+        self.executor.wind_down(GRACE_SECONDS)
 
     async def pause(self, seconds: float) -> None:
         """Waits that long, or until the service stops."""
@@ -54,8 +54,8 @@ class Service:
         while not self.stopping.is_set():
             bell = self._bell
             try:
-                page = await self.desk.run(partial(self.host.transcript, after))
-            except Refusal:
+                page = await self.executor.run(partial(self.host.transcript, after))
+            except HTTPError:
                 return
             except Fault as fault:
                 log(str(fault))
@@ -69,8 +69,8 @@ class Service:
     async def keep_ticking(self) -> None:
         while not self.stopping.is_set():
             try:
-                seconds, self.fault = await self.desk.run(self.host.tick), None
-            except Refusal:
+                seconds, self.fault = await self.executor.run(self.host.tick), None
+            except HTTPError:
                 return
             except Fault as fault:
                 self.metrics.tick_faults.inc()
@@ -83,21 +83,21 @@ class Service:
 
     async def reload(self) -> dict[str, str]:
         try:
-            self.revisions, self.stale = await self.desk.ask(partial(reload_rules, self.host.loops)), None
+            self.revisions, self.stale = await self.executor.ask(partial(reload_rules, self.host.loops)), None
         except Fault as fault:
             self.stale = str(fault)
             self.metrics.reloads.labels("refused").inc()
             log(cause := f"{fault}; the old rules are still running")
-            raise Refusal(422, cause) from None
+            raise HTTPError(422, cause) from None
         self.metrics.reloads.labels("loaded").inc()
         log("reloaded the rules")
         return self.revisions
 
     async def reload_soon(self) -> None:
         """Reloads once there is room in the queue. The outcome is in the log."""
-        while self.desk.waiting >= self.desk.limit and not self.stopping.is_set():
+        while self.executor.waiting >= self.executor.limit and not self.stopping.is_set():
             await self.pause(0.01)
-        with suppress(Refusal):
+        with suppress(HTTPError):
             await self.reload()
 
     async def watch(self) -> None:

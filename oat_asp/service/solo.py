@@ -18,10 +18,10 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Value, members, word
-from oat_asp.service.host import PAGE, Host, Key, Position
-from oat_asp.service.refusals import log
+from oat_asp.runtime.society import Message, Speech
+from oat_asp.service.errors import log
+from oat_asp.service.host import PAGE, Key, Position, Runtime
 from oat_asp.service.reloading import foresee
-from oat_asp.society import Message, Speech
 from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
@@ -29,7 +29,7 @@ _SKEW = 300
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
 
 
-class Solo(Host):
+class AgentRuntime(Runtime):
     """A position is a cycle's number and a place in it."""
 
     def __init__(self, path: str, store: str | None, **settings: Any) -> None:

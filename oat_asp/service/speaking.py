@@ -14,11 +14,11 @@ from oat_asp.notation.limits import checked_text
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL, Value
+from oat_asp.runtime.society import Message, Speech
 from oat_asp.service.calls import Call, answer
+from oat_asp.service.errors import HTTPError
 from oat_asp.service.host import digest
 from oat_asp.service.perceiving import REPLAYED
-from oat_asp.service.refusals import Refusal
-from oat_asp.society import Message, Speech
 
 LONGEST_DEADLINE = 10**9
 
@@ -33,7 +33,7 @@ async def post_speech(call: Call) -> Response:
     sender = host.person(call.caller.speaking_as(fields.pop("sender", None)))
     to = host.member(fields.pop("to")) if "to" in fields else _only_agent(call)
     if to not in (*host.loops, *(host.people or ())):
-        raise Refusal(404, f'the only hearer here is Self, not "{excerpt(to)}"')
+        raise HTTPError(404, f'the only hearer here is Self, not "{excerpt(to)}"')
     if "type" not in fields and not fields.get("utterance", "").strip():
         raise Fault('speech needs a "type", or an "utterance" for the hearer to interpret')
     speech = Speech(to, fields.pop("type", ""), **fields)
@@ -60,7 +60,7 @@ async def get_moves(call: Call) -> Response:
     if name is None and len(host.people or ()) != 1:
         raise Fault("say whose moves these are, as in /moves?member=Operator")
     member = host.person(None) if name is None else host.member(name)
-    return answer(await call.service.desk.ask(lambda: [move_json(move) for move in host.moves(member)]))
+    return answer(await call.service.executor.ask(lambda: [move_json(move) for move in host.moves(member)]))
 
 
 async def get_commitments(call: Call) -> Response:
@@ -68,7 +68,7 @@ async def get_commitments(call: Call) -> Response:
     if settled not in ("true", "false"):
         raise Fault(f'settled must be true or false, not "{excerpt(settled)}"')
     party = call.caller.looking_at(call.query.get("member"))
-    found = await call.service.desk.ask(lambda: commitments(host.streams, settled=settled == "true"))
+    found = await call.service.executor.ask(lambda: commitments(host.streams, settled=settled == "true"))
     hidden: dict[str, Any] = {} if "inspect" in call.caller.rights else {"ids": {}}
     return answer([one.to_json() | hidden for one in found if party in (None, one.debtor, one.creditor)])
 
@@ -97,7 +97,7 @@ def _meant(moves: list[Move], fields: Mapping[str, Any]) -> Move:
         return fitting[0]
     cause = 'that could be more than one move, so give its "id"' if fitting else "that move is not open now"
     listed = "; ".join(map(str, (fitting or moves)[:10]))
-    raise Refusal(409, f"{cause}; the choices are: {listed}" if listed else f"{cause}, nor is any other")
+    raise HTTPError(409, f"{cause}; the choices are: {listed}" if listed else f"{cause}, nor is any other")
 
 
 async def _say(call: Call, sender: str, speech: Callable[[], Speech]) -> Response:
@@ -107,7 +107,7 @@ async def _say(call: Call, sender: str, speech: Callable[[], Speech]) -> Respons
         earlier = host.spoken(sender, key) if key else None
         return earlier or host.speak(sender, speech(), key), bool(earlier)
 
-    message, replayed = await call.service.desk.ask(job)
+    message, replayed = await call.service.executor.ask(job)
     return answer(message.to_json(), headers=REPLAYED if replayed else None)
 
 

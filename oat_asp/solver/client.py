@@ -24,7 +24,7 @@ _START = (
 )
 _REMEMBERED_ATOMS = 10_000
 _LOAD_SECONDS = 30
-_THINK = {False: "oat_asp.solver.think:think", True: "oat_asp.solver.fast.think:think"}
+_THINK = {False: "oat_asp.solver.solve:think", True: "oat_asp.solver.datalog.solve:think"}
 
 
 class _Process:

@@ -7,9 +7,9 @@ from functools import cache
 
 from clingo import ast
 
+from oat_asp.asp.syntax import Parser, Rule
 from oat_asp.shipped import RULES
 from oat_asp.solver.stage import Step, step
-from oat_asp.solver.syntax import Parser, Rule
 
 _BODY = re.compile(r"(?::~|#heuristic \S+ :) (.*)\. \[")
 

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import pairwise
 from time import perf_counter
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.solver.datalog.solve import DatalogSolve, experience_of
+from oat_asp.solver.datalog.table import Unsupported
 from oat_asp.solver.exchange import Answer, Consult, Problem
-from oat_asp.solver.fast.table import Unsure
-from oat_asp.solver.fast.think import FastThought, experience_of
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
+from oat_asp.solver.solve import CycleSolve
 from oat_asp.solver.stage import Block, block
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.think import Thought
 
 
 def profile(
@@ -27,7 +27,7 @@ def profile(
     answer = _fast(program, problem, consult, spent) if problem.fast else None
     if answer is None:
         spent.clear()
-        answer = Thought(program, problem, consult, _RuleByRule(spent, problem.fast)).complete()
+        answer = CycleSolve(program, problem, consult, _RuleByRule(spent, problem.fast)).complete()
     places: dict[tuple[str, int], float] = defaultdict(float)
     for rule, seconds in spent.items():
         places[rule.file, rule.line] += seconds
@@ -35,12 +35,12 @@ def profile(
 
 
 def _fast(program: Program, problem: Problem, consult: Consult, spent: dict[Rule, float]) -> Answer | None:
-    thought = FastThought(program, problem, consult)
+    thought = DatalogSolve(program, problem, consult)
     evaluation = thought.evaluation
     evaluation.network.spent, evaluation.searcher = spent, partial(_RuleByRule, spent, True)
     try:
         return thought.complete()
-    except Unsure:
+    except Unsupported:
         return None
     finally:
         evaluation.network.spent, evaluation.searcher = None, Grounding

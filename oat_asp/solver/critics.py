@@ -6,9 +6,9 @@ from itertools import count
 
 from attrs import evolve
 
+from oat_asp.asp.syntax import Atom, Literal, Rule, Test, atoms, made
+from oat_asp.asp.terms import Op, Signature, Term, Var, signature, unify
 from oat_asp.solver.phases import Phases
-from oat_asp.solver.syntax import Atom, Literal, Rule, Test, atoms, made
-from oat_asp.solver.terms import Op, Signature, Term, Var, signature, unify
 from oat_asp.solver.vocabulary import CHOICE
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from attrs import define, field, frozen
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import Signature, Term, show
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term, show
 
 
 @frozen
@@ -80,7 +80,7 @@ class Answer:
     `derived` pairs a phase with an atom. `effects` holds (Term, Entity, Horizon, Delta, Because, Weight,
     Future, Percent) and `breaches` (Entity, Horizon, Floor, Penalty, Future, Percent), for the chosen
     bundle; Future is None for every future. `atoms` holds the rest of the report, by predicate.
-    `reused` says that the choice is an earlier one, and `detour` why the fast paths were given up.
+    `reused` says that the choice is an earlier one, and `fallback_reason` why the fast paths were given up.
     """
 
     primary: Term = None
@@ -95,5 +95,5 @@ class Answer:
     reports: list[Term] = field(factory=list)
     consulted: bool = False
     reused: bool = False
-    detour: str = ""
+    fallback_reason: str = ""
     timings: dict[str, float] = field(factory=dict)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.terms import Term, Var, read_term, show, signature
 from oat_asp.shipped import RULES
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
+from oat_asp.solver.solve import CycleSolve
 from oat_asp.solver.stage import Stage, Step
-from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import Term, Var, read_term, show, signature
-from oat_asp.solver.think import Thought
 
 
 def export(program: Program, problem: Problem, consult: Consult) -> str:
-    thought = Thought(program, problem, consult)
+    thought = CycleSolve(program, problem, consult)
     thought.observe()
     thought.orient()
     thought.weigh()

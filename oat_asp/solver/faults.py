@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import LARGEST, Term, show, signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import LARGEST, Term, show, signature, unify
 
 
 def raise_overflow(grounding: Grounding) -> None:

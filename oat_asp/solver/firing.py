@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
+from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.terms import unify
 from oat_asp.solver.critics import trial_name
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
+from oat_asp.solver.solve import CycleSolve
 from oat_asp.solver.stage import block, step
-from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import unify
-from oat_asp.solver.think import Thought
 
 Place = tuple[str, int]
 
@@ -28,7 +28,7 @@ def places(program: Program, _: None, consult: Consult) -> set[Place]:
 def fired(program: Program, question: tuple[Problem, set[Place]], consult: Consult) -> set[Place]:
     """Those of these places where a rule's body held in its own phase, or a critic objected."""
     problem, idle = question
-    thought, phases = Thought(program, problem, consult), program.phases
+    thought, phases = CycleSolve(program, problem, consult), program.phases
     grounding = thought.grounding
     found: set[Place] = set()
 

@@ -8,8 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from attrs import frozen
 
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term, signature, unify
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import Signature, Term, signature, unify
 
 
 @frozen(eq=False)

@@ -8,10 +8,10 @@ from time import perf_counter
 
 import clingo
 
+from oat_asp.asp.syntax import Rule, Test
+from oat_asp.asp.terms import Signature, Term, read_term, show, signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.stage import Block, Stage, block, key, step
-from oat_asp.solver.syntax import Rule, Test
-from oat_asp.solver.terms import Signature, Term, read_term, show, signature, unify
 
 _ARGUMENTS = ["--warn=no-atom-undefined", "--heuristic=Domain"]
 _LINE = re.compile(r"<block>:(\d+):")

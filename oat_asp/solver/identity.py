@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
+from oat_asp.asp.syntax import Atom, Rule, made
+from oat_asp.asp.terms import Term, Var, signature
 from oat_asp.solver.graph import Edge, Graph
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Atom, Rule, made
-from oat_asp.solver.terms import Term, Var, signature
 
 _CONTEXT = {("age", 2): "A,B", ("in", 2): "A,B", ("refers", 3): "A,B,C", ("member", 2): "A,B"}
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import clingo
 
+from oat_asp.asp.terms import Term, order, read_term
 from oat_asp.shipped import RULES
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
-from oat_asp.solver.terms import Term, order, read_term
-from oat_asp.solver.think import Thought
+from oat_asp.solver.solve import CycleSolve
 
 # Counted in conflicts and not in seconds, so that a hard case gives the same result on any machine.
 _EFFORT = 100_000
@@ -30,7 +30,7 @@ def optimum(program: Program, query: tuple[str, str], consult: Any) -> list[Term
 
 def stakes(program: Program, problem: Problem, consult: Consult) -> tuple[list[Term], list[Term]]:
     """A cycle's guardrails, and each unvetoed candidate with its expected Delta in each cell."""
-    thought = Thought(program, problem, consult)
+    thought = CycleSolve(program, problem, consult)
     thought.observe()
     thought.orient()
     thought.weigh()

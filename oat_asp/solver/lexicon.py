@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from oat_asp.asp.terms import subterms
 from oat_asp.notation.values import SYMBOL
-from oat_asp.solver.terms import subterms
 
 if TYPE_CHECKING:
     from oat_asp.solver.program import Program

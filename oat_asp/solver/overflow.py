@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from oat_asp.solver.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
-from oat_asp.solver.terms import LARGEST, Op, Term, Var, subterms, variables
+from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
+from oat_asp.asp.terms import LARGEST, Op, Term, Var, subterms, variables
 
 
 def overflow_rules(rules: Iterable[Rule]) -> list[Rule]:

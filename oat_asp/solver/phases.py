@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.graph import Edge, Graph
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import signature, unify
 from oat_asp.solver.vocabulary import CHOICE, WEIGHED
 
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import Signature, Term, signature
 from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
@@ -20,8 +22,6 @@ from oat_asp.solver.schema import Schema, read_schema
 from oat_asp.solver.senses import read_senses
 from oat_asp.solver.source import Source
 from oat_asp.solver.stage import Stage, block, step
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term, signature
 from oat_asp.solver.vocabulary import CHOICE, SENSED, SETTINGS
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from oat_asp.asp.terms import Signature, Term, order
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
-from oat_asp.solver.terms import Signature, Term, order
 
 
 def atoms_at_rest(

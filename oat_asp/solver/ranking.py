@@ -9,8 +9,8 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import TypeAlias
 
+from oat_asp.asp.terms import SILENCE, Term, order
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.terms import SILENCE, Term, order
 
 Option: TypeAlias = tuple[Term, int]
 

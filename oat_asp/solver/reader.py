@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from clingo import ast
 
+from oat_asp.asp.syntax import Literal, Parser, Rule
+from oat_asp.asp.terms import STRING, Op, Signature, Term, show
 from oat_asp.errors import Fault
 from oat_asp.solver.source import Source, screen
-from oat_asp.solver.syntax import Literal, Parser, Rule
-from oat_asp.solver.terms import STRING, Op, Signature, Term, show
 
 _KIND = ast.ASTType
 _IGNORED = {_KIND.ShowSignature, _KIND.ShowTerm, _KIND.Comment}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 from attrs import define, field, frozen
 
+from oat_asp.asp.terms import Signature, Term, show
 from oat_asp.errors import Fault
-from oat_asp.solver.terms import Signature, Term, show
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 
 MAX_MEMORY = 1_000_000
@@ -31,7 +31,7 @@ class Schema:
     types: dict[str, tuple[Role, ...]] = field(factory=dict)
     standing: dict[str, list[str]] = field(factory=dict)
     memory: int = 100
-    faculties: list[str] = field(factory=list)
+    extensions: list[str] = field(factory=list)
     private: set[str] = field(factory=set)
     reports: list[Signature] = field(factory=list)
 
@@ -60,7 +60,7 @@ def read_schema(atoms: Iterable[Term], place: Callable[[Term], tuple[str, int]])
                 case ("memory", _):
                     raise Fault(f"{show(atom)} is out of range: give 0 to {MAX_MEMORY:,} cycles")
                 case ("_oat_faculty", (name,)):
-                    schema.faculties.append(name)
+                    schema.extensions.append(name)
                 case ("_oat_private", (name,)):
                     schema.private.add(name)
                 case ("_oat_report", (name,), arity):

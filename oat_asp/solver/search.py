@@ -8,8 +8,8 @@ from typing import TypeAlias
 import clingo
 from attrs import define, field
 
+from oat_asp.asp.terms import Term, order, read_term
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.terms import Term, order, read_term
 
 # Most searches end within this many conflicts, and so need no thread to watch the clock.
 _QUICK = "100"

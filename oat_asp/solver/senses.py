@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from oat_asp.asp.syntax import Aggregate, Atom, Element, Rule, atoms
+from oat_asp.asp.terms import Term, Var, signature, variables
 from oat_asp.solver.exchange import Senses
 from oat_asp.solver.phases import Phases
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Aggregate, Atom, Element, Rule, atoms
-from oat_asp.solver.terms import Term, Var, signature, variables
 from oat_asp.solver.vocabulary import CHOICE, CONTEXT, SENSED
 
 

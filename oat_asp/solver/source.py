@@ -11,9 +11,9 @@ from pathlib import Path
 
 from attrs import frozen
 
+from oat_asp.asp.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES, library_names
-from oat_asp.solver.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 
 MAX_BYTES = 8 * 2**20
 _LEXEME = re.compile(

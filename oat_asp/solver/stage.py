@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term, signature
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import Signature, Term, signature
 
 _MAX_VARIANTS = 256
 

@@ -1,6 +1,6 @@
 """The predicates that have a meaning outside an author's own rules."""
 
-from oat_asp.solver.terms import Signature
+from oat_asp.asp.terms import Signature
 
 CHOICE: frozenset[Signature] = frozenset({("do", 1), ("primary", 1)})
 

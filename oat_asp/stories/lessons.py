@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from oat_asp.cycle.mind import Mind
-from oat_asp.cycle.raising import Raising
+from oat_asp.asp.terms import Term, show
+from oat_asp.cycle.from_terms import FromTerms
+from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.cycle.settings import Settings
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
 from oat_asp.solver.client import Solver
-from oat_asp.solver.terms import Term, show
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
@@ -92,18 +92,20 @@ def _rules(
 
 def norms(stream: Stream, solver: Solver, cycle: Cycle) -> list[Proposition]:
     """The guardrails that held in a cycle, its choice, and what was at stake in each candidate."""
-    problem, consult, sensing = Mind(solver, stream, Settings(fast=False), after=cycle.number - 1).pose(cycle)
+    problem, consult, sensing = Reasoner(
+        solver, stream, Settings(fast=False), after=cycle.number - 1
+    ).build_problem(cycle)
     guardrails, stakes = solver.call("oat_asp.solver.learning:stakes", problem, consult)
-    raising = Raising(solver.outline.schema)
+    from_terms = FromTerms(solver.outline.schema)
 
     def made(kind: str, roles: str, terms: Sequence[Term]) -> Proposition:
-        values = [raising.value(sensing.slots.open(term)) for term in terms]
+        values = [from_terms.value(sensing.slots.open(term)) for term in terms]
         return Proposition(kind, tuple(zip(roles.split(), values, strict=True)))
 
     found = [made("norm", "entity horizon floor penalty", each) for each in guardrails]
     primary = next((entry.term for entry in cycle.entries if entry.kind == "action"), None)
     options = [made("option", "action", [action]).get("action") for action, _ in stakes]
-    chosen = raising.value(primary) if primary is not None else None
+    chosen = from_terms.value(primary) if primary is not None else None
     if chosen in options and len(options) > 1:
         for (_, cells), option in zip(stakes, options, strict=True):
             at_stake = SetOf(tuple(made("stake", "entity horizon delta", cell) for cell in cells))

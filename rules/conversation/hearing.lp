@@ -6,7 +6,7 @@
 % the leader had not seen. Both therefore end with the leader's history, whatever the order of delivery.
 %
 % Reads   speech_act; the records of record.lp; appointed(Protocol, Role, Party)
-%         _oat_closed_turn(Thread, Stage, Led, Followed, Mandate), from oat_asp/faculties/conversations.py
+%         _oat_closed_turn(Thread, Stage, Led, Followed, Mandate), from oat_asp/extensions/conversations.py
 % Gives   _oat_recorded, the positions on record; _oat_took, those reached in this cycle
 
 #defined appointed/3.

@@ -7,20 +7,20 @@ from oat_asp.errors import Fault
 from oat_asp.language import Words
 from oat_asp.language.replies import Spoken, hear
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Role
+from oat_asp.language.words import PatternRole
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition
 
 NOW = datetime(2026, 12, 23, 10)
 TYPES = {
-    "repair": {"system": Role(), "severity": Role()},
-    "restart": {"system": Role()},
-    "write": {"topic": Role()},
-    "order": {"count": Role("number", required=True), "item": Role()},
-    "remind": {"delay": Role("number", required=True), "what": Role("text")},
-    "invite": {"guests": Role("set")},
-    "hazard": {"subject": Role(), "side": Role()},
+    "repair": {"system": PatternRole(), "severity": PatternRole()},
+    "restart": {"system": PatternRole()},
+    "write": {"topic": PatternRole()},
+    "order": {"count": PatternRole("number", required=True), "item": PatternRole()},
+    "remind": {"delay": PatternRole("number", required=True), "what": PatternRole("text")},
+    "invite": {"guests": PatternRole("set")},
+    "hazard": {"subject": PatternRole(), "side": PatternRole()},
 }
 PATTERNS = """
 # Faults

@@ -1,6 +1,6 @@
 """The live inspector, in Chromium."""
 
-from explain.test_page import browser, expect, pytestmark  # noqa: F401
+from tools.inspector.test_page import browser, expect, pytestmark  # noqa: F401
 
 TOKEN = "operator-0123456789"
 WORDS = "<b>ten</b> minutes"

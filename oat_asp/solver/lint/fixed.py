@@ -8,13 +8,13 @@ from itertools import islice
 
 from attrs import evolve
 
+from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.terms import Signature, Term, read_term, signature
 from oat_asp.solver.faults import raise_overflow
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.lint.shapes import is_ground
+from oat_asp.solver.lint.abstract_terms import is_ground
 from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.stage import block, step
-from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import Signature, Term, read_term, signature
 
 _MAX_ATOMS = 1000
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule
+from oat_asp.asp.terms import Op, signature, subterms, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.lint.shapes import written
+from oat_asp.solver.lint.abstract_terms import written
 from oat_asp.solver.lint.subject import Subject, place
 from oat_asp.solver.lint.subsumption import implies
 from oat_asp.solver.stage import Stage, step
-from oat_asp.solver.syntax import Aggregate, Atom, Element, Literal, Rule
-from oat_asp.solver.terms import Op, signature, subterms, unify
 
 _SEVERAL = "Orient can have several answer sets"
 _INSTEAD = "state uncertainty with future/2, and options with candidate/1"

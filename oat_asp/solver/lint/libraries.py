@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from oat_asp.solver.lint.abstract_terms import Pool, written
 from oat_asp.solver.lint.matching import slip
-from oat_asp.solver.lint.shapes import Pool, written
 from oat_asp.solver.lint.subject import Subject
 
 _WANTED = (("desired", 2), ("precondition", 2), ("deletes", 2))
@@ -30,7 +30,7 @@ def check_protocols(subject: Subject) -> None:
 
 
 def check_fluents(subject: Subject) -> None:
-    if "planning" not in subject.schema.faculties:
+    if "planning" not in subject.schema.extensions:
         return
     given = Pool(
         shape[n]

@@ -5,12 +5,23 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from oat_asp.asp.syntax import Rule, Test
+from oat_asp.asp.terms import NONE, Term, Var, is_constant, signature
+from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
+from oat_asp.solver.lint.abstract_terms import (
+    ANY,
+    NUMBER,
+    Pool,
+    Shape,
+    fill,
+    is_id,
+    is_word,
+    meet,
+    words,
+    written,
+)
 from oat_asp.solver.lint.findings import nearest
-from oat_asp.solver.lint.possible import ALWAYS, DEAD, LIKELY
-from oat_asp.solver.lint.shapes import ANY, NUMBER, Pool, Shape, fill, is_id, is_word, meet, words, written
 from oat_asp.solver.lint.subject import EFFECTS, OFFERS, Subject, listed, parts, place
-from oat_asp.solver.syntax import Rule, Test
-from oat_asp.solver.terms import NONE, Term, Var, is_constant, signature
 from oat_asp.solver.vocabulary import CHOICE
 
 # Where each head names an action, other than to offer it.

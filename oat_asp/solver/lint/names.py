@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from functools import cache
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import Signature, Term, signature
 from oat_asp.shipped import RULES
 from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import Subject, listed, place
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import Signature, Term, signature
 from oat_asp.solver.vocabulary import CHOICE, SENSED, WRITTEN
 
 SOCIETY = {("own_name", 1), ("society_member", 2)}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import NONE, Term, Var, signature
+from oat_asp.solver.lint.abstract_terms import Pool, fill, is_id, is_word, words, written
 from oat_asp.solver.lint.findings import nearest
-from oat_asp.solver.lint.shapes import Pool, fill, is_id, is_word, words, written
 from oat_asp.solver.lint.subject import Subject, listed
-from oat_asp.solver.syntax import Rule
-from oat_asp.solver.terms import NONE, Term, Var, signature
 
 _STATUSES = ("succeeded", "failed", "unknown")
 # Where an atom holds the id of an earlier action.

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 
+from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.terms import Var, is_constant, signature
+from oat_asp.solver.lint.abstract_interpreter import DEAD, LIKELY
+from oat_asp.solver.lint.abstract_terms import ANY, Pool, Shape, is_id, is_speech, is_word, words, written
 from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.matching import slip
-from oat_asp.solver.lint.possible import DEAD, LIKELY
-from oat_asp.solver.lint.shapes import ANY, Pool, Shape, is_id, is_speech, is_word, words, written
 from oat_asp.solver.lint.subject import OFFERS, Subject, listed, parts
-from oat_asp.solver.syntax import Atom, Rule
-from oat_asp.solver.terms import Var, is_constant, signature
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?!\?)([^{}]*)\}")
 _OPTIONAL = re.compile(r"\{\?[^{}]*\}")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from oat_asp.asp.syntax import Rule, terms
+from oat_asp.asp.terms import SILENCE, Signature, Term, signature, subterms
+from oat_asp.solver.lint.abstract_interpreter import Possible
+from oat_asp.solver.lint.abstract_terms import ANY, Pool, Shape, is_speech
 from oat_asp.solver.lint.findings import Context, Finding
-from oat_asp.solver.lint.possible import Possible
-from oat_asp.solver.lint.shapes import ANY, Pool, Shape, is_speech
 from oat_asp.solver.program import Program
-from oat_asp.solver.syntax import Rule, terms
-from oat_asp.solver.terms import SILENCE, Signature, Term, signature, subterms
 
 OFFERS = (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
 EFFECTS = (("effect", 5), ("effect", 6))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oat_asp.solver.syntax import Atom, Literal, Test
-from oat_asp.solver.terms import Op, Term, Var
+from oat_asp.asp.syntax import Atom, Literal, Test
+from oat_asp.asp.terms import Op, Term, Var
 
 _MAX_LITERALS = 10
 

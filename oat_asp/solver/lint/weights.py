@@ -5,13 +5,23 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import combinations
 
+from oat_asp.asp.syntax import Atom, Rule, Test
+from oat_asp.asp.terms import LARGEST, Signature, Term, signature
+from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
+from oat_asp.solver.lint.abstract_terms import (
+    ANY,
+    Pool,
+    Shape,
+    fill,
+    is_ground,
+    is_word,
+    meet,
+    words,
+    written,
+)
 from oat_asp.solver.lint.findings import nearest
-from oat_asp.solver.lint.possible import ALWAYS, DEAD, LIKELY
-from oat_asp.solver.lint.shapes import ANY, Pool, Shape, fill, is_ground, is_word, meet, words, written
 from oat_asp.solver.lint.subject import EFFECTS, Subject, listed, place
 from oat_asp.solver.lint.subsumption import implies
-from oat_asp.solver.syntax import Atom, Rule, Test
-from oat_asp.solver.terms import LARGEST, Signature, Term, signature
 
 _BILLION = 10**9
 # For each predicate, the place, name and bounds of its numbers. They are those of rules/core/faults.lp.

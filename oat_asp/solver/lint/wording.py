@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from oat_asp.asp.syntax import Atom, Rule, Test, terms
+from oat_asp.asp.terms import LARGEST, NONE, Op, Term, Var, signature, subterms, unify, variables
+from oat_asp.solver.lint.abstract_terms import fill, is_ground, is_speech, is_word, written
 from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.names import atom_form
-from oat_asp.solver.lint.shapes import fill, is_ground, is_speech, is_word, written
 from oat_asp.solver.lint.subject import OFFERS, Subject, parts
-from oat_asp.solver.syntax import Atom, Rule, Test, terms
-from oat_asp.solver.terms import LARGEST, NONE, Op, Term, Var, signature, subterms, unify, variables
 
 # Where each atom or term names an entity.
 _ENTITIES = {

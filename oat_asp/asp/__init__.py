@@ -1,0 +1,1 @@
+"""Clingo terms and rules as plain Python values."""

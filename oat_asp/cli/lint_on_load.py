@@ -1,0 +1,50 @@
+"""The checks of `oat check`, made as rules are loaded to run."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.plugins import defined_at
+from oat_asp.cycle.schema_warnings import unknown_action
+from oat_asp.solver.lint.findings import Finding
+from oat_asp.tools.check.report import in_order, lines_of, review
+
+if TYPE_CHECKING:
+    from oat_asp.runtime.society import Society
+
+
+def vet(loop: Loop) -> None:
+    """Warns of each suspicion, and exits if there is a fault."""
+    _tell(_findings(loop))
+
+
+def vet_society(society: Society) -> None:
+    from oat_asp.tools.check.members import merged
+
+    names = society.manifest.members
+    reviews = [(each.member, _findings(each.loop, names)) for each in society.residents.values()]
+    _tell(list(merged(society.manifest, reviews)))
+
+
+def _findings(loop: Loop, members: Iterable[str] = ()) -> list[Finding]:
+    found = review(loop.solver, members)
+    for name, effector in loop.effectors.items():
+        if cause := unknown_action(name, [loop]):
+            cause, _, advice = cause.partition("; ")
+            file, line = defined_at(effector)
+            found.append(
+                Finding(file or str(loop.path), line, f"this effector never runs, as {cause}", advice)
+            )
+    return found
+
+
+def _tell(findings: list[Finding]) -> None:
+    for line in lines_of(in_order(findings)):
+        click.echo(line, err=True)
+    if any(finding.fault for finding in findings):
+        sys.exit(1)

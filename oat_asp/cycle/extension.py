@@ -1,0 +1,55 @@
+"""Python glue that a rule library asks for, with the fact `_oat_faculty(name).`"""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition
+from oat_asp.stream.record import Cycle
+
+if TYPE_CHECKING:
+    from oat_asp.cycle.loop import Loop
+
+
+class Extension:
+    """Hooks around a cycle, in the order in which they run. What they add is recorded for replay."""
+
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+
+    def perceive(self, situation: Situation) -> Situation:
+        """May rewrite the percepts, before they are named."""
+        return situation
+
+    def sense(self) -> Iterable[Proposition]:
+        """Propositions that the agent perceives within itself. Their references are full ids."""
+        return ()
+
+    def prepare(self, cycle: Cycle) -> None:
+        """May add to `cycle.facts` and `cycle.recalled`, once the percepts are named.
+
+        A fact is of a sensed predicate, or of one named `_oat_...` that no rule derives.
+        """
+
+    def conclude(self, cycle: Cycle) -> None:
+        """May add entries to the finished cycle, before it is stored."""
+
+    def notes(self, cycle: Cycle) -> Mapping[str, str]:
+        """Texts by key, which are stored in the cycle's transaction."""
+        return {}
+
+
+def is_unheard(percept: Proposition) -> bool:
+    """Whether this is a speech act that came as words alone, which the hearing faculty interprets."""
+    return (
+        percept.type == "speech_act" and percept.get("type") is None and percept.get("utterance") is not None
+    )
+
+
+def load_extension(name: str, loop: Loop) -> Extension:
+    """The faculty that `attach(loop)` in oat_asp/extensions/NAME.py returns."""
+    extension: Extension = importlib.import_module(f"oat_asp.extensions.{name}").attach(loop)
+    return extension

@@ -1,0 +1,117 @@
+"""The author's Python: agent.py, sensors and effectors."""
+
+from __future__ import annotations
+
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeAlias
+from zlib import crc32
+
+from oat_asp.errors import Fault
+from oat_asp.notation.jsonform import from_json, proposition_from_json
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition, Ref, Symbol, Value, map_leaves
+from oat_asp.stream.record import Cycle, Outcome
+from oat_asp.stream.store import Stream
+
+Sensor: TypeAlias = Callable[[Situation], "Iterable[Proposition | dict[str, Any]] | None"]
+Effector: TypeAlias = Callable[[Proposition], object]
+
+_NOT_THE_AUTHORS = (sys.base_prefix, sys.prefix, "<frozen", f"{Path(__file__).parents[1]}/")
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Turns an exception in the author's Python into a fault at its own line."""
+    try:
+        yield
+    except Fault:
+        raise
+    except SyntaxError as error:
+        raise Fault(f"{what} failed: {error.msg}", error.filename, error.lineno) from error
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)] or frames
+        raise Fault(
+            f"{what} failed: {type(error).__name__}: {error}", own[-1].filename, own[-1].lineno
+        ) from error
+
+
+def run_setup(folder: Path, agent: object) -> None:
+    """Calls `setup(agent)` in the folder's agent.py, which may import its siblings with `from . import`."""
+    file = folder / "agent.py"
+    name = f"oat_agent_{crc32(bytes(folder.resolve())):x}"
+    spec = importlib.util.spec_from_file_location(name, file, submodule_search_locations=[str(folder)])
+    if not folder.is_dir() or not file.is_file() or not spec or not spec.loader:
+        return
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    with blaming("agent.py"):
+        spec.loader.exec_module(module)
+        if not hasattr(module, "setup"):
+            raise Fault("agent.py must define setup(agent), which adds its sensors and effectors", str(file))
+        module.setup(agent)
+
+
+def check_plugin(function: Callable[..., object], what: str, argument: str) -> None:
+    """Refuses a sensor or an effector that could never do its work."""
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise TypeError(f"{what} cannot be async; wrap it in a plain function that waits for it")
+    with suppress(ValueError):
+        takes = inspect.signature(function)
+        try:
+            takes.bind(None)
+        except TypeError:
+            raise TypeError(f"{what} takes one argument, the {argument}") from None
+
+
+def defined_at(function: object) -> tuple[str | None, int | None]:
+    code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (None, None)
+
+
+def read_sensor(sensor: Sensor, situation: Situation) -> tuple[Proposition, ...]:
+    with blaming("a sensor"):
+        found = sensor(situation)
+        found = list(found) if isinstance(found, Iterator) else found
+    if isinstance(found, dict | Proposition):
+        found = [found]
+    try:
+        if isinstance(found, str) or not isinstance(found or (), Iterable):
+            raise Fault(f"it gave {ascii(found)[:60]}, and not a list of percepts")
+        return tuple(map(proposition_from_json, found or ()))
+    except Fault as fault:
+        raise Fault(f"a sensor failed: {fault.cause}", *defined_at(sensor)) from None
+
+
+def perform(effector: Effector, action: Proposition) -> Outcome:
+    try:
+        result = effector(action)
+        if inspect.iscoroutine(result) or inspect.isgenerator(result):
+            result.close()
+            raise TypeError(f"the effector returned a {type(result).__name__}, and so has not done its work")
+    except Exception as error:
+        text = f"{type(error).__name__}: {error}"
+        return Outcome("failed", text.replace("\0", "").encode(errors="replace").decode())
+    try:
+        return Outcome("succeeded", None if result is None else from_json(result))
+    except Fault:
+        return Outcome("succeeded", ascii(result)[:1000])
+
+
+def results(previous: Cycle | None, stream: Stream) -> Iterator[Proposition]:
+    """How the last cycle's effectors ended. One with no recorded outcome was cut short by a crash."""
+
+    def resolved(value: Value) -> Value:
+        id = stream.resolve(value.id) if isinstance(value, Ref) else None
+        return Ref(id or value.id, dangling=not id) if isinstance(value, Ref) else value
+
+    for action in previous.dispatched if previous else ():
+        status, value = stream.outcome(action) or Outcome("unknown", None)
+        roles: list[tuple[str, Value]] = [("action", Ref(action)), ("status", Symbol(status))]
+        roles += [] if value is None else [("value", map_leaves(value, resolved))]
+        yield Proposition("action_result", tuple(roles))

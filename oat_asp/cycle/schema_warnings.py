@@ -1,0 +1,78 @@
+"""Names in input, or in the author's Python, that just miss those of the rules, and so go unseen."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from oat_asp.cycle.loop import Loop
+from oat_asp.notation.headers import TIME_ROLES
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition
+from oat_asp.solver.lint.findings import nearest
+
+_MOST_FORMS = 1000
+_ROW = "row"
+_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4},?[ T]\d\d?:\d\d")
+
+
+class SchemaWarnings:
+    """Tells each one once. Less is told of an agent with a sensor, which may read what the rules do not."""
+
+    def __init__(self, loop: Loop) -> None:
+        self._loop = loop
+        self._forms: set[tuple[str | None, ...]] = set()
+        self._told: set[tuple[str, str]] = set()
+
+    def among(self, situation: Situation) -> Iterator[str]:
+        for percept in situation.propositions:
+            form = (percept.type, *dict(percept.roles))
+            if form not in self._forms and len(self._forms) < _MOST_FORMS:
+                self._forms.add(form)
+                for role, cause in self._of(percept, timed=situation.time is not None):
+                    if (percept.type, role) not in self._told:
+                        self._told.add((percept.type, role))
+                        yield cause
+
+    def _of(self, percept: Proposition, timed: bool) -> Iterator[tuple[str, str]]:
+        kind, types = percept.type, self._loop.schema.types
+        given = list(dict(percept.roles))
+        dated = (name for name, value in percept.roles if isinstance(value, str) and _MOMENT.match(value))
+        if kind == _ROW and not timed and (column := next(dated, None)):
+            yield (
+                column,
+                f"rows count as one second apart; if {column} is their time, name that column timestamp",
+            )
+        if kind not in types:
+            meant = _alike(kind, types)
+            if meant and (not self._loop.sensors or meant == kind.strip(" .").casefold()):
+                yield "", f"the rules do not see {kind}, which is not declared; did you mean {meant}?"
+            elif kind == _ROW and not self._loop.sensors:
+                roles = ", ".join(given[:12])
+                yield "", f"the rules see no rows; declare proposition(row(...)), with some of {roles}"
+            return
+        declared = [] if self._loop.sensors else [role.name for role in types[kind]]
+        spare = [name for name in given if name not in declared and name not in TIME_ROLES]
+        for name in (name for name in declared if name not in given):
+            if (meant := _alike(name, spare)) or (kind == _ROW and spare):
+                others = meant or ", ".join(spare[:12])
+                yield name, f"this {kind} has no {name}, so the rules see none; it has {others}"
+
+
+def _alike(name: str, others: Iterable[str]) -> str | None:
+    same = (other for other in others if other.casefold() == name.casefold())
+    return next(same, None) or nearest(name, others)
+
+
+def unknown_action(name: str, loops: Iterable[Loop]) -> str | None:
+    """Why no action can have this type, if none of the rules has the word."""
+    words = {"speak"}
+    for loop in loops:
+        words.update(
+            *(re.findall(r"\w+", source.text) for source in loop.solver.sources if name not in words)
+        )
+    if name in words:
+        return None
+    close = get_close_matches(name, words, 1, 0.75)
+    return f"no rule names the action {name}" + (f"; did you mean {close[0]}?" if close else "")

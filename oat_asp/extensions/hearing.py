@@ -1,0 +1,239 @@
+"""Hears each speech act that has an utterance and no type. Any agent gets this when it first needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from oat_asp.conversations import open_moves
+from oat_asp.cycle.extension import Extension, is_unheard
+from oat_asp.cycle.naming import fresh_names, place
+from oat_asp.errors import Fault
+from oat_asp.extensions.language_model import LanguageModel
+from oat_asp.language.moves import among_moves
+from oat_asp.language.percepts import orientation, typed
+from oat_asp.language.replies import Spoken, hear
+from oat_asp.language.understanding import Heard
+from oat_asp.language.utterance import Utterance
+from oat_asp.language.words import PatternRole, Types, Words, literals
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members
+from oat_asp.solver import schema
+from oat_asp.solver.lexicon import Lexicon
+from oat_asp.stream.chains import grounds
+from oat_asp.stream.record import Cycle, Entry
+
+if TYPE_CHECKING:
+    from oat_asp.cycle.loop import Loop
+
+# How many turns of talk back an open question is looked for, and how much of a chain is brought to mind.
+TURNS = 100
+CHAIN = 40
+# Times before this, in 1973, count from the start of a run and name no date.
+_DATED = 1e8
+_PREFIXES = {"interpretation": "i", "time_said": "t", "need": "n"}
+
+
+def attach(loop: Loop) -> Hearing:
+    return Hearing(loop)
+
+
+class Hearing(Extension):
+    def __init__(self, loop: Loop) -> None:
+        super().__init__(loop)
+        self.types = {
+            name: {role.name: _role(role) for role in roles} for name, roles in loop.schema.types.items()
+        }
+        files = _pattern_files(loop)
+        # A pattern with no slots may also stand for a constant of the rules.
+        constants: Types = {name: {} for name in self._lexicon.constants} if files else {}
+        self.patterns = Words.read(*files, types={**constants, **self.types})
+        self._heard: list[tuple[int, Heard]] = []
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        found: Lexicon = self.loop.solver.call("oat_asp.solver.lexicon:lexicon")
+        return found
+
+    @cached_property
+    def words(self) -> Words:
+        """The agent's patterns, with the phrases and names of its rules."""
+        # A symbol's phrase that is no sentence, such as "the website", only says what to call it.
+        phrases = (each for each in self._lexicon.phrases if each[0] in self.types or each[1][-1:] in ".!?")
+        return evolve(self.patterns.with_phrases(phrases), names=tuple(self._lexicon.names))
+
+    def perceive(self, situation: Situation) -> Situation:
+        self._heard = []
+        if not any(map(is_unheard, situation.propositions)):
+            return situation
+        percepts = list(situation.propositions)
+        for index, act in enumerate(situation.propositions):
+            if is_unheard(act) and (given := _interpretation(act, situation)):
+                percepts[index] = typed(act, Heard(_name(given.get("type")), given.get("content")))
+            elif is_unheard(act):
+                try:
+                    first, *further = self._hear(act, _now(situation))
+                except Fault as fault:
+                    raise fault.at(*place(situation, index)) from None
+                percepts[index] = typed(act, first)
+                self._heard += [(index, first), *enumerate(further, len(percepts))]
+                percepts += [typed(evolve(act, name=None), heard) for heard in further]
+        return evolve(situation, propositions=tuple(percepts))
+
+    def prepare(self, cycle: Cycle) -> None:
+        if not self._heard:
+            return
+        taken = {entry.proposition.name for entry in cycle.entries}
+        names = {kind: fresh_names(prefix, taken) for kind, prefix in _PREFIXES.items()}
+        for index, heard in self._heard:
+            act, own = cycle.entries[index].proposition, next(names["interpretation"])
+            for made in filter(self._is_ours, orientation(act, heard, f"{cycle.situation}.{own}")):
+                name = own if made.type == "interpretation" else next(names[made.type])
+                cycle.entries.append(
+                    Entry(evolve(made, name=name, situation=cycle.situation), "inner", "orient")
+                )
+            if heard.model:
+                cycle.facts.append(("_oat_hearing_model", cycle.handle(index)))
+            # What is answered or asked about may lie beyond memory's reach.
+            cycle.recalled += [heard.in_response_to] if heard.in_response_to else []
+            cycle.recalled += islice(self._chain(heard.content), CHAIN)
+
+    def _hear(self, act: Proposition, now: datetime) -> list[Heard]:
+        speaker, said = act.get("speaker"), Utterance.read(_name(act.get("utterance")))
+        acts = hear(said, self.words, now, self._waiting(speaker, act.get("in_response_to")))
+        moves = open_moves({"Self": self.loop.stream}, _name(speaker)) if "turn" in self.types else []
+        acts = among_moves(said, acts, moves, self.words) if moves else acts
+        for model in self.loop.extensions if len(acts) == 1 else ():
+            if isinstance(model, LanguageModel):
+                # Where a force would be a protocol move, the model may not supply it.
+                acts = [model.second_opinion(said, acts[0], self.words, self._sayable(), forceful=not moves)]
+        if _kind(acts[0].content) in ("why_said", "why_did"):
+            return [self._about_the_last(acts[0], speaker, said)]
+        return [heard if self._is_ours(heard.content) else evolve(heard, content=None) for heard in acts]
+
+    def _sayable(self) -> list[str]:
+        """The author's types that have a pattern, or all of them if none has."""
+        declared = [name for name in self._lexicon.types if name in self.types]
+        patterned = {pattern.type for pattern in self.patterns.patterns}
+        return [name for name in declared if name in patterned] or declared
+
+    def _is_ours(self, made: Value | None) -> bool:
+        """False when the agent has declared a type of this name for some other purpose."""
+        if not isinstance(made, Proposition) or made.type not in _ROLES:
+            return True
+        return set(self.types.get(made.type, ())) <= set(_ROLES[made.type].split())
+
+    def _waiting(self, speaker: Value | None, named: Value | None) -> list[Spoken]:
+        """The agent's speech to the speaker that has had no response, or that a standing need keeps open."""
+        stream, standing = self.loop.stream, self.loop.reasoner.memory.standing
+        responded: set[Value] = set()
+        closed: list[Value | None] = []
+        found = []
+        for cycle, entry in islice(stream.of_type("speak", "speech_act", latest_first=True), TURNS):
+            said = entry.proposition
+            if said.type == "speech_act" and said.get("speaker") == speaker:
+                responded.update(members(said.get("in_response_to")))
+            elif entry.kind == "action" and said.get("to") == speaker:
+                about = [ground.id for ground in members(said.get("about")) if isinstance(ground, Ref)]
+                needs = [
+                    id
+                    for id in about
+                    if _kind(stream.get(id)) == "need" and "need" in self.loop.schema.standing
+                ]
+                content, id = said.get("content"), str(said.id)
+                closed += [content] * (Ref(id) in responded)
+                is_open = any(need in standing for need in needs) if needs else content not in closed
+                if stream.resolve(named.id) == id if isinstance(named, Ref) else is_open:
+                    words = _name(said.get("utterance"))
+                    found.append(Spoken(id, cycle.number, _name(said.get("type")), content, words))
+        return found[::-1]
+
+    def _about_the_last(self, heard: Heard, speaker: Value | None, said: Utterance) -> Heard:
+        """Fills in "that": the last thing that the agent said to the speaker, or the last that it did."""
+        kind, stream = str(_kind(heard.content)), self.loop.stream
+        if kind == "why_said":
+            actions = (entry.proposition for _, entry in stream.of_type("speak", latest_first=True))
+            heard_by = (each for each in islice(actions, TURNS) if each.get("to") == speaker)
+            meant = iter(
+                _likeliest([each for each in heard_by if each.get("manner") != Symbol("reason")], said)
+            )
+        else:
+            cycles = filter(None, map(stream.cycle, range(stream.length, 0, -1)[: 10 * TURNS]))
+            meant = (
+                action
+                for cycle in cycles
+                for action in cycle.actions
+                if action.type not in ("silence", "speak")
+            )
+        roles = tuple(("action", Ref(str(action.id))) for action in islice(meant, 1))
+        return evolve(heard, type="question", content=Proposition(kind, roles), in_response_to=None)
+
+    def _chain(self, value: Value | None) -> Iterator[str]:
+        ids = list(grounds(value)) if value else []
+        for id in ids:
+            if found := self.loop.stream.get(id):
+                yield id
+                ids += [ground for ground in dict.fromkeys(grounds(found)) if ground not in ids]
+
+
+# The roles of the types that hearing makes.
+_ROLES = {
+    "interpretation": "of type urgency content source model",
+    "time_said": "of seconds words at",
+    "need": "agent content because",
+    "words": "text",
+    "answer": "value",
+    "negation": "content",
+}
+
+
+def _pattern_files(loop: Loop) -> list[Path]:
+    """An agent's folder, and the NAME.words beside each NAME.lp that it takes in."""
+    beside = (
+        Path(source.path).with_suffix(".words") for source in loop.solver.sources if source.name != "facts"
+    )
+    inside = sorted(loop.path.glob("[!.]*.words")) if loop.path.is_dir() else []
+    return list({file.resolve(): file for file in (*inside, *beside) if file.is_file()}.values())
+
+
+def _likeliest(speeches: list[Proposition], said: Utterance) -> list[Proposition]:
+    """The speeches of a type that the question names, as "why did you promise that?" does, or else all."""
+    named = {"question" if stem in ("ask", "know", "need") else stem for stem in said.stems}
+    return [
+        each for each in speeches if named.intersection(literals(_name(each.get("type")))[:1])
+    ] or speeches
+
+
+def _role(role: schema.Role) -> PatternRole:
+    return PatternRole("decimal" if role.places else role.kind, role.kind == "number" and not role.optional)
+
+
+def _interpretation(act: Proposition, situation: Situation) -> Proposition | None:
+    """An interpretation that came with the act."""
+    ids = (Ref(str(act.name)), Ref(str(act.id)))
+    given = (each for each in situation.propositions if each.type == "interpretation" and each.get("type"))
+    return next((each for each in given if act.name and each.get("of") in ids), None)
+
+
+def _now(situation: Situation) -> datetime:
+    """The cycle's date and time as the speaker has them. A run with no dates starts today at midnight."""
+    seconds = situation.time or 0
+    if situation.stamp and situation.stamp[4:5] == "-":
+        return datetime.fromisoformat(situation.stamp).replace(tzinfo=None)
+    if seconds > _DATED:
+        return datetime.fromtimestamp(seconds)
+    return datetime.combine(datetime.now(), time()) + timedelta(seconds=max(seconds, 0))
+
+
+def _kind(value: Value | None) -> str | None:
+    return value.type if isinstance(value, Proposition) else None
+
+
+def _name(value: Value | None) -> str:
+    return value.name if isinstance(value, Symbol) else "" if value is None else str(value)

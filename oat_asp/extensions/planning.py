@@ -1,0 +1,66 @@
+"""Carries out the action `make_plan`. Its result is perceived in the next cycle."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from oat_asp.cycle.extension import Extension
+from oat_asp.cycle.from_terms import FromTerms
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.solver.plans import Found, Planning
+from oat_asp.stream.record import OpenTerm
+
+if TYPE_CHECKING:
+    from oat_asp.cycle.loop import Loop
+
+
+class Planner(Extension):
+    """The problem is read from the stored cycle, so a crash between the two cycles loses nothing."""
+
+    def sense(self) -> Iterator[Proposition]:
+        previous = self.loop.previous
+        problems: dict[OpenTerm, list[OpenTerm]] = defaultdict(list)
+        for name, *arguments in previous.reports if previous else ():
+            if name == "_oat_plan_problem":
+                problems[arguments[0]].append(arguments[1])
+        for entry in previous.entries if previous and problems else ():
+            if entry.kind == "action" and entry.term[0] == "make_plan" and entry.term[-1] in problems:
+                yield from self._plan(
+                    entry.term[-1], problems[entry.term[-1]], Ref(str(entry.proposition.id))
+                )
+
+    def _plan(self, goal: OpenTerm, atoms: list[OpenTerm], action: Ref) -> Iterator[Proposition]:
+        numbers: dict[OpenTerm, int] = {}
+        facts, longest = [], 0
+        for name, *terms in atoms:
+            if name == "longest":
+                longest = terms[0] if type(terms[0]) is int else 0
+                continue
+            amounts = [terms.pop()] if name == "cost" else []
+            arguments = [*(numbers.setdefault(term, len(numbers)) for term in terms), *amounts]
+            facts.append(f"{name}({','.join(map(str, arguments))}).")
+        problem = Planning("".join(facts), longest)
+        try:
+            found: Found = self.loop.solver.call("oat_asp.solver.planner:search", problem)
+        except Fault:
+            # The search passed the deadline or the memory cap. A fault here would recur in every cycle.
+            found = Found("too_hard")
+
+        value, terms = FromTerms(self.loop.schema).value, list(numbers)
+
+        def part(type: str, **roles: Value) -> Proposition:
+            return Proposition(type, (("goal", value(goal)), *roles.items()))
+
+        given = SetOf(tuple(value(atom[1]) for atom in atoms if atom[0] == "believed"))
+        yield part("plan", status=Symbol(found.status), length=len(found.steps), given=given, because=action)
+        for number, step in enumerate(found.steps, 1):
+            yield part("plan_step", number=number, action=value(terms[step]))
+        for fluent in found.assumed:
+            yield part("assumption", fluent=value(terms[fluent]))
+
+
+def attach(loop: Loop) -> Extension:
+    return Planner(loop)

@@ -1,0 +1,1 @@
+"""Runs an agent or a society, in one process or on NATS."""

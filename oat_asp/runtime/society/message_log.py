@@ -1,0 +1,189 @@
+"""The society's own record: what was said, what is yet to be delivered, and the clock."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attrs import frozen
+
+from oat_asp.errors import Fault
+from oat_asp.runtime.society.messages import Message, decode, encode
+
+VERSION = 1
+POST_FILE = "society.post"
+
+_APPLICATION = 0x6F617470
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE message (
+    position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sender TEXT NOT NULL, hearer TEXT NOT NULL,
+    body BLOB NOT NULL);
+CREATE INDEX message_sender ON message (sender, position);
+CREATE INDEX message_hearer ON message (hearer, position);
+CREATE TABLE delivery (
+    hearer TEXT, due INTEGER, position INTEGER REFERENCES message, copy INTEGER,
+    PRIMARY KEY (hearer, due, position, copy)) WITHOUT ROWID;
+CREATE TABLE progress (subject TEXT PRIMARY KEY, done INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE clock (tick INTEGER NOT NULL, time NUMERIC NOT NULL);
+INSERT INTO clock VALUES (0, 0);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+@frozen
+class Delivery:
+    """A message on its way. `key` is the receipt by which its hearer knows it again."""
+
+    message: Message
+    copy: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"mail:{self.message.id}:{self.copy}"
+
+
+def open_folder(folder: Path) -> Path:
+    """The folder that holds a society's stores, made if it is missing."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise Fault("a society's store is a folder, and this is a file", str(folder)) from None
+    except OSError as error:
+        raise Fault(f"cannot make this folder: {error.strerror}", str(folder)) from None
+    return folder
+
+
+class MessageLog:
+    """A SQLite file that one process at a time has open. With no path nothing is kept."""
+
+    def __init__(self, path: Path | None, sync: bool = True) -> None:
+        self._file = None if path is None else str(path)
+        with self._explained():
+            self._db = sqlite3.connect(self._file or "", timeout=0.5, check_same_thread=False)
+        try:
+            with self._explained():
+                self._prepare()
+                self._db.execute(f"PRAGMA synchronous = {'FULL' if sync and path else 'NORMAL'}")
+        except Fault:
+            self._db.close()
+            raise
+
+    def _prepare(self) -> None:
+        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        (application,) = self._db.execute("PRAGMA application_id").fetchone()
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        fresh = self._db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+        if not fresh and application != _APPLICATION:
+            raise Fault("this is not a society's post", self._file)
+        if version > VERSION:
+            raise Fault("this was written by a newer oat-asp; upgrade to read it", self._file)
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.executescript(_SCHEMA if fresh else "BEGIN EXCLUSIVE; COMMIT;")
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All the changes made inside are stored, or none."""
+        if self._db.in_transaction:
+            yield
+            return
+        with self._explained(), self._db:
+            self._db.execute("BEGIN")
+            yield
+
+    def clock(self) -> tuple[int, float]:
+        """The number of ticks that are complete, and the time of the last."""
+        tick, time = self._db.execute("SELECT tick, time FROM clock").fetchone()
+        return tick, time
+
+    def set_clock(self, tick: int, time: float) -> None:
+        self._db.execute("UPDATE clock SET tick = ?, time = ?", (tick, time))
+
+    def progress(self, subject: str) -> int:
+        """How many of a script's lines have been played, or the last tick in which a member cycled."""
+        row = self._db.execute("SELECT done FROM progress WHERE subject = ?", (subject,)).fetchone()
+        return int(row[0]) if row else 0
+
+    def set_progress(self, subject: str, done: int) -> None:
+        self._db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?)", (subject, done))
+
+    def add(self, message: Message, due: Iterable[int] = ()) -> bool:
+        """Record a message, with a delivery at each of those ticks, unless it is recorded already."""
+        cursor = self._db.execute(
+            "INSERT OR IGNORE INTO message (id, sender, hearer, body) VALUES (?, ?, ?, ?)",
+            (message.id, message.sender, message.to, encode(message)),
+        )
+        if not cursor.rowcount:
+            return False
+        rows = [(message.to, tick, cursor.lastrowid, copy) for copy, tick in enumerate(due)]
+        self._db.executemany("INSERT INTO delivery VALUES (?, ?, ?, ?)", rows)
+        return True
+
+    def find(self, message_id: str) -> Message | None:
+        row = self._db.execute("SELECT body FROM message WHERE id = ?", (message_id,)).fetchone()
+        return decode(row[0]) if row else None
+
+    def count(self) -> int:
+        """How many messages are recorded."""
+        return int(self._db.execute("SELECT ifnull(max(position), 0) FROM message").fetchone()[0])
+
+    def due(self, hearer: str, tick: int) -> list[Delivery]:
+        """What has reached a member by that tick, in order of arrival."""
+        rows = self._db.execute(
+            "SELECT body, copy FROM delivery JOIN message USING (position)"
+            " WHERE delivery.hearer = ? AND due <= ? ORDER BY due, position, copy",
+            (hearer, tick),
+        )
+        return [Delivery(decode(body), copy) for body, copy in rows]
+
+    def delivered(self, hearer: str, tick: int) -> None:
+        """Forget the deliveries that had reached a member by that tick."""
+        self._db.execute("DELETE FROM delivery WHERE hearer = ? AND due <= ?", (hearer, tick))
+
+    def sent(self, message: Message) -> None:
+        """Forget the delivery of a message that is now in other hands."""
+        self._db.execute(
+            "DELETE FROM delivery"
+            " WHERE hearer = ? AND position = (SELECT position FROM message WHERE id = ?)",
+            (message.to, message.id),
+        )
+
+    def awaited(self) -> list[str]:
+        """The members to whom something is on its way."""
+        return [hearer for (hearer,) in self._db.execute("SELECT DISTINCT hearer FROM delivery")]
+
+    def transcript(
+        self, after: int = 0, member: str | None = None, limit: int = -1
+    ) -> list[tuple[int, Message]]:
+        """The messages past a position, or only those to and from one member."""
+        rows = self._db.execute(
+            "SELECT position, body FROM message"
+            " WHERE position > ?1 AND (?2 IS NULL OR sender = ?2 OR hearer = ?2) ORDER BY position LIMIT ?3",
+            (after, member, limit),
+        )
+        return [(position, decode(body)) for position, body in rows]
+
+    def latest_to(self, hearer: str, sender: str | None = None) -> Message | None:
+        """The last thing that a member was told, by anyone or by one sender."""
+        row = self._db.execute(
+            "SELECT body FROM message WHERE hearer = ?1 AND (?2 IS NULL OR sender = ?2)"
+            " ORDER BY position DESC LIMIT 1",
+            (hearer, sender),
+        ).fetchone()
+        return decode(row[0]) if row else None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise Fault("another run has this store open; wait for it to end", self._file) from None
+            raise Fault(f"cannot use this file: {error}", self._file) from None

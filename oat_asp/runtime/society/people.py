@@ -1,0 +1,174 @@
+"""A person as a member: the moves open to them, and the speech that a typed line makes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from attrs import evolve
+
+from oat_asp.conversations import Move, open_moves
+from oat_asp.conversations.records import brief
+from oat_asp.errors import Fault
+from oat_asp.extensions.hearing import Hearing
+from oat_asp.language import Words, choose_move
+from oat_asp.language.doubt import pick
+from oat_asp.language.moves import asks_change, is_quantity
+from oat_asp.language.understanding import as_words
+from oat_asp.notation.parser import parse_value
+from oat_asp.notation.values import SYMBOL, Proposition, Symbol, Value
+from oat_asp.runtime.society.manifest import Manifest
+from oat_asp.runtime.society.message_log import MessageLog
+from oat_asp.runtime.society.messages import Speech
+from oat_asp.runtime.society.resident import Resident
+from oat_asp.stream.store import Stream
+
+_ADDRESSED = re.compile(r"@([\w\-]+)[,:]?\s*(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"([0-9]{1,6})([.):]?)(?:\s+(.*))?", re.DOTALL)
+_SPELT_OUT = re.compile(r":([\w\-]+)(?:\s+(.*))?|([\w\-]+)\s+(\(\s*:.*)", re.DOTALL)
+
+
+class Person:
+    """A person has no stream. What is open to them is read from the agents that run in this process."""
+
+    def __init__(
+        self, name: str, manifest: Manifest, residents: Mapping[str, Resident], post: MessageLog
+    ) -> None:
+        self.name = name
+        self._manifest = manifest
+        self._residents = residents
+        self._post = post
+        # A number means the move that the person last saw under it, whatever has happened since.
+        self.shown: list[Move] = []
+        # The last line, if it could have made any of these moves and the person was asked which.
+        self._doubted: tuple[str, list[Move]] | None = None
+
+    @property
+    def streams(self) -> dict[str, Stream]:
+        return {name: resident.stream for name, resident in self._residents.items()}
+
+    def moves(self) -> list[Move]:
+        """The open moves, in the order in which they are numbered."""
+        return open_moves(self.streams, self.name)
+
+    def read(self, line: str) -> Speech:
+        """What a line says. It is a fault if that is unclear, and then nothing should be said."""
+        line, hearer = line.strip(), None
+        if addressed := _ADDRESSED.fullmatch(line):
+            line, hearer = addressed[2], self._manifest.member(addressed[1]).name
+        moves, shown, self.shown = self.moves(), self.shown, []
+        if picked := self._settled(line) or self._numbered(line, shown or moves, hearer):
+            return picked
+        moves = [move for move in moves if hearer in (None, move.to)]
+        if spelt := _SPELT_OUT.fullmatch(line):
+            force, content = spelt[1] or spelt[3], spelt[2] or spelt[4]
+            if not spelt[1] and (named := [move for move in moves if move.name == force]):
+                return self._move(_meant(named, line), line, content)
+            to = hearer or self._usual_hearer()
+            return Speech(to, force, parse_value(content) if content else None, self._unanswered(to))
+        if moves:
+            moves, gist = _narrowed(moves, line)
+            heard = choose_move(gist, {move.name for move in moves}, self._words(moves[0].to))
+            if heard.is_move:
+                move = _meant([move for move in moves if move.name == heard.type], line)
+                return evolve(self._move(move, gist), utterance=line)
+            if heard.doubt and heard.doubt.problem != "unknown":
+                options = ([move for move in moves if move.name == name] for name in heard.doubt.options)
+                self._doubted = line, [_meant(each, line) for each in options if each]
+                raise Fault(heard.doubt.question)
+        return Speech(hearer or self._usual_hearer(), "", utterance=line)
+
+    def _settled(self, line: str) -> Speech | None:
+        """The move that a short answer picks among those just asked about. A change keeps the first words."""
+        (earlier, moves), self._doubted = self._doubted or ("", []), None
+        names = [move.name for move in moves]
+        name = pick(names, line) if names and len(line.split()) <= 3 and ":" not in line else None
+        if name is None:
+            if names and line.rstrip(".)").isdigit():
+                self._doubted = earlier, moves
+                raise Fault(f"choose {' or '.join(f'{n} for {each}' for n, each in enumerate(names, 1))}")
+            return None
+        detail = earlier if asks_change(name) and len(earlier.split()) > 1 else None
+        return self._move(moves[names.index(name)], f"{name}: {detail}" if detail else name, detail)
+
+    def _numbered(self, line: str, moves: list[Move], hearer: str | None) -> Speech | None:
+        """The listed move that a line's opening number picks, unless the number may be part of its words."""
+        if not moves or not (numbered := _NUMBERED.fullmatch(line)):
+            return None
+        number, mark, rest = int(numbered[1]), numbered[2], numbered[3]
+        move = moves[number - 1] if 1 <= number <= len(moves) else None
+        if rest and not mark:
+            takes_words = move and (move.needs_detail or move.task is None or asks_change(move.name))
+            if hearer or is_quantity(line) or not takes_words:
+                return None
+        if not rest and not mark and (asked := [m for m in moves if m.waiting and m.name == "answer"]):
+            raise Fault(
+                f"{number} could be a move or your answer; type the move's name, or: {asked[0].name} {number}"
+            )
+        if move is None or hearer not in (None, move.to):
+            raise Fault(f"there is no move {number}{f' to {hearer}' * bool(hearer)}; /moves lists them")
+        return self._move(move, move.name + (f": {rest}" if rest else ""), rest)
+
+    def _move(self, move: Move, line: str, added: str | None = None) -> Speech:
+        """What follows the move's name is its detail, or the task of a conversation that it opens."""
+        seconds, when = None, ""
+        if added and added.startswith(("(:", ":")):
+            given: Value | None = parse_value(added)
+        else:
+            heard = choose_move(line, [move.name], self._words(move.to))
+            given, seconds = heard.content, round(heard.time.seconds) if heard.time else None
+            when = heard.time.words if heard.time else ""
+            if added and not heard.is_move:
+                given = as_words(added)
+        task, detail = (_as_task(given, when), None) if move.task is None else (None, given)
+        content = self._residents[move.to].viewpoint.outward(move.content_with(detail, seconds, task))
+        return Speech(move.to, move.name, content, utterance=line, manner=move.name)
+
+    def _words(self, agent: str) -> Words:
+        hearing = self._residents[agent].loop.extension("hearing")
+        assert isinstance(hearing, Hearing)
+        return hearing.words
+
+    def _usual_hearer(self) -> str:
+        """Who last spoke to the person, or else the first agent."""
+        if latest := self._post.latest_to(self.name):
+            return latest.sender
+        others = [member for member in self._manifest.members.values() if member.name != self.name]
+        if not others:
+            raise Fault("there is nobody else in this society")
+        return min(others, key=lambda member: member.person).name
+
+    def _unanswered(self, other: str) -> str | None:
+        """The other's last message, if the person has said nothing to them since."""
+        theirs, own = self._post.latest_to(self.name, other), self._post.latest_to(other, self.name)
+        return theirs.id if theirs and (own is None or own.time < theirs.time) else None
+
+
+def _narrowed(moves: list[Move], line: str) -> tuple[list[Move], str]:
+    """If the line begins with a move and its task, only that task's moves, and the line without the task."""
+    for move in moves:
+        shown = rf"{re.escape(move.name)}\s+{re.escape(brief(move.task))}(?![\w\-])"
+        if move.task is not None and (found := re.match(shown, line, re.IGNORECASE)):
+            return [each for each in moves if each.task == move.task], move.name + line[found.end() :]
+    return moves, line
+
+
+def _meant(moves: list[Move], line: str) -> Move:
+    """The one among moves of the same name whose task the line names, or else that is waiting."""
+    words = set(re.findall(r"\w+", line.casefold()))
+    named = [m for m in moves if m.task and set(re.findall(r"\w+", brief(m.task).casefold())) <= words]
+    for found in (moves, named, [move for move in named or moves if move.waiting]):
+        if len(found) == 1:
+            return found[0]
+    choices = "; ".join(map(str, moves[:5]))
+    raise Fault(f"that could be more than one move ({choices}); give its number, or @Name")
+
+
+def _as_task(given: Value | None, when: str) -> Value | None:
+    """The words for a task, without its deadline. One word is a symbol, so that rules can name it."""
+    text = given.get("text") if isinstance(given, Proposition) and given.type == "words" else None
+    if not isinstance(text, str):
+        return given
+    text = " ".join(text.replace(when, "").split()).rstrip(".!,")
+    text = re.sub(r"^(?:an?|the) (?=\S+$)", "", text)
+    return Symbol(text) if SYMBOL.fullmatch(text) else as_words(text) if text else None

@@ -1,0 +1,245 @@
+"""A society in one process, on a clock of its own, so that a run can be repeated and resumed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from attrs import field, frozen
+
+from oat_asp.conversations import Move, open_moves
+from oat_asp.cycle.decision import Decision, record_of
+from oat_asp.errors import Fault
+from oat_asp.notation.situation import Situation
+from oat_asp.runtime.society.manifest import Manifest, read_manifest
+from oat_asp.runtime.society.message_log import POST_FILE, MessageLog, open_folder
+from oat_asp.runtime.society.messages import Message, Speech, spoken_by
+from oat_asp.runtime.society.resident import Resident
+
+Carrier = Callable[[Message], Sequence[int]]
+# Whose cycle it is, what it is given, and the receipt for that.
+Turn = tuple[str, Situation | None, str | None]
+
+
+@frozen
+class Tick:
+    """The cycles that ran at one time, by member, and the speech that they sent."""
+
+    time: float
+    decisions: dict[str, Decision] = field(factory=dict)
+    messages: list[Message] = field(factory=list)
+
+
+class Society:
+    """The members of a manifest. An existing `store`, which is a folder, is continued.
+
+    `carry` is for trying rules against a poor channel: it gives a delay in ticks for each copy of a message
+    that is to arrive. `settings` override those of every agent.
+    """
+
+    def __init__(
+        self,
+        manifest: Manifest | str | PathLike[str],
+        store: str | PathLike[str] | None = None,
+        *,
+        carry: Carrier = lambda _: (0,),
+        **settings: Any,
+    ) -> None:
+        self.manifest = manifest if isinstance(manifest, Manifest) else read_manifest(manifest)
+        self._carry = carry
+        folder = None if store is None else open_folder(Path(store))
+        with ExitStack() as opened:
+            post = MessageLog(folder / POST_FILE if folder else None, self.manifest.sync)
+            self.post = opened.enter_context(closing(post))
+            self.residents: dict[str, Resident] = {}
+            for name, member in self.manifest.members.items():
+                if not member.person:
+                    self.residents[name] = Resident(self.manifest, member, folder, **settings)
+                    opened.enter_context(self.residents[name].agent)
+            self.agents = {name: resident.agent for name, resident in self.residents.items()}
+            self._tick, self.time = self.post.clock()
+            self._check_stores()
+            self._opened = opened.pop_all()
+        self._queued: dict[str, list[tuple[Situation, str | None]]] = {name: [] for name in self.residents}
+        self._calm = dict.fromkeys(self.residents, 0)
+        self._unprompted = 0
+
+    def _check_stores(self) -> None:
+        """Each store is as the post last saw it, or one cycle of an unfinished tick ahead."""
+        for name, resident in self.residents.items():
+            tick, posted = resident.state.get("tick", 0), self.post.progress(f"tick:{name}")
+            if "mark" in resident.state:
+                cause = "this member has run on a broker, which holds its mail; continue it with --nats"
+            elif tick < posted:
+                cause = f"this store is missing cycles that {POST_FILE} has seen; restore the whole folder"
+            elif tick not in (posted, self._tick + 1):
+                cause = f"{POST_FILE} is missing, or is older than this store; restore the whole folder"
+            else:
+                continue
+            raise Fault(cause, str(resident.stream.path))
+
+    def step(self, time: float | None = None) -> Tick:
+        """One tick, in which each agent that is due cycles once. By default it comes as soon as one is."""
+        if self.interrupted:
+            return self._finish_tick()
+        time = self.next_time() if time is None else max(time, self.time)
+        return self._run_tick(time, self._turns(time))
+
+    def step_member(self, name: str, situation: Situation | None = None, key: str | None = None) -> Decision:
+        """One cycle of one agent now, with its mail. A key that was used before gives that cycle again."""
+        resident = self.resident(name)
+        if self.interrupted:
+            self._finish_tick()
+        receipt = None if key is None else f"key:{key}"
+        if (
+            receipt
+            and (noted := resident.stream.note(receipt))
+            and (cycle := resident.stream.cycle(noted[0]))
+        ):
+            return Decision(cycle)
+        given = situation.time if situation else None
+        own = self.time if resident.time is None else resident.time + resident.member.every
+        time = max(own if given is None else given, self.time)
+        return self._run_tick(time, [(resident.name, situation, receipt)]).decisions[resident.name]
+
+    def run(self, seconds: float | None = None) -> Iterator[Tick]:
+        """Ticks until the society is quiet or reaches its limit, or else for that much of its time."""
+        if seconds is not None:
+            end = self.now + seconds
+            while self.residents and (self.interrupted or self.next_time() <= end):
+                yield self.step()
+            self._run_tick(end, ())
+            return
+        self._unprompted = 0
+        while not self.quiet and self._unprompted < self.manifest.limit:
+            yield self.step()
+
+    def speak(self, name: str, speech: Speech, key: str | None = None) -> Message:
+        """Says something as a person. A key that was used before gives that message again."""
+        if self.interrupted:
+            self._finish_tick()
+        message = spoken_by(self.manifest, name, speech, self.time, key, self.post.count())
+        if earlier := self.post.find(message.id):
+            return earlier
+        if message.to in self.residents:
+            self.residents[message.to].check(message)
+        with self.post.transaction():
+            self._send(message, self._tick)
+            self.post.set_progress(f"unscripted:{message.sender}", 1)
+        return message
+
+    def perceive(self, name: str, situation: Situation, key: str | None = None) -> None:
+        """Gives an agent a situation for a coming cycle. It is not stored until then."""
+        resident = self.resident(name)
+        queue, receipt = self._queued[resident.name], None if key is None else f"key:{key}"
+        if not receipt or not (resident.stream.note(receipt) or any(receipt == each for _, each in queue)):
+            queue.append((situation, receipt))
+
+    def transcript(self, after: int = 0, member: str | None = None) -> list[tuple[int, Message]]:
+        """All that was said past a position, or only what was said to and by one member."""
+        return self.post.transcript(after, member)
+
+    def moves(self, name: str) -> list[Move]:
+        """The protocol moves that are open to a member, as far as the agents know."""
+        streams = {each.name: each.stream for each in self.residents.values()}
+        return open_moves(streams, self.manifest.member(name).name)
+
+    def public(self, name: str, local_id: str) -> str:
+        """What the society calls one of an agent's propositions."""
+        return self.resident(name).viewpoint.public(local_id)
+
+    def local(self, name: str, public_id: str) -> str | None:
+        """An agent's own id for something that it has heard, said or mentioned."""
+        return self.resident(name).viewpoint.local(public_id)
+
+    def resident(self, name: str) -> Resident:
+        member = self.manifest.member(name)
+        if member.person:
+            raise Fault(f"{member.name} is a person, and has no cycles")
+        return self.residents[member.name]
+
+    @property
+    def now(self) -> float:
+        """The time of the last tick, or of the first if there has been none."""
+        return self.time if self._tick else self.next_time()
+
+    @property
+    def quiet(self) -> bool:
+        """Whether no mail or input is left, and every agent has been calm for long enough."""
+        if any(calm < self.manifest.quiet for calm in self._calm.values()) or any(self._queued.values()):
+            return False
+        awaited = set(self.post.awaited())
+        return not any(name in awaited or resident.feed for name, resident in self.residents.items())
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether a crash or a fault left a tick half done."""
+        return any(resident.state.get("tick", 0) > self._tick for resident in self.residents.values())
+
+    def next_time(self) -> float:
+        """When the next agent is due. A new society starts at 0, or at the first date in its input."""
+        residents = self.residents.values()
+        if not self._tick:
+            firsts = [feed.peek() for resident in residents if (feed := resident.feed)]
+            return min((each.time for each in firsts if each and each.stamp and each.time), default=0)
+        times = [self.time if each.time is None else each.time + each.member.every for each in residents]
+        return max(self.time, min(times, default=self.time))
+
+    def _turns(self, time: float) -> Iterator[Turn]:
+        for name, resident in self.residents.items():
+            if resident.time is None or resident.time + resident.member.every <= time:
+                situation, receipt = self._queued[name].pop(0) if self._queued[name] else (None, None)
+                yield name, situation, receipt
+
+    def _finish_tick(self) -> Tick:
+        ahead = next(each for each in self.residents.values() if each.state.get("tick", 0) > self._tick)
+        time = ahead.time or 0
+        return self._run_tick(time, self._turns(time))
+
+    def _run_tick(self, time: float, turns: Iterable[Turn]) -> Tick:
+        """The cycles are stored one by one, and then their speech is posted all at once."""
+        number, tick = self._tick + 1, Tick(int(time) if time == int(time) else time)
+        self._unprompted += 1
+        for name, situation, receipt in turns:
+            tick.decisions[name] = self._cycle(self.residents[name], tick.time, number, situation, receipt)
+        with self.post.transaction():
+            for name, resident in self.residents.items():
+                if resident.state.get("tick") == number:
+                    self.post.delivered(name, number)
+                    self.post.set_progress(f"tick:{name}", number)
+                    tick.messages.extend(each for each in resident.outbox if self._send(each, number))
+            self.post.set_clock(number, tick.time)
+        self._tick, self.time = number, tick.time
+        return tick
+
+    def _cycle(
+        self, resident: Resident, time: float, number: int, given: Situation | None, receipt: str | None
+    ) -> Decision:
+        mail = self.post.due(resident.name, number)
+        before = resident.loop.previous
+        decision = resident.cycle(time, mail, {"tick": number}, given, receipt)
+        cycle = record_of(decision)
+        if given or cycle.raw.file:
+            self._unprompted = 0
+        deeds, earlier = (
+            [e.term for e in c.entries if e.kind == "action"] if c else [] for c in (cycle, before)
+        )
+        busy = cycle.raw.propositions or decision.speech or deeds != earlier
+        self._calm[resident.name] = 0 if busy else self._calm[resident.name] + 1
+        return decision
+
+    def _send(self, message: Message, tick: int) -> bool:
+        delays = self._carry(message) if message.to in self.residents else ()
+        return self.post.add(message, [tick + 1 + delay for delay in delays])
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

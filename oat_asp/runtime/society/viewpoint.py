@@ -1,0 +1,112 @@
+"""Translates between what one agent calls things and what the society calls them."""
+
+from __future__ import annotations
+
+import re
+
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_leaves, members
+from oat_asp.runtime.society.messages import SELF, Message, public_id
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+
+_NOTE = "society:id:"
+
+
+class Viewpoint:
+    """One agent's side of the translation.
+
+    A heard speech act is known in public by its message's id, and anything else by a digest of its own id.
+    The way back is kept in the agent's store: `unsaved` goes in with its next cycle.
+    """
+
+    def __init__(self, name: str, stream: Stream) -> None:
+        self.name = name
+        self.unsaved: dict[str, str] = {}
+        self._stream = stream
+
+    def public(self, local_id: str) -> str:
+        """What the society calls one of the agent's propositions."""
+        known = self._stream.get(local_id)
+        heard = known.get("message") if known and known.type == "speech_act" else None
+        return heard.name if isinstance(heard, Symbol) else public_id(self.name, local_id)
+
+    def local(self, public: str) -> str | None:
+        """The agent's own id for something that it has heard, said or mentioned."""
+        noted = self._stream.note(_NOTE + public)
+        return noted[1] if noted else self.unsaved.get(_NOTE + public)
+
+    def percept(self, message: Message) -> Proposition:
+        """A message as the agent perceives it."""
+        answered = self.local(message.in_response_to) if message.in_response_to else None
+        is_own = str(message.in_response_to).startswith(f"{self.name}#")
+        roles: dict[str, Value | None] = {
+            "speaker": self.inward(Symbol(message.sender)),
+            "type": Symbol(message.type) if message.type else None,
+            "content": None if message.content is None else self.inward(message.content),
+            "in_response_to": Ref(answered) if answered and is_own else None,
+            "manner": Symbol(message.manner) if message.manner else None,
+            "utterance": message.utterance or None,
+            "message": Symbol(message.id),
+        }
+        return Proposition("speech_act", tuple((k, v) for k, v in roles.items() if v is not None))
+
+    def inward(self, value: Value) -> Value:
+        """A public value, with `Self` for the agent's name and its own ids for what it knows."""
+
+        def change(leaf: Value) -> Value:
+            if not isinstance(leaf, Symbol):
+                return leaf
+            known = self.local(leaf.name) if "#" in leaf.name else None
+            return Ref(known) if known else SELF if leaf.name == self.name else leaf
+
+        return map_leaves(value, change)
+
+    def outward(self, value: Value) -> Value:
+        """One of the agent's values, with its name for `Self` and with no private id."""
+        if isinstance(value, Proposition):
+            return Proposition(value.type, tuple((role, self.outward(inner)) for role, inner in value.roles))
+        if isinstance(value, SetOf):
+            return SetOf(tuple(map(self.outward, value.items)))
+        if isinstance(value, Ref):
+            return Symbol(self._published(value.id))
+        return Symbol(self.name) if value == SELF else value
+
+    def said_in(self, cycle: Cycle) -> list[Message]:
+        """A stored cycle's speech to others. What it heard and said can be referred to from now on."""
+        for each in cycle.propositions:
+            if each.type == "speech_act" and each.get("message") is not None:
+                self._published(str(each.id))
+        spoken = [action for action in cycle.actions if action.type == "speak"]
+        return [self._message(action, cycle.time) for action in spoken if _name(action.get("to")) != "Self"]
+
+    def _message(self, action: Proposition, time: float) -> Message:
+        content = action.get("content")
+        answered = [act.id for act in members(action.get("in_response_to")) if isinstance(act, Ref)]
+        utterance = _name(action.get("utterance"))
+        for leaf in () if content is None else leaves(content):
+            if leaf == SELF or isinstance(leaf, Ref):
+                private = leaf.id if isinstance(leaf, Ref) else SELF.name
+                utterance = re.sub(rf"\b{re.escape(private)}\b", _name(self.outward(leaf)), utterance)
+        return Message(
+            id=self._published(str(action.id)),
+            sender=self.name,
+            to=_name(self.outward(action.get("to") or "")),
+            type=_name(action.get("type")),
+            content=None if content is None else self.outward(content),
+            in_response_to=self.public(answered[0]) if answered else None,
+            utterance=utterance,
+            manner=_name(action.get("manner")),
+            time=int(time) if time == int(time) else time,
+        )
+
+    def _published(self, local_id: str) -> str:
+        public = self.public(local_id)
+        if self.local(public) is None:
+            self.unsaved[_NOTE + public] = local_id
+        return public
+
+
+def _name(value: Value | None) -> str:
+    if isinstance(value, Proposition):
+        return value.type
+    return value.name if isinstance(value, Symbol) else "" if value is None else str(value)

@@ -1,0 +1,184 @@
+"""Python source for terms: building, comparing and matching them as clingo does.
+
+A rule's constants enter the source through `repr` and its variables by number, so no text of a rule is code.
+Arithmetic on anything but a number raises TypeError, and a result beyond 32 bits raises `Unsupported`.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
+
+from oat_asp.asp.terms import LARGEST, Op, Term, Var, order, subterms
+from oat_asp.solver.datalog.table import Indexer, Unsupported
+
+ANY = Var("_")
+# Python compares numbers up to this size more quickly.
+_QUICK = 2**30 - 1
+_BINARY = {
+    "+": "{} + {}",
+    "-": "{} - {}",
+    "*": "+{} * +{}",
+    "/": "divide({}, {})",
+    "\\": "remainder({}, {})",
+    "**": "power({}, {})",
+    "&": "{} & {}",
+    "?": "{} | {}",
+    "^": "{} ^ {}",
+}
+_UNARY = {"-": "-{}", "~": "~{}", "|": "abs({})"}
+
+
+def _divide(left: int, right: int) -> int:
+    quotient = abs(left) // abs(right)
+    return quotient if (left < 0) == (right < 0) else -quotient
+
+
+def _power(base: int, exponent: int) -> int:
+    if exponent < 0 or (exponent > 31 and abs(base) > 1):
+        raise Unsupported("a power")
+    return int(base**exponent)
+
+
+_NAMES = {
+    "Unsupported": Unsupported,
+    "divide": _divide,
+    "remainder": lambda left, right: left - right * _divide(left, right),
+    "power": _power,
+    "order": order,
+    "itemgetter": itemgetter,
+}
+
+
+class Code:
+    """A function being written. Its body is nested loops, in which `continue` rejects an instance."""
+
+    def __init__(self, parameters: str) -> None:
+        self.lines = [f"def run({parameters}):"]
+        self.depth = 1
+        self.bound: dict[str, str] = {}
+        self.indexers: list[Indexer] = []
+        self._numbers: set[str] = set()
+        self._names = 0
+
+    def function(self) -> Any:
+        names: dict[str, Any] = {**_NAMES, "indexers": self.indexers}
+        exec(_compiled("\n".join(self.lines)), names)  # noqa: S102
+        return names["run"]
+
+    def line(self, text: str) -> None:
+        self.lines.append(" " * self.depth + text)
+
+    def first(self, text: str) -> None:
+        self.lines.insert(1, f" {text}")
+
+    def before(self, expression: str) -> str:
+        """A name for a value that is worked out once, ahead of every loop."""
+        self.first(f"{(name := self.name())} = {expression}")
+        return name
+
+    def loop(self, target: str, source: str) -> None:
+        self.line(f"for {target} in {source}:")
+        self.depth += 1
+
+    def require(self, condition: str) -> None:
+        self.line(f"if not ({condition}): continue")
+
+    def name(self) -> str:
+        self._names += 1
+        return f"v{self._names}"
+
+    def let(self, expression: str) -> str:
+        if expression.isidentifier():
+            return expression
+        self.line(f"{(name := self.name())} = {expression}")
+        return name
+
+    def number(self, expression: str) -> str:
+        """A name for the result of arithmetic, which must be within clingo's range."""
+        name = self.name()
+        self.line(f"if not -{_QUICK} < ({name} := {expression}) < {_QUICK} and abs({name}) > {LARGEST}:")
+        self.line(" raise Unsupported('overflow')")
+        self._numbers.add(name)
+        return name
+
+    def knows(self, term: Term) -> bool:
+        """Whether every variable in the term has a value."""
+        return all(part.name in self.bound for part in subterms(term) if type(part) is Var)
+
+    def value(self, term: Term) -> str:
+        if type(term) is Var:
+            if term.name not in self.bound:
+                raise Unsupported("a variable that only clingo can bind")
+            return self.bound[term.name]
+        if type(term) is tuple:
+            return f"({term[0]!r}, {', '.join(map(self.value, term[1:]))})"
+        if type(term) is Op:
+            form = (_BINARY if len(term.arguments) == 2 else _UNARY).get(term.operator)
+            if form is None:
+                raise Unsupported("an @function")
+            return self.number(form.format(*map(self.value, term.arguments)))
+        if type(term) is int:
+            self._numbers.add(f"({term})")
+        return f"({term!r})"
+
+    def comparison(self, left: str, relation: str, right: str) -> str:
+        if relation in ("=", "!="):
+            return f"{left} {'==' if relation == '=' else '!='} {right}"
+        left, right = (side if side in self._numbers else self.let(side) for side in (left, right))
+        numeric = " and ".join(f"type({side}) is int" for side in (left, right) if side not in self._numbers)
+        plain = f"{left} {relation} {right}"
+        return f"({plain} if {numeric} else order({left}) {relation} order({right}))" if numeric else plain
+
+    def match(self, pattern: Term, expression: str) -> None:
+        """Goes on only where the value fits the pattern, with the pattern's variables bound."""
+        if self.knows(pattern):
+            self.require(f"{expression} == {self.value(pattern)}")
+        elif type(pattern) is Var:
+            if pattern != ANY:
+                self.bound[pattern.name] = self.let(expression)
+        elif type(pattern) is tuple:
+            whole = self.let(expression)
+            self.require(
+                f"type({whole}) is tuple and {whole}[0] == {pattern[0]!r} and len({whole}) == {len(pattern)}"
+            )
+            self.match_arguments(pattern, whole)
+        else:
+            raise Unsupported("arithmetic that only clingo can invert")
+
+    def match_arguments(self, pattern: Term, whole: str) -> None:
+        for place, argument in enumerate(pattern[1:], 1):
+            self.match(argument, f"{whole}[{place}]")
+
+    def target(self, pattern: Term) -> str:
+        """A loop target that takes apart an atom known to fit, and binds the variables that are new."""
+        if type(pattern) is Var and pattern != ANY and pattern.name not in self.bound:
+            return self.bound.setdefault(pattern.name, self.name())
+        if type(pattern) is not tuple:
+            return "_"
+        parts = [self.target(argument) for argument in pattern[1:]]
+        return f"(_, {', '.join(parts)})" if set(parts) - {"_"} else "_"
+
+
+@lru_cache(maxsize=4096)
+def _compiled(source: str) -> Any:
+    try:
+        return compile(source, "<rule>", "exec")
+    except SyntaxError:
+        raise Unsupported("more nested loops than Python allows") from None
+
+
+def key_of(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+@lru_cache(maxsize=4096)
+def indexer(pattern: Term, keys: tuple[str, ...]) -> Indexer:
+    """A function that files the atoms which fit a pattern under the values of some of its variables."""
+    code = Code("rows, index")
+    code.loop("row", "rows")
+    code.match_arguments(pattern, "row")
+    code.line(f"index[{key_of([code.bound[name] for name in keys])}].append(row)")
+    made: Indexer = code.function()
+    return made

@@ -1,0 +1,175 @@
+"""One cycle of an agent's rules, phase by phase, in one Control."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from oat_asp.asp.terms import Term, order, show
+from oat_asp.errors import Fault
+from oat_asp.solver.exchange import Answer, Chains, Consult, Problem
+from oat_asp.solver.faults import blame_action, raise_faults, raise_overflow
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.program import Program
+from oat_asp.solver.ranking import Ranking, best
+from oat_asp.solver.search import Bundle, Outcome, search
+from oat_asp.solver.stage import Stage
+
+_REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("_oat_same", 2), ("ended", 1), ("unlifted", 1))
+
+
+def think(program: Program, problem: Problem, consult: Consult) -> Answer:
+    return CycleSolve(program, problem, consult).complete()
+
+
+class CycleSolve:
+    """The state of a cycle in progress. Tools that explain a cycle stop it part way and look inside."""
+
+    def __init__(
+        self, program: Program, problem: Problem, consult: Consult, grounding: Grounding | None = None
+    ) -> None:
+        self.started = self._lap = perf_counter()
+        self.program, self.problem, self.consult = program, problem, consult
+        self.grounding = grounding or Grounding(prune=problem.fast)
+        self.answer = Answer()
+        self.bundle: Bundle | None = None
+        self.chain_facts = ""
+        self._known: set[Term] | None = None
+
+    def complete(self) -> Answer:
+        self.observe()
+        self.orient()
+        self.weigh()
+        self.decide()
+        self.act()
+        return self.answer
+
+    def observe(self) -> None:
+        self._phase(self.program.observe, self.problem.atoms)
+        self._time("observe")
+
+    def orient(self) -> None:
+        self._phase(self.program.orient)
+        self._time("orient")
+
+    def weigh(self) -> None:
+        """Finds the options, the faults, the vetoes of single actions and each action's worth."""
+        grounding = self.grounding
+        grounding.run(self.program.options, probe=True)
+        if grounding.has(("_oat_reply", 2)) or grounding.has(("_oat_on_decision", 1)):
+            self.chain_facts = self.consult(self._chains())
+            self.answer.consulted = True
+            grounding.present |= {("_oat_meets", 2), ("_oat_reasoned", 1)}
+        grounding.run(self.program.weigh, self.chain_facts, probe=True)
+        raise_faults(grounding, self.program.rules)
+        self.answer.vetoes = [atom[1:] for atom in grounding.atoms("_oat_veto", 2)]
+
+    def decide(self) -> None:
+        answer = self.answer
+        ranking = self._ranking()
+        self.bundle, answer.optimal, vetoes = self.search(ranking)
+        answer.vetoes = sorted({*answer.vetoes, *vetoes}, key=lambda veto: (order(veto[1]), order(veto[0])))
+        actions = self.bundle.actions if self.bundle else []
+        self._list_options(ranking, actions)
+        if self.bundle:
+            answer.primary, *answer.subordinates = actions
+            answer.breaches = sorted(self.bundle.each("breach"), key=lambda breach: order(("", *breach)))
+            chosen = [("primary", actions[0]), *(("do", action) for action in actions)]
+            chosen += [("_oat_held", term) for (term,) in self.bundle.each("holds")]
+            self._phase(self.program.decide, chosen, unique=False)
+        self._time("decide")
+
+    def search(self, ranking: Ranking) -> Outcome:
+        """Grounds and solves the choice among all the options."""
+        facts = ranking.facts(best(ranking.primaries), best(ranking.subordinates))
+        self.grounding.run(self.program.choose, facts, probe=True)
+        began = perf_counter()
+        try:
+            return search(self.grounding, self.search_ends())
+        except RuntimeError as error:
+            raise Fault(f"overflow: the scores are too large to compare ({error})") from None
+        finally:
+            self.answer.timings["solve"] = perf_counter() - began
+
+    def search_ends(self) -> float:
+        """When a search that starts now must end."""
+        until, deadline = perf_counter() + self.problem.budget, self.problem.deadline
+        return until if deadline is None else min(until, self.started + deadline)
+
+    def act(self) -> None:
+        grounding, answer = self.grounding, self.answer
+        self._phase(self.program.act, unique=False)
+        if self.bundle:
+            grounding.run(self.program.report, probe=True)
+        effects = sorted(grounding.atoms("_oat_part", 6) + grounding.atoms("_oat_part", 8), key=order)
+        answer.effects = [(*atom[1:], None, 100)[:8] for atom in effects]
+        for name, arity in _REPORTED:
+            if found := grounding.atoms(name, arity):
+                answer.atoms[name] = [atom[1:] for atom in sorted(found, key=order)]
+        answer.atoms["member"] = self._members()
+        answer.derived.sort(key=lambda each: (_PHASES.index(each[0]), order(each[1])))
+        reports = self.program.outline.schema.reports
+        answer.reports = sorted((atom for each in reports for atom in grounding.atoms(*each)), key=order)
+        answer.timings["ground"] = grounding.seconds
+        self._time("act")
+
+    def _time(self, phase: str) -> None:
+        previous, self._lap = self._lap, perf_counter()
+        self.answer.timings[phase] = self._lap - previous
+
+    def _phase(self, stage: Stage, facts: Sequence[Term] = (), unique: bool = True) -> None:
+        """Grounds a stage of the author's rules, and notes the propositions that it derived."""
+        grounding = self.grounding
+        grounding.run(stage, facts)
+        if stage.guesses:
+            grounding.settle(stage, unique)
+        raise_overflow(grounding)
+        for predicate in stage.derives:
+            if found := grounding.atoms(*predicate):
+                if self._known is None:
+                    self._known = set(self.problem.atoms)
+                new = [atom for atom in found if atom not in self._known]
+                self._known.update(new)
+                self.answer.derived += [(stage.name.lower(), atom) for atom in new]
+
+    def _members(self) -> list[tuple[Term, Term]]:
+        """The members of sets that the rules built."""
+        built = any(head[0] == "member" for rule in self.program.outline.derivers for head in rule.heads())
+        return [atom[1:] for atom in sorted(self.grounding.atoms("member", 2), key=order)] if built else []
+
+    def _chains(self) -> Chains:
+        def pairs(name: str) -> list[tuple[Term, Term]]:
+            return [atom[1:] for atom in self.grounding.atoms(name, 2)]
+
+        return Chains(
+            replies=pairs("_oat_reply"),
+            grounds=pairs("_oat_about"),
+            becauses=pairs("_oat_because"),
+            derived=[atom for _, atom in self.answer.derived],
+            members=self._members(),
+            same=pairs("_oat_same"),
+            unlifted=[atom[1] for atom in self.grounding.atoms("unlifted", 1)],
+        )
+
+    def _ranking(self) -> Ranking:
+        ranking = Ranking(self.grounding)
+        options = (*ranking.primaries, *ranking.subordinates)
+        if odd := [
+            each for each, _ in options if type(each) is tuple and each[0] == "speak" and len(each) != 5
+        ]:
+            cause = (
+                f"{show(action := min(odd, key=order))}: speech has the form speak(To, Type, Content, Manner)"
+            )
+            raise blame_action(self.grounding, self.program.rules, action, cause)
+        return ranking
+
+    def _list_options(self, ranking: Ranking, chosen: list[Term]) -> None:
+        """The chosen actions, then the best of the others."""
+        worth = dict([*ranking.subordinates, *ranking.primaries])
+        count = self.problem.options
+        leading = dict([*best(ranking.primaries, count + 1), *best(ranking.subordinates, count + 3)])
+        others = sorted(leading.keys() - set(chosen), key=lambda action: (-worth[action], order(action)))
+        self.answer.options = [(action, worth[action]) for action in [*chosen, *others[:count]]]
+
+
+_PHASES = ("observe", "orient", "decide", "act")

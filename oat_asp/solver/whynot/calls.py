@@ -1,0 +1,118 @@
+"""The inquiry's entry points, for `Solver.call`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from time import perf_counter
+from typing import Any
+
+from oat_asp.asp.rewriting import ANY
+from oat_asp.asp.syntax import terms
+from oat_asp.asp.terms import SILENCE, Term, Var, signature, subterms, unify
+from oat_asp.solver.exchange import Consult, Problem
+from oat_asp.solver.program import Program
+from oat_asp.solver.vocabulary import WEIGHED
+from oat_asp.solver.whynot.findings import (
+    Actions,
+    Contest,
+    CycleSurvey,
+    FailedLiteral,
+    KnownNames,
+    Objection,
+    Origin,
+    Rivals,
+    Sheet,
+)
+from oat_asp.solver.whynot.minimal_critics import smallest_barrier
+from oat_asp.solver.whynot.nearest import Nearest
+from oat_asp.solver.whynot.sensitivity import SensitivitySearch
+from oat_asp.solver.whynot.tracing import Trace
+from oat_asp.solver.whynot.trial import Trial, doing, exactly, led_by, waivable
+
+
+def survey(program: Program, question: tuple[Problem, Actions | None], consult: Consult) -> CycleSurvey:
+    """Runs the cycle again, with the bundle that was recorded if one is given, and traces its rules."""
+    trial, schema = Trial(program, question[0], consult, question[1]), program.outline.schema
+    trace = Trace(program, trial.grounding, trial.problem.atoms)
+    trial.observe()
+    trace.after("observe")
+    trial.orient()
+    trace.after("orient")
+    trial.weigh()
+    options = trial.options()
+    trial.decide()
+    if trial.bundle:
+        trace.after("decide")
+    trial.act()
+    trace.after("act")
+    origins = trace.origins()
+    vetoes = [
+        Objection(critic, action, origins.get(("veto", critic, action)) or _critic(program, critic, action))
+        for critic, action in trial.answer.vetoes
+    ]
+    kept = {atom: o for atom, o in origins.items() if signature(atom) in WEIGHED or schema.declares(atom)}
+    return CycleSurvey(trial.answer, options, kept, vetoes)
+
+
+def _critic(program: Program, critic: Term, action: Term = ANY) -> Origin | None:
+    constraints = (rule for rule in program.phases.critics if rule.label == critic)
+    vetoing = (r for r in program.rules if any(unify(head, ("veto", critic, action)) for head in r.heads()))
+    rule = next(constraints, None) or next(vetoing, None)
+    return Origin(rule.file, rule.line) if rule else None
+
+
+def rivals(program: Program, question: tuple[Problem, Actions, int, int], consult: Consult) -> Rivals:
+    """What stood against the chosen action at this place, with at most so many further primaries."""
+    problem, chosen, place, further = question
+    trial = Trial(program, problem, consult).opened()
+    if not chosen:
+        return Rivals(None, [], trial.ledger.nothing(), False)
+    without = (led_by if chosen[place] == SILENCE else doing)([chosen[place]]).denied()
+    runner_up = trial.best(without) or trial.best(exactly(chosen).denied())
+    seen = [chosen[0], SILENCE, *(runner_up.actions[:1] if runner_up else ())]
+    others: list[Sheet] = []
+    while runner_up and len(others) < further and (sheet := trial.best(without, led_by(seen).denied())):
+        others.append(sheet)
+        seen.append(sheet.actions[0])
+    return Rivals(runner_up, others, trial.ledger.nothing(), trial.best(exactly((SILENCE,))) is not None)
+
+
+def contest(
+    program: Program, question: tuple[Problem, Actions, list[Term], float], consult: Consult
+) -> Contest:
+    """Why none of these options was done. The searches for a flip or a barrier get so many seconds."""
+    problem, chosen, actions, seconds = question
+    demand, until = doing(actions), perf_counter() + seconds
+    trial = Trial(program, problem, consult).opened()
+    if chosen and trial.best(exactly(chosen), demand):
+        return Contest(None, done=True)
+    if sheet := trial.best(demand):
+        flips = SensitivitySearch(trial, demand, sheet, until)
+        return Contest(sheet, flip=flips.smallest(), exhaustive=flips.exhaustive)
+    trial = Trial(waivable(program), problem, consult).opened()
+    if not (sheet := trial.best(demand, waived=True)):
+        return Contest(None)
+    critics, proved = smallest_barrier(trial, demand, until)
+    return Contest(sheet, [Objection(c, None, _critic(program, c)) for c in critics], exhaustive=proved)
+
+
+def nearest(program: Program, question: tuple[Problem, list[Term]], consult: Consult) -> list[FailedLiteral]:
+    """The rules that came nearest to deriving any of these atoms."""
+    trial = Trial(program, question[0], consult)
+    trial.observe()
+    trial.orient()
+    return Nearest(program, trial.grounding).failures(question[1])
+
+
+def lexicon(program: Program, _: Any, consult: Consult) -> KnownNames:
+    found = KnownNames(defaultdict(set), set(), set())
+    for rule in program.rules:
+        for literal in (*rule.head, *rule.body):
+            for part in (part for term in terms(literal) for part in subterms(term)):
+                if type(part) is tuple:
+                    found.arities[part[0]].add(len(part) - 1)
+                elif type(part) is str:
+                    found.strings.add(part)
+                elif type(part) is Var and not rule.library:
+                    found.variables.add(part.name)
+    return found

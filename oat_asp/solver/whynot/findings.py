@@ -1,0 +1,127 @@
+"""What an inquiry asks of the solver process, and what it gets back. Terms are as the rules saw them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from attrs import field, frozen
+
+from oat_asp.asp.syntax import Literal
+from oat_asp.asp.terms import Term
+from oat_asp.solver.exchange import Answer
+
+# The primary, then the subordinates.
+Actions: TypeAlias = tuple[Term, ...]
+
+
+class Origin(NamedTuple):
+    """The rule that gave an atom, and the ids or names of the propositions that it read to do so."""
+
+    file: str
+    line: int
+    reads: tuple[Term, ...] = ()
+
+
+class Objection(NamedTuple):
+    """A critic, and the action that it rejects if it names one. A built-in critic has no origin."""
+
+    critic: Term
+    action: Term
+    origin: Origin | None
+
+
+@frozen
+class CycleSurvey:
+    """A cycle run again. `options` includes the ways of not acting."""
+
+    answer: Answer
+    options: list[Term]
+    origins: dict[Term, Origin]
+    vetoes: list[Objection]
+
+
+@frozen
+class KnownNames:
+    """The words of the rules: each function with its arities, the strings, and the variables."""
+
+    arities: dict[str, set[int]]
+    strings: set[str]
+    variables: set[str]
+
+
+@frozen
+class Sheet:
+    """A bundle with the parts of its score, in the forms of `Answer.effects` and `Answer.breaches`."""
+
+    actions: Actions
+    effects: list[tuple[Term, ...]]
+    breaches: list[tuple[Term, ...]]
+    optimal: bool = True
+
+    @property
+    def hundredths(self) -> int:
+        gained = sum(effect[3] * effect[5] * effect[7] for effect in self.effects)
+        return int(gained - sum(breach[3] * breach[5] for breach in self.breaches))
+
+
+@frozen
+class Rivals:
+    """The best bundle without the action, the best with other primaries, and doing nothing at all."""
+
+    runner_up: Sheet | None
+    others: list[Sheet]
+    silence: Sheet
+    silence_allowed: bool
+
+
+@frozen
+class Flip:
+    """With this weight changed, the cycle was solved again, and chose `sheet`."""
+
+    entity: Term
+    horizon: Term
+    weight: int
+    changed: int
+    sheet: Sheet
+
+
+@frozen
+class Contest:
+    """How the wanted actions fare.
+
+    `sheet` is the best bundle with one of them. If `barrier` holds critics, no such bundle is allowed, and
+    `sheet` is the best with all critics waived. `exhaustive` says that no smaller flip or barrier exists.
+    """
+
+    sheet: Sheet | None
+    barrier: list[Objection] = field(factory=list)
+    flip: Flip | None = None
+    exhaustive: bool = True
+    done: bool = False
+
+
+@frozen
+class FailedLiteral:
+    """A rule that could have given `wanted`, and the literal at which it stopped.
+
+    `held` are the literals before it and `instance` the literal itself, with the values of one attempt.
+    `present` are atoms that make a `not` fail, or that resemble a missing atom. `value` is an aggregate's.
+    `giver` is the rule behind the first of them that makes a `not` fail. `later` names the phase that
+    derives the atom too late, and `deeper` says why the atom is missing.
+    """
+
+    wanted: Term
+    file: str
+    line: int
+    held: tuple[Literal, ...]
+    literal: Literal
+    instance: Literal
+    present: tuple[Term, ...] = ()
+    value: Term = None
+    giver: Origin | None = None
+    later: str = ""
+    deeper: FailedLiteral | None = None
+
+    @property
+    def deepest(self) -> FailedLiteral:
+        return self.deeper.deepest if self.deeper else self

@@ -1,0 +1,238 @@
+"""Why an atom was not derived: the rule that came nearest, and the literal at which it stopped."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+from attrs import evolve
+
+from oat_asp.asp.rewriting import (
+    ANY,
+    derivations,
+    fresh_variables,
+    is_positive,
+    map_terms,
+    names_in,
+    outer_names,
+    replace,
+    substitute,
+    unifier,
+)
+from oat_asp.asp.syntax import Aggregate, Atom, Literal, Rule, Test
+from oat_asp.asp.terms import Op, Signature, Term, Var, order, signature, subterms, unify, variables
+from oat_asp.errors import Fault
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.program import Program
+from oat_asp.solver.stage import block, step
+from oat_asp.solver.whynot.findings import FailedLiteral, Origin
+
+_DEPTH = 14
+_MOST_ATTEMPTS = 600
+_WITNESSES = 3
+_SHOWN = 3
+
+
+class _Miss(NamedTuple):
+    """`named` counts the parts of the wanted atom that rules spell out, and `held` is a share of the body."""
+
+    failure: FailedLiteral
+    named: int
+    own: bool
+    held: float
+
+    @property
+    def nearness(self) -> tuple[int, bool, float]:
+        return self.named, self.own, self.held
+
+
+class Nearest:
+    """Looks at a grounding in which Orient is over."""
+
+    def __init__(self, program: Program, grounding: Grounding) -> None:
+        self.grounding, self.schema = grounding, program.outline.schema
+        self.probes, self.attempts = count(), count()
+        self.known: dict[Term, _Miss | None] = {}
+        self.fresh = fresh_variables("Any")
+        phases = program.phases
+        self.rules: dict[Signature, list[tuple[Rule, Term, tuple[Literal, ...]]]] = defaultdict(list)
+        for rule in (*phases.facts, *phases.observe, *phases.orient):
+            for head, body in derivations(rule) if rule.file else ():
+                self.rules[signature(head)].append((rule, head, body))
+        late = (("Decide", phases.decide), ("Act", phases.act))
+        self.late = [(name, head) for name, rules in late for rule in rules for head in rule.heads()]
+
+    def failures(self, wanted: Sequence[Term]) -> list[FailedLiteral]:
+        """Nearest first. A rule that passes on whatever a helper gives counts only if the helper can."""
+        misses = [miss for atom in wanted for miss in self._misses(atom, ())]
+        misses.sort(key=lambda miss: miss.nearness, reverse=True)
+        kept = [m.failure for m in misses if m.named == misses[0].named and (m.named or self._ends_well(m))]
+        by_cause: dict[object, FailedLiteral] = {}
+        for each in kept:
+            by_cause.setdefault((each.deepest.file, each.deepest.line, each.deepest.literal), each)
+        return list(by_cause.values())
+
+    def _ends_well(self, miss: _Miss) -> bool:
+        """Whether input or a fact could have supplied what is missing."""
+        failure = miss.failure.deepest
+        literal = failure.instance
+        if not isinstance(literal, Atom) or literal.nots or failure.later:
+            return miss.own
+        givers = self.rules[signature(literal.term)]
+        return miss.own and all(rule.is_fact for rule, _, _ in givers)
+
+    def _nearest(self, wanted: Term, path: tuple[Rule, ...]) -> _Miss | None:
+        if wanted not in self.known:
+            self.known[wanted] = max(self._misses(wanted, path), key=lambda miss: miss.nearness, default=None)
+        return self.known[wanted]
+
+    def _misses(self, wanted: Term, path: tuple[Rule, ...]) -> Iterator[_Miss]:
+        pattern = replace(wanted, lambda part: next(self.fresh) if type(part) in (Var, Op) else None)
+        for rule, head, body in self.rules[signature(wanted)]:
+            bound = unifier(head, pattern) if rule not in path else None
+            if bound and (body or bound[1]) and next(self.attempts) < _MOST_ATTEMPTS:
+                with suppress(Fault):
+                    if miss := self._attempt(wanted, rule, (*bound[1], *body), bound[0], path):
+                        yield miss._replace(named=miss.named + _spelt_out(head, wanted))
+
+    def _attempt(
+        self,
+        wanted: Term,
+        rule: Rule,
+        body: Sequence[Literal],
+        values: dict[str, Term],
+        path: tuple[Rule, ...],
+    ) -> _Miss | None:
+        fixed = {name for name, value in values.items() if type(substitute(value, values)) is not Var}
+        first = sorted(body, key=lambda literal: not (is_positive(literal) and names_in(literal) & fixed))
+        pairs = _in_safe_order(
+            [(each, map_terms(each, partial(substitute, values=values))) for each in first]
+        )
+        reached, witnesses = self._progress([instance for _, instance in pairs])
+        if reached == len(pairs):
+            return None
+        literal, found = pairs[reached][0], []
+        for witness in witnesses:
+            *held, instance = (
+                map_terms(each, partial(substitute, values=witness)) for _, each in pairs[: reached + 1]
+            )
+            failure = self._described(
+                FailedLiteral(wanted, rule.file, rule.line, tuple(held), literal, instance)
+            )
+            deeper = None
+            if is_positive(instance) and len(path) < _DEPTH:
+                deeper = self._nearest(replace(instance.term, _blank), (*path, rule))
+            named = deeper.named if deeper and names_in(literal) & fixed else 0
+            held_share = (reached + (deeper.held if deeper else 0)) / len(pairs)
+            failure = evolve(failure, deeper=deeper.failure) if deeper else failure
+            found.append(
+                _Miss(failure, named + self._named_by(pairs[:reached], fixed), not rule.library, held_share)
+            )
+        return max(found, key=lambda miss: miss.nearness)
+
+    def _named_by(self, held: Sequence[tuple[Literal, Literal]], fixed: set[str]) -> int:
+        """An atom that held for the very values that were asked about names them as well as a head does."""
+        carrying = [pair for pair in held if is_positive(pair[0]) and names_in(pair[0]) & fixed]
+        gains = (_constants(instance) - _constants(written) for written, instance in carrying)
+        return max(gains, default=0)
+
+    def _progress(self, body: Sequence[Literal]) -> tuple[int, list[dict[str, Term]]]:
+        """How many literals hold together, and some values of the variables for which they do."""
+        name = f"_oat_why_step_{next(self.probes)}"
+        bound: list[list[str]] = [[]]
+        steps = [step(Rule((Atom((f"{name}_0",)),)))]
+        for n, literal in enumerate(body):
+            bound.append(sorted({*bound[-1], *outer_names(literal)}))
+            before, after = (Atom((f"{name}_{k}", *map(Var, bound[k]))) for k in (n, n + 1))
+            steps.append(step(Rule((after,), (before, literal)), quiet=True))
+        self.grounding.ground(block(steps))
+        reached = max(n for n, names in enumerate(bound) if self.grounding.has((f"{name}_{n}", len(names))))
+        atoms = sorted(
+            self.grounding.atoms(f"{name}_{reached}", len(bound[reached])), key=order, reverse=True
+        )
+        return reached, [dict(zip(bound[reached], atom[1:], strict=True)) for atom in atoms[:_WITNESSES]]
+
+    def _described(self, failure: FailedLiteral) -> FailedLiteral:
+        literal = failure.instance
+        if isinstance(literal, Aggregate) and literal.function:
+            head = (f"_oat_why_value_{next(self.probes)}", Var("_OatValue"))
+            total = evolve(literal, left=(head[1], "="), right=None, nots=0)
+            self.grounding.ground(block([step(Rule((Atom(head),), (total,)), quiet=True)]))
+            return evolve(failure, value=next((atom[1] for atom in self.grounding.atoms(head[0], 1)), None))
+        if not isinstance(literal, Atom):
+            return failure
+        atoms = sorted(self.grounding.atoms(*signature(literal.term)), key=order, reverse=True)
+        if literal.nots == 1:
+            present = tuple(atom for atom in atoms if unify(literal.term, atom))[:_SHOWN]
+            givers = [rule for rule, _, _ in self.rules[signature(literal.term)] if rule.is_plain]
+            giver = self.grounding.source(present[0], givers) if present else None
+            return evolve(failure, present=present, giver=Origin(giver.file, giver.line) if giver else None)
+        if literal.term[0] == "past":
+            atoms = [
+                atom
+                for atom in atoms
+                if type(literal.term[1]) is not tuple or atom[1][0] == literal.term[1][0]
+            ]
+        atoms.sort(key=lambda atom: -_spelt_out(literal.term, atom))
+        later = next((name for name, head in self.late if unify(head, literal.term)), "")
+        return evolve(failure, present=tuple(atoms[:_SHOWN]), later=later)
+
+
+def _blank(part: Term) -> Var | None:
+    return ANY if type(part) in (Var, Op) else None
+
+
+def _constants(literal: Literal) -> int:
+    return (
+        sum(type(part) not in (Var, Op) for part in subterms(literal.term))
+        if isinstance(literal, Atom)
+        else 0
+    )
+
+
+def _spelt_out(left: Term, right: Term) -> int:
+    """How many names and values two atoms have in the same places, their predicate aside."""
+
+    def shared(one: Term, other: Term) -> int:
+        if type(one) is type(other) is tuple:
+            return 1 + sum(map(shared, one[1:], other[1:])) if signature(one) == signature(other) else 0
+        return int(type(one) not in (Var, Op) and one == other)
+
+    return shared(left, right) - 1
+
+
+def _in_safe_order(pairs: list[tuple[Literal, Literal]]) -> list[tuple[Literal, Literal]]:
+    """The literals in their order, except that each waits until its variables have values."""
+    shared = set().union(*(outer_names(literal) for _, literal in pairs))
+    bound: set[str] = set()
+    ordered = []
+    while pairs:
+        ready = [
+            n for n, (_, literal) in enumerate(pairs) if any(s <= bound for s in _needs(literal, shared))
+        ]
+        solvable = [n for n, (_, literal) in enumerate(pairs) if is_positive(literal)]
+        ordered.append(pairs.pop((ready or solvable or [0])[0]))
+        bound |= outer_names(ordered[-1][1])
+    return ordered
+
+
+def _needs(literal: Literal, shared: set[str]) -> list[set[str]]:
+    """Sets of variables, any one of which is enough to ground the literal."""
+
+    def computed(term: Term) -> set[str]:
+        return {name for part in subterms(term) if type(part) is Op for name in variables(part)}
+
+    if isinstance(literal, Atom) and not literal.nots:
+        return [computed(literal.term)]
+    if isinstance(literal, Test) and literal.relations == ("=",) and not literal.nots:
+        left, right = literal.terms
+        return [variables(left) | computed(right), variables(right) | computed(left)]
+    if isinstance(literal, Aggregate) and not literal.nots:
+        left = None if literal.left and literal.left[1] == "=" else literal.left
+        right = None if literal.right and literal.right[0] == "=" else literal.right
+        literal = evolve(literal, left=left, right=right)
+    return [names_in(literal) & shared]

@@ -1,0 +1,1 @@
+"""The author's tools: explaining, inspecting, testing, checking and timing agents."""

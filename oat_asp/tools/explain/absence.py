@@ -1,0 +1,259 @@
+"""Why not: an action was never a candidate, or was vetoed, or was outscored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from attrs import define, field, frozen
+
+from oat_asp.asp.rewriting import ANY
+from oat_asp.asp.terms import SILENCE, Term, subterms, unify
+from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import Proposition
+from oat_asp.solver.whynot.findings import Contest, KnownNames
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.account import tie_break
+from oat_asp.tools.explain.failures import Miss, miss
+from oat_asp.tools.explain.finding import find_cycle
+from oat_asp.tools.explain.patterns import Reader
+from oat_asp.tools.explain.rerun import Rerun, Reruns
+from oat_asp.tools.explain.scores import ScoredBundle, imagined, recorded, table
+from oat_asp.tools.explain.vetoes import Rejection, rejection, veto_lines
+from oat_asp.tools.explain.words import (
+    action_text,
+    bundle_text,
+    clipped,
+    name_text,
+    safe,
+    score_json,
+    score_text,
+    term_text,
+)
+
+# How long the search for the smallest change of weight, or the smallest set of critics, may go on.
+SEARCH_SECONDS = 10.0
+_LISTED = 8
+_NEAREST = 3
+
+
+@frozen
+class Change:
+    """One attachment weight, and what the cycle chose when it was solved again with that weight changed."""
+
+    entity: str
+    horizon: str
+    weight: int
+    changed: int
+    bundle: ScoredBundle
+
+
+@define
+class WhyNot:
+    """`verdict` is done, never_candidate, vetoed or outscored.
+
+    `best` is the best bundle with the action, with every critic waived if it was vetoed. `critics` is the
+    smallest set that rules the action out, and `vetoes` are those of single options that match.
+    """
+
+    cycle: Cycle
+    asked: str
+    verdict: str
+    chosen: ScoredBundle
+    matches: list[Proposition] = field(factory=list)
+    best: ScoredBundle | None = None
+    change: Change | None = None
+    critics: list[Rejection] = field(factory=list)
+    vetoes: list[Rejection] = field(factory=list)
+    nearest: list[Miss] = field(factory=list)
+    exhaustive: bool = True
+    notes: list[str] = field(factory=list)
+
+    @property
+    def margin(self) -> int | None:
+        """By how many hundredths the chosen bundle is ahead."""
+        return self.chosen.hundredths - self.best.hundredths if self.best and self.chosen.actions else None
+
+    def lines(self) -> list[str]:
+        told = {"done": self._done, "never_candidate": self._never, "vetoed": self._vetoed}
+        return safe([*told.get(self.verdict, self._outscored)(), *([""] * bool(self.notes)), *self.notes])
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def _headline(self, verdict: str) -> str:
+        return f"In cycle {self.cycle.number}, {clipped(self.asked, 200)} was {verdict}."
+
+    def _bundle(self, name: str, bundle: ScoredBundle) -> str:
+        scores = [score_text(each.hundredths) for each in (self.chosen, self.best, bundle) if each]
+        return f"  {name:<8}  {scores[-1]:>{max(map(len, scores))}}  {bundle_text(bundle.actions)}"
+
+    def _done(self) -> Iterator[str]:
+        yield self._headline("done")
+        yield from (
+            f"  {each.id}  {action_text(each)}" if each.id else f"  {action_text(each)}"
+            for each in self.matches
+        )
+
+    def _never(self) -> Iterator[str]:
+        yield self._headline("never a candidate")
+        yield self._bundle("chosen", self.chosen)
+        for n, each in enumerate(self.nearest):
+            yield from ("", "Another way stops at" if n else "The nearest rule", *each.lines(whole=not n))
+
+    def _vetoed(self) -> Iterator[str]:
+        yield self._headline("vetoed")
+        yield self._bundle("chosen", self.chosen)
+        if self.best:
+            ahead = self.margin is not None and self.margin < 0
+            yield f"{self._bundle('with it', self.best)}  (with no critics{', it would have won' * ahead})"
+        if len(self.critics) > 1:
+            fewest = "The smallest set" if self.exhaustive else "A set, none of which can be spared,"
+            yield from ("", f"{fewest} of critics that together rule it out", *veto_lines(self.critics))
+        vetoes = self.vetoes or (self.critics if len(self.critics) == 1 else [])
+        yield from ("", "Vetoes", *veto_lines(vetoes)) if vetoes else ()
+        for each in self.nearest:
+            yield from ("", "The nearest rule that could have grounded it", *each.lines())
+
+    def _outscored(self) -> Iterator[str]:
+        assert self.best
+        margin = self.margin or 0
+        if margin > 0:
+            yield self._headline(f"outscored by {score_text(margin)}")
+        elif self.cycle.optimal:
+            yield self._headline(f"outscored by 0: {tie_break(self.chosen, self.best)}")
+        else:
+            yield self._headline("not reached before the search ran out of time")
+        yield from (self._bundle("chosen", self.chosen), self._bundle("with it", self.best), "")
+        yield from (*table({"chosen": self.chosen, "with it": self.best}), "")
+        if change := self.change:
+            smallest = "The smallest change" if self.exhaustive else "The smallest change found in time"
+            yield f"{smallest} of one attachment weight that flips the choice"
+            yield f"  {change.entity}, {change.horizon}: from {change.weight} to {change.changed}"
+            score = score_text(change.bundle.hundredths)
+            yield f"  solved again, it chooses {bundle_text(change.bundle.actions)}, for {score}"
+        elif margin < 0:
+            yield "With a longer budget in settings.toml, it would have won as the weights are."
+        elif self.exhaustive:
+            yield "No change of one attachment weight, within 0 to 100, flips the choice."
+        else:
+            yield "No change of one attachment weight that flips the choice was found in time."
+        if self.vetoes:
+            yield from ("", "Critics rejected other bundles that hold it", *veto_lines(self.vetoes))
+
+    def to_json(self) -> dict[str, Any]:
+        change = self.change
+        return {
+            "cycle": self.cycle.number,
+            "action": self.asked,
+            "verdict": self.verdict,
+            "matches": [to_json(each) for each in self.matches],
+            "chosen": self.chosen.to_json(),
+            "best": self.best and self.best.to_json(),
+            "margin": None if self.margin is None else score_json(self.margin),
+            "flip": change
+            and {
+                "entity": change.entity,
+                "horizon": change.horizon,
+                "from": change.weight,
+                "to": change.changed,
+                "chosen": change.bundle.to_json(),
+            },
+            "critics": [each.to_json() for each in self.critics],
+            "vetoes": [each.to_json() for each in self.vetoes],
+            "nearest": [each.to_json() for each in self.nearest],
+            "exhaustive": self.exhaustive,
+            "notes": self.notes,
+        }
+
+
+def why_not(
+    stream: Stream,
+    cycle: int | str,
+    action: str,
+    where: Callable[[Proposition], bool] | None = None,
+    seconds: float = SEARCH_SECONDS,
+) -> WhyNot:
+    """`action` is a pattern, and `where` narrows the options that match it."""
+    record = find_cycle(stream, cycle)
+    rerun = Reruns(stream)[record]
+    lexicon: KnownNames = rerun.ask("lexicon")
+    seen = [*rerun.options, *(part for atom in rerun.problem.atoms for part in atom[1:])]
+    patterns = Reader(lexicon, rerun.rules.from_terms, rerun.spellings(), seen).read(action)
+    fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]
+    done = dict(zip(rerun.chosen, record.actions, strict=True))
+    matches = {term: done.get(term) or rerun.action(term) for term in fitting}
+    matches = {term: each for term, each in matches.items() if where is None or where(each)}
+    asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 and "(" in action else action.strip()
+    answer = WhyNot(record, asked, "never_candidate", recorded(record, rerun), list(matches.values()))
+    if not matches:
+        _explain_absence(answer, rerun, patterns, fitting, lexicon)
+        return answer
+    contest: Contest = rerun.ask("contest", rerun.chosen, list(matches), seconds, seconds=seconds)
+    if contest.done:
+        answer.verdict = "done"
+        answer.matches = [each for term, each in matches.items() if term in done] or answer.matches
+    else:
+        _explain_loss(answer, rerun, contest, list(matches))
+    return answer
+
+
+def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[Term]) -> None:
+    if contest.sheet is None:
+        answer.notes.append("It was an option, but no bundle has room for it: see subordinate_limit/1.")
+        return
+    vetoes = [each for each in rerun.survey.vetoes if each.action in matches]
+    answer.verdict = "vetoed" if contest.barrier else "outscored"
+    answer.best, answer.exhaustive = imagined(contest.sheet, rerun), contest.exhaustive
+    answer.critics = [rejection(each, rerun) for each in contest.barrier]
+    answer.vetoes = [rejection(each, rerun) for each in vetoes]
+    if (flip := contest.flip) and (answer.margin or 0) >= 0:
+        entity, horizon = (name_text(rerun.open(part)) for part in (flip.entity, flip.horizon))
+        answer.change = Change(entity, horizon, flip.weight, flip.changed, imagined(flip.sheet, rerun))
+    if contest.barrier and (ungrounded := [each.action for each in vetoes if each.critic == ("ungrounded",)]):
+        answer.nearest = _nearest(rerun, [("about", ungrounded[0], ANY)])[:1]
+
+
+def _explain_absence(
+    answer: WhyNot, rerun: Rerun, patterns: list[Term], fitting: list[Term], lexicon: KnownNames
+) -> None:
+    offers = [(name, each, *rest) for each in patterns for name, *rest in _OFFERS]
+    answer.nearest = _nearest(rerun, offers)[:_NEAREST]
+    for atom in rerun.survey.origins:
+        if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
+            action, primary = (term_text(rerun.open(part)) for part in atom[1:])
+            if atom[1] not in fitting and len(answer.notes) < _NEAREST:
+                site = rerun.site(rerun.survey.origins[atom])
+                answer.notes.append(
+                    f"By {site}, {action} may only go with {primary}, which was no candidate."
+                )
+    for part in subterms(patterns[0]):
+        if (name := part[0] if type(part) is tuple else None) and name not in lexicon.arities:
+            close = get_close_matches(name, [each for each in lexicon.arities if each[:1] != "_"], 1)
+            answer.notes.append(
+                f"No rule mentions {name}" + (f"; did you mean {close[0]}?" if close else ".")
+            )
+    options = [each for each in rerun.options if each == SILENCE or not _is_not_acting(each)]
+    options.sort(key=lambda each: (each not in fitting, not unify(_bare(patterns[0]), each)))
+    answer.notes += [
+        "The options were",
+        *(f"  {action_text(rerun.action(each))}" for each in options[:_LISTED]),
+    ]
+    answer.notes += [f"  and {len(options) - _LISTED:,} more"] * (len(options) > _LISTED)
+
+
+_OFFERS = (("candidate",), ("subordinate",), ("subordinate", ANY))
+
+
+def _nearest(rerun: Rerun, wanted: list[Term]) -> list[Miss]:
+    return list(filter(None, (miss(failure, rerun) for failure in rerun.ask("nearest", wanted))))
+
+
+def _is_not_acting(term: Term) -> bool:
+    return type(term) is tuple and (term[0], len(term)) in (("idle", 1), ("silence", 3))
+
+
+def _bare(pattern: Term) -> Term:
+    return (pattern[0], *[ANY] * (len(pattern) - 1)) if type(pattern) is tuple else pattern

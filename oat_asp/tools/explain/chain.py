@@ -1,0 +1,198 @@
+"""A grounding chain as a tree. Each proposition is opened once, as near the root as it occurs."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import define, field
+
+from oat_asp.errors import Fault
+from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import references
+from oat_asp.stream.record import Cycle, Entry
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.links import Link, stated_links, step
+from oat_asp.tools.explain.rerun import Rerun, Reruns
+from oat_asp.tools.explain.rulebook import Site, site_json
+from oat_asp.tools.explain.words import clipped, counted, proposition_text
+
+# Past the tree's limits, the chain is followed this far to name the percepts at its end.
+_REACH = 500
+_ENDS = 3
+_DEEPEST_INDENT = 20
+_KINDS = {"percept": "perceived", "inner": "sensed", "option": "an option"}
+
+
+@define(eq=False)
+class Node:
+    """`again` marks a proposition that is opened elsewhere, and `folded` counts links that are not shown."""
+
+    via: str
+    cycle: Cycle
+    place: int
+    depth: int = 0
+    parent: Node | None = None
+    again: bool = False
+    site: Site | None = None
+    children: list[Node] = field(factory=list)
+    folded: int = 0
+
+    @property
+    def entry(self) -> Entry:
+        return self.cycle.entries[self.place]
+
+    @property
+    def id(self) -> str:
+        return str(self.entry.proposition.id)
+
+
+class Chain:
+    """`beyond` counts what lies past the limits, up to a point, and `ends` are its farthest percepts."""
+
+    def __init__(self, reruns: Reruns, cycle: Cycle, place: int, depth: int, limit: int) -> None:
+        self._reruns, self._stream = reruns, reruns.stream
+        self.root = Node("", cycle, place)
+        self.notes: list[str] = []
+        self._opened = {self.root.id}
+        cut = self._grow(depth, limit)
+        self.beyond, self.ends, self.endless = _beyond(self._stream, cut, self._opened)
+
+    def _grow(self, depth: int, limit: int) -> list[str]:
+        """Breadth first, and stated grounds before what rules merely read. Returns the ids left out."""
+        stated: deque[tuple[Node, Link]] = deque()
+        implied: deque[tuple[Node, Link]] = deque()
+
+        def open_node(node: Node) -> None:
+            node.site, links = step(node.cycle, node.place, self._rerun(node))
+            for link in links:
+                (stated if link.stated else implied).append((node, link))
+
+        open_node(self.root)
+        cut, size = [], 1
+        while stated or implied:
+            parent, link = (stated or implied).popleft()
+            again = link.id in self._opened
+            if again and not link.stated and link.via != "answers" and not _is_primary(parent, link):
+                continue
+            if size >= limit or parent.depth >= depth:
+                parent.folded += 1
+                cut.append(link.id)
+            elif found := self._stream.locate(link.id):
+                parent.children.append(node := Node(link.via, *found, parent.depth + 1, parent, again))
+                size += 1
+                self._opened.add(link.id)
+                if not again:
+                    open_node(node)
+        return cut
+
+    def _rerun(self, node: Node) -> Rerun | None:
+        if node.entry.kind not in ("derived", "action", "option"):
+            return None
+        try:
+            return self._reruns[node.cycle]
+        except Fault as fault:
+            note = f"The rules of cycle {node.cycle.number} could not be run again: {fault}"
+            self.notes += [note] * (note not in self.notes)
+            return None
+
+    def nodes(self) -> Iterator[Node]:
+        """Depth first."""
+        waiting = [self.root]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
+    def lines(self) -> Iterator[str]:
+        stems = {self.root: ""}
+        for node in self.nodes():
+            lead = ""
+            if parent := node.parent:
+                last = node is parent.children[-1] and not parent.folded
+                if node.depth > _DEEPEST_INDENT:
+                    stems[node], lead = stems[parent], f"{stems[parent]}[{node.depth}] {node.via}: "
+                else:
+                    stems[node] = stems[parent] + ("   " if last else "│  ")
+                    lead = f"{stems[parent]}{'└─' if last else '├─'} {node.via}: "
+            yield lead + self._heading(node)
+            inner = stems[node] + ("│  " if node.children or node.folded else "   ")
+            if node.site:
+                yield f"{inner}by {node.site}  {clipped(node.site.text, 160)}"
+            lost = [ref.id for ref in references(node.entry.proposition) if ref.dangling and not node.again]
+            yield from (f"{inner}{id} is not in the stream, and grounds nothing" for id in lost[:_ENDS])
+            yield from _folds(node, stems)
+        if self.beyond:
+            more = counted(self.beyond, "more proposition")
+            yield f"The chain holds {'over ' * self.endless}{more}; raise --depth or --limit to see them."
+        for end in self.ends:
+            yield f"  it reaches {end.id}  {proposition_text(end.entry.proposition)}  [{_when(end)}]"
+
+    def _heading(self, node: Node) -> str:
+        if node.again:
+            ancestor = node.parent
+            while ancestor and ancestor.id != node.id:
+                ancestor = ancestor.parent
+            where = "a loop, back to the same above" if ancestor else "opened elsewhere"
+            return f"{node.id}  {node.entry.proposition.type}  [{where}]"
+        entry = node.entry
+        text = "the decision" if entry.kind == "decision" else proposition_text(entry.proposition)
+        does = "does " * (entry.kind == "action" and entry.proposition.type not in ("speak", "silence"))
+        elsewhen = node.parent is None or node.parent.cycle.number != node.cycle.number
+        remark = _when(node) if elsewhen else _KINDS.get(entry.kind)
+        return f"{node.id}  {does}{clipped(text, 240)}" + (f"  [{remark}]" if remark else "")
+
+    def to_json(self) -> dict[str, Any]:
+        nodes = [
+            {
+                "id": node.id,
+                "parent": node.parent.id if node.parent else None,
+                "via": node.via or None,
+                "depth": node.depth,
+                "cycle": node.cycle.number,
+                "kind": node.entry.kind,
+                "phase": node.entry.phase,
+                "proposition": to_json(node.entry.proposition),
+                "rule": site_json(node.site),
+                "again": node.again,
+                "folded": node.folded,
+            }
+            for node in self.nodes()
+        ]
+        beyond = {"count": self.beyond, "more": self.endless, "percepts": [end.id for end in self.ends]}
+        return {"chain": nodes, "beyond": beyond if self.beyond else None}
+
+
+def _is_primary(node: Node, link: Link) -> bool:
+    """A primary's reason is worth its line even where a subordinate is about the same thing."""
+    return link.via == "because" and node.via == "primary"
+
+
+def _folds(node: Node, stems: dict[Node, str]) -> Iterator[str]:
+    """After a leaf, the folded links of each node that ends with it."""
+    current: Node | None = None if node.children else node
+    while current:
+        if current.folded:
+            yield f"{stems[current]}└─ … {counted(current.folded, 'more link')} from {current.id}"
+        parent = current.parent
+        current = parent if parent and parent.children[-1] is current else None
+
+
+def _when(node: Node) -> str:
+    when = f"cycle {node.cycle.number}" + (f" at {node.cycle.raw.stamp}" if node.cycle.raw.stamp else "")
+    return f"{_KINDS[node.entry.kind]} in {when}" if node.entry.kind in _KINDS else when
+
+
+def _beyond(stream: Stream, cut: list[str], shown: set[str]) -> tuple[int, list[Node], bool]:
+    waiting = [id for id in dict.fromkeys(cut) if id not in shown]
+    seen, percepts, count = {*shown, *waiting}, [], 0
+    for id in waiting:
+        if count == _REACH:
+            return count, [], True
+        if found := stream.locate(id):
+            count += 1
+            percepts += [Node("", *found)] * (found[0].entries[found[1]].kind == "percept")
+            onward = [link.id for link in stated_links(*found) if link.id not in seen]
+            seen.update(onward)
+            waiting += dict.fromkeys(onward)
+    return count, percepts[-_ENDS:], False

@@ -1,0 +1,50 @@
+"""The cycle or the proposition that a user means."""
+
+from __future__ import annotations
+
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import excerpt
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.rulebook import store_name
+
+_LISTED = 12
+
+
+def find_cycle(stream: Stream, name: int | str) -> Cycle:
+    """By its number, by the name of its situation, or as `last`."""
+    if cycle := _cycle(stream, _cleaned(str(name))):
+        return cycle
+    raise Fault(f"there is no cycle {excerpt(str(name))}; {_extent(stream)}", store_name(stream))
+
+
+def find_proposition(stream: Stream, name: int | str) -> tuple[Cycle, int]:
+    """By its id, or as the latest of that name. A cycle stands for its decision."""
+    text = _cleaned(str(name))
+    if (id := stream.meant(text)) and (found := stream.locate(id)):
+        return found
+    if cycle := _cycle(stream, text):
+        return cycle, next(n for n, entry in enumerate(cycle.entries) if entry.kind == "decision")
+    hint = _extent(stream)
+    if "." in text and (cycle := stream.called(text.rpartition(".")[0])):
+        ids = [
+            str(entry.proposition.id) for entry in cycle.entries if entry.lifted and entry.kind != "option"
+        ]
+        hint = f"cycle {cycle.number} has {'..., ' * (len(ids) > _LISTED)}{', '.join(ids[-_LISTED:])}"
+    raise Fault(f"there is no proposition or cycle {excerpt(text)}; {hint}", store_name(stream))
+
+
+def _cleaned(text: str) -> str:
+    """Without the dot of the notation, or the brackets in which `oat run` prints an id."""
+    return text.encode(errors="replace").decode().strip().strip("[]").removeprefix(".")
+
+
+def _cycle(stream: Stream, text: str) -> Cycle | None:
+    if text.isascii() and text.isdigit() and len(text) < 20:
+        return stream.cycle(int(text))
+    named = stream.situation(text) or stream.called(text)
+    return named or (stream.cycle(stream.length) if text == "last" else None)
+
+
+def _extent(stream: Stream) -> str:
+    return f"the store has cycles 1 to {stream.length}" if stream.length else "the store has no cycles yet"

@@ -1,0 +1,69 @@
+"""One step of a chain: a proposition, the rule that gave it, and what it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from oat_asp.cycle.lifting import ids_in
+from oat_asp.notation.values import references
+from oat_asp.stream.chains import NOT_GROUNDS
+from oat_asp.stream.record import Cycle, Effect, OpenTerm
+from oat_asp.tools.explain.rerun import Reason, Rerun
+from oat_asp.tools.explain.rulebook import Site
+
+_NOT_ACTING = ("silence", "idle")
+
+
+class Link(NamedTuple):
+    """`via` is a role, or else `because`, `answers` or `read`, which are not `stated` grounds."""
+
+    via: str
+    id: str
+    stated: bool = True
+
+
+def stated_links(cycle: Cycle, place: int) -> list[Link]:
+    """The references that make up the chain. A decision leads to its actions, not to their options."""
+    entry = cycle.entries[place]
+    roles = [(role, value) for role, value in entry.proposition.roles if role not in NOT_GROUNDS]
+    links = [Link(role, ref.id) for role, value in roles for ref in references(value) if not ref.dangling]
+    if entry.kind == "decision":
+        done = [Link("subordinate" if n else "primary", str(each.id)) for n, each in enumerate(cycle.actions)]
+        return [*done, *(link for link in links if link.via == "reason" and not done)]
+    return sorted(links, key=lambda link: link.via != "about")
+
+
+def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[Site | None, list[Link]]:
+    """The rule, and each link once. Without a rerun, only what the record itself says."""
+    entry = cycle.entries[place]
+    links = stated_links(cycle, place)
+    reasons = [Reason()]
+    if rerun and entry.kind == "derived":
+        reasons = [rerun.derivation(cycle.handle(place))]
+    elif rerun and entry.kind in ("action", "option"):
+        beside = entry.kind == "action" and entry.proposition is not cycle.actions[0]
+        reasons = [rerun.offer(entry.term, primary=not beside)]
+    if entry.kind == "action":
+        effects = list(_effects_of(entry.term, cycle))
+        links += [Link("because", h.label, False) for e in effects for h in ids_in(("", e.action, e.because))]
+        answered = entry.proposition.get("in_response_to")
+        links += [Link("answers", ref.id, False) for ref in references(answered or "") if not ref.dangling]
+        reasons += [rerun.reason(effect_atom(effect)) for effect in effects] if rerun else []
+    links += [Link("read", id, False) for reason in reasons for id in reason.reads]
+    unique: dict[str, Link] = {}
+    for link in links:
+        if link.stated or link.id != entry.proposition.id:
+            unique.setdefault(link.id, link)
+    return reasons[0].site, list(unique.values())
+
+
+def effect_atom(effect: Effect) -> OpenTerm:
+    return ("effect", *effect[:5], *(() if effect.future is None else (effect.future,)))
+
+
+def _effects_of(action: OpenTerm, cycle: Cycle) -> Iterator[Effect]:
+    for effect in cycle.effects:
+        passive = type(effect.action) is tuple and effect.action[0] in _NOT_ACTING
+        if effect.action == action or (passive and action == ("silence",)):
+            yield effect

@@ -1,0 +1,109 @@
+"""Runs a stream's recorded input again, with no sensors and no effectors, and compares the decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.settings import Settings, read_settings
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Proposition
+from oat_asp.solver.client import Solver
+from oat_asp.solver.source import read_sources
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.rulebook import Rulebook
+from oat_asp.tools.explain.translation import Translation
+from oat_asp.tools.explain.words import action_text, safe, score_text, spoken
+
+Facts = Callable[[str], str]
+
+
+@frozen
+class Replayed:
+    """`changed` says that the actions differ, or their words. What they are about does not count."""
+
+    before: Cycle
+    after: Cycle
+    changed: bool
+
+    @property
+    def rescored(self) -> bool:
+        return not self.changed and self.before.hundredths != self.after.hundredths
+
+    def lines(self) -> list[str]:
+        when = f" at {self.before.raw.stamp}" if self.before.raw.stamp else ""
+        scores = [score_text(cycle.hundredths) for cycle in (self.before, self.after)]
+        lines = [f"cycle {self.before.number}{when}"]
+        for name, cycle, score in zip(("was", "now"), (self.before, self.after), scores, strict=True):
+            deeds = [_deed(action) for action in cycle.actions] or ["blocked: nothing is done"]
+            deeds += [] if cycle.optimal else ["(the search ran out of time)"]
+            lead = f"  {name}  {score:>{max(map(len, scores))}}  "
+            lines += [(" " * len(lead) if n else lead) + deed for n, deed in enumerate(deeds)]
+        return safe(lines)
+
+    def to_json(self) -> dict[str, Any]:
+        was, now = (Decision(cycle).to_json() for cycle in (self.before, self.after))
+        return {"cycle": self.before.number, "changed": self.changed, "was": was, "now": now}
+
+
+def _deed(action: Proposition) -> str:
+    return action_text(action) + (f"  {spoken(action, quoted=True)}" if action.type == "speak" else "")
+
+
+class Replay:
+    """With no `agent`, each cycle runs under the rules that it was recorded with.
+
+    An agent is given the further facts of the recorded one, after `facts` has had its say on them.
+    """
+
+    def __init__(self, stream: Stream, agent: Path | None = None, facts: Facts = str) -> None:
+        self.stream, self.agent, self.facts = stream, agent, facts
+        self.book = Rulebook(stream)
+        self.settings = read_settings(agent, {}) if agent else Settings()
+        self._edited: dict[str, Solver] = {}
+
+    def run(self, first: int = 1, last: int | None = None, apart: bool = False) -> Iterator[Replayed]:
+        """From `first` on, a replay lives its own history. If `apart`, each cycle has the recorded past."""
+        with Stream() as own:
+            history = self.stream if apart else own
+            for cycle in () if apart else self.stream.cycles(1, first - 1):
+                own.append(cycle)
+            reasoner, translation = None, Translation()
+            for recorded in self.stream.cycles(first, last):
+                solver = self._solver(recorded.revision)
+                if reasoner is None or reasoner.solver is not solver:
+                    reasoner = Reasoner(solver, history, self.settings, after=recorded.number - 1)
+                try:
+                    cycle = translation.input_of(recorded, reasoner.memory)
+                    reasoner.think(cycle)
+                except Fault as fault:
+                    cause = f"{fault.cause} (in the replay of cycle {recorded.number})"
+                    raise Fault(cause, fault.file, fault.line) from None
+                translation.pair(recorded, cycle)
+                expected = [_outward(translation.proposition(action)) for action in recorded.actions]
+                yield Replayed(recorded, cycle, expected != list(map(_outward, cycle.actions)))
+                if apart:
+                    translation = Translation()
+                else:
+                    own.append(cycle)
+                reasoner.memory.remember(recorded if apart else cycle)
+
+    def _solver(self, revision: str) -> Solver:
+        rules = self.book[revision]
+        if self.agent is None:
+            return rules.solver
+        facts = self.facts(next((source.text for source in rules.sources if source.path == "facts"), ""))
+        if facts not in self._edited:
+            sources = read_sources(self.agent, facts)
+            self._edited[facts] = Solver(sources, self.settings.timeout, self.settings.memory_mb)
+        return self._edited[facts]
+
+
+def _outward(action: Proposition) -> object:
+    return action.type, [role for role in action.roles if role[0] != "about"]

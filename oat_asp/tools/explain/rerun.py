@@ -1,0 +1,150 @@
+"""A recorded cycle, run again under its own rules so that it can be questioned."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from oat_asp.asp.terms import Term
+from oat_asp.cycle.derived import Derived
+from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.settings import Settings
+from oat_asp.errors import Fault
+from oat_asp.notation.values import Proposition, Ref, Value, map_roles
+from oat_asp.solver.whynot.findings import Actions, CycleSurvey, Origin
+from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.rulebook import Rulebook, Rules, Site, store_name
+
+_KEPT = 64
+
+
+class Reason(NamedTuple):
+    """The rule behind an atom, and the ids of the propositions that it read."""
+
+    site: Site | None = None
+    reads: tuple[str, ...] = ()
+
+
+def rewound(cycle: Cycle) -> Cycle:
+    """A copy of a cycle as it was before its rules ran, when nothing had been kept out of the stream."""
+    unlifted = {entry.proposition.id for entry in cycle.entries if not entry.lifted}
+
+    def mended(value: Value) -> Value:
+        return Ref(value.id) if isinstance(value, Ref) and value.id in unlifted else value
+
+    entries = [
+        Entry(
+            map_roles(entry.proposition, mended) if unlifted else entry.proposition, entry.kind, entry.phase
+        )
+        for entry in cycle.entries
+        if entry.kind in ("percept", "inner")
+    ]
+    facts, recalled = list(cycle.facts), list(cycle.recalled)
+    return Cycle(cycle.number, cycle.situation, cycle.time, cycle.raw, "", entries, facts, recalled)
+
+
+class Rerun:
+    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them.
+
+    If `lean`, history that no rule can match and rules that cannot fire are left out, which is quicker.
+    """
+
+    def __init__(self, stream: Stream, cycle: Cycle, rules: Rules, lean: bool = False) -> None:
+        self.cycle, self.rules = cycle, rules
+        self._mind = Reasoner(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
+        self.problem, self._consult, self._sensing = self._mind.build_problem(rewound(cycle))
+        self._run(None)
+        recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
+        if list(map(self.open, self.chosen)) != recorded:
+            self._run(self._closed(recorded, stream))
+        self._origins = {self.open(atom): origin for atom, origin in self.survey.origins.items()}
+        self._derivations = {self.open(atom[1]): self.open(atom) for _, atom in self.survey.answer.derived}
+
+    def _run(self, recorded: Actions | None) -> None:
+        self.survey: CycleSurvey = self.ask("survey", recorded)
+        answer, outline = self.survey.answer, self.rules.solver.outline
+        self.options = self.survey.options
+        self.chosen: Actions = () if answer.primary is None else (answer.primary, *answer.subordinates)
+        self._derived = Derived(rewound(self.cycle), answer, self._sensing, self._mind.memory, outline)
+        self._derived.lift()
+
+    def _closed(self, recorded: list[OpenTerm], stream: Stream) -> Actions:
+        """The recorded actions among the options. Ids may have shifted with the choice, so names decide."""
+        names = {self.cycle.handle(n): entry.term for n, entry in enumerate(self.cycle.entries) if entry.term}
+        again = self._derived.cycle
+        names_again = {again.handle(n): entry.term for n, entry in enumerate(again.entries) if entry.term}
+        options = {_by_name(self.open(option), names_again): option for option in self.options}
+        found = tuple(options.get(_by_name(action, names)) for action in recorded)
+        if None in found:
+            cause = f"cycle {self.cycle.number} does not run again as it was recorded"
+            raise Fault(cause, store_name(stream))
+        return found
+
+    def ask(self, question: str, *arguments: Any, seconds: float = 0) -> Any:
+        """Calls a function of solver.inquiry.calls on this cycle."""
+        function = f"oat_asp.solver.whynot.calls:{question}"
+        return self.rules.solver.call(function, (self.problem, *arguments), self._consult, seconds)
+
+    def open(self, term: Term) -> OpenTerm:
+        """The term with ids where the rules saw slots and names."""
+        return self._derived.open(term)
+
+    def spellings(self) -> dict[str, list[Term]]:
+        """For each id that the rules could see, the terms that stood for it."""
+        found = defaultdict(list)
+        for term, handle in (*self._derived.slots.items(), *self._derived.names.items()):
+            found[handle.label].append(term)
+        return found
+
+    def action(self, term: Term) -> Proposition:
+        return self._derived.from_terms.proposition(self.open(term))
+
+    def site(self, origin: Origin | None) -> Site | None:
+        return self.rules.site(origin.file, origin.line) if origin else None
+
+    def read(self, origin: Origin | None) -> tuple[str, ...]:
+        """The ids of the lifted propositions that a rule read."""
+        handles = map(self.open, origin.reads if origin else ())
+        return tuple(handle.label for handle in handles if type(handle) is Handle and handle.kind == "id")
+
+    def reason(self, *atoms: OpenTerm) -> Reason:
+        """The reason for the first of these atoms that holds."""
+        origin = next(filter(None, map(self._origins.get, atoms)), None)
+        return Reason(self.site(origin), self.read(origin))
+
+    def derivation(self, handle: Handle) -> Reason:
+        """The reason for one of the cycle's derived propositions."""
+        return self.reason(self._derivations.get(handle))
+
+    def offer(self, action: OpenTerm, primary: bool) -> Reason:
+        """The reason why an action was an option."""
+        beside = [("subordinate", action), *(("subordinate", action, self.open(p)) for p in self.chosen[:1])]
+        return self.reason(*[("candidate", action), *beside][:: 1 if primary else -1])
+
+
+def _by_name(term: OpenTerm, names: dict[Handle, OpenTerm]) -> OpenTerm:
+    if type(term) is Handle:
+        return _by_name(names[term], names) if term in names else term
+    return tuple(_by_name(part, names) for part in term) if type(term) is tuple else term
+
+
+class Reruns:
+    """The cycles of a stream, each run again at most once while it is in use."""
+
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
+        self.book = Rulebook(stream)
+        self._done: dict[int, Rerun | Fault] = {}
+
+    def __getitem__(self, cycle: Cycle) -> Rerun:
+        if cycle.number not in self._done:
+            if len(self._done) >= _KEPT:
+                del self._done[next(iter(self._done))]
+            try:
+                self._done[cycle.number] = Rerun(self.stream, cycle, self.book[cycle.revision])
+            except Fault as fault:
+                self._done[cycle.number] = fault
+        if isinstance(found := self._done[cycle.number], Fault):
+            raise found
+        return found

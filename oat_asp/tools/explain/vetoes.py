@@ -1,0 +1,78 @@
+"""Critics' objections, with the rule behind each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from oat_asp.asp.terms import show
+from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import Proposition
+from oat_asp.solver.whynot.findings import Objection
+from oat_asp.stream.record import Cycle
+from oat_asp.tools.explain.rerun import Rerun
+from oat_asp.tools.explain.rulebook import Site, site_json
+from oat_asp.tools.explain.words import action_text, clipped, name_text
+
+_MOST_SHOWN = 10
+_BUILT_IN = {
+    "ungrounded": "no about/2 names a lifted proposition for it to rest on",
+    "unresponsive": "the chain of what it is about does not meet the chain of the act that it answers",
+}
+
+
+@frozen
+class Rejection:
+    """`reads` are the ids of the propositions that the critic's rule read."""
+
+    critic: str
+    action: Proposition | None
+    site: Site | None
+    reads: tuple[str, ...] = ()
+
+    @property
+    def cause(self) -> str:
+        return self.site.text if self.site else _BUILT_IN.get(self.critic, "")
+
+    def to_json(self) -> dict[str, Any]:
+        action = to_json(self.action) if self.action else None
+        rule = site_json(self.site)
+        return {
+            "critic": self.critic,
+            "action": action,
+            "rule": rule,
+            "cause": self.cause,
+            "read": self.reads,
+        }
+
+
+def rejection(objection: Objection, rerun: Rerun) -> Rejection:
+    action = None if objection.action is None else rerun.action(objection.action)
+    critic = name_text(rerun.open(objection.critic))
+    return Rejection(critic, action, rerun.site(objection.origin), rerun.read(objection.origin))
+
+
+def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[Rejection]:
+    """The record says which there were, and the rerun says where they came from."""
+    traced = {}
+    if rerun:
+        for each in rerun.survey.vetoes:
+            critic = each.critic if type(each.critic) is str else show(each.critic)
+            traced[critic, rerun.open(each.action)] = rejection(each, rerun)
+    return [traced.get((v.critic, v.term)) or Rejection(v.critic, v.action, None) for v in cycle.vetoes]
+
+
+def veto_lines(vetoes: Sequence[Rejection]) -> Iterator[str]:
+    for veto in vetoes[:_MOST_SHOWN]:
+        yield f"  {veto.critic}" + (
+            f" rejects {clipped(action_text(veto.action), 200)}" if veto.action else ""
+        )
+        if veto.cause:
+            place = f"by {veto.site}  " if veto.site and str(veto.site) != veto.critic else ""
+            yield f"    {place}{clipped(veto.cause, 200)}"
+        if veto.reads:
+            yield f"    which read {', '.join(veto.reads)}"
+    if len(vetoes) > _MOST_SHOWN:
+        yield f"  and {len(vetoes) - _MOST_SHOWN:,} more, which --format json lists"

@@ -1,0 +1,140 @@
+"""Cycles and propositions in the form that the page reads. Every text in it is printable."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any, TypeAlias
+
+from oat_asp.notation.brief import brief
+from oat_asp.notation.safe import printable
+from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.runtime.society.messages import public_id
+from oat_asp.stream.record import Cycle
+from oat_asp.tools.explain.account import Choice, weigh_choice
+from oat_asp.tools.explain.links import step
+from oat_asp.tools.explain.rerun import Rerun
+from oat_asp.tools.explain.rulebook import Site
+from oat_asp.tools.explain.scores import rows
+from oat_asp.tools.explain.vetoes import recorded_vetoes
+from oat_asp.tools.explain.words import action_text, bundle_text, clipped, name_text, score_json, spoken
+
+Shape: TypeAlias = dict[str, Any]
+
+_LONGEST = 2000
+_MOST_VETOES = 20
+
+
+def text(words: str) -> str:
+    return printable(clipped(words, _LONGEST))
+
+
+def cycle_shape(cycle: Cycle, member: str, rerun: Rerun | None = None) -> Shape:
+    """With a rerun it also has the rule at each step, and the rivals of each action."""
+    stakes: Counter[str] = Counter()
+    for effect in cycle.effects:
+        stakes[_cell(effect.entity, effect.horizon)] += effect.weight * effect.delta * effect.percent
+    for breach in cycle.breaches:
+        stakes[_cell(breach.entity, breach.horizon)] -= breach.penalty * breach.percent
+    vetoes = [
+        {
+            "critic": text(veto.critic),
+            "action": text(action_text(veto.action)) if veto.action else "",
+            "cause": text(veto.cause),
+            "rule": _site(veto.site),
+        }
+        for veto in recorded_vetoes(cycle, rerun)[:_MOST_VETOES]
+    ]
+    places = [place for place, entry in enumerate(cycle.entries) if entry.lifted]
+    return {
+        "number": cycle.number,
+        "time": cycle.time,
+        "stamp": cycle.raw.stamp and text(cycle.raw.stamp),
+        "score": score_json(cycle.hundredths),
+        "stakes": [[cell, score_json(hundredths)] for cell, hundredths in stakes.items()],
+        "optimal": cycle.optimal,
+        "blocked": cycle.blocked,
+        "traced": rerun is not None,
+        "nodes": [node_shape(cycle, place, member, rerun) for place in places],
+        "choice": _choice(weigh_choice(cycle, None)) if stakes and not rerun else None,
+        "vetoes": vetoes,
+        "moreVetoes": len(cycle.vetoes) - len(vetoes),
+    }
+
+
+def node_shape(cycle: Cycle, place: int, member: str, rerun: Rerun | None = None) -> Shape:
+    entry = cycle.entries[place]
+    proposition = entry.proposition
+    site, links = step(cycle, place, rerun)
+    shape: Shape = {
+        "id": proposition.id,
+        "cycle": cycle.number,
+        "kind": entry.kind,
+        "phase": entry.phase,
+        "type": text(proposition.type),
+        "text": "the decision" if entry.kind == "decision" else text(brief(proposition)),
+        "links": [[text(link.via), link.id, link.stated] for link in links],
+    }
+    if site:
+        shape["rule"] = _site(site)
+    action = proposition.get("action")
+    if entry.kind == "option" and isinstance(action, Proposition):
+        shape |= {"text": text(action_text(action, content=False)), "worth": brief(proposition.get("worth"))}
+    elif (entry.kind, proposition.type) in (("action", "speak"), ("percept", "speech_act")):
+        speech = _speech(proposition, member)
+        shape |= {"speech": speech, "text": speech.pop("words")}
+    alone = proposition.type != "silence" or len(cycle.actions) == 1
+    if rerun and entry.kind == "action" and alone:
+        shape["choice"] = _choice(weigh_choice(cycle, rerun, place))
+    return shape
+
+
+def _speech(act: Proposition, member: str) -> Shape:
+    """`message` is the same for a member's speech and for the act that another member heard."""
+    said = act.type == "speak"
+    party = act.get("to" if said else "speaker")
+    other = member if party == Symbol("Self") else party if isinstance(party, str) else brief(party)
+    heard = act.get("message")
+    return {
+        "from": text(member if said else other),
+        "to": text(other if said else member),
+        "force": text(brief(act.get("type"))) if "type" in act else "",
+        "words": text(spoken(act)),
+        "message": public_id(member, str(act.id))
+        if said
+        else heard.name
+        if isinstance(heard, Symbol)
+        else None,
+    }
+
+
+def _cell(entity: object, horizon: object) -> str:
+    return text(f"{name_text(entity)}, {name_text(horizon)}")
+
+
+def _site(site: Site | None) -> Shape | None:
+    return {"place": text(str(site)), "text": text(site.text)} if site else None
+
+
+def _choice(choice: Choice) -> Shape:
+    columns = choice.columns
+    return {
+        "columns": [
+            {
+                "name": name,
+                "text": text(bundle_text(bundle.actions)),
+                "short": text(bundle_text(bundle.actions, content=False)),
+                "score": score_json(bundle.hundredths),
+                "vetoed": name == "silence" and not choice.silence_allowed,
+            }
+            for name, bundle in columns.items()
+        ],
+        "rows": [
+            {
+                "text": text(row.text),
+                "points": [None if each is None else score_json(each) for each in row.hundredths],
+                "rule": _site(row.site),
+                "part": row.is_part,
+            }
+            for row in rows(list(columns.values()))
+        ],
+    }

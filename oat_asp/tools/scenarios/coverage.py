@@ -1,0 +1,51 @@
+"""Which of an author's rules have fired in the scenarios played so far."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from oat_asp.cycle.extension import Extension
+from oat_asp.cycle.loop import Loop
+from oat_asp.stream.record import Cycle
+
+Place = tuple[str, int]
+
+
+class Coverage:
+    """`rules` are the places of all rules that have a body. Libraries are left out."""
+
+    def __init__(self) -> None:
+        self.rules: set[Place] = set()
+        self.fired: set[Place] = set()
+
+    def watch(self, loop: Loop) -> None:
+        places = {place: _absolute(place) for place in loop.solver.call("oat_asp.solver.firing:places")}
+        self.rules.update(places.values())
+        loop.extensions.append(_Watcher(loop, places, self.fired))
+
+    @property
+    def idle(self) -> list[Place]:
+        return sorted(self.rules - self.fired)
+
+
+class _Watcher(Extension):
+    def __init__(self, loop: Loop, places: dict[Place, Place], fired: set[Place]) -> None:
+        super().__init__(loop)
+        self.places, self.fired = places, fired
+        self.last: object = None
+
+    def prepare(self, cycle: Cycle) -> None:
+        idle = {place for place, absolute in self.places.items() if absolute not in self.fired}
+        if not idle:
+            return
+        problem, consult, _ = self.loop.reasoner.build_problem(cycle)
+        if problem != self.last:
+            self.last = problem
+            fired = self.loop.solver.call(
+                "oat_asp.solver.firing:fired", (problem, idle), consult, problem.budget
+            )
+            self.fired.update(self.places[place] for place in fired)
+
+
+def _absolute(place: Place) -> Place:
+    return str(Path(place[0]).resolve()), place[1]

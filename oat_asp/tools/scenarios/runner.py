@@ -1,0 +1,145 @@
+"""Finds scenario files, and plays each scenario on a fresh agent or society."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from attrs import frozen
+
+from oat_asp.cycle.settings import find_agent
+from oat_asp.errors import Fault
+from oat_asp.runtime.society import find_manifest, read_manifest
+from oat_asp.tools.scenarios.casts import Cast, Company, Solo, Turn
+from oat_asp.tools.scenarios.coverage import Coverage
+from oat_asp.tools.scenarios.explaining import missing, unwanted, when
+from oat_asp.tools.scenarios.judging import check_spelling, witnesses
+from oat_asp.tools.scenarios.script import SET_UP, SUFFIX, Scenario, Statement
+from oat_asp.tools.scenarios.statements import Clock, Expect, Stub
+
+
+@frozen
+class Failure:
+    """The statement at which a scenario stopped, and why."""
+
+    line: int
+    text: str
+    reasons: tuple[str, ...]
+
+
+def find_scenarios(target: str) -> list[tuple[Path, Path]]:
+    """Each scenario file at a path or in a shipped example, with the agent or society that it is about."""
+    path = find_agent(target)
+    if path.is_dir():
+        files = [file for file in sorted(path.rglob("*")) if file.suffix.lower() == SUFFIX and file.is_file()]
+        shown = [file for file in files if not any(part[0] == "." for part in file.relative_to(path).parts)]
+        return [(file, _subject(file)) for file in shown]
+    if path.suffix.lower() == SUFFIX:
+        return [(path, _subject(path))]
+    if find_manifest(path):
+        return [(file, path) for file in sorted(path.parent.glob(f"*{SUFFIX}"))]
+    return [(path.with_suffix(SUFFIX), path)] if path.with_suffix(SUFFIX).is_file() else []
+
+
+def _subject(file: Path) -> Path:
+    """The file's own folder, or the one above if that is where the rules are."""
+    above = file.parent.parent if file.parent.name not in ("", "..") else file.parent / ".."
+    folders = (file.parent, above)
+    return next((f for f in folders if find_manifest(f) or any(f.glob("*.[lL][pP]"))), file.parent)
+
+
+def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) -> Failure | None:
+    """Plays a scenario up to its first failure. Rules that cannot be loaded are a fault."""
+    with closing(_cast(scenario, subject)) as cast:
+        cast.stub_all()
+        if coverage:
+            for loop in cast.loops.values():
+                coverage.watch(loop)
+        playing = _Playing(cast, scenario.file)
+        for n, statement in enumerate(scenario.statements):
+            try:
+                reasons = tuple(playing.follow(statement, scenario.statements[n + 1 :]))
+            except Fault as fault:
+                reasons = (fault.cause if fault.file == str(scenario.file) else str(fault),)
+            if reasons:
+                return Failure(statement.line, statement.text, reasons)
+    return None
+
+
+def _cast(scenario: Scenario, subject: Path) -> Cast:
+    facts = [each for each in scenario.statements if each.verb == "facts"]
+    blamed = facts[0].line if facts else scenario.line
+    try:
+        for each in scenario.statements:
+            if each.verb == "agent":
+                places = (folder / str(each.meaning) for folder in (scenario.file.parent, subject))
+                subject = next(filter(Path.exists, places), None) or find_agent(str(each.meaning))
+        if find_manifest(subject):
+            return Company(read_manifest(subject), facts)
+        lines = ""
+        for each in facts:
+            lines += "\n" * (each.line - 1 - lines.count("\n")) + str(each.meaning)
+        return Solo(subject, lines)
+    except Fault as fault:
+        if fault.file == "facts" and facts:
+            line = blamed if find_manifest(subject) else fault.line
+            raise Fault(fault.cause, str(scenario.file), line) from None
+        raise fault.at(str(scenario.file), blamed) from None
+
+
+class _Playing:
+    """`turns` are the cycles of the last step."""
+
+    def __init__(self, cast: Cast, file: Path) -> None:
+        self.cast, self.file = cast, file
+        self.turns: list[Turn] = []
+        self.begun = False
+
+    def follow(self, statement: Statement, later: Sequence[Statement]) -> Iterator[str]:
+        """Does what a statement says, and gives the reasons if it fails."""
+        meaning = statement.meaning
+        if statement.verb in SET_UP:
+            if self.begun:
+                raise Fault(f"{statement.verb} is fixed at load, so it must come before the first step")
+        elif isinstance(meaning, Stub):
+            self.cast.stub(meaning, statement.member)
+        elif isinstance(meaning, Clock):
+            self.cast.clock = meaning
+        elif isinstance(meaning, Expect):
+            yield from self._judge(meaning, statement)
+        else:
+            self.begun, self.turns = True, list(self.cast.play(statement, self.file))
+            if not _expects_block(later):
+                yield from self._blocks()
+
+    def _blocks(self) -> Iterator[str]:
+        for name, decision in [turn for turn in self.turns if turn[1].blocked][:1]:
+            critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes)) or "the rules"
+            yield f"{when(name, decision)} was blocked by {critics}; if that is meant, add: blocked"
+
+    def _judge(self, expect: Expect, statement: Statement) -> Iterator[str]:
+        if not self.turns:
+            step = "run or wait" if isinstance(self.cast, Company) else "given, hear, input or wait"
+            raise Fault(f"no cycle has run for this to look at; put {step} before it")
+        loops = {name: self.cast.loops[name] for name in self.cast.named(statement.member)}
+        found = witnesses(expect, self.turns, loops)
+        holds = bool(found) if expect.times is None else len(found) == expect.times
+        if holds != statement.negated:
+            if not found:
+                check_spelling(expect, self.cast.loops)
+        elif found:
+            yield "but it was so" + (f" {len(found)} times:" if len(found) > 1 else " once:")
+            yield from unwanted(found, loops)
+        else:
+            yield "but it was not so:"
+            yield from missing(expect, self.turns, loops)
+
+
+def _expects_block(later: Sequence[Statement]) -> bool:
+    for statement in later:
+        if not isinstance(statement.meaning, Expect):
+            break
+        if statement.verb == "blocked":
+            return True
+    return False

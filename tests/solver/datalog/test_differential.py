@@ -1,0 +1,140 @@
+"""The fast paths against the plain one: whole records must be equal, cycle after cycle."""
+
+import random
+
+import pytest
+from attrs import evolve
+
+from oat_asp import Fault
+from oat_asp.cycle.agent import loop_of
+from oat_asp.cycle.decision import record_of
+
+BASE = """
+proposition(offer(number(item), number(gain), number(cost))).
+proposition(alarm(number(item))).
+proposition(concern(about, number(item))).
+attachment("Self", near, 10). attachment("Guest", near, 3).
+candidate(go(Item)) :- offer(_, Item, _, _), Item \\ 3 != 0.
+effect(go(Item), "Guest", near, Gain, Id) :- offer(Id, Item, Gain, _).
+effect(go(Item), "Self", near, -Cost, cost(Id)) :- offer(Id, Item, _, Cost).
+concern(concern(Id), Id, Item) :- alarm(Id, Item).
+"""
+
+PARTS = [
+    "subordinate(go(Item)) :- offer(_, Item, _, _), Item \\ 2 = 0.",
+    "subordinate(go(Item), go(Item + 1)) :- offer(_, Item, _, _).",
+    "subordinate_limit(LIMIT).",
+    """subordinate(speak(("Guest"; "Self"), note, item(Item), (plain; curt))) :- concern(_, _, Item).
+       about(speak(To, note, item(Item), Manner), C) :-
+           subordinate(speak(To, note, item(Item), Manner)), concern(C, _, Item), Item != 2.
+       effect(S, "Guest", near, -SMALL, noise) :- subordinate(S), S = speak(_, _, _, _).
+       effect(silence(C, "Guest"), "Guest", near, 3 - Item, unsaid) :- concern(C, _, Item).""",
+    'effect(silence, "Self", near, SMALL - 2, peace). effect(idle, "Self", near, 1 - SMALL, rest).',
+    'future(dry, 67). future(wet, 33). effect(go(I), "Self", near, -C / 2, rain, wet) :- offer(_, I, _, C).',
+    'wellbeing("Self", near, SMALL). guardrail("Self", near, 0, 50). guardrail("Self", near, -9, 400).',
+    "veto(alarmed, go(Item)) :- alarm(_, Item).",
+    "veto(crowded, go(Item + 2)) :- do(go(Item)).",
+    'veto(owed, silence(C, "Guest")) :- concern(C, _, 1).',
+    "veto(restless, (idle; silence)) :- alarm(_, 3).",
+    "kind(Item, Item \\ 4) :- offer(_, Item, _, _). :- do(go(A)), do(go(B)), kind(A, K), kind(B, K), A < B.",
+    ":- #sum { Cost, Item : do(go(Item)), offer(_, Item, _, Cost) } > 2 * SMALL.",
+    ":- alarm(_, Item), offer(_, Item + 1, _, _), not do(go(Item + 1)).",
+    "spent(C) :- do(go(I)), offer(_, I, _, C). :- spent(C), primary(go(I)), C + I > 18.",
+    ":- primary(go(Item)), Item > SMALL, do(go(Other)) : alarm(_, Other).",
+    'effect(go(I), "Self", near, -3, again(Id)) :- did(Id, go(I)), age(Id, Age), Age < 3.',
+    """proposition(habit(number(item))). standing(habit, item). habit(habit(I), I) :- do(go(I)).
+       effect(go(I), "Guest", near, 2, H) :- habit(H, I). ended(H) :- habit(H, I), alarm(_, I).""",
+    """near(I) :- alarm(_, I). near(I + 1) :- near(I), past(offer(_, I, _, 0), 1).
+       veto(near, go(I)) :- near(I).""",
+    'candidate(speak("Guest", why, none, plain)). about(speak("Guest", why, none, plain), this_decision).',
+]
+
+FAULTS = [
+    'effect(go(I), "Guest", near, 1001, big) :- alarm(_, I), I < 4.',
+    'effect(go(1), "Guest", near, I, twice) :- alarm(_, I).',
+    'effect(go(I), "Nobody", near, 1, lost) :- alarm(_, I), I < 4.',
+    "ratio(10 / I) :- alarm(_, I).",
+    "huge(I * 900000000) :- alarm(_, I).",
+    "{ guess(I) } :- alarm(_, I), I < 4.",
+    "mark(I, none) :- alarm(_, I). :- do(go(I)), do(go(J)), mark(I, M), M + J > 3.",
+    ":- do(go(I)), do(go(J)), 10 / (I - 1) > J.",
+    "on(I) :- alarm(_, I). -on(1..5).",
+]
+
+
+def situation(rng, spread):
+    items = rng.sample(range(24), rng.choice([0, 5, 18, 18, 24]))
+    offers = [
+        {"@type": "offer", "item": item, "gain": rng.randint(-1, 6 * spread), "cost": rng.randint(0, spread)}
+        for item in items
+    ]
+    return offers + [
+        {"@type": "alarm", "item": item} for item in rng.sample(range(12), rng.choice([0, 1, 3]))
+    ]
+
+
+def outcome(agent, percepts):
+    try:
+        return evolve(record_of(agent.step(percepts)), timings={}, reused=False)
+    except Fault as fault:
+        return fault.cause.replace(str(loop_of(agent).path), ""), fault.line
+
+
+def compare(agent_of, seed, extra=""):
+    """How many cycles stayed on the fast paths."""
+    rng = random.Random(seed)
+    rules = "\n".join([BASE, *(part for part in PARTS if rng.random() < 0.3), extra])
+    rules = rules.replace("LIMIT", str(rng.randint(0, 4))).replace("SMALL", str(rng.randint(0, 6)))
+    fast, plain = agent_of(rules), agent_of(rules, fast=False)
+    known = [situation(rng, rng.choice([1, 1, 9])) for _ in range(3)]
+    kept = 0
+    for percepts in [*known, known[0], known[0][1:]]:
+        expected = outcome(plain, percepts)
+        assert outcome(fast, percepts) == expected, f"seed {seed}\n{rules}\n{percepts}"
+        kept += not loop_of(fast).reasoner.fallback_reason
+    fast.close()
+    plain.close()
+    return kept
+
+
+def test_random_agents_give_equal_records(agent_of, seeds=range(20)):
+    kept = sum(compare(agent_of, seed) for seed in seeds)
+    assert kept > 0.7 * 5 * len(seeds)
+
+
+@pytest.mark.parametrize("rule", FAULTS)
+def test_faults_and_blocks_are_equal(agent_of, rule):
+    rules = "\n".join([BASE, PARTS[0], rule])
+    fast, plain = agent_of(rules), agent_of(rules, fast=False)
+    offers = [{"@type": "offer", "item": item, "gain": item, "cost": 0} for item in range(24)]
+    alarms = [{"@type": "alarm", "item": item} for item in range(4)]
+    expected = outcome(plain, offers + alarms)
+    assert isinstance(expected, tuple) or expected.blocked
+    assert outcome(fast, offers + alarms) == expected
+    assert outcome(fast, offers[2:]) == outcome(plain, offers[2:])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lone_primaries_with_many_ties_are_picked_alike(agent_of, seed):
+    rules = "\n".join([BASE, *random.Random(seed).sample([PARTS[4], PARTS[7], PARTS[10]], seed % 3)])
+    fast, plain = (agent_of(rules.replace("SMALL", "2"), fast=each) for each in (True, False))
+    rng = random.Random(seed)
+    for percepts in (situation(rng, 0) for _ in range(4)):
+        assert outcome(fast, percepts) == outcome(plain, percepts)
+
+
+def test_a_deadline_that_has_passed_still_gives_an_unvetoed_bundle(agent_of):
+    agent = agent_of("\n".join([BASE, PARTS[0], PARTS[11]]), deadline=0.001)
+    decision = agent.step([{"@type": "offer", "item": 4 * n, "gain": n, "cost": 0} for n in range(1, 200)])
+    done = [action for action in (decision.primary, *decision.subordinates) if action.type == "go"]
+    assert (len(done), decision.blocked, decision.optimal) == (1, False, False)
+
+
+def test_a_term_that_deepens_each_cycle_ends_as_a_fault(agent_of):
+    agent = agent_of(
+        "memory(1). candidate(go). candidate(f(f(f(f(f(A)))))) :- did(_, A)."
+        "veto(x, (silence; go)) :- did(_, _)."
+    )
+    with pytest.raises(Fault, match="nested more than"):
+        for _ in range(15):
+            agent.step()
