@@ -11,7 +11,7 @@ import click
 from oat_asp.errors import Fault
 
 if TYPE_CHECKING:
-    from oat_asp.service.host import Runtime
+    from oat_asp.runtime.base import Runtime
 
 _EXTRA = ("starlette", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -67,7 +67,7 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
 
 def _vet(host: Runtime) -> None:
     from oat_asp.cli.lint_on_load import vet, vet_society
-    from oat_asp.service.company import SocietyRuntime
+    from oat_asp.runtime.society_runtime import SocietyRuntime
 
     if isinstance(host, SocietyRuntime):
         vet_society(host.society)

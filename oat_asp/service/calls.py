@@ -17,9 +17,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import load_json
 from oat_asp.notation.limits import checked_text
 from oat_asp.notation.safe import excerpt
+from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.service.access import Authenticator, Caller, Headers
 from oat_asp.service.errors import HTTPError, refusal_of
-from oat_asp.service.host import Key
 from oat_asp.service.service import Service
 
 BODY_SECONDS = 30
@@ -42,13 +42,13 @@ class Call:
     body: Any = None
 
     @property
-    def key(self) -> Key | None:
+    def key(self) -> IdempotencyKey | None:
         key = self.headers.get(b"idempotency-key")
         if key is None:
             return None
         if not 0 < len(key) <= LONGEST_KEY:
             raise HTTPError(400, f"an Idempotency-Key has from 1 to {LONGEST_KEY} characters")
-        return Key.of(self.caller.name, key, self.path, self.body)
+        return IdempotencyKey.of(self.caller.name, key, self.path, self.body)
 
     def number(self, name: str, default: int, least: int, most: int) -> int:
         text = self.query.get(name, str(default))

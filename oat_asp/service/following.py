@@ -10,10 +10,10 @@ from starlette.responses import Response, StreamingResponse
 
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
+from oat_asp.runtime.base import Position, message_json, position_text
 from oat_asp.runtime.society import Message
 from oat_asp.service.calls import Call, answer
 from oat_asp.service.errors import HTTPError
-from oat_asp.service.host import Position, message_json, position_text
 
 MOST_FOLLOWERS = 100
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from oat_asp.cycle.decision import Decision
+from oat_asp.runtime.observer import Observer
+from oat_asp.runtime.society.messages import Message
+from oat_asp.service.errors import log
 
 _BUCKETS = (0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10)
 
 
-class Metrics:
+class Metrics(Observer):
     """No label takes its value from a request, so the number of series is fixed."""
 
     def __init__(self) -> None:
@@ -40,7 +44,10 @@ class Metrics:
             registry=registry,
         )
 
-    def cycled(self, agent: str, decision: Decision, seconds: float) -> None:
+    def warned(self, text: str) -> None:
+        log(text)
+
+    def cycled(self, agent: str, decision: Decision, said: Sequence[Message], seconds: float) -> None:
         self._cycles(agent).inc()
         self._seconds.observe(seconds)
         if decision.blocked:

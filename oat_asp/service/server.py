@@ -15,15 +15,13 @@ import uvloop
 from attrs import frozen
 
 from oat_asp.errors import Fault
-from oat_asp.runtime.society import find_manifest, read_manifest
+from oat_asp.runtime.base import Runtime
+from oat_asp.runtime.opening import open_runtime
 from oat_asp.service.access import Authenticator, is_loopback, read_tokens
 from oat_asp.service.app import application
-from oat_asp.service.company import SocietyRuntime
 from oat_asp.service.errors import log
-from oat_asp.service.host import Runtime
 from oat_asp.service.outbox import Progress, WebhookSender
 from oat_asp.service.service import GRACE_SECONDS, Service
-from oat_asp.service.solo import AgentRuntime
 from oat_asp.service.webhooks import Webhook, read_webhooks
 
 
@@ -55,11 +53,7 @@ def serve(target: str, options: Options, vet: Callable[[Runtime], None], **setti
     gate = Authenticator(read_tokens(options.tokens) if options.tokens else None)
     with ExitStack() as opened:
         listener = opened.enter_context(_listen(options.address, options.port))
-        host: Runtime = (
-            SocietyRuntime(read_manifest(target), options.store, **settings)
-            if find_manifest(target)
-            else AgentRuntime(target, options.store, **settings)
-        )
+        host = open_runtime(target, options.store, **settings)
         opened.callback(host.close)
         vet(host)
         hooks = read_webhooks(host.loops, options.webhooks)

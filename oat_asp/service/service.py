@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import partial
 
 from oat_asp.errors import Fault
+from oat_asp.runtime.base import Position, Runtime
 from oat_asp.runtime.society import Message
 from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.executor import SerialExecutor
-from oat_asp.service.host import Position, Runtime
-from oat_asp.service.reloading import edits, reload_rules
+from oat_asp.service.metrics import Metrics
 from oat_asp.tools.inspector import Inspector
+from oat_asp.tools.reloading import edits, reload_rules
 
 GRACE_SECONDS = 5
 HEARTBEAT_SECONDS = 15
@@ -27,7 +28,8 @@ class Service:
     """`fault` is why the agents cannot tick, and `stale` why the files are not the rules that run."""
 
     def __init__(self, host: Runtime, queue: int) -> None:
-        self.host, self.metrics = host, host.metrics
+        self.host, self.metrics = host, Metrics()
+        host.observer = self.metrics
         self.executor = SerialExecutor(queue, self._ring)
         self.stopping = asyncio.Event()
         self.inspector = Inspector(host.streams, host.name, _TRACING_SECONDS)

@@ -14,10 +14,10 @@ from oat_asp.notation.limits import checked_text
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL, Value
+from oat_asp.runtime.idempotency import digest
 from oat_asp.runtime.society import Message, Speech
 from oat_asp.service.calls import Call, answer
 from oat_asp.service.errors import HTTPError
-from oat_asp.service.host import digest
 from oat_asp.service.perceiving import REPLAYED
 
 LONGEST_DEADLINE = 10**9

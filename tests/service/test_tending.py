@@ -12,8 +12,8 @@ from support import oat
 from oat_asp import Agent
 from oat_asp.cycle.agent import loop_of
 from oat_asp.errors import Fault
-from oat_asp.service.reloading import reload_rules
 from oat_asp.service.webhooks import read_webhooks
+from oat_asp.tools.reloading import reload_rules
 
 RULES = """
 proposition(knock). proposition(bell).

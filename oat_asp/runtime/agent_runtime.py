@@ -18,10 +18,10 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Value, members, word
+from oat_asp.runtime.base import PAGE, Position, Runtime
+from oat_asp.runtime.idempotency import IdempotencyKey
+from oat_asp.runtime.rehearsal import rehearse_next
 from oat_asp.runtime.society import Message, Speech
-from oat_asp.service.errors import log
-from oat_asp.service.host import PAGE, Key, Position, Runtime
-from oat_asp.service.reloading import foresee
 from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
@@ -40,15 +40,17 @@ class AgentRuntime(Runtime):
         self._lead = max(self.loop.previous.time - time(), 0) if self.loop.previous else 0.0
         self._cycled_at = monotonic()
 
-    def cycle(self, agent: str, situation: Situation, key: Key | None) -> Decision:
+    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None) -> Decision:
         """A situation with no time takes the clock's."""
         if situation.time is None:
             if abs(self._lead) > _SKEW:
-                log(f"warning: this input has no time, and the last was {self._lead:+,.0f} s off the clock")
+                self.observer.warned(
+                    f"warning: this input has no time, and the last was {self._lead:+,.0f} s off the clock"
+                )
             self._lead = 0.0
         return self._cycle(situation, key)
 
-    def _cycle(self, situation: Situation, key: Key | None) -> Decision:
+    def _cycle(self, situation: Situation, key: IdempotencyKey | None) -> Decision:
         now, started = time(), perf_counter()
         timed = situation.time is not None
         given = situation if timed else evolve(situation, time=round(now + self._lead, 3))
@@ -61,7 +63,7 @@ class AgentRuntime(Runtime):
         self.note(SELF, decision, perf_counter() - started)
         return decision
 
-    def speak(self, sender: str, speech: Speech, key: Key | None) -> Message:
+    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None) -> Message:
         answered = speech.in_response_to and self.loop.stream.meant(speech.in_response_to)
         if speech.in_response_to and not answered:
             raise Fault(f'in_response_to names no message: "{excerpt(speech.in_response_to)}"')
@@ -76,7 +78,7 @@ class AgentRuntime(Runtime):
         act = Proposition("speech_act", tuple((k, v) for k, v in roles.items() if v is not None))
         return _first_heard(self._cycle(Situation((act,)), key))
 
-    def spoken(self, sender: str, key: Key) -> Message | None:
+    def spoken(self, sender: str, key: IdempotencyKey) -> Message | None:
         decision = self.recall(SELF, key)
         return _first_heard(decision) if decision else None
 
@@ -97,7 +99,7 @@ class AgentRuntime(Runtime):
         if self.loop.previous or member == SELF:
             return open_moves(self.streams, member)
         # The stream tells which protocols an agent takes part in only once it has cycled.
-        return list(opening_moves(SELF, member, foresee(self.loop).propositions))
+        return list(opening_moves(SELF, member, rehearse_next(self.loop).propositions))
 
     def tick(self) -> float | None:
         every = self.loop.settings.tick

@@ -7,12 +7,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.naming import open_cycle
-from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.errors import Fault
-from oat_asp.notation.situation import Situation
+from oat_asp.runtime.rehearsal import rehearse, rehearse_next
 from oat_asp.solver.client import Solver
-from oat_asp.stream.record import Cycle
 from oat_asp.tools.check.report import in_order, review
 from oat_asp.tools.explain.rerun import rewound
 
@@ -46,25 +43,8 @@ def _vet(old: Solver, new: Solver) -> None:
 def _rehearse(loop: Loop) -> None:
     """Many faults show only in a cycle, so the latest ones and an empty one are run, and not stored."""
     for cycle in loop.stream.cycles(loop.stream.length - REHEARSED + 1):
-        _think(loop, rewound(cycle))
-    foresee(loop)
-
-
-def foresee(loop: Loop) -> Cycle:
-    """What the next cycle would be with no input. It is not stored."""
-    stream, previous = loop.stream, loop.previous
-    cycle = open_cycle(stream.length + 1, Situation(), previous.time if previous else 0, stream, ())
-    _think(loop, cycle)
-    return cycle
-
-
-def _think(loop: Loop, cycle: Cycle) -> None:
-    try:
-        Reasoner(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).think(cycle)
-    except Fault as fault:
-        # Old input that does not fit a new declaration is no fault of the rules.
-        if fault.file and fault.file != cycle.raw.file:
-            raise
+        rehearse(loop, rewound(cycle))
+    rehearse_next(loop)
 
 
 def edits(loops: Mapping[str, Loop]) -> dict[Path, tuple[int, int]]:
