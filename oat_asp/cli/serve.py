@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from oat_asp.cli.settings import seconds_option
 from oat_asp.errors import Fault
 
 if TYPE_CHECKING:
@@ -28,12 +29,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--store", metavar="FILE", help="Keep the stream here. A society's store is a folder.")
 @click.option("--tokens", type=_FILE, help='A TOML file of lines such as Operator = "TOKEN".')
 @click.option("--webhook", "webhooks", metavar="HEARER=URL", multiple=True, help="Deliver speech to a URL.")
-@click.option(
-    "--tick",
-    type=click.FloatRange(0.001, 86400),
-    metavar="SECONDS",
-    help="Cycle this often while input is quiet.",
-)
+@seconds_option("tick", "Cycle this often while input is quiet.")
 @click.option("--watch", is_flag=True, help="Reload the rules when their files change.")
 @click.option(
     "--queue", type=click.IntRange(1), default=256, show_default=True, help="Most requests that wait."

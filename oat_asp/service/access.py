@@ -5,24 +5,23 @@ from __future__ import annotations
 import hashlib
 import ipaddress
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
-from oat_asp.cycle.settings import read_toml
+from oat_asp.config import from_table, list_of, matching, one_of, read_toml
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL
 from oat_asp.service.errors import HTTPError
 
 RIGHTS = ("speak", "perceive", "inspect", "reload")
-SHORTEST_TOKEN = 16
 
 Headers = Mapping[bytes, bytes]
 
-_TOKEN = re.compile(rf"[!-~]{{{SHORTEST_TOKEN},}}")
+_TOKEN = matching("[!-~]{16,}", "16 or more ASCII characters, with no space")
 _AUTHORITY = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::[0-9]*)?")
 _CHALLENGE = {"WWW-Authenticate": 'Bearer realm="oat"'}
 
@@ -92,32 +91,28 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+@frozen
+class _TokenTable:
+    token: str = field(validator=_TOKEN, repr=False)
+    may: Sequence[str] = field(default=("speak",), validator=list_of(one_of(*RIGHTS)), repr=False)
+
+
 def read_tokens(file: Path) -> dict[bytes, Caller]:
     """Each entry is `NAME = "TOKEN"`, or a table with `token` and `may`. No message quotes a token."""
     callers: dict[bytes, Caller] = {}
-    for name, entry in read_toml(file).items():
-        table = entry if isinstance(entry, dict) else {"token": entry}
-        if cause := _objection(name, table):
-            raise Fault(cause, str(file))
-        caller = Caller(name, frozenset(table.get("may", ["speak"])))
-        if (twin := callers.setdefault(_digest(table["token"].encode()), caller)) is not caller:
-            raise Fault(f"{twin.name} and {name} have the same token; give each its own", str(file))
+    try:
+        for name, entry in read_toml(file).items():
+            if not SYMBOL.fullmatch(name) or name == "Self":
+                raise Fault(f'"{excerpt(name)}" cannot name a holder; use one word, other than Self')
+            written = from_table(_TokenTable, entry if isinstance(entry, dict) else {"token": entry}, name)
+            caller = Caller(name, frozenset(written.may))
+            if (twin := callers.setdefault(_digest(written.token.encode()), caller)) is not caller:
+                raise Fault(f"{twin.name} and {name} have the same token; give each its own")
+    except Fault as fault:
+        raise fault.at(str(file), None) from None
     if not callers:
         raise Fault('there is no token here; write a line such as Operator = "TOKEN"', str(file))
     return callers
-
-
-def _objection(name: str, table: Mapping[str, object]) -> str | None:
-    token, may = table.get("token"), table.get("may", [])
-    if not SYMBOL.fullmatch(name) or name == "Self":
-        return f'"{excerpt(name)}" cannot name the holder of a token; use one word, other than Self'
-    if table.keys() - {"token", "may"}:
-        return f"the table of {name} may hold only `token` and `may`"
-    if not isinstance(token, str) or not _TOKEN.fullmatch(token):
-        return f"the token of {name} must be {SHORTEST_TOKEN} or more ASCII characters, with no space"
-    if not isinstance(may, list) or any(right not in RIGHTS for right in may):
-        return f"the `may` of {name} must be a list of some of {', '.join(RIGHTS)}"
-    return None
 
 
 def _digest(token: bytes) -> bytes:

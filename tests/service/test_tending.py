@@ -107,8 +107,8 @@ def test_one_members_broken_edit_holds_back_all(write):
         ('A = "short"', "16 or more"),
         ('A = "0123456789abcdef"\nB = "0123456789abcdef"', "the same token"),
         ('Self = "0123456789abcdef"', "other than Self"),
-        ('A = { token = "0123456789abcdef", may = ["rule"] }', "some of speak"),
-        ('A = { secret = "0123456789abcdef" }', "only `token`"),
+        ('A = { token = "0123456789abcdef", may = ["rule"] }', 'one of "speak"'),
+        ('A = { secret = "0123456789abcdef" }', "A has no setting"),
         ("A = ", "TOML"),
     ],
 )
