@@ -11,6 +11,7 @@ from bench.latency.tasks import Bundles, Pick, Readings, as_facts
 from oat_asp import Agent
 from oat_asp.cycle.agent import loop_of
 from oat_asp.cycle.decision import record_of
+from oat_asp.solver import costs
 
 
 def agent_for(task: Pick | Bundles, **settings: Any) -> Agent:
@@ -33,7 +34,7 @@ def oat(task: Pick | Bundles, **settings: Any) -> Decider:
 
 def forgetter(task: Pick | Bundles) -> Callable[[], object]:
     """Drops the searches that agents with these rules could reuse when a change misses the best options."""
-    return partial(loop_of(agent_for(task)).solver.call, "oat_asp.solver.costs:forget")
+    return partial(loop_of(agent_for(task)).solver.call, costs.forget)
 
 
 def oat_plain(task: Pick | Bundles) -> Decider:

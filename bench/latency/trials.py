@@ -24,6 +24,7 @@ from oat_asp.cycle.agent import loop_of
 from oat_asp.cycle.decision import record_of
 from oat_asp.notation.inputs import read_situations
 from oat_asp.shipped import EXAMPLES, example_names
+from oat_asp.solver import costs
 
 DEADLINE = 0.05
 
@@ -68,7 +69,7 @@ def _shipped(folder: Path, sample: Path, cpu: bool) -> dict[str, Any]:
                 store = Path(stores, f"{turn}.db") if mode == "store" else None
                 with Agent(folder, store, **settings) as agent:
                     loop_of(agent).effectors.clear()
-                    loop_of(agent).solver.call("oat_asp.solver.costs:forget")
+                    loop_of(agent).solver.call(costs.forget)
                     for situation in situations[:40] if mode == "plain" else situations:
                         ms, decision = lap(agent.step, situation, cpu)
                         laps[mode] += [(ms, record_of(decision).reused)] * bool(turn)

@@ -11,6 +11,7 @@ from oat_asp.cli.views import write_line
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
+from oat_asp.solver.export import export
 
 
 @click.command("export")
@@ -24,4 +25,4 @@ def command(agent: str, file: str | None) -> None:
         raise Fault("this input holds no situation", paths[0])
     with closing(loop_of(Agent(agent))) as loop:
         problem, consult, _ = loop.reasoner.build_problem(*loop.observe(situation))
-        write_line(loop.solver.call("oat_asp.solver.export:export", problem, consult))
+        write_line(loop.solver.call(export, problem, consult))

@@ -102,7 +102,7 @@ class Loop:
             # Observe: percepts, sensors and internal sensing.
             cycle, seen = self.observe(situation)
             # Orient and Decide: the rules.
-            self.reasoner.think(cycle, seen, came)
+            self.reasoner.solve(cycle, seen, came)
             if forgetful and not self.extensions:
                 self.echoes.learn(cycle)
         for extension in self.extensions:

@@ -48,7 +48,7 @@ class Reasoner:
             sensing,
         )
 
-    def think(self, cycle: Cycle, seen: Situation | None = None, opened: float | None = None) -> None:
+    def solve(self, cycle: Cycle, seen: Situation | None = None, opened: float | None = None) -> None:
         """Runs the rules, and lifts what they made into the cycle. Memory is left as it was.
 
         A deadline counts from `opened`. A tenth of it is kept back for Act and the record.

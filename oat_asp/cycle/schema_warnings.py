@@ -10,7 +10,7 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.notation.headers import TIME_ROLES
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
-from oat_asp.solver.lint.findings import nearest
+from oat_asp.spelling import likely_typo
 
 _MOST_FORMS = 1000
 _ROW = "row"
@@ -62,7 +62,7 @@ class SchemaWarnings:
 
 def _alike(name: str, others: Iterable[str]) -> str | None:
     same = (other for other in others if other.casefold() == name.casefold())
-    return next(same, None) or nearest(name, others)
+    return next(same, None) or likely_typo(name, others)
 
 
 def unknown_action(name: str, loops: Iterable[Loop]) -> str | None:

@@ -25,7 +25,7 @@ from oat_asp.language.words import PatternRole, Types, Words, literals
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members
 from oat_asp.solver import schema
-from oat_asp.solver.lexicon import Lexicon
+from oat_asp.solver.lexicon import Lexicon, lexicon
 from oat_asp.stream.chains import grounds
 from oat_asp.stream.record import Cycle, Entry
 
@@ -58,8 +58,7 @@ class Hearing(Extension):
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        found: Lexicon = self.loop.solver.call("oat_asp.solver.lexicon:lexicon")
-        return found
+        return self.loop.solver.call(lexicon)
 
     @cached_property
     def words(self) -> Words:

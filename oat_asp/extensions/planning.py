@@ -10,7 +10,7 @@ from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
-from oat_asp.solver.plans import Found, Planning
+from oat_asp.solver.planner import Found, Planning, find_plan
 from oat_asp.stream.record import OpenTerm
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Planner(Extension):
             facts.append(f"{name}({','.join(map(str, arguments))}).")
         problem = Planning("".join(facts), longest)
         try:
-            found: Found = self.loop.solver.call("oat_asp.solver.planner:search", problem)
+            found = self.loop.solver.call(find_plan, problem)
         except Fault:
             # The search passed the deadline or the memory cap. A fault here would recur in every cycle.
             found = Found("too_hard")

@@ -13,7 +13,7 @@ from oat_asp.stream.record import Cycle
 def rehearse(loop: Loop, cycle: Cycle) -> None:
     """Fills in what the rules make of the cycle. Raises a Fault only if the rules are to blame."""
     try:
-        Reasoner(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).think(cycle)
+        Reasoner(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).solve(cycle)
     except Fault as fault:
         # Old input that does not fit a new declaration is no fault of the rules.
         if fault.file and fault.file != cycle.raw.file:

@@ -14,7 +14,8 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.runtime.society import Message
-from oat_asp.solver.lint.findings import nearest
+from oat_asp.solver.lexicon import lexicon
+from oat_asp.spelling import likely_typo
 
 EVERYONE = "*"
 _KEYS = ("url", "url_variable", "token_variable")
@@ -61,10 +62,10 @@ def read_webhooks(loops: Mapping[str, Loop], flags: Iterable[str]) -> list[Webho
 
 def _check_hearers(loops: Mapping[str, Loop], hooks: list[Webhook]) -> None:
     """A hearer may come from input, so only a name that just misses one in the rules is refused."""
-    lexicons = (loop.solver.call("oat_asp.solver.lexicon:lexicon") for loop in loops.values() if hooks)
+    lexicons = (loop.solver.call(lexicon) for loop in loops.values() if hooks)
     names = {name for each in lexicons for name in (*each.names, *each.constants)}
     for hook in hooks:
-        if hook.hearer not in names and (meant := nearest(hook.hearer, filter(str.istitle, names))):
+        if hook.hearer not in names and (meant := likely_typo(hook.hearer, filter(str.istitle, names))):
             raise Fault(
                 f"the rules have no hearer {excerpt(hook.hearer)} for a webhook; did you mean {meant}?"
             )

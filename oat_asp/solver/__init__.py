@@ -1,4 +1,5 @@
 """Rules, and the clingo process that runs them.
 
-`reader`, `grounding` and the modules built on them import clingo and run only in the worker.
+Clingo is imported only inside the functions that use it, which run in the worker. So any module here can be
+imported to name one of its functions in `Solver.call`.
 """

@@ -4,7 +4,39 @@ from __future__ import annotations
 
 import pickle
 import socket
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from oat_asp.errors import Fault
+from oat_asp.solver.source import Source
+
+
+class Request(NamedTuple):
+    """A call of `function(program, *arguments)`, under a deadline and a memory cap.
+
+    `key` names the program, and `sources` come with its first call. `dropped` are keys no longer in use.
+    """
+
+    key: int
+    sources: tuple[Source, ...] | None
+    function: Callable[..., object]
+    arguments: list[object]
+    seconds: float
+    megabytes: int
+    dropped: list[int]
+
+
+class Reply(NamedTuple):
+    """The call's value or its fault, whether the program compiled, and whether the worker has grown large."""
+
+    value: object
+    fault: Fault | None
+    loaded: bool
+    replace_worker: bool
+
+
+class RemoteConsult:
+    """Stands among a request's arguments for the caller's `Consult`, which cannot be sent."""
 
 
 class Channel:

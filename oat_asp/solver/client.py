@@ -12,11 +12,14 @@ import threading
 import weakref
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any
+from typing import TypeVar, TypeVarTuple, cast
 
 from oat_asp.errors import Fault
-from oat_asp.solver.channel import Channel
-from oat_asp.solver.exchange import Answer, Consult, Outline, Problem
+from oat_asp.solver.channel import Channel, RemoteConsult, Request
+from oat_asp.solver.datalog.solve import solve_fast
+from oat_asp.solver.exchange import Answer, Chains, Consult, Outline, Problem
+from oat_asp.solver.program import Program, outline_of
+from oat_asp.solver.solve import solve_plain
 from oat_asp.solver.source import Source, revision
 
 _START = (
@@ -24,7 +27,9 @@ _START = (
 )
 _REMEMBERED_ATOMS = 10_000
 _LOAD_SECONDS = 30
-_THINK = {False: "oat_asp.solver.solve:think", True: "oat_asp.solver.datalog.solve:think"}
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 class _Process:
@@ -102,14 +107,14 @@ class Solver:
         self._answers: dict[Problem, Answer] = {}
         self._remembered = 0
         weakref.finalize(self, _dropped.append, self._key)
-        self.outline: Outline = self.call("oat_asp.solver.worker:outline")
+        self.outline: Outline = self.call(outline_of)
 
     def solve(self, problem: Problem, consult: Consult) -> tuple[Answer, bool]:
         """The answer, and whether it is an earlier one to exactly the same problem."""
         if problem.fast and (answer := self._answers.pop(problem, None)):
             self._answers[problem] = answer
             return answer, True
-        fresh: Answer = self.call(_THINK[problem.fast], problem, consult, problem.budget)
+        fresh = self.call(solve_fast if problem.fast else solve_plain, problem, consult, extra=problem.budget)
         if problem.fast and fresh.optimal and not fresh.consulted:
             self._answers[problem] = fresh
             self._remembered += len(problem.atoms) + 30
@@ -120,13 +125,16 @@ class Solver:
         return fresh, False
 
     def call(
-        self,
-        function: str,
-        argument: Any = None,
-        consult: Callable[[Any], Any] | None = None,
-        extra: float = 0,
-    ) -> Any:
-        """Runs `module:function` in the solver process, as `function(program, argument, consult)`."""
+        self, function: Callable[[Program, *Arguments], Result], *arguments: *Arguments, extra: float = 0
+    ) -> Result:
+        """Runs `function(program, *arguments)` in the solver process, with `extra` more seconds.
+
+        The function must be at the top level of its module. An argument that is a `Consult` stays in this
+        process, and the solver process calls back to it. Raises the function's `Fault`, or one for a limit.
+        """
+        given: tuple[object, ...] = arguments
+        consults = [each for each in given if callable(each)]
+        sent = [RemoteConsult() if callable(each) else each for each in given]
         with _lock:
             worker = start_worker()
             sources = None if self._key in worker.loaded else self.sources
@@ -137,26 +145,24 @@ class Solver:
             worker.loaded.difference_update(dropped)
             try:
                 worker.connection.send(
-                    (self._key, sources, function, argument, seconds, self.megabytes, dropped)
+                    Request(self._key, sources, function, sent, seconds, self.megabytes, dropped)
                 )
                 self.meanwhile()
-                status, value, loaded, worn = worker.connection.recv()
-                while status == "ask" and consult:
-                    worker.connection.send(consult(value))
-                    status, value, loaded, worn = worker.connection.recv()
+                while isinstance(reply := worker.connection.recv(), Chains):
+                    worker.connection.send(consults[0](reply))
             except (EOFError, ConnectionError):
                 raise self._death(worker) from None
             except BaseException:
                 stop_worker()
                 raise
-            if loaded:
+            if reply.loaded:
                 worker.loaded.add(self._key)
-            if worn:
+            if reply.replace_worker:
                 stop_worker()
                 start_worker()
-        if status == "fault":
-            raise value
-        return value
+        if reply.fault:
+            raise reply.fault
+        return cast(Result, reply.value)
 
     def _death(self, worker: _Process) -> Fault:
         global _shared

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from clingo import ast
-
 from oat_asp.asp.syntax import Parser, Rule
 from oat_asp.shipped import RULES
 from oat_asp.solver.stage import Step, step
@@ -16,6 +14,8 @@ _BODY = re.compile(r"(?::~|#heuristic \S+ :) (.*)\. \[")
 
 @cache
 def core_steps(*names: str) -> tuple[Step, ...]:
+    from clingo import ast
+
     steps = []
     for name in names:
         statements: list[ast.AST] = []

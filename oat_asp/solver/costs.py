@@ -9,7 +9,7 @@ from itertools import pairwise
 from time import perf_counter
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.solver.datalog.solve import DatalogSolve, experience_of
+from oat_asp.solver.datalog.solve import DatalogSolve, search_cache_of
 from oat_asp.solver.datalog.table import Unsupported
 from oat_asp.solver.exchange import Answer, Consult, Problem
 from oat_asp.solver.graph import Graph
@@ -35,11 +35,11 @@ def profile(
 
 
 def _fast(program: Program, problem: Problem, consult: Consult, spent: dict[Rule, float]) -> Answer | None:
-    thought = DatalogSolve(program, problem, consult)
-    evaluation = thought.evaluation
+    cycle = DatalogSolve(program, problem, consult)
+    evaluation = cycle.evaluation
     evaluation.network.spent, evaluation.searcher = spent, partial(_RuleByRule, spent, True)
     try:
-        return thought.complete()
+        return cycle.complete()
     except Unsupported:
         return None
     finally:
@@ -72,11 +72,11 @@ class _RuleByRule(Grounding):
             self.spent.update({rule: self.spent.get(rule, 0) + own / len(group) for rule in group})
 
 
-def forget(program: Program, _: None, consult: Consult) -> None:
+def forget(program: Program) -> None:
     """Drops the choices that could be reused, so that the same input can be timed again."""
-    experience_of(program).choices.clear()
+    search_cache_of(program).choices.clear()
 
 
-def peak_memory(program: Program, _: None, consult: Consult) -> int:
+def peak_memory(_: Program) -> int:
     """In the unit of `getrusage`."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

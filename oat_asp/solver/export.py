@@ -14,16 +14,16 @@ from oat_asp.solver.stage import Stage, Step
 
 
 def export(program: Program, problem: Problem, consult: Consult) -> str:
-    thought = CycleSolve(program, problem, consult)
-    thought.observe()
-    thought.orient()
-    thought.weigh()
+    cycle = CycleSolve(program, problem, consult)
+    cycle.observe()
+    cycle.orient()
+    cycle.weigh()
     facts, observe = _observe_apart(program, problem.facts)
     sections = {
         "Percepts and internal sensing": facts,
         "Facts, and Observe": observe,
         "Orient": _texts(program.orient),
-        "Chains that meet in the stream": thought.chain_facts,
+        "Chains that meet in the stream": cycle.chain_facts,
         "Decide: the author's critics": _texts(program.options, program.weigh, program.choose),
     }
     parts = [f"%%% {title}\n{text}\n" for title, text in sections.items() if text]

@@ -17,7 +17,7 @@ from oat_asp.solver.stage import block, step
 Place = tuple[str, int]
 
 
-def places(program: Program, _: None, consult: Consult) -> set[Place]:
+def places(program: Program) -> set[Place]:
     """Where the rules with a body are. Constraints that prune Orient's guesses leave no trace."""
     phases = program.phases
     rules = [*phases.observe, *(rule for rule in phases.orient if rule.head), *phases.decide, *phases.act]
@@ -25,11 +25,10 @@ def places(program: Program, _: None, consult: Consult) -> set[Place]:
     return {(rule.file, rule.line) for rule in own if rule.file != "facts"}
 
 
-def fired(program: Program, question: tuple[Problem, set[Place]], consult: Consult) -> set[Place]:
+def fired(program: Program, problem: Problem, consult: Consult, idle: set[Place]) -> set[Place]:
     """Those of these places where a rule's body held in its own phase, or a critic objected."""
-    problem, idle = question
-    thought, phases = CycleSolve(program, problem, consult), program.phases
-    grounding = thought.grounding
+    cycle, phases = CycleSolve(program, problem, consult), program.phases
+    grounding = cycle.grounding
     found: set[Place] = set()
 
     def waiting(rules: Iterable[Rule]) -> list[Rule]:
@@ -41,13 +40,13 @@ def fired(program: Program, question: tuple[Problem, set[Place]], consult: Consu
         grounding.ground(block(step(rule, quiet=True) for rule in probes))
         found.update(atom[1:] for atom in grounding.atoms(name, 2))
 
-    thought.observe()
+    cycle.observe()
     probe("observe", phases.observe)
-    thought.orient()
+    cycle.orient()
     probe("orient", phases.orient)
-    thought.weigh()
-    thought.decide()
-    critics = {critic for critic, _ in thought.answer.vetoes if type(critic) is str}
+    cycle.weigh()
+    cycle.decide()
+    critics = {critic for critic, _ in cycle.answer.vetoes if type(critic) is str}
     found.update((rule.file, rule.line) for rule in waiting(phases.critics) if rule.label in critics)
     for rule in waiting(phases.trial):
         for head in rule.heads():
@@ -55,6 +54,6 @@ def fired(program: Program, question: tuple[Problem, set[Place]], consult: Consu
             if any(unify(tried, atom) for atom in grounding.atoms(tried[0], len(head) - 1)):
                 found.add((rule.file, rule.line))
     probe("decide", phases.decide)
-    thought.act()
+    cycle.act()
     probe("act", phases.act)
     return found

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from time import perf_counter
-
-import clingo
+from typing import TYPE_CHECKING
 
 from oat_asp.asp.syntax import Rule, Test
 from oat_asp.asp.terms import Signature, Term, read_term, show, signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.stage import Block, Stage, block, key, step
 
+if TYPE_CHECKING:
+    import clingo
+
 _ARGUMENTS = ["--warn=no-atom-undefined", "--heuristic=Domain"]
 _LINE = re.compile(r"<block>:(\d+):")
 _UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
-_UNDEFINED = clingo.MessageCode.OperationUndefined
 
 
 class Grounding:
@@ -32,6 +33,8 @@ class Grounding:
         self._start()
 
     def _start(self) -> None:
+        import clingo
+
         messages = self._messages
         self.control = clingo.Control(_ARGUMENTS, lambda *message: messages.append(message), 1000)
         self.control.add("base", [], "#show.")
@@ -79,9 +82,9 @@ class Grounding:
                     "it must also appear in a body atom that is not under `not`"
                 )
                 return Fault(cause, file, number)
-            if fatal and code == clingo.MessageCode.RuntimeError:
+            if fatal and code.name == "RuntimeError":
                 return Fault(" ".join(message.split()[2:]), file, number)
-            if not fatal and code == _UNDEFINED and origin and not origin.quiet:
+            if not fatal and code.name == "OperationUndefined" and origin and not origin.quiet:
                 cause = (
                     f"undefined operation {detail}: a division by zero, an unknown @function, "
                     "or arithmetic on something that is not a number, such as none"

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
-
-import clingo
 
 from oat_asp.asp.terms import Term, order, read_term
 from oat_asp.shipped import RULES
@@ -17,9 +14,10 @@ from oat_asp.solver.solve import CycleSolve
 _EFFORT = 100_000
 
 
-def optimum(program: Program, query: tuple[str, str], consult: Any) -> list[Term] | None:
+def optimum(_: Program, name: str, facts: str) -> list[Term] | None:
     """The shown atoms of the best model found for rules/stories/NAME.lp on these facts."""
-    name, facts = query
+    import clingo
+
     control = clingo.Control(["--warn=none", f"--solve-limit={_EFFORT}"])
     control.add("base", [], (RULES / "stories" / f"{name}.lp").read_text(encoding="utf-8") + facts)
     control.ground([("base", [])])
@@ -30,16 +28,16 @@ def optimum(program: Program, query: tuple[str, str], consult: Any) -> list[Term
 
 def stakes(program: Program, problem: Problem, consult: Consult) -> tuple[list[Term], list[Term]]:
     """A cycle's guardrails, and each unvetoed candidate with its expected Delta in each cell."""
-    thought = CycleSolve(program, problem, consult)
-    thought.observe()
-    thought.orient()
-    thought.weigh()
-    atoms = thought.grounding.atoms
+    cycle = CycleSolve(program, problem, consult)
+    cycle.observe()
+    cycle.orient()
+    cycle.weigh()
+    atoms = cycle.grounding.atoms
     percents = {future: percent for _, future, percent in atoms("future", 2)}
     moves: dict[Term, dict[Term, int]] = defaultdict(lambda: defaultdict(int))
     for _, action, entity, horizon, delta, _, *future in [*atoms("effect", 5), *atoms("effect", 6)]:
         moves[action][entity, horizon] += delta * (percents[future[0]] if future else 100)
-    vetoed = {action for _, action in thought.answer.vetoes}
+    vetoed = {action for _, action in cycle.answer.vetoes}
     candidates = sorted({atom[1] for atom in atoms("candidate", 1)} - vetoed, key=order)
     found = [(a, [(*cell, round(total / 100)) for cell, total in moves[a].items()]) for a in candidates]
     return [atom[1:] for atom in sorted(atoms("guardrail", 4), key=order)], found

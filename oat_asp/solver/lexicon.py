@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from oat_asp.asp.terms import subterms
 from oat_asp.notation.values import SYMBOL
-
-if TYPE_CHECKING:
-    from oat_asp.solver.program import Program
+from oat_asp.solver.program import Program
 
 
 class Lexicon(NamedTuple):
@@ -20,7 +18,7 @@ class Lexicon(NamedTuple):
     types: list[str]
 
 
-def lexicon(program: Program, *unused: object) -> Lexicon:
+def lexicon(program: Program) -> Lexicon:
     rules = [rule for rule in program.rules if not rule.library]
     phrases, types = [], []
     for head in (head for rule in rules for head in rule.heads()):

@@ -2,18 +2,38 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import clingo
+from attrs import frozen
 
 from oat_asp.shipped import RULES
-from oat_asp.solver.plans import Found, Planning
+from oat_asp.solver.program import Program
+
+if TYPE_CHECKING:
+    import clingo
 
 # The effort allowed for plans of one length. It is no clock, so the result is the same on every machine.
 _CONFLICTS = 20_000
 
 
-def search(program: Any, problem: Planning, consult: Any) -> Found:
+@frozen
+class Planning:
+    """`facts` are those that rules/plans/search.lp reads. Steps and fluents are numbers."""
+
+    facts: str
+    longest: int
+
+
+@frozen
+class Found:
+    """`status` is found, uncertain (a plan exists if the `assumed` fluents hold), impossible or too_hard."""
+
+    status: str
+    steps: tuple[int, ...] = ()
+    assumed: tuple[int, ...] = ()
+
+
+def find_plan(_: Program, problem: Planning) -> Found:
     """A plan from what is believed, or failing that, the unknown fluents that one would rest on."""
     found = _deepen(problem, "sure")
     if found.status == "found" or "unknown(" not in problem.facts:
@@ -23,6 +43,8 @@ def search(program: Any, problem: Planning, consult: Any) -> Found:
 
 
 def _deepen(problem: Planning, mood: str) -> Found:
+    import clingo
+
     control = clingo.Control([f"--solve-limit={_CONFLICTS}", "--warn=none"])
     control.add("base", [], problem.facts + (RULES / "plans" / "search.lp").read_text("utf-8"))
     control.ground([("base", [])])

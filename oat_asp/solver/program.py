@@ -43,6 +43,10 @@ class Program:
     report: Stage
 
 
+def outline_of(program: Program) -> Outline:
+    return program.outline
+
+
 def compile_program(sources: Sequence[Source]) -> Program:
     rules, defined = read_rules(sources)
     Grounding().ground(block(step(rule) for rule in rules), check_only=True)

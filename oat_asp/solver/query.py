@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from oat_asp.asp.terms import Signature, Term, order
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 
 
-def atoms_at_rest(
-    program: Program, query: tuple[str, list[Signature]], consult: Any
-) -> dict[str, list[Term]]:
+def atoms_at_rest(program: Program, facts: str, wanted: list[Signature]) -> dict[str, list[Term]]:
     """The arguments of these predicates' atoms, in term order, once Orient has run on these facts alone."""
-    facts, wanted = query
     grounding = Grounding(prune=False)
     for stage, given in ((program.observe, facts), (program.orient, "")):
         grounding.run(stage, given)

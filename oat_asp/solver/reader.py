@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-
-from clingo import ast
+from typing import TYPE_CHECKING
 
 from oat_asp.asp.syntax import Literal, Parser, Rule
 from oat_asp.asp.terms import STRING, Op, Signature, Term, show
 from oat_asp.errors import Fault
 from oat_asp.solver.source import Source, screen
 
-_KIND = ast.ASTType
-_IGNORED = {_KIND.ShowSignature, _KIND.ShowTerm, _KIND.Comment}
+if TYPE_CHECKING:
+    from clingo import ast
+
+_IGNORED = {"ShowSignature", "ShowTerm", "Comment"}
 _PLACE = re.compile(r"<string>:(\d+):\S* (?:error: )?(.*)")
 _THEORY = re.compile(r"(?:^|:- |; |not )&")
 _Constants = tuple[tuple[str, Term], ...]
@@ -30,25 +31,25 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
     for source in sources:
         part = "base"
         for statement in _statements(source):
-            kind, line = statement.ast_type, statement.location.begin.line
-            if kind == _KIND.Rule:
+            kind, line = statement.ast_type.name, statement.location.begin.line
+            if kind == "Rule":
                 text = str(statement)
                 if "&" in text and _THEORY.search(re.sub(STRING, "", text)):
                     raise Fault("theory atoms are not supported", source.path, line)
                 pooled = statement.unpool() if ";" in text else ()
                 printed += [(source, line, part, each) for each in list(map(str, pooled)) or [text]]
-            elif kind == _KIND.Program:
+            elif kind == "Program":
                 part = statement.name
                 if part not in _PARTS or len(statement.parameters):
                     cause = (
                         f"unknown #program {part}: the parts are base, observe and act, with no parameters"
                     )
                     raise Fault(cause, source.path, line)
-            elif kind == _KIND.Definition:
+            elif kind == "Definition":
                 _define(definitions, statement.name, (source, line, str(statement.value)))
-            elif kind == _KIND.Defined:
+            elif kind == "Defined":
                 defined.add((statement.name, statement.arity))
-            elif kind == _KIND.Minimize:
+            elif kind == "Minimize":
                 cause = (
                     "an optimisation statement would override the score; state the preference as an effect"
                 )
@@ -61,6 +62,8 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
 
 @lru_cache(maxsize=64)
 def _statements(source: Source) -> list[ast.AST]:
+    from clingo import ast
+
     statements: list[ast.AST] = []
     messages: list[str] = []
     text = screen(source)[0]

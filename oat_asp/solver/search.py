@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from time import perf_counter
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-import clingo
 from attrs import define, field
 
 from oat_asp.asp.terms import Term, order, read_term
 from oat_asp.solver.grounding import Grounding
+
+if TYPE_CHECKING:
+    import clingo
 
 # Most searches end within this many conflicts, and so need no thread to watch the clock.
 _QUICK = "100"

@@ -18,7 +18,8 @@ from oat_asp.solver.stage import Stage
 _REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("_oat_same", 2), ("ended", 1), ("unlifted", 1))
 
 
-def think(program: Program, problem: Problem, consult: Consult) -> Answer:
+def solve_plain(program: Program, problem: Problem, consult: Consult) -> Answer:
+    """Solves one cycle with clingo alone. This is the definition that the fast paths must agree with."""
     return CycleSolve(program, problem, consult).complete()
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from attrs import frozen
 from oat_asp.asp.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES, library_names
+from oat_asp.spelling import closest
 
 MAX_BYTES = 8 * 2**20
 _LEXEME = re.compile(
@@ -83,8 +83,8 @@ def read_sources(
 
 
 def _missing(target: str) -> str:
-    close = get_close_matches(target, library_names(), 1)
-    return f'cannot include "{target}": no such file' + (f'; did you mean "{close[0]}"?' if close else "")
+    close = closest(target, library_names())
+    return f'cannot include "{target}": no such file' + (f'; did you mean "{close}"?' if close else "")
 
 
 def _read(file: Path) -> str:

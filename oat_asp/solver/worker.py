@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import gc
-import importlib
 import resource
 import signal
 import socket
 import sys
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from oat_asp.errors import Fault
-from oat_asp.solver.channel import Channel
-from oat_asp.solver.exchange import Outline
+from oat_asp.solver.channel import Channel, RemoteConsult, Reply, Request
+from oat_asp.solver.exchange import Chains
 from oat_asp.solver.program import Program, compile_program
 from oat_asp.solver.source import Source
 
@@ -22,19 +20,9 @@ from oat_asp.solver.source import Source
 _GROWTH = 1.3
 
 
-def outline(program: Program, _: None, consult: Any) -> Outline:
-    return program.outline
-
-
 @lru_cache(maxsize=256)
 def _compiled(sources: tuple[Source, ...]) -> Program:
     return compile_program(sources)
-
-
-@cache
-def _function(address: str) -> Any:
-    module, _, name = address.partition(":")
-    return getattr(importlib.import_module(module), name)
 
 
 class Worker:
@@ -47,21 +35,26 @@ class Worker:
 
     def serve(self) -> None:
         while True:
-            key, sources, function, argument, seconds, megabytes, dropped = self.connection.recv()
-            for each in dropped:
-                self.programs.pop(each, None)
-            self._limit(seconds, megabytes)
+            request: Request = self.connection.recv()
+            for key in request.dropped:
+                self.programs.pop(key, None)
+            self._limit(request.seconds, request.megabytes)
+            value = fault = None
             try:
-                if sources is not None:
-                    self.calls = 0
-                    self.programs[key] = _compiled(sources)
-                reply = "done", _function(function)(self.programs[key], argument, self._consult)
-            except Fault as fault:
-                reply = "fault", fault
+                value = self._call(request)
+            except Fault as error:
+                fault = error
             except MemoryError:
                 sys.exit(3)
             signal.setitimer(signal.ITIMER_REAL, 0)
-            self.connection.send((*reply, key in self.programs, self._worn()))
+            self.connection.send(Reply(value, fault, request.key in self.programs, self._has_grown()))
+
+    def _call(self, request: Request) -> object:
+        if request.sources is not None:
+            self.calls = 0
+            self.programs[request.key] = _compiled(request.sources)
+        arguments = (self._consult if type(each) is RemoteConsult else each for each in request.arguments)
+        return request.function(self.programs[request.key], *arguments)
 
     def _limit(self, seconds: float, megabytes: int) -> None:
         if megabytes != self.cap:
@@ -71,11 +64,11 @@ class Worker:
             resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
-    def _consult(self, question: Any) -> Any:
-        self.connection.send(("ask", question, True, False))
-        return self.connection.recv()
+    def _consult(self, question: Chains) -> str:
+        self.connection.send(question)
+        return str(self.connection.recv())
 
-    def _worn(self) -> bool:
+    def _has_grown(self) -> bool:
         self.calls += 1
         if self.calls % 200:
             return False

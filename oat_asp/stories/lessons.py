@@ -12,6 +12,7 @@ from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.cycle.settings import Settings
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
+from oat_asp.solver import learning
 from oat_asp.solver.client import Solver
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
@@ -23,8 +24,7 @@ Cell = tuple[Term, Term]
 
 def _optimum(solver: Solver, program: str, facts: Iterable[Term]) -> list[Term] | None:
     text = "".join(f"{show(fact)}." for fact in facts)
-    found: list[Term] | None = solver.call("oat_asp.solver.learning:optimum", (program, text))
-    return found
+    return solver.call(learning.optimum, program, text)
 
 
 def generalisations(stream: Stream, solver: Solver, current: Cycle | None = None) -> list[Proposition]:
@@ -95,7 +95,7 @@ def norms(stream: Stream, solver: Solver, cycle: Cycle) -> list[Proposition]:
     problem, consult, sensing = Reasoner(
         solver, stream, Settings(fast=False), after=cycle.number - 1
     ).build_problem(cycle)
-    guardrails, stakes = solver.call("oat_asp.solver.learning:stakes", problem, consult)
+    guardrails, stakes = solver.call(learning.stakes, problem, consult)
     from_terms = FromTerms(solver.outline.schema)
 
     def made(kind: str, roles: str, terms: Sequence[Term]) -> Proposition:

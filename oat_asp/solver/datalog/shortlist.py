@@ -14,10 +14,9 @@ from time import perf_counter
 
 from attrs import define, field
 
-from oat_asp.asp.terms import Term
+from oat_asp.asp.terms import SILENCE, Term
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.datalog.evaluation import Evaluation
-from oat_asp.solver.datalog.pick import PLACES, Picker
 from oat_asp.solver.datalog.table import Unsupported
 from oat_asp.solver.ranking import Option, Ranking, best
 from oat_asp.solver.search import Bundle, Outcome, search
@@ -27,7 +26,6 @@ _SPARE, _MOST_AT_FIRST, _GROWTH, _RECALLED = 2, 24, 4, 10
 _KEPT_CHOICES, _KEPT_FACTS = 256, 200
 _UNBOUNDED = 2**63
 _RANKED = {("_oat_as_primary", 2)}
-_picker = Picker()
 
 
 @define
@@ -61,19 +59,21 @@ class Shortlist:
         self._better = _within(self._subordinates, ranking.price + 1)
 
     def search(self, until: float) -> Outcome:
-        if self.ranking.primaries and not self.ranking.slots and (bundle := self._pick()):
+        if self.ranking.primaries and not self.ranking.slots and (bundle := self._maximum()):
             return self._completed(bundle), True, []
         return self._widen(until)
 
-    def _pick(self) -> Bundle | None:
-        """The choice, if nothing but their worth bears on the best primaries."""
-        evaluation, primaries = self.evaluation, best(self.ranking.primaries, PLACES)
+    def _maximum(self) -> Bundle | None:
+        """The best primary, if nothing but its worth bears on it. Its regret is 0, so there is no search."""
+        evaluation, primaries = self.evaluation, best(self.ranking.primaries, 1)
         evaluation.run(evaluation.brief, [("_oat_listed", each) for each, _ in primaries])
         # The author's critics come after the library's steps.
         judged = self.choose.pruned(_RANKED).steps[-1] is not core_steps("choose")[-1]
         if judged or evaluation.has(("_oat_brief", 1)) or evaluation.has(("_oat_list_all", 0)):
             return None
-        return self._solve(frozenset(primaries), lambda: (_picker.pick(primaries), True, []))[0]
+        action, self.reused = primaries[0][0], False
+        holds = [(SILENCE,), (("idle",),)] if action == SILENCE else [(SILENCE,)]
+        return Bundle({"_oat_primary": [(action,)], "_oat_holds": holds})
 
     def _widen(self, until: float) -> Outcome:
         ranking, others = self.ranking, self._subordinates

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from attrs import evolve
 
 from oat_asp.asp.terms import MAX_TERM_DEPTH, Term
-from oat_asp.solver import solve as plain
 from oat_asp.solver.datalog.evaluation import Evaluation
 from oat_asp.solver.datalog.shortlist import SearchCache, Shortlist
 from oat_asp.solver.datalog.table import Unsupported
@@ -16,26 +15,27 @@ from oat_asp.solver.exchange import Answer, Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
+from oat_asp.solver.solve import CycleSolve
 
 _evaluations: WeakKeyDictionary[Program, Evaluation] = WeakKeyDictionary()
-_experiences: WeakKeyDictionary[Program, SearchCache] = WeakKeyDictionary()
+_search_caches: WeakKeyDictionary[Program, SearchCache] = WeakKeyDictionary()
 
 
-def experience_of(program: Program) -> SearchCache:
-    return _experiences.get(program) or _experiences.setdefault(program, SearchCache())
+def search_cache_of(program: Program) -> SearchCache:
+    return _search_caches.get(program) or _search_caches.setdefault(program, SearchCache())
 
 
-def think(program: Program, problem: Problem, consult: Consult) -> Answer:
-    thought = DatalogSolve(program, problem, consult)
+def solve_fast(program: Program, problem: Problem, consult: Consult) -> Answer:
+    cycle = DatalogSolve(program, problem, consult)
     try:
-        return thought.complete()
+        return cycle.complete()
     except Unsupported as reason:
-        again = plain.CycleSolve(program, problem, consult)
-        again.started = thought.started
+        again = CycleSolve(program, problem, consult)
+        again.started = cycle.started
         return evolve(again.complete(), fallback_reason=str(reason))
 
 
-class DatalogSolve(plain.CycleSolve):
+class DatalogSolve(CycleSolve):
     def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
         self.evaluation = _evaluations.get(program) or _evaluations.setdefault(program, Evaluation(program))
         self.evaluation.begin()
@@ -50,7 +50,7 @@ class DatalogSolve(plain.CycleSolve):
         return answer
 
     def search(self, ranking: Ranking) -> Outcome:
-        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, experience_of(self.program))
+        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, search_cache_of(self.program))
         outcome = shortlist.search(self.search_ends())
         self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
         return outcome

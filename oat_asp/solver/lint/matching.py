@@ -20,9 +20,9 @@ from oat_asp.solver.lint.abstract_terms import (
     words,
     written,
 )
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import EFFECTS, OFFERS, Subject, listed, parts, place
 from oat_asp.solver.vocabulary import CHOICE
+from oat_asp.spelling import likely_typo
 
 # Where each head names an action, other than to offer it.
 _ACTIONS = {
@@ -56,7 +56,7 @@ def slip(wanted: Shape, shapes: Iterable[Shape]) -> tuple[str, str, str] | None:
         if len(differences) == 1 and all(type(each) in (str, tuple) for each in differences[0]):
             one, other = (each if type(each) is str else each[:1] for each in differences[0])
             word, meant = next(words(one)), next(words(other))
-            if one != other and (word == meant or nearest(word, [meant])):
+            if one != other and (word == meant or likely_typo(word, [meant])):
                 return word, written(one), written(other)
     return None
 
@@ -150,7 +150,7 @@ def _check_values(subject: Subject) -> None:
         for n, word in enumerate(ranked):
             alike = [each for each in ranked[:n] if _is_garbled(word, each)]
             rule, *others = spellings[word]
-            if not others and not subject.is_blamed(rule) and (meant := nearest(word, alike)):
+            if not others and not subject.is_blamed(rule) and (meant := likely_typo(word, alike)):
                 cause = f"{kind} has {word} here, and {meant} at {place(spellings[meant][0])}"
                 subject.report(rule, cause, "spell both as the input does", word)
 

@@ -9,10 +9,10 @@ from functools import cache
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Signature, Term, signature
 from oat_asp.shipped import RULES
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import Subject, listed, place
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.vocabulary import CHOICE, SENSED, WRITTEN
+from oat_asp.spelling import likely_typo
 
 SOCIETY = {("own_name", 1), ("society_member", 2)}
 _FORMS = {
@@ -184,7 +184,7 @@ def _check_past(subject: Subject, rule: Rule, atom: Term) -> None:
         advice = f"write past({atom_form(name, subject.schema)}, CyclesAgo); the id comes first"
     else:
         cause = f"past holds only declared types, and {name} is not one"
-        meant = nearest(name, types)
+        meant = likely_typo(name, types)
         advice = (
             f"did you mean {meant}?" if meant else f"declare it with proposition({name}(...)), or use did/2"
         )
@@ -202,7 +202,7 @@ def _meant(predicate: Signature, known: set[Signature]) -> Signature | None:
     if namesakes := [each for each in known if each[0] == name and each != predicate]:
         return min(namesakes, key=lambda each: (abs(each[1] - arity), each))
     others = (other for other, count in known if count == arity and other.lstrip("-") != name.lstrip("-"))
-    return (near, arity) if (near := nearest(name, others)) else None
+    return (near, arity) if (near := likely_typo(name, others)) else None
 
 
 def _reads(rule: Rule, predicate: Signature) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from oat_asp.errors import Fault
-from oat_asp.solver.exchange import Consult
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.guesses import check_guesses
 from oat_asp.solver.lint.libraries import check_fluents, check_protocols
@@ -17,7 +16,7 @@ from oat_asp.solver.lint.wording import check_wording
 from oat_asp.solver.program import Program
 
 
-def review(program: Program, context: Context, consult: Consult) -> list[Finding]:
+def lint(program: Program, context: Context) -> list[Finding]:
     subject = Subject(program, context)
     check_wording(subject)
     check_names(subject)

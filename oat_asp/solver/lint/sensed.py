@@ -5,8 +5,8 @@ from __future__ import annotations
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import NONE, Term, Var, signature
 from oat_asp.solver.lint.abstract_terms import Pool, fill, is_id, is_word, words, written
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import Subject, listed
+from oat_asp.spelling import likely_typo
 
 _STATUSES = ("succeeded", "failed", "unknown")
 # Where an atom holds the id of an earlier action.
@@ -34,7 +34,7 @@ def _objection(subject: Subject, rule: Rule, atom: Term) -> str | None:
             return f"write did(Id, {written(atom[n])}); the id comes first"
         return f"it holds the id of an action; write Action there, and add did(Action, {written(atom[n])})"
     if predicate == ("action_result", 4) and is_word(atom[3]) and written(atom[3]) not in _STATUSES:
-        meant = nearest(next(words(atom[3])), _STATUSES)
+        meant = likely_typo(next(words(atom[3])), _STATUSES)
         return f"did you mean {meant}?" if meant else f"a status is one of {listed(_STATUSES)}"
     if predicate in _OF_AN_ID and type(atom[1]) is not Var and not _is_name(subject, atom[1]):
         return f"{atom[0]} takes an id first, such as that of did(Id, Action) or of a proposition"

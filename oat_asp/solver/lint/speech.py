@@ -9,9 +9,9 @@ from oat_asp.asp.syntax import Atom, Rule
 from oat_asp.asp.terms import Var, is_constant, signature
 from oat_asp.solver.lint.abstract_interpreter import DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import ANY, Pool, Shape, is_id, is_speech, is_word, words, written
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.matching import slip
 from oat_asp.solver.lint.subject import OFFERS, Subject, listed, parts
+from oat_asp.spelling import likely_typo
 
 _FIELD = re.compile(r"\{\{|\}\}|\{(?!\?)([^{}]*)\}")
 _OPTIONAL = re.compile(r"\{\?[^{}]*\}")
@@ -115,7 +115,9 @@ def _check_phrase(subject: Subject, rule: Rule, phrase: Shape, uses: Counter[tup
     arities = [arity for each, arity in uses if each == name]
     contents = [speech[3] for speech in subject.speech]
     if declared is None and not arities and type(kind) is tuple and name not in subject.excused:
-        meant = nearest(name, [*subject.schema.types, *(word for each in contents for word in words(each))])
+        meant = likely_typo(
+            name, [*subject.schema.types, *(word for each in contents for word in words(each))]
+        )
         if meant or not any(type(content) is Var for content in contents):
             advice = f"did you mean {meant}?" if meant else "name the type of a speech's Content"
             subject.report(rule, f"no speech has content of the type {name}", advice, name)
@@ -139,7 +141,7 @@ def _check_phrase(subject: Subject, rule: Rule, phrase: Shape, uses: Counter[tup
     for field in (found for found in _FIELD.finditer(template) if found[1] is not None):
         path, _, style = field[1].partition(":")
         role = path.partition(".")[0]
-        meant = nearest(role, roles)
+        meant = likely_typo(role, roles)
         if role in (*roles, *_OF_THE_SPEECH):
             if style in ("", "words"):
                 continue

@@ -19,9 +19,9 @@ from oat_asp.solver.lint.abstract_terms import (
     words,
     written,
 )
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.subject import EFFECTS, Subject, listed, place
 from oat_asp.solver.lint.subsumption import implies
+from oat_asp.spelling import likely_typo
 
 _BILLION = 10**9
 # For each predicate, the place, name and bounds of its numbers. They are those of rules/core/faults.lp.
@@ -197,6 +197,6 @@ def _slip(cell: Shape, cells: list[Shape]) -> tuple[Shape, Shape, Shape] | None:
         near = {next(words(c[n])): c for c in cells if is_word(c[n]) and meet(blank, c) is not None}
         if is_word(wrong):
             word = next(words(wrong))
-            if meant := word if word in near else nearest(word, near):
+            if meant := word if word in near else likely_typo(word, near):
                 return wrong, near[meant][n], near[meant]
     return None

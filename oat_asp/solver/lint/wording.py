@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from oat_asp.asp.syntax import Atom, Rule, Test, terms
 from oat_asp.asp.terms import LARGEST, NONE, Op, Term, Var, signature, subterms, unify, variables
 from oat_asp.solver.lint.abstract_terms import fill, is_ground, is_speech, is_word, written
-from oat_asp.solver.lint.findings import nearest
 from oat_asp.solver.lint.names import atom_form
 from oat_asp.solver.lint.subject import OFFERS, Subject, parts
+from oat_asp.spelling import likely_typo
 
 # Where each atom or term names an entity.
 _ENTITIES = {
@@ -90,7 +90,7 @@ def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
     if any(signature(head) == ("proposition", 1) for head in rule.heads()):
         return False
     for term in (part for part in found if type(part) is tuple):
-        if len(term) == 5 and term[0] not in ("peak", "sneak", "spear") and nearest(term[0], ["speak"]):
+        if len(term) == 5 and term[0] not in ("peak", "sneak", "spear") and likely_typo(term[0], ["speak"]):
             subject.report(rule, f"{term[0]}(...) is not speech", "did you mean speak?", term[0])
             return True
         if term[0] == "speak" and len(term) not in (1, 5):
@@ -103,7 +103,7 @@ def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
     for content in _contents(rule, found):
         roles = subject.schema.types.get(content[0]) if type(content) is tuple else None
         alike = (name for name, each in subject.schema.types.items() if len(each) + 1 == len(content) > 1)
-        if roles is None and type(content) is tuple and (meant := nearest(content[0], alike)):
+        if roles is None and type(content) is tuple and (meant := likely_typo(content[0], alike)):
             subject.report(rule, f"{content[0]} is not a declared type", f"did you mean {meant}?", content[0])
             return True
         if roles is not None and len(content) - 1 not in (0, len(roles)) and not _wraps_id(rule, content):
@@ -138,7 +138,7 @@ def _check_variables(subject: Subject, rule: Rule, found: list[Term]) -> None:
             and not (name.startswith(other) or other.startswith(name))
             if len(other) != len(name) or sorted(other) == sorted(name)
         ]
-        meant = nearest(name, alike)
+        meant = likely_typo(name, alike)
         if meant and counts[meant] == 1:
             usual = Counter(part for each in subject.own for part in parts(each) if type(part) is Var)
             name, meant = sorted((meant, name), key=lambda each: usual[Var(each)])

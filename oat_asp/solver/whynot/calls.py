@@ -1,10 +1,9 @@
-"""The inquiry's entry points, for `Solver.call`."""
+"""The entry points of `oat why` and `oat why-not`, for `Solver.call`."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from time import perf_counter
-from typing import Any
 
 from oat_asp.asp.rewriting import ANY
 from oat_asp.asp.syntax import terms
@@ -30,9 +29,9 @@ from oat_asp.solver.whynot.tracing import Trace
 from oat_asp.solver.whynot.trial import Trial, doing, exactly, led_by, waivable
 
 
-def survey(program: Program, question: tuple[Problem, Actions | None], consult: Consult) -> CycleSurvey:
+def survey(program: Program, problem: Problem, consult: Consult, recorded: Actions | None) -> CycleSurvey:
     """Runs the cycle again, with the bundle that was recorded if one is given, and traces its rules."""
-    trial, schema = Trial(program, question[0], consult, question[1]), program.outline.schema
+    trial, schema = Trial(program, problem, consult, recorded), program.outline.schema
     trace = Trace(program, trial.grounding, trial.problem.atoms)
     trial.observe()
     trace.after("observe")
@@ -61,9 +60,10 @@ def _critic(program: Program, critic: Term, action: Term = ANY) -> Origin | None
     return Origin(rule.file, rule.line) if rule else None
 
 
-def rivals(program: Program, question: tuple[Problem, Actions, int, int], consult: Consult) -> Rivals:
+def rivals(
+    program: Program, problem: Problem, consult: Consult, chosen: Actions, place: int, further: int
+) -> Rivals:
     """What stood against the chosen action at this place, with at most so many further primaries."""
-    problem, chosen, place, further = question
     trial = Trial(program, problem, consult).opened()
     if not chosen:
         return Rivals(None, [], trial.ledger.nothing(), False)
@@ -78,10 +78,9 @@ def rivals(program: Program, question: tuple[Problem, Actions, int, int], consul
 
 
 def contest(
-    program: Program, question: tuple[Problem, Actions, list[Term], float], consult: Consult
+    program: Program, problem: Problem, consult: Consult, chosen: Actions, actions: list[Term], seconds: float
 ) -> Contest:
     """Why none of these options was done. The searches for a flip or a barrier get so many seconds."""
-    problem, chosen, actions, seconds = question
     demand, until = doing(actions), perf_counter() + seconds
     trial = Trial(program, problem, consult).opened()
     if chosen and trial.best(exactly(chosen), demand):
@@ -96,15 +95,17 @@ def contest(
     return Contest(sheet, [Objection(c, None, _critic(program, c)) for c in critics], exhaustive=proved)
 
 
-def nearest(program: Program, question: tuple[Problem, list[Term]], consult: Consult) -> list[FailedLiteral]:
+def nearest_rules(
+    program: Program, problem: Problem, consult: Consult, wanted: list[Term]
+) -> list[FailedLiteral]:
     """The rules that came nearest to deriving any of these atoms."""
-    trial = Trial(program, question[0], consult)
+    trial = Trial(program, problem, consult)
     trial.observe()
     trial.orient()
-    return Nearest(program, trial.grounding).failures(question[1])
+    return Nearest(program, trial.grounding).failures(wanted)
 
 
-def lexicon(program: Program, _: Any, consult: Consult) -> KnownNames:
+def known_names(program: Program) -> KnownNames:
     found = KnownNames(defaultdict(set), set(), set())
     for rule in program.rules:
         for literal in (*rule.head, *rule.body):

@@ -12,7 +12,6 @@ from itertools import count
 from time import perf_counter
 from typing import NamedTuple, Self
 
-import clingo
 from attrs import evolve
 
 from oat_asp.asp.terms import SILENCE, Term, order, read_term, show
@@ -143,6 +142,8 @@ class Trial(CycleSolve):
 
     @contextmanager
     def demanding(self, *demands: Demand) -> Iterator[None]:
+        import clingo
+
         switch = f"_oat_why_on({next(self._switches)})"
         lines = [f"#external {switch}."]
         for n, demand in enumerate(demands):

@@ -16,6 +16,7 @@ from oat_asp.cycle.decision import record_of
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
+from oat_asp.solver import costs
 from oat_asp.solver.client import Solver
 from oat_asp.solver.exchange import Answer, Consult, Problem
 
@@ -83,13 +84,13 @@ def measure(
         timings = Timings()
     while len(timings.rows["cycle"]) < cycles:
         with closing(start()) as loop:
-            loop.solver.call("oat_asp.solver.costs:forget")
+            loop.solver.call(costs.forget)
             for situation in situations():
                 timings.take(loop, situation)
     timed = len(timings.rows["cycle"])
     peaks = (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
-        loop.solver.call("oat_asp.solver.costs:peak_memory"),
+        loop.solver.call(costs.peak_memory),
     )
     megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return {
@@ -114,7 +115,7 @@ class _Profiled(Solver):
     spent: dict[tuple[str, int], float]
 
     def solve(self, problem: Problem, consult: Consult) -> tuple[Answer, bool]:
-        answer, places = self.call("oat_asp.solver.costs:profile", problem, consult, problem.budget + 60)
+        answer, places = self.call(costs.profile, problem, consult, extra=problem.budget + 60)
         for place, seconds in places.items():
             self.spent[place] += seconds
         return answer, False
@@ -127,7 +128,7 @@ def _costliest(start: Callable[[], Loop], situations: Iterable[Situation]) -> It
             loop.solver.sources, loop.solver.seconds, loop.solver.megabytes
         )
         solver.spent = defaultdict(float)
-        solver.call("oat_asp.solver.costs:forget")
+        solver.call(costs.forget)
         cycles, end = 0, perf_counter() + _PROFILED_SECONDS
         for situation in islice(situations, _PROFILED_CYCLES):
             loop.cycle(situation)

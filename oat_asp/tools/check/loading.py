@@ -8,8 +8,9 @@ from pathlib import Path
 from oat_asp.cycle.settings import Settings
 from oat_asp.errors import Fault
 from oat_asp.solver.client import Solver
-from oat_asp.solver.lint.findings import Finding, nearest
+from oat_asp.solver.lint.findings import Finding
 from oat_asp.solver.source import Source, read_sources
+from oat_asp.spelling import likely_typo
 from oat_asp.tools.check.statements import Span, code, names, spans_at
 
 MAX_FAULTS = 50
@@ -81,7 +82,7 @@ def _worded(fault: Fault, file: str, text: str, spans: list[Span]) -> Finding:
     statement = code(text[spans[0].start : spans[-1].end]) if spans else ""
     if unsafe := re.match(r"unsafe variable (\w+)", cause):
         name = unsafe[1]
-        if meant := nearest(name, re.findall(r"\b[A-Z]\w*", re.sub(r'"[^"]*"', "", statement))):
+        if meant := likely_typo(name, re.findall(r"\b[A-Z]\w*", re.sub(r'"[^"]*"', "", statement))):
             advice = f"did you mean {meant}?"
         elif name == "Self" or f'"{name}"' in text:
             advice = f'a capital letter makes a variable; for the name, write "{name}", in quotes'

@@ -10,6 +10,7 @@ from pathlib import Path
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import Solver
 from oat_asp.solver.lint.findings import Context, Finding
+from oat_asp.solver.lint.review import lint
 from oat_asp.tools.check.statements import code, spans_at
 
 MAX_SHOWN = 100
@@ -28,7 +29,7 @@ def review(
     absent = {name for text in texts.values() if "#defined" in text for name in _DEFINED.findall(text)}
     context = Context(frozenset({*missing, *absent}), frozenset(excused), tuple(members))
     extra = sum(len(each.text) for each in solver.sources)
-    found = solver.call("oat_asp.solver.lint.review:review", context, extra=extra / _CHARACTERS_A_SECOND)
+    found = solver.call(lint, context, extra=extra / _CHARACTERS_A_SECOND)
     ranked = sorted(dict.fromkeys(found), key=lambda finding: not finding.fault)[:MAX_SHOWN]
     placed = (_placed(finding, texts.get(finding.file, "")) for finding in ranked)
     return [finding for finding in placed if finding]

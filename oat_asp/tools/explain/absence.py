@@ -12,6 +12,7 @@ from oat_asp.asp.rewriting import ANY
 from oat_asp.asp.terms import SILENCE, Term, subterms, unify
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
+from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import Contest, KnownNames
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
@@ -179,7 +180,7 @@ def why_not(
     """`action` is a pattern, and `where` narrows the options that match it."""
     record = find_cycle(stream, cycle)
     rerun = Reruns(stream)[record]
-    lexicon: KnownNames = rerun.ask("lexicon")
+    lexicon = rerun.rules.solver.call(calls.known_names)
     seen = [*rerun.options, *(part for atom in rerun.problem.atoms for part in atom[1:])]
     patterns = Reader(lexicon, rerun.rules.from_terms, rerun.spellings(), seen).read(action)
     fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]
@@ -191,7 +192,7 @@ def why_not(
     if not matches:
         _explain_absence(answer, rerun, patterns, fitting, lexicon)
         return answer
-    contest: Contest = rerun.ask("contest", rerun.chosen, list(matches), seconds, seconds=seconds)
+    contest = rerun.ask(calls.contest, rerun.chosen, list(matches), seconds, seconds=seconds)
     if contest.done:
         answer.verdict = "done"
         answer.matches = [each for term, each in matches.items() if term in done] or answer.matches
@@ -248,7 +249,7 @@ _OFFERS = (("candidate",), ("subordinate",), ("subordinate", ANY))
 
 
 def _nearest(rerun: Rerun, wanted: list[Term]) -> list[Miss]:
-    return list(filter(None, (miss(failure, rerun) for failure in rerun.ask("nearest", wanted))))
+    return list(filter(None, (miss(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted))))
 
 
 def _is_not_acting(term: Term) -> bool:

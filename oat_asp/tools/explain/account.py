@@ -8,7 +8,7 @@ from typing import Any
 from attrs import define, field
 
 from oat_asp.errors import Fault
-from oat_asp.solver.whynot.findings import Rivals
+from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
@@ -46,9 +46,7 @@ def weigh_choice(cycle: Cycle, rerun: Rerun | None, place: int | None = None, fu
     choice = Choice(recorded(cycle, rerun), recorded_vetoes(cycle, rerun))
     if rerun:
         places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
-        rivals: Rivals = rerun.ask(
-            "rivals", rerun.chosen, places.index(place) if place in places else 0, further
-        )
+        rivals = rerun.ask(calls.rivals, rerun.chosen, places.index(place) if place in places else 0, further)
         choice.runner_up = imagined(rivals.runner_up, rerun) if rivals.runner_up else None
         choice.silence, choice.silence_allowed = imagined(rivals.silence, rerun), rivals.silence_allowed
         choice.others = [imagined(sheet, rerun) for sheet in rivals.others]

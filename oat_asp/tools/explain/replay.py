@@ -81,7 +81,7 @@ class Replay:
                     reasoner = Reasoner(solver, history, self.settings, after=recorded.number - 1)
                 try:
                     cycle = translation.input_of(recorded, reasoner.memory)
-                    reasoner.think(cycle)
+                    reasoner.solve(cycle)
                 except Fault as fault:
                     cause = f"{fault.cause} (in the replay of cycle {recorded.number})"
                     raise Fault(cause, fault.file, fault.line) from None

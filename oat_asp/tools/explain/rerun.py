@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 from oat_asp.asp.terms import Term
 from oat_asp.cycle.derived import Derived
@@ -11,7 +12,11 @@ from oat_asp.cycle.reasoner import Reasoner
 from oat_asp.cycle.settings import Settings
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles
-from oat_asp.solver.whynot.findings import Actions, CycleSurvey, Origin
+from oat_asp.solver.client import Arguments, Result
+from oat_asp.solver.exchange import Consult, Problem
+from oat_asp.solver.program import Program
+from oat_asp.solver.whynot.calls import survey
+from oat_asp.solver.whynot.findings import Actions, Origin
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.rulebook import Rulebook, Rules, Site, store_name
@@ -52,8 +57,8 @@ class Rerun:
 
     def __init__(self, stream: Stream, cycle: Cycle, rules: Rules, lean: bool = False) -> None:
         self.cycle, self.rules = cycle, rules
-        self._mind = Reasoner(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
-        self.problem, self._consult, self._sensing = self._mind.build_problem(rewound(cycle))
+        self._reasoner = Reasoner(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
+        self.problem, self._consult, self._sensing = self._reasoner.build_problem(rewound(cycle))
         self._run(None)
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
         if list(map(self.open, self.chosen)) != recorded:
@@ -62,11 +67,11 @@ class Rerun:
         self._derivations = {self.open(atom[1]): self.open(atom) for _, atom in self.survey.answer.derived}
 
     def _run(self, recorded: Actions | None) -> None:
-        self.survey: CycleSurvey = self.ask("survey", recorded)
+        self.survey = self.ask(survey, recorded)
         answer, outline = self.survey.answer, self.rules.solver.outline
         self.options = self.survey.options
         self.chosen: Actions = () if answer.primary is None else (answer.primary, *answer.subordinates)
-        self._derived = Derived(rewound(self.cycle), answer, self._sensing, self._mind.memory, outline)
+        self._derived = Derived(rewound(self.cycle), answer, self._sensing, self._reasoner.memory, outline)
         self._derived.lift()
 
     def _closed(self, recorded: list[OpenTerm], stream: Stream) -> Actions:
@@ -81,10 +86,14 @@ class Rerun:
             raise Fault(cause, store_name(stream))
         return found
 
-    def ask(self, question: str, *arguments: Any, seconds: float = 0) -> Any:
-        """Calls a function of solver.inquiry.calls on this cycle."""
-        function = f"oat_asp.solver.whynot.calls:{question}"
-        return self.rules.solver.call(function, (self.problem, *arguments), self._consult, seconds)
+    def ask(
+        self,
+        question: Callable[[Program, Problem, Consult, *Arguments], Result],
+        *arguments: *Arguments,
+        seconds: float = 0,
+    ) -> Result:
+        """Runs a function of `solver.whynot.calls` on this cycle, with `seconds` more than a cycle has."""
+        return self.rules.solver.call(question, self.problem, self._consult, *arguments, extra=seconds)
 
     def open(self, term: Term) -> OpenTerm:
         """The term with ids where the rules saw slots and names."""

@@ -10,6 +10,7 @@ from oat_asp.asp.terms import NONE, Term, show
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
+from oat_asp.solver.query import atoms_at_rest
 from oat_asp.solver.source import read_sources
 from oat_asp.tools.protocols.model import Crossing, Flaw, PathStep, Protocol, State, Transition
 
@@ -17,7 +18,6 @@ MAX_TRANSITIONS = 1000
 MAX_GATES = 8
 
 _FIRST_HORIZON = 16
-_QUERY = "oat_asp.solver.query:atoms_at_rest"
 _FOUND = {
     "_oat_beyond": 0,
     "_oat_arc": 4,
@@ -62,7 +62,7 @@ def check_protocols(where: str, only: str | None = None) -> list[Protocol]:
     """The protocols of a rule file, an agent's folder or a shipped name, or the one of them named `only`."""
     path = _find(where)
     solver = Solver(read_sources(path, '#include "oat/conversation/checks.lp".'))
-    declared = solver.call(_QUERY, ("", [("transition", 5), ("gate", 4)]))
+    declared = solver.call(atoms_at_rest, "", [("transition", 5), ("gate", 4)])
     names = {_name(row[0]): row[0] for row in declared["transition"]}
     if not names:
         raise Fault(
@@ -83,7 +83,7 @@ def _search(solver: Solver, protocol: Term) -> dict[str, list[Term]]:
     horizon = _FIRST_HORIZON
     while True:
         facts = f"_oat_checked({show(protocol)}). _oat_horizon({horizon})."
-        atoms: dict[str, list[Term]] = solver.call(_QUERY, (facts, list(_FOUND.items())))
+        atoms = solver.call(atoms_at_rest, facts, list(_FOUND.items()))
         if not atoms["_oat_beyond"]:
             return atoms
         horizon *= 4

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
+from oat_asp.solver import firing
 from oat_asp.stream.record import Cycle
 
 Place = tuple[str, int]
@@ -19,7 +20,7 @@ class Coverage:
         self.fired: set[Place] = set()
 
     def watch(self, loop: Loop) -> None:
-        places = {place: _absolute(place) for place in loop.solver.call("oat_asp.solver.firing:places")}
+        places = {place: _absolute(place) for place in loop.solver.call(firing.places)}
         self.rules.update(places.values())
         loop.extensions.append(_Watcher(loop, places, self.fired))
 
@@ -41,9 +42,7 @@ class _Watcher(Extension):
         problem, consult, _ = self.loop.reasoner.build_problem(cycle)
         if problem != self.last:
             self.last = problem
-            fired = self.loop.solver.call(
-                "oat_asp.solver.firing:fired", (problem, idle), consult, problem.budget
-            )
+            fired = self.loop.solver.call(firing.fired, problem, consult, idle, extra=problem.budget)
             self.fired.update(self.places[place] for place in fired)
 
 

@@ -5,8 +5,7 @@ from collections import deque
 
 import pytest
 
-from oat_asp.solver.planner import search
-from oat_asp.solver.plans import Planning
+from oat_asp.solver.planner import Planning, find_plan
 
 TEA = """
 proposition(thirst). proposition(seen(fluent)). proposition(meeting).
@@ -173,7 +172,7 @@ def test_the_search_finds_plans_as_short_as_breadth_first_search_does():
         for number, step in enumerate(steps):
             for name, fluents in zip(("precondition", "adds", "deletes"), step, strict=True):
                 facts += [f"{name}({number},{each})." for each in fluents]
-        found = search(None, Planning("".join(facts), 12), None)
+        found = find_plan(None, Planning("".join(facts), 12))
         assert (len(found.steps) or None) == shortest(steps, start, desired)
         for needs, adds, deletes in (steps[number] for number in found.steps):
             assert needs <= start
