@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from oat_asp.cycle.loop import Loop
-from oat_asp.notation.headers import TIME_ROLES
+from oat_asp.notation.row_times import TIME_ROLES
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
 from oat_asp.spelling import likely_typo
 
 _MOST_FORMS = 1000
 _ROW = "row"
-_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4},?[ T]\d\d?:\d\d")
 
 
 class SchemaWarnings:
@@ -30,20 +29,14 @@ class SchemaWarnings:
             form = (percept.type, *dict(percept.roles))
             if form not in self._forms and len(self._forms) < _MOST_FORMS:
                 self._forms.add(form)
-                for role, cause in self._of(percept, timed=situation.time is not None):
+                for role, cause in self._of(percept):
                     if (percept.type, role) not in self._told:
                         self._told.add((percept.type, role))
                         yield cause
 
-    def _of(self, percept: Proposition, timed: bool) -> Iterator[tuple[str, str]]:
+    def _of(self, percept: Proposition) -> Iterator[tuple[str, str]]:
         kind, types = percept.type, self._loop.schema.types
         given = list(dict(percept.roles))
-        dated = (name for name, value in percept.roles if isinstance(value, str) and _MOMENT.match(value))
-        if kind == _ROW and not timed and (column := next(dated, None)):
-            yield (
-                column,
-                f"rows count as one second apart; if {column} is their time, name that column timestamp",
-            )
         if kind not in types:
             meant = _alike(kind, types)
             if meant and (not self._loop.sensors or meant == kind.strip(" .").casefold()):

@@ -120,9 +120,12 @@ class ToTerms:
 def _scaled(kind: str, role: Role, value: int | Decimal) -> int:
     scaled = value * 10**role.places
     if not -LARGEST <= scaled <= LARGEST:
+        advice = "use a larger unit or fewer places"
+        if isinstance(value, int) and not role.places:
+            advice = f"declare it as text({role.name}) if it is an identifier, or else use a larger unit"
         raise Fault(
             f"overflow: the role {role.name} of {kind} is {excerpt(str(value))}, out of range for clingo, "
-            f"which reaches ±{Decimal(LARGEST).scaleb(-role.places)} here; use a larger unit or fewer places"
+            f"which reaches ±{Decimal(LARGEST).scaleb(-role.places)} here; {advice}"
         )
     if isinstance(scaled, int):
         return scaled

@@ -29,6 +29,8 @@ _GROUPING = re.compile(r"[^\d+\-eE.]")
 _TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−", "0123456789.,+--")
 _LEDGER_NEGATIVE = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")
 
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d) ?([\d:]{4,8})?")
+
 # The day counts that spreadsheets give to the years 2000 to 2049.
 _SERIAL_DAYS = (36_526, 54_789)
 
@@ -69,6 +71,8 @@ class Column:
 
     def time(self, cell: str) -> tuple[float, str | None]:
         """The time in a cell that is not empty."""
+        if self.role != "time" and (found := _COMPACT_DATE.fullmatch(cell)):
+            cell = f"{'-'.join(found.group(1, 2, 3))} {found[4] or ''}"
         time, stamp = self._time(cell)
         if (
             not self._timed

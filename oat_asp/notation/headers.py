@@ -14,12 +14,12 @@ from attrs import frozen
 from oat_asp.errors import Fault
 from oat_asp.notation.cells import decimal_marks
 from oat_asp.notation.limits import MAX_COLUMNS
+from oat_asp.notation.row_times import TIME_ROLES
 from oat_asp.notation.safe import excerpt
-
-TIME_ROLES = ("timestamp", "datetime", "date_time", "time", "date", "timestamp_utc", "time_utc")
+from oat_asp.notation.times import DATE
 
 _SEPARATORS = ",;\t|"
-_SAMPLE = 30
+_SAMPLE = 100
 _DATE_OR_TIME = re.compile(r"\d{1,4}[/.\-]\d\d?[/.\-]\d|\d\d?:\d\d")
 _UNIT = re.compile(
     r"\(\D.{0,20}\)|\[\D.{0,20}\]|[%°$€£].?|[-–—]+|[mµn]?s|[kcm]?m|[km]?g|[kKMGT]i?B|k?Wh?|UTC"
@@ -29,10 +29,14 @@ _HINT = re.compile(r'"?sep=(.)"?[,;\t|]*\n?', re.IGNORECASE)
 
 @frozen
 class Header:
-    """Where a table starts, and how its rows are split."""
+    """Where a table starts, and how its rows are split.
+
+    `row_names` is whether each row starts with a cell that the header leaves out, as R writes them.
+    """
 
     line: int
     separator: str
+    row_names: bool
 
 
 def find_header(lines: Iterator[str], live: bool) -> tuple[Header | None, Iterator[str]]:
@@ -54,7 +58,9 @@ def find_header(lines: Iterator[str], live: bool) -> tuple[Header | None, Iterat
     places = {separator: _header_place(table) for separator, table in tables.items()}
     separator = max(separators, key=lambda each: _fit(tables[each][places[each] :]))
     start = sample[places[separator]]
-    return Header(start + 1, separator), chain(read[start:], lines)
+    texts = [read[index] for index in sample[places[separator] :]]
+    named = _has_row_names(tables[separator][places[separator] :], texts)
+    return Header(start + 1, separator, named), chain(read[start:], lines)
 
 
 def role_name(heading: str) -> str:
@@ -111,7 +117,8 @@ def _reaches_data(last_two: list[str], separators: str) -> bool:
         return False
     for separator in separators:
         above, row = (_split(line, separator) for line in last_two)
-        if len(row) <= len(above) and (len(row) > 1 or any(map(_is_data, row))):
+        fits = len(row) <= len(above) or _has_row_names([above, row], last_two)
+        if fits and (len(row) > 1 or any(map(_is_data, row))):
             return True
     return False
 
@@ -122,12 +129,35 @@ def _header_place(table: list[list[str]]) -> int:
         column = _time_place(row)
         if column is not None and column < len(below) and re.search(r"\d", below[column]):
             return place
+    if (above := _above_dated_rows(table)) is not None:
+        return above
     width = Counter(map(len, table[1:] or table)).most_common(1)[0][0]
     for place, (row, below) in enumerate(pairwise(table)):
         could_be_title = len(row) < width or "".join(row[:1]).startswith("#")
         if not could_be_title or (len(row) > 1 and any(map(_is_data, below))):
             return place
     return len(table) - 1
+
+
+def _above_dated_rows(table: list[list[str]]) -> int | None:
+    """The row of words just above rows that all start with a date and hold a number, past any units."""
+    first = len(table)
+    while first and table[first - 1] and DATE.match(table[first - 1][0]):
+        first -= 1
+    if first in (0, len(table)) or not any(map(decimal_marks, table[first])):
+        return None
+    place = first - 2 if first > 1 and is_units_row(table[first - 1]) else first - 1
+    return None if any(map(_is_data, table[place])) or len(table[place]) < len(table[first]) else place
+
+
+def _has_row_names(table: list[list[str]], texts: list[str]) -> bool:
+    """Whether the rows are one cell longer than the header, and are numbered or have their dates one late."""
+    header, *rows = table
+    if not rows or max(map(len, rows)) != len(header) + 1:
+        return False
+    time = _time_place(header)
+    late = time is not None and all(len(row) > time + 1 and DATE.match(row[time + 1]) for row in rows)
+    return (late and not DATE.match(rows[0][0])) or all(re.match(r'"\d+"', text) for text in texts[1:])
 
 
 def _fit(table: list[list[str]]) -> tuple[bool, bool, bool, int, int]:

@@ -25,6 +25,7 @@ STANDARD_INPUT = "<stdin>"
 
 _FORMS = {".oat": "oat", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _FIRST_CHARACTERS = {"(": "oat", ";": "oat", "[": "jsonl", "{": "jsonl"}
+_ENCODING_SAMPLE = 8_000_000
 _TIME_KEYS = ("time", "timestamp")
 _FRAME_KEYS = ("propositions", "@id", *_TIME_KEYS)
 
@@ -70,7 +71,7 @@ def situation_from_json(obj: object, file: str | None = None, line: int | None =
 
 
 def read_lines(path: str) -> Iterator[str]:
-    """The lines of a UTF-8 file, or of standard input, each as soon as it arrives."""
+    """The lines of a text file, or of standard input, each as soon as it arrives."""
     file = _shown(path)
     try:
         with _opened(path) as stream:
@@ -85,12 +86,14 @@ def read_lines(path: str) -> Iterator[str]:
                 yield line.removeprefix("\ufeff") or "\n"
     except OSError as error:
         raise Fault(f"cannot read this file: {(error.strerror or str(error)).lower()}", file) from None
+    except UnicodeDecodeError:
+        raise Fault("this UTF-16 text is cut short or damaged; save the file again", file) from None
 
 
 @contextmanager
 def _opened(path: str) -> Iterator[TextIO]:
     if path != "-":
-        with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        with open(path, encoding=_encoding(path), errors="surrogateescape") as file:
             yield file
         return
     if sys.stdin is None:
@@ -101,6 +104,20 @@ def _opened(path: str) -> Iterator[TextIO]:
     finally:
         if not stream.closed:
             stream.detach()
+
+
+def _encoding(path: str) -> str:
+    """UTF-8, UTF-16 or a Western code page, going by a file's start. What can be read only once is UTF-8."""
+    if not os.path.isfile(path):
+        return "utf-8"
+    with open(path, "rb") as file:
+        start = file.read(_ENCODING_SAMPLE) + file.readline(MAX_LINE)
+    if start.isascii():
+        return "utf-8"
+    from ftfy import guess_bytes  # Importing it takes longer than most runs.
+
+    # UTF-16 takes whole pairs of bytes.
+    return guess_bytes(start + b" " * (len(start) % 2))[1]
 
 
 def _is_unicode(line: str) -> bool:

@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from attrs import evolve
+
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import TOO_DEEP, checked_decimal, checked_integer, checked_text, read_number
 from oat_asp.notation.safe import excerpt
@@ -50,7 +52,9 @@ def proposition_from_json(obj: object) -> Proposition:
         raise Fault(f'a proposition is an object with an "@type", not {kind_of(obj)}')
     if "@type" not in obj:
         raise Fault('a proposition needs an "@type", as in {"@type": "distance", "meters": 12.5}')
-    return _proposition(obj, 1)
+    found = _proposition(obj, 1)
+    kind = found.type.strip()
+    return evolve(found, type=kind) if kind and kind != found.type else found
 
 
 def load_json(text: str) -> Any:

@@ -5,39 +5,62 @@ from __future__ import annotations
 import csv
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from oat_asp.errors import Fault
 from oat_asp.notation.cells import Column
-from oat_asp.notation.headers import TIME_ROLES, Header, find_header, is_units_row, role_names
+from oat_asp.notation.headers import Header, find_header, is_units_row, role_names
+from oat_asp.notation.limits import read_number
+from oat_asp.notation.row_times import TIME_ROLES, RowTimes
 from oat_asp.notation.situation import Situation
+from oat_asp.notation.times import MAX_SECONDS
 from oat_asp.notation.values import Proposition, Value
 
 Reopen = Callable[[], Iterator[str]]
+# A row's first line in the file, and its cells.
+Row = tuple[int, list[str]]
+
+_SAMPLE = 30
 
 
 def read_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> Iterator[Situation]:
     """The situation of each row. `reopen` gives the lines afresh, unless the source is live."""
+    columns, rows = open_table(lines, file, reopen)
+    first = next(rows, None)
+    if first is None:
+        if reopen is None and len(columns) == 1:
+            raise Fault("this is not the notation, JSON lines or a CSV table with rows", file, 1)
+        return
+    line, sample = first[0], [first[1]]
+    if reopen:
+        with suppress(Fault):
+            sample += (cells for _, cells in islice(open_table(reopen(), file, reopen)[1], 1, _SAMPLE))
+    try:
+        times = RowTimes(columns, sample)
+        for line, cells in chain([first], rows):
+            yield _situation(columns, times, cells, file, line)
+    except Fault as fault:
+        raise fault.at(file, line) from None
+
+
+def open_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> tuple[list[Column], Iterator[Row]]:
+    """A table's columns, and the rows that hold its data. Raises Fault, with the line, as they are read."""
     header, lines = find_header(lines, live=reopen is None)
     if header is None:
-        return
+        return [], iter(())
     rows = _rows(lines, header, file)
     line, headings = next(rows, (header.line, []))
     try:
-        columns = [
-            Column(role, header.separator == ",", partial(_cells, reopen, header, place))
-            for place, role in enumerate(role_names(headings))
-        ]
-        reader = _RowReader(columns, file)
-        for count, (line, cells) in enumerate(rows):
-            # Files that were joined end to end repeat their header.
-            if cells != headings and not (count == 0 and reader.has_time and is_units_row(cells)):
-                yield reader.situation(cells, line)
+        roles = role_names([""] * header.row_names + headings)
     except Fault as fault:
         raise fault.at(file, line) from None
-    if reopen is None and line == header.line and len(headings) == 1:
-        raise Fault("this is not the notation, JSON lines or a CSV table with rows", file, line)
+    columns = [
+        Column(role, header.separator == ",", partial(_cells, reopen, header, place))
+        for place, role in enumerate(roles)
+    ]
+    return columns, _data(rows, headings, roles, file)
 
 
 def count_rows(lines: Iterator[str]) -> int:
@@ -46,45 +69,39 @@ def count_rows(lines: Iterator[str]) -> int:
     return max(0, sum(1 for _ in _rows(lines, header, None)) - 1) if header else 0
 
 
-class _RowReader:
-    """Turns the cells of a row into a situation."""
-
-    def __init__(self, columns: list[Column], file: str) -> None:
-        self._columns = columns
-        self._file = file
-        places = {column.role: place for place, column in enumerate(columns)}
-        role = next((role for role in TIME_ROLES if role in places), None)
-        self._time = places[role] if role else None
-        self.has_time = role is not None
-        self._date = places.get("date") if role == "time" else None
-
-    def situation(self, cells: list[str], line: int) -> Situation:
-        columns = self._columns
-        if len(cells) > len(columns) and any(cells[len(columns) :]):
-            raise Fault(
-                f"this row has {len(cells)} cells, but the header has {len(columns)}; "
-                "put quotes around a cell that holds the separator"
+def _data(rows: Iterator[Row], headings: list[str], roles: list[str], file: str) -> Iterator[Row]:
+    """Leaves out a row of units, and the repeated header of files that were joined end to end."""
+    timed = any(role in TIME_ROLES for role in roles)
+    for count, (line, cells) in enumerate(rows):
+        if len(cells) > len(roles) and any(cells[len(roles) :]):
+            cause = (
+                f"this row has {len(cells)} cells, but the header has {len(roles)}; "
+                "put quotes around a cell that holds the separator, or give each column a heading"
             )
-        time = stamp = None
-        roles: list[tuple[str, Value]] = []
-        for place, (column, cell) in enumerate(zip(columns, cells, strict=False)):
-            if not cell:
-                continue
-            if place == self._time:
-                if self._date is not None and self._date < len(cells) and ":" in cell[:3]:
-                    cell = f"{cells[self._date]} {cell}".lstrip()
-                    time, stamp = columns[self._date].time(cell)
-                else:
-                    time, stamp = column.time(cell)
-                roles.append((column.role, stamp or column.value(cell)))
-            else:
-                roles.append((column.role, column.value(cell)))
-        return Situation(
-            (Proposition("row", tuple(roles)),), time, stamp, None, (), self._file, line, (line,)
-        )
+            raise Fault(cause, file, line)
+        bracketed = all(cell[0] in "([" for cell in cells if cell)
+        if cells != headings and not (count == 0 and (timed or bracketed) and is_units_row(cells)):
+            yield line, cells
 
 
-def _rows(lines: Iterator[str], header: Header, file: str | None) -> Iterator[tuple[int, list[str]]]:
+def _situation(columns: list[Column], times: RowTimes, cells: list[str], file: str, line: int) -> Situation:
+    time, stamp = times.read(cells)
+    roles: list[tuple[str, Value]] = []
+    for place, (column, cell) in enumerate(zip(columns, cells, strict=False)):
+        if cell and times.named and place == times.place:
+            roles.append((column.role, stamp or _in_seconds(column.value(cell), time)))
+        elif cell:
+            roles.append((column.role, column.value(cell)))
+    return Situation((Proposition("row", tuple(roles)),), time, stamp, None, (), file, line, (line,))
+
+
+def _in_seconds(count: Value, seconds: float | None) -> Value:
+    """A count from 1970 as it was written, unless that was in a smaller unit."""
+    smaller = isinstance(count, int | Decimal) and count >= MAX_SECONDS
+    return read_number(repr(seconds).removesuffix(".0")) if smaller else count
+
+
+def _rows(lines: Iterator[str], header: Header, file: str | None) -> Iterator[Row]:
     """The header and the rows that are not empty, each with its first line."""
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
     line = header.line

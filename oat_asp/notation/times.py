@@ -10,10 +10,22 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import Symbol
 
-# The start of the year 10000. A larger number is nearly always a count of milliseconds.
 # The start of the year 9000, which leaves room for any date that is reckoned from a cycle's.
 MAX_SECONDS = 221_845_392_000
 
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+# The start of a text that is plainly a date, and of one that is plainly a time of day.
+DATE = re.compile(
+    r"(?:\d{4}([/.\-])\d\d?\1\d\d?|\d\d?([/.\-])\d\d?\2(?:19|20)\d\d|\d\d?/\d\d?/\d\d"
+    r"|\d\d?[.\-]\d\d?[.\-]\d\d(?= \d\d?:)"
+    rf"|(?:[a-z]{{3,9}},? )?(?:\d\d?[ \-]{_MONTH},?[ \-]|{_MONTH} \d\d?,? )\d\d(?:\d\d)?)(?=$|[T ,Z])",
+    re.ASCII | re.IGNORECASE,
+)
+CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?$", re.IGNORECASE)
+
+# The years 2001 to 2099, in which a count from 1970 shows its unit by its size.
+_RECENT = (1e9, 4.1e9)
+_DOTTED_CLOCK = re.compile(r"(?<=[\d,][ T])(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d:])")
 _EPOCH = datetime(1970, 1, 1)
 _SECONDS = re.compile(r"[+\-]?(\d+\.?\d*|\.\d+)([eE][+\-]?\d+)?", re.ASCII)
 _TIME_OF_DAY = re.compile(r"T?\d\d?:\d\d|\d\d? ?[ap]\.?m", re.ASCII | re.IGNORECASE)
@@ -65,9 +77,23 @@ def shows_day_first(text: str) -> bool | None:
     return True if found[2] == "." else None
 
 
-def _seconds(seconds: float) -> float:
-    if not abs(seconds) < MAX_SECONDS:
-        raise Fault(f"the time {seconds:g} is out of range; give seconds, not milliseconds")
+def has_clock(text: str) -> bool:
+    """Whether a date is followed by a time of day."""
+    return ":" in text or _DOTTED_CLOCK.search(text) is not None
+
+
+def epoch_seconds(count: str | float) -> float | None:
+    """A recent time in seconds, from its seconds, milliseconds, microseconds or nanoseconds since 1970."""
+    if isinstance(count, str) and not _SECONDS.fullmatch(count):
+        return None
+    readings = (float(count) / unit for unit in (1, 1e3, 1e6, 1e9))
+    return next((seconds for seconds in readings if _RECENT[0] <= seconds < _RECENT[1]), None)
+
+
+def _seconds(count: float) -> float:
+    seconds = count if abs(count) < MAX_SECONDS else epoch_seconds(count)
+    if seconds is None:
+        raise Fault(f"the time {count:g} is out of range; {_ADVICE}")
     return seconds
 
 
@@ -78,6 +104,7 @@ def _stamp(moment: datetime | time) -> str:
 
 
 def _read_date(text: str, day_first: bool | None) -> datetime | time:
+    text = _DOTTED_CLOCK.sub(lambda found: ":".join(filter(None, found.groups())), text)
     undated = _TIME_OF_DAY.match(text)
     try:
         return time.fromisoformat(text) if undated else datetime.fromisoformat(text)

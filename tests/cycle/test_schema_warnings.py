@@ -29,7 +29,6 @@ def folder(write):
         ),
         ("in.jsonl", '{"@type": "Row", "tank": "a"}\n' * 2, "did you mean row?"),
         ("in.jsonl", '{"@type": "row", "Tank": "a", "heat": 1}\n', "it has Tank"),
-        ("in.csv", "Datum,tank,heat\n14.03.2024 02:10,a,1\n", "if datum is their time"),
     ],
 )
 def test_input_that_misses_a_declaration_is_told_once(folder, write, name, text, words):

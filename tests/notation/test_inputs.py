@@ -100,6 +100,78 @@ def test_tables_without_times(read, content, expected):
     assert roles(read(content)) == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_in_the_encodings_that_windows_saves(read, encoding):
+    saved = "Ort;Größe °C\r\nKöln – Süd;“5 €”\r\n".encode(encoding)
+    assert roles(read(saved)) == [{"ort": "Köln – Süd", "größe_c": "“5 €”"}]
+
+
+@pytest.mark.parametrize("text", ["한국어 텍스트", "°°°°", "🙂🙂"])
+def test_valid_utf_8_is_never_taken_for_anything_else(read, text):
+    assert roles(read(f"a,b\n1,{text}\n" * 2000))[-1]["b"] == text
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Taken,v\n14/03/2024 09:30,7\n14/03/2024 09:35,8\n",
+        "v,host,created_at\n7,a,2024-03-14T09:30:00Z\n8,a,2024-03-14T09:35:00Z\n",
+        "Fecha;Hora;v\n14.03.2024;09:30;7\n14.03.2024;09:35;8\n",
+        "v;Hora;Fecha\n7;09:30;14.03.2024\n8;09:35;14.03.2024\n",
+        "Day,Time,v\n14 Mar 2024,9:30 am,7\n14 Mar 2024,9:35 am,8\n",
+        "Date,Hour,v\n2024-03-14,09:30,7\n2024-03-14,09:35,8\n",
+        "date,timestamp,v\n2024-03-14,09:30,7\n2024-03-14,09:35,8\n",
+        "Date;Time;v;;\n14/03/2024;09.30.00;7;;\n14/03/2024;09.35.00;8;;\n",
+        "Date,Time,v\n20240314,0930,7\n20240314,0935,8\n",
+        "Aika;v\n14.3.2024 9.30;7\n14.3.2024 9.35;8\n",
+        "timestamp,v\n20240314093000,7\n20240314093500,8\n",
+        "time,v\n1710408600000,7\n1710408900000,8\n",
+        "host,ts,v\na,1710408600000000000,7\na,1710408900000000000,8\n",
+        '"date","v"\n"a","2024-03-14 09:30:00",7\n"b","2024-03-14 09:35:00",8\n',
+        '"seen","v"\n"1","2024-03-14 09:30:00",7\n"2","2024-03-14 09:35:00",8\n',
+        "Id,q\nStatus,Done\nNotes,\nLabel,v\n2024/03/14 09:30:00,7\n2024/03/14 09:35:00,8\n",
+        "Logger,Roof\nTaken,v\n,(kg)\n2024-03-14 09:30,7\n2024-03-14 09:35,8\n",
+        "start,end,v\n2024-03-14 09:30,2024-03-14 09:31,7\n2024-03-14 09:35,2024-03-14 09:36,8\n",
+    ],
+)
+def test_an_export_keeps_its_times(read, saved):
+    found = read(saved)
+    assert [each.time for each in found] == [1710408600, 1710408900]
+    assert [each["v"] for each in roles(found)] == [7, 8]
+
+
+def test_a_time_in_milliseconds_is_a_role_in_seconds(read):
+    assert roles(read("time,v\n1710408600250,7\n"))[0]["time"] == Decimal("1710408600.25")
+
+
+def test_elapsed_time_counts_in_the_unit_of_its_heading(read):
+    assert [each.time for each in read("Time (ms),v\n0,1\n250,2\n")] == [0, 0.25]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "item,due\nnut,2024-03-14\nbolt,2023-01-20\n",
+        "version,v\n1.2.24,1\n1.2.25,2\n",
+        "host,v\n10.1.20.4,1\n",
+        "phone,v\n1710408600,1\n",
+        "runner,lap\nA,2:05\n",
+    ],
+)
+def test_what_only_resembles_a_rows_time_is_data(read, saved):
+    assert {each.time for each in read(saved)} == {None}
+
+
+def test_times_below_a_header_block_on_a_pipe_are_not_passed_over(send):
+    send("Id,q\nStatus,Done\n2024/03/14 09:30:00,7\n")
+    with pytest.raises(Fault, match="<stdin>:3: this row starts with the time"):
+        list(read_situations("-"))
+
+
+def test_spaces_around_a_type_are_no_part_of_it(read):
+    assert read('{"@type": " tank "}', "a.jsonl")[0].propositions[0].type == "tank"
+
+
 def test_date_and_time_columns_are_joined(read):
     assert read("Date,Time\n14.03.2024,9:30\n")[0].stamp == "2024-03-14T09:30:00"
 
@@ -117,8 +189,11 @@ def test_date_and_time_columns_are_joined(read):
         ("a.csv", "2024-03-01,1\n2024-03-02,2\n", "1: the first row holds data"),
         ("a.csv", "1,2\n3,4\n", "1: the first row holds data"),
         ("a.csv", "Load,load\n1,2\n", "1: 2 columns are named load"),
-        ("a.csv", "a,b\n1,café\n".encode("latin-1"), "2: this is not UTF-8 text"),
-        ("a.csv", CLEAN.encode("utf-16"), "1: this is not UTF-8 text"),
+        ("a.csv", CLEAN.encode("utf-16-le"), "1: this line holds a NUL"),
+        ("a.csv", "id,opened,closed\n1,2024-03-01 10:00,2024-03-02 11:00\n", "2: the columns opened and"),
+        ("a.csv", "Seen,x\n2024-03-01,1\n2024-03-02,1\nsoon,2\n", '4: cannot read "soon" as a time'),
+        ("a.csv", "time,x\n900000000000,1\n", "2: the time 9e+11 is out of range"),
+        ("a.csv", '"a","b"\n"Fiat",1,5\n', "2: this row has 3 cells, but the header has 2"),
         ("a.oat", "(:a)\n\0", "2: this line holds a NUL"),
         ("a.jsonl", '[]\n\n[{"x": 1}]\n', '3: a proposition needs an "@type"'),
         ("a.jsonl", "[\n]\n", "1: this JSON is spread over several lines"),

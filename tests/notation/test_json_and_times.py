@@ -118,7 +118,7 @@ def test_times(written, seconds, stamp):
         ("2024-03-14 10:00 +99:00", "cannot read"),
         ("", "cannot read"),
         ("2024-03-14 10:00 CST", "time zone CST is ambiguous"),
-        (MARCH_14 * 1000, "not milliseconds"),
+        (MARCH_14 * 200, "out of range"),
         (float("nan"), "out of range"),
     ],
 )
