@@ -18,7 +18,8 @@ import click
 
 from oat_asp import Agent
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain import why, why_not
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import why
 
 SMALL = 1000
 EARLY = 700

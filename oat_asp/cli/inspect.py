@@ -13,9 +13,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.words import counted
-from oat_asp.tools.inspector import Inspector, page
-from oat_asp.tools.inspector.gathering import SECONDS
+from oat_asp.tools.explain.formatting import counted
+from oat_asp.tools.inspector.collector import SECONDS, Inspector
+from oat_asp.tools.inspector.html import page
 
 _MARK = b'<meta name="generator" content="oat inspect">'
 

@@ -17,8 +17,8 @@ from oat_asp.notation.safe import printable
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import counted
 from oat_asp.tools.explain.replay import Replay
-from oat_asp.tools.explain.words import counted
 
 
 @click.command("replay")

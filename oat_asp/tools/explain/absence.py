@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from difflib import get_close_matches
 from typing import Any
 
 from attrs import define, field, frozen
@@ -14,16 +13,13 @@ from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import Contest, KnownNames
+from oat_asp.spelling import suggestion
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.account import tie_break
-from oat_asp.tools.explain.failures import Miss, miss
+from oat_asp.tools.explain.failed_rules import FailedRule, failed_rule
 from oat_asp.tools.explain.finding import find_cycle
-from oat_asp.tools.explain.patterns import Reader
-from oat_asp.tools.explain.rerun import Rerun, Reruns
-from oat_asp.tools.explain.scores import ScoredBundle, imagined, recorded, table
-from oat_asp.tools.explain.vetoes import Rejection, rejection, veto_lines
-from oat_asp.tools.explain.words import (
+from oat_asp.tools.explain.formatting import (
     action_text,
     bundle_text,
     clipped,
@@ -33,6 +29,11 @@ from oat_asp.tools.explain.words import (
     score_text,
     term_text,
 )
+from oat_asp.tools.explain.pattern_terms import PatternTerms
+from oat_asp.tools.explain.rerun import Rerun, Reruns
+from oat_asp.tools.explain.scores import ScoredBundle, recorded_bundle, rival_bundle, table
+from oat_asp.tools.explain.vetoes import TracedVeto, traced_veto, veto_lines
+from oat_asp.tools.patterns import parse_pattern
 
 # How long the search for the smallest change of weight, or the smallest set of critics, may go on.
 SEARCH_SECONDS = 10.0
@@ -41,7 +42,7 @@ _NEAREST = 3
 
 
 @frozen
-class Change:
+class WeightChange:
     """One attachment weight, and what the cycle chose when it was solved again with that weight changed."""
 
     entity: str
@@ -65,10 +66,10 @@ class WhyNot:
     chosen: ScoredBundle
     matches: list[Proposition] = field(factory=list)
     best: ScoredBundle | None = None
-    change: Change | None = None
-    critics: list[Rejection] = field(factory=list)
-    vetoes: list[Rejection] = field(factory=list)
-    nearest: list[Miss] = field(factory=list)
+    change: WeightChange | None = None
+    critics: list[TracedVeto] = field(factory=list)
+    vetoes: list[TracedVeto] = field(factory=list)
+    nearest: list[FailedRule] = field(factory=list)
     exhaustive: bool = True
     notes: list[str] = field(factory=list)
 
@@ -177,20 +178,19 @@ def why_not(
     where: Callable[[Proposition], bool] | None = None,
     seconds: float = SEARCH_SECONDS,
 ) -> WhyNot:
-    """`action` is a pattern, and `where` narrows the options that match it."""
+    """Explains why no action like the pattern `action` was done. `where` narrows the options that match."""
     record = find_cycle(stream, cycle)
     rerun = Reruns(stream)[record]
-    lexicon = rerun.rules.solver.call(calls.known_names)
-    seen = [*rerun.options, *(part for atom in rerun.problem.atoms for part in atom[1:])]
-    patterns = Reader(lexicon, rerun.rules.from_terms, rerun.spellings(), seen).read(action)
+    terms = PatternTerms(rerun)
+    patterns = terms.readings(parse_pattern(action.strip().removesuffix(".")))
     fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]
     done = dict(zip(rerun.chosen, record.actions, strict=True))
     matches = {term: done.get(term) or rerun.action(term) for term in fitting}
     matches = {term: each for term, each in matches.items() if where is None or where(each)}
     asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 and "(" in action else action.strip()
-    answer = WhyNot(record, asked, "never_candidate", recorded(record, rerun), list(matches.values()))
+    answer = WhyNot(record, asked, "never_candidate", recorded_bundle(record, rerun), list(matches.values()))
     if not matches:
-        _explain_absence(answer, rerun, patterns, fitting, lexicon)
+        _explain_absence(answer, rerun, patterns, fitting, terms.names)
         return answer
     contest = rerun.ask(calls.contest, rerun.chosen, list(matches), seconds, seconds=seconds)
     if contest.done:
@@ -207,12 +207,14 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
         return
     vetoes = [each for each in rerun.survey.vetoes if each.action in matches]
     answer.verdict = "vetoed" if contest.barrier else "outscored"
-    answer.best, answer.exhaustive = imagined(contest.sheet, rerun), contest.exhaustive
-    answer.critics = [rejection(each, rerun) for each in contest.barrier]
-    answer.vetoes = [rejection(each, rerun) for each in vetoes]
+    answer.best, answer.exhaustive = rival_bundle(contest.sheet, rerun), contest.exhaustive
+    answer.critics = [traced_veto(each, rerun) for each in contest.barrier]
+    answer.vetoes = [traced_veto(each, rerun) for each in vetoes]
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
         entity, horizon = (name_text(rerun.open(part)) for part in (flip.entity, flip.horizon))
-        answer.change = Change(entity, horizon, flip.weight, flip.changed, imagined(flip.sheet, rerun))
+        answer.change = WeightChange(
+            entity, horizon, flip.weight, flip.changed, rival_bundle(flip.sheet, rerun)
+        )
     if contest.barrier and (ungrounded := [each.action for each in vetoes if each.critic == ("ungrounded",)]):
         answer.nearest = _nearest(rerun, [("about", ungrounded[0], ANY)])[:1]
 
@@ -232,10 +234,8 @@ def _explain_absence(
                 )
     for part in subterms(patterns[0]):
         if (name := part[0] if type(part) is tuple else None) and name not in lexicon.arities:
-            close = get_close_matches(name, [each for each in lexicon.arities if each[:1] != "_"], 1)
-            answer.notes.append(
-                f"No rule mentions {name}" + (f"; did you mean {close[0]}?" if close else ".")
-            )
+            advice = suggestion(name, [each for each in lexicon.arities if each[:1] != "_"])
+            answer.notes.append(f"No rule mentions {name}{advice or '.'}")
     options = [each for each in rerun.options if each == SILENCE or not _is_not_acting(each)]
     options.sort(key=lambda each: (each not in fitting, not unify(_bare(patterns[0]), each)))
     answer.notes += [
@@ -248,8 +248,10 @@ def _explain_absence(
 _OFFERS = (("candidate",), ("subordinate",), ("subordinate", ANY))
 
 
-def _nearest(rerun: Rerun, wanted: list[Term]) -> list[Miss]:
-    return list(filter(None, (miss(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted))))
+def _nearest(rerun: Rerun, wanted: list[Term]) -> list[FailedRule]:
+    return list(
+        filter(None, (failed_rule(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted)))
+    )
 
 
 def _is_not_acting(term: Term) -> bool:

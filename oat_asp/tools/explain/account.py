@@ -13,10 +13,10 @@ from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
 from oat_asp.tools.explain.finding import find_proposition
+from oat_asp.tools.explain.formatting import bundle_text, clipped, safe, score_text
 from oat_asp.tools.explain.rerun import Rerun, Reruns
-from oat_asp.tools.explain.scores import ScoredBundle, imagined, recorded, table
-from oat_asp.tools.explain.vetoes import Rejection, recorded_vetoes, veto_lines
-from oat_asp.tools.explain.words import bundle_text, clipped, safe, score_text
+from oat_asp.tools.explain.scores import ScoredBundle, recorded_bundle, rival_bundle, table
+from oat_asp.tools.explain.vetoes import TracedVeto, recorded_vetoes, veto_lines
 
 DEPTH = 15
 LIMIT = 60
@@ -24,11 +24,11 @@ _FURTHER = 3
 
 
 @define
-class Choice:
+class Comparison:
     """`runner_up` is the best bundle without the action in question; `others` have other primaries."""
 
     chosen: ScoredBundle
-    vetoes: list[Rejection]
+    vetoes: list[TracedVeto]
     runner_up: ScoredBundle | None = None
     silence: ScoredBundle | None = None
     silence_allowed: bool = True
@@ -41,15 +41,17 @@ class Choice:
         return {name: bundle for name, bundle in found.items() if bundle}
 
 
-def weigh_choice(cycle: Cycle, rerun: Rerun | None, place: int | None = None, further: int = 0) -> Choice:
+def compare_bundles(
+    cycle: Cycle, rerun: Rerun | None, place: int | None = None, further: int = 0
+) -> Comparison:
     """The cycle's choice against its rivals. If `place` is an action's, they are rivals of that action."""
-    choice = Choice(recorded(cycle, rerun), recorded_vetoes(cycle, rerun))
+    choice = Comparison(recorded_bundle(cycle, rerun), recorded_vetoes(cycle, rerun))
     if rerun:
         places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
         rivals = rerun.ask(calls.rivals, rerun.chosen, places.index(place) if place in places else 0, further)
-        choice.runner_up = imagined(rivals.runner_up, rerun) if rivals.runner_up else None
-        choice.silence, choice.silence_allowed = imagined(rivals.silence, rerun), rivals.silence_allowed
-        choice.others = [imagined(sheet, rerun) for sheet in rivals.others]
+        choice.runner_up = rival_bundle(rivals.runner_up, rerun) if rivals.runner_up else None
+        choice.silence, choice.silence_allowed = rival_bundle(rivals.silence, rerun), rivals.silence_allowed
+        choice.others = [rival_bundle(sheet, rerun) for sheet in rivals.others]
     return choice
 
 
@@ -57,7 +59,7 @@ def weigh_choice(cycle: Cycle, rerun: Rerun | None, place: int | None = None, fu
 class Why:
     cycle: Cycle
     chain: Chain
-    choice: Choice
+    choice: Comparison
     notes: list[str]
 
     def lines(self) -> list[str]:
@@ -131,9 +133,9 @@ def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT) -
     reruns = Reruns(stream)
     notes = []
     try:
-        choice = weigh_choice(cycle, reruns[cycle], place, _FURTHER)
+        choice = compare_bundles(cycle, reruns[cycle], place, _FURTHER)
     except Fault as fault:
-        choice = weigh_choice(cycle, None)
+        choice = compare_bundles(cycle, None)
         notes.append(f"The rules of cycle {cycle.number} could not be run again: {fault}")
     chain = Chain(reruns, cycle, place, depth, limit)
     return Why(cycle, chain, choice, list(dict.fromkeys([*notes, *chain.notes])))

@@ -13,10 +13,10 @@ from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import references
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import clipped, counted, proposition_text
 from oat_asp.tools.explain.links import Link, stated_links, step
 from oat_asp.tools.explain.rerun import Rerun, Reruns
-from oat_asp.tools.explain.rulebook import Site, site_json
-from oat_asp.tools.explain.words import clipped, counted, proposition_text
+from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 # Past the tree's limits, the chain is followed this far to name the percepts at its end.
 _REACH = 500
@@ -26,17 +26,17 @@ _KINDS = {"percept": "perceived", "inner": "sensed", "option": "an option"}
 
 
 @define(eq=False)
-class Node:
-    """`again` marks a proposition that is opened elsewhere, and `folded` counts links that are not shown."""
+class ChainNode:
+    """One proposition of the tree. It is `again` if expanded elsewhere; `folded` counts its omitted links."""
 
     via: str
     cycle: Cycle
     place: int
     depth: int = 0
-    parent: Node | None = None
+    parent: ChainNode | None = None
     again: bool = False
-    site: Site | None = None
-    children: list[Node] = field(factory=list)
+    site: RuleText | None = None
+    children: list[ChainNode] = field(factory=list)
     folded: int = 0
 
     @property
@@ -49,11 +49,11 @@ class Node:
 
 
 class Chain:
-    """`beyond` counts what lies past the limits, up to a point, and `ends` are its farthest percepts."""
+    """The tree below one entry. `beyond` counts what was cut off, and `ends` are the last percepts."""
 
     def __init__(self, reruns: Reruns, cycle: Cycle, place: int, depth: int, limit: int) -> None:
         self._reruns, self._stream = reruns, reruns.stream
-        self.root = Node("", cycle, place)
+        self.root = ChainNode("", cycle, place)
         self.notes: list[str] = []
         self._opened = {self.root.id}
         cut = self._grow(depth, limit)
@@ -61,10 +61,10 @@ class Chain:
 
     def _grow(self, depth: int, limit: int) -> list[str]:
         """Breadth first, and stated grounds before what rules merely read. Returns the ids left out."""
-        stated: deque[tuple[Node, Link]] = deque()
-        implied: deque[tuple[Node, Link]] = deque()
+        stated: deque[tuple[ChainNode, Link]] = deque()
+        implied: deque[tuple[ChainNode, Link]] = deque()
 
-        def open_node(node: Node) -> None:
+        def open_node(node: ChainNode) -> None:
             node.site, links = step(node.cycle, node.place, self._rerun(node))
             for link in links:
                 (stated if link.stated else implied).append((node, link))
@@ -80,14 +80,14 @@ class Chain:
                 parent.folded += 1
                 cut.append(link.id)
             elif found := self._stream.locate(link.id):
-                parent.children.append(node := Node(link.via, *found, parent.depth + 1, parent, again))
+                parent.children.append(node := ChainNode(link.via, *found, parent.depth + 1, parent, again))
                 size += 1
                 self._opened.add(link.id)
                 if not again:
                     open_node(node)
         return cut
 
-    def _rerun(self, node: Node) -> Rerun | None:
+    def _rerun(self, node: ChainNode) -> Rerun | None:
         if node.entry.kind not in ("derived", "action", "option"):
             return None
         try:
@@ -97,7 +97,7 @@ class Chain:
             self.notes += [note] * (note not in self.notes)
             return None
 
-    def nodes(self) -> Iterator[Node]:
+    def nodes(self) -> Iterator[ChainNode]:
         """Depth first."""
         waiting = [self.root]
         while waiting:
@@ -128,7 +128,7 @@ class Chain:
         for end in self.ends:
             yield f"  it reaches {end.id}  {proposition_text(end.entry.proposition)}  [{_when(end)}]"
 
-    def _heading(self, node: Node) -> str:
+    def _heading(self, node: ChainNode) -> str:
         if node.again:
             ancestor = node.parent
             while ancestor and ancestor.id != node.id:
@@ -163,14 +163,14 @@ class Chain:
         return {"chain": nodes, "beyond": beyond if self.beyond else None}
 
 
-def _is_primary(node: Node, link: Link) -> bool:
-    """A primary's reason is worth its line even where a subordinate is about the same thing."""
+def _is_primary(node: ChainNode, link: Link) -> bool:
+    """Whether the link is a primary action's reason, which is shown even if it repeats."""
     return link.via == "because" and node.via == "primary"
 
 
-def _folds(node: Node, stems: dict[Node, str]) -> Iterator[str]:
+def _folds(node: ChainNode, stems: dict[ChainNode, str]) -> Iterator[str]:
     """After a leaf, the folded links of each node that ends with it."""
-    current: Node | None = None if node.children else node
+    current: ChainNode | None = None if node.children else node
     while current:
         if current.folded:
             yield f"{stems[current]}└─ … {counted(current.folded, 'more link')} from {current.id}"
@@ -178,12 +178,12 @@ def _folds(node: Node, stems: dict[Node, str]) -> Iterator[str]:
         current = parent if parent and parent.children[-1] is current else None
 
 
-def _when(node: Node) -> str:
+def _when(node: ChainNode) -> str:
     when = f"cycle {node.cycle.number}" + (f" at {node.cycle.raw.stamp}" if node.cycle.raw.stamp else "")
     return f"{_KINDS[node.entry.kind]} in {when}" if node.entry.kind in _KINDS else when
 
 
-def _beyond(stream: Stream, cut: list[str], shown: set[str]) -> tuple[int, list[Node], bool]:
+def _beyond(stream: Stream, cut: list[str], shown: set[str]) -> tuple[int, list[ChainNode], bool]:
     waiting = [id for id in dict.fromkeys(cut) if id not in shown]
     seen, percepts, count = {*shown, *waiting}, [], 0
     for id in waiting:
@@ -191,7 +191,7 @@ def _beyond(stream: Stream, cut: list[str], shown: set[str]) -> tuple[int, list[
             return count, [], True
         if found := stream.locate(id):
             count += 1
-            percepts += [Node("", *found)] * (found[0].entries[found[1]].kind == "percept")
+            percepts += [ChainNode("", *found)] * (found[0].entries[found[1]].kind == "percept")
             onward = [link.id for link in stated_links(*found) if link.id not in seen]
             seen.update(onward)
             waiting += dict.fromkeys(onward)

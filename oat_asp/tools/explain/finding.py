@@ -1,4 +1,4 @@
-"""The cycle or the proposition that a user means."""
+"""Looks up a cycle or a proposition by the name that a user typed."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.rulebook import store_name
+from oat_asp.tools.explain.stored_rules import store_name
 
 _LISTED = 12
 
 
 def find_cycle(stream: Stream, name: int | str) -> Cycle:
-    """By its number, by the name of its situation, or as `last`."""
+    """The cycle with this number or situation name, or the `last`. Raises Fault if there is none."""
     if cycle := _cycle(stream, _cleaned(str(name))):
         return cycle
     raise Fault(f"there is no cycle {excerpt(str(name))}; {_extent(stream)}", store_name(stream))
 
 
 def find_proposition(stream: Stream, name: int | str) -> tuple[Cycle, int]:
-    """By its id, or as the latest of that name. A cycle stands for its decision."""
+    """The cycle and entry index of a proposition, or of a named cycle's decision. Raises Fault if unknown."""
     text = _cleaned(str(name))
     if (id := stream.meant(text)) and (found := stream.locate(id)):
         return found

@@ -10,7 +10,7 @@ from oat_asp.notation.values import references
 from oat_asp.stream.chains import NOT_GROUNDS
 from oat_asp.stream.record import Cycle, Effect, OpenTerm
 from oat_asp.tools.explain.rerun import Reason, Rerun
-from oat_asp.tools.explain.rulebook import Site
+from oat_asp.tools.explain.stored_rules import RuleText
 
 _NOT_ACTING = ("silence", "idle")
 
@@ -34,7 +34,7 @@ def stated_links(cycle: Cycle, place: int) -> list[Link]:
     return sorted(links, key=lambda link: link.via != "about")
 
 
-def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[Site | None, list[Link]]:
+def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None, list[Link]]:
     """The rule, and each link once. Without a rerun, only what the record itself says."""
     entry = cycle.entries[place]
     links = stated_links(cycle, place)

@@ -17,9 +17,9 @@ from oat_asp.solver.client import Solver
 from oat_asp.solver.source import read_sources
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.rulebook import Rulebook
-from oat_asp.tools.explain.translation import Translation
-from oat_asp.tools.explain.words import action_text, safe, score_text, spoken
+from oat_asp.tools.explain.formatting import action_text, safe, score_text, spoken
+from oat_asp.tools.explain.id_mapping import IdMapping
+from oat_asp.tools.explain.stored_rules import StoredRules
 
 Facts = Callable[[str], str]
 
@@ -41,10 +41,10 @@ class Replayed:
         scores = [score_text(cycle.hundredths) for cycle in (self.before, self.after)]
         lines = [f"cycle {self.before.number}{when}"]
         for name, cycle, score in zip(("was", "now"), (self.before, self.after), scores, strict=True):
-            deeds = [_deed(action) for action in cycle.actions] or ["blocked: nothing is done"]
-            deeds += [] if cycle.optimal else ["(the search ran out of time)"]
+            actions = [_action_line(action) for action in cycle.actions] or ["blocked: nothing is done"]
+            actions += [] if cycle.optimal else ["(the search ran out of time)"]
             lead = f"  {name}  {score:>{max(map(len, scores))}}  "
-            lines += [(" " * len(lead) if n else lead) + deed for n, deed in enumerate(deeds)]
+            lines += [(" " * len(lead) if n else lead) + text for n, text in enumerate(actions)]
         return safe(lines)
 
     def to_json(self) -> dict[str, Any]:
@@ -52,50 +52,50 @@ class Replayed:
         return {"cycle": self.before.number, "changed": self.changed, "was": was, "now": now}
 
 
-def _deed(action: Proposition) -> str:
+def _action_line(action: Proposition) -> str:
     return action_text(action) + (f"  {spoken(action, quoted=True)}" if action.type == "speak" else "")
 
 
 class Replay:
     """With no `agent`, each cycle runs under the rules that it was recorded with.
 
-    An agent is given the further facts of the recorded one, after `facts` has had its say on them.
+    `agent` is given the extra facts of the recorded agent, passed through the function `facts`.
     """
 
     def __init__(self, stream: Stream, agent: Path | None = None, facts: Facts = str) -> None:
         self.stream, self.agent, self.facts = stream, agent, facts
-        self.book = Rulebook(stream)
+        self.stored_rules = StoredRules(stream)
         self.settings = read_settings(agent, {}) if agent else Settings()
         self._edited: dict[str, Solver] = {}
 
     def run(self, first: int = 1, last: int | None = None, apart: bool = False) -> Iterator[Replayed]:
-        """From `first` on, a replay lives its own history. If `apart`, each cycle has the recorded past."""
+        """Replays a range. Later cycles see the replayed history, or if `apart` the recorded one."""
         with Stream() as own:
             history = self.stream if apart else own
             for cycle in () if apart else self.stream.cycles(1, first - 1):
                 own.append(cycle)
-            reasoner, translation = None, Translation()
+            reasoner, ids = None, IdMapping()
             for recorded in self.stream.cycles(first, last):
                 solver = self._solver(recorded.revision)
                 if reasoner is None or reasoner.solver is not solver:
                     reasoner = Reasoner(solver, history, self.settings, after=recorded.number - 1)
                 try:
-                    cycle = translation.input_of(recorded, reasoner.memory)
+                    cycle = ids.input_of(recorded, reasoner.memory)
                     reasoner.solve(cycle)
                 except Fault as fault:
                     cause = f"{fault.cause} (in the replay of cycle {recorded.number})"
                     raise Fault(cause, fault.file, fault.line) from None
-                translation.pair(recorded, cycle)
-                expected = [_outward(translation.proposition(action)) for action in recorded.actions]
-                yield Replayed(recorded, cycle, expected != list(map(_outward, cycle.actions)))
+                ids.pair(recorded, cycle)
+                expected = [_comparable(ids.proposition(action)) for action in recorded.actions]
+                yield Replayed(recorded, cycle, expected != list(map(_comparable, cycle.actions)))
                 if apart:
-                    translation = Translation()
+                    ids = IdMapping()
                 else:
                     own.append(cycle)
                 reasoner.memory.remember(recorded if apart else cycle)
 
     def _solver(self, revision: str) -> Solver:
-        rules = self.book[revision]
+        rules = self.stored_rules[revision]
         if self.agent is None:
             return rules.solver
         facts = self.facts(next((source.text for source in rules.sources if source.path == "facts"), ""))
@@ -105,5 +105,5 @@ class Replay:
         return self._edited[facts]
 
 
-def _outward(action: Proposition) -> object:
+def _comparable(action: Proposition) -> object:
     return action.type, [role for role in action.roles if role[0] != "about"]

@@ -19,7 +19,7 @@ from oat_asp.solver.whynot.calls import survey
 from oat_asp.solver.whynot.findings import Actions, Origin
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.rulebook import Rulebook, Rules, Site, store_name
+from oat_asp.tools.explain.stored_rules import RuleRevision, RuleText, StoredRules, store_name
 
 _KEPT = 64
 
@@ -27,20 +27,20 @@ _KEPT = 64
 class Reason(NamedTuple):
     """The rule behind an atom, and the ids of the propositions that it read."""
 
-    site: Site | None = None
+    site: RuleText | None = None
     reads: tuple[str, ...] = ()
 
 
 def rewound(cycle: Cycle) -> Cycle:
-    """A copy of a cycle as it was before its rules ran, when nothing had been kept out of the stream."""
+    """A copy of the cycle with only its input, as it was before its rules ran."""
     unlifted = {entry.proposition.id for entry in cycle.entries if not entry.lifted}
 
-    def mended(value: Value) -> Value:
+    def resolved(value: Value) -> Value:
         return Ref(value.id) if isinstance(value, Ref) and value.id in unlifted else value
 
     entries = [
         Entry(
-            map_roles(entry.proposition, mended) if unlifted else entry.proposition, entry.kind, entry.phase
+            map_roles(entry.proposition, resolved) if unlifted else entry.proposition, entry.kind, entry.phase
         )
         for entry in cycle.entries
         if entry.kind in ("percept", "inner")
@@ -55,14 +55,14 @@ class Rerun:
     If `lean`, history that no rule can match and rules that cannot fire are left out, which is quicker.
     """
 
-    def __init__(self, stream: Stream, cycle: Cycle, rules: Rules, lean: bool = False) -> None:
+    def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision, lean: bool = False) -> None:
         self.cycle, self.rules = cycle, rules
         self._reasoner = Reasoner(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
         self.problem, self._consult, self._sensing = self._reasoner.build_problem(rewound(cycle))
         self._run(None)
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
         if list(map(self.open, self.chosen)) != recorded:
-            self._run(self._closed(recorded, stream))
+            self._run(self._as_options(recorded, stream))
         self._origins = {self.open(atom): origin for atom, origin in self.survey.origins.items()}
         self._derivations = {self.open(atom[1]): self.open(atom) for _, atom in self.survey.answer.derived}
 
@@ -74,8 +74,8 @@ class Rerun:
         self._derived = Derived(rewound(self.cycle), answer, self._sensing, self._reasoner.memory, outline)
         self._derived.lift()
 
-    def _closed(self, recorded: list[OpenTerm], stream: Stream) -> Actions:
-        """The recorded actions among the options. Ids may have shifted with the choice, so names decide."""
+    def _as_options(self, recorded: list[OpenTerm], stream: Stream) -> Actions:
+        """Finds the recorded actions among the options, by name since ids depend on the choice."""
         names = {self.cycle.handle(n): entry.term for n, entry in enumerate(self.cycle.entries) if entry.term}
         again = self._derived.cycle
         names_again = {again.handle(n): entry.term for n, entry in enumerate(again.entries) if entry.term}
@@ -109,7 +109,7 @@ class Rerun:
     def action(self, term: Term) -> Proposition:
         return self._derived.from_terms.proposition(self.open(term))
 
-    def site(self, origin: Origin | None) -> Site | None:
+    def site(self, origin: Origin | None) -> RuleText | None:
         return self.rules.site(origin.file, origin.line) if origin else None
 
     def read(self, origin: Origin | None) -> tuple[str, ...]:
@@ -139,11 +139,11 @@ def _by_name(term: OpenTerm, names: dict[Handle, OpenTerm]) -> OpenTerm:
 
 
 class Reruns:
-    """The cycles of a stream, each run again at most once while it is in use."""
+    """A cache of the latest reruns of a stream's cycles. Indexing raises Fault if the rerun failed."""
 
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        self.book = Rulebook(stream)
+        self.stored_rules = StoredRules(stream)
         self._done: dict[int, Rerun | Fault] = {}
 
     def __getitem__(self, cycle: Cycle) -> Rerun:
@@ -151,7 +151,7 @@ class Reruns:
             if len(self._done) >= _KEPT:
                 del self._done[next(iter(self._done))]
             try:
-                self._done[cycle.number] = Rerun(self.stream, cycle, self.book[cycle.revision])
+                self._done[cycle.number] = Rerun(self.stream, cycle, self.stored_rules[cycle.revision])
             except Fault as fault:
                 self._done[cycle.number] = fault
         if isinstance(found := self._done[cycle.number], Fault):

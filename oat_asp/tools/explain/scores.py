@@ -13,16 +13,23 @@ from oat_asp.notation.values import Proposition
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.findings import Sheet
 from oat_asp.stream.record import Breach, Cycle, Effect, OpenTerm
+from oat_asp.tools.explain.formatting import (
+    action_text,
+    clipped,
+    name_text,
+    score_json,
+    score_text,
+    term_text,
+)
 from oat_asp.tools.explain.links import effect_atom
 from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.rulebook import Site, site_json
-from oat_asp.tools.explain.words import action_text, clipped, name_text, score_json, score_text, term_text
+from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 _MOST_PARTS = 8
 _MOST_CELLS = 40
 
 
-class Cell(NamedTuple):
+class ScoreCell(NamedTuple):
     """`future` is None for every future, and `weight` is None for the guardrails of the cell."""
 
     entity: str
@@ -37,12 +44,12 @@ class Cell(NamedTuple):
         return f"{self.entity}, {self.horizon}{future}, {weight}"
 
 
-class Part(NamedTuple):
+class ScorePart(NamedTuple):
     """One effect or one breach of a guardrail. `key` tells it from any other."""
 
-    cell: Cell
+    cell: ScoreCell
     text: str
-    site: Site | None
+    site: RuleText | None
     hundredths: int
     key: OpenTerm
 
@@ -50,7 +57,7 @@ class Part(NamedTuple):
 @frozen
 class ScoredBundle:
     actions: list[Proposition]
-    parts: list[Part]
+    parts: list[ScorePart]
     optimal: bool = True
 
     @property
@@ -72,11 +79,11 @@ class ScoredBundle:
         }
 
 
-def recorded(cycle: Cycle, rerun: Rerun | None) -> ScoredBundle:
+def recorded_bundle(cycle: Cycle, rerun: Rerun | None) -> ScoredBundle:
     return ScoredBundle(cycle.actions, _parts(cycle.effects, cycle.breaches, rerun), cycle.optimal)
 
 
-def imagined(sheet: Sheet, rerun: Rerun) -> ScoredBundle:
+def rival_bundle(sheet: Sheet, rerun: Rerun) -> ScoredBundle:
     effects = [Effect(*map(rerun.open, effect)) for effect in sheet.effects]
     breaches = [Breach(*map(rerun.open, breach)) for breach in sheet.breaches]
     return ScoredBundle(
@@ -84,50 +91,50 @@ def imagined(sheet: Sheet, rerun: Rerun) -> ScoredBundle:
     )
 
 
-def _parts(effects: Sequence[Effect], breaches: Sequence[Breach], rerun: Rerun | None) -> list[Part]:
+def _parts(effects: Sequence[Effect], breaches: Sequence[Breach], rerun: Rerun | None) -> list[ScorePart]:
     from_terms = rerun.rules.from_terms if rerun else FromTerms(Schema({}))
     parts = []
     for effect in effects:
         future = None if effect.future is None else name_text(effect.future)
-        cell = Cell(
+        cell = ScoreCell(
             name_text(effect.entity), name_text(effect.horizon), future, effect.percent, effect.weight
         )
         action = action_text(from_terms.proposition(effect.action), content=False)
         text = f"{clipped(action, 60)} {effect.delta:+}: {name_text(effect.because)}"
         site = rerun.reason(effect_atom(effect)).site if rerun else None
-        parts.append(Part(cell, text, site, effect.weight * effect.delta * effect.percent, effect))
+        parts.append(ScorePart(cell, text, site, effect.weight * effect.delta * effect.percent, effect))
     for breach in breaches:
         future = None if breach.future == ("certain",) and breach.percent == 100 else term_text(breach.future)
-        cell = Cell(name_text(breach.entity), name_text(breach.horizon), future, breach.percent, None)
+        cell = ScoreCell(name_text(breach.entity), name_text(breach.horizon), future, breach.percent, None)
         site = rerun.reason(("guardrail", *breach[:4])).site if rerun else None
         text = f"falls below {breach.floor}, at a cost of {breach.penalty}"
-        parts.append(Part(cell, text, site, -breach.penalty * breach.percent, breach))
+        parts.append(ScorePart(cell, text, site, -breach.penalty * breach.percent, breach))
     return parts
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     """A cell, or a part of the cell above it. `hundredths` has a value for each bundle that it counts in."""
 
     text: str
     hundredths: list[int | None]
-    site: Site | None = None
+    site: RuleText | None = None
     is_part: bool = False
 
 
-def rows(bundles: Sequence[ScoredBundle]) -> Iterator[Row]:
-    """Where a list is too long, what tells the bundles apart is kept, and the rest is summed."""
-    cells: dict[Cell, dict[OpenTerm, Row]] = {}
+def rows(bundles: Sequence[ScoredBundle]) -> Iterator[ScoreRow]:
+    """The rows of the score table. Past a limit, those that differ least between bundles are summed."""
+    cells: dict[ScoreCell, dict[OpenTerm, ScoreRow]] = {}
     for n, bundle in enumerate(bundles):
         for part in bundle.parts:
-            blank = Row(part.text, [None] * len(bundles), part.site, True)
+            blank = ScoreRow(part.text, [None] * len(bundles), part.site, True)
             cells.setdefault(part.cell, {}).setdefault(part.key, blank).hundredths[n] = part.hundredths
     ordered = sorted(cells, key=lambda c: (c.entity, c.horizon, c.weight is None, c.future or ""))
     totals = [_summed(str(cell), list(cells[cell].values())) for cell in ordered]
-    kept, rest = _telling(totals, _MOST_CELLS)
+    kept, rest = _most_distinctive(totals, _MOST_CELLS)
     for cell, total in zip(ordered, totals, strict=True):
         if any(total is row for row in kept):
             yield total
-            shown, others = _telling(list(cells[cell].values()), _MOST_PARTS)
+            shown, others = _most_distinctive(list(cells[cell].values()), _MOST_PARTS)
             yield from shown
             if others:
                 yield _summed(f"{len(others):,} more effects", others)._replace(is_part=True)
@@ -135,13 +142,13 @@ def rows(bundles: Sequence[ScoredBundle]) -> Iterator[Row]:
         yield _summed(f"{len(rest):,} more cells", rest)
 
 
-def _summed(text: str, some: list[Row]) -> Row:
-    return Row(
+def _summed(text: str, some: list[ScoreRow]) -> ScoreRow:
+    return ScoreRow(
         text, [sum(filter(None, column)) for column in zip(*(r.hundredths for r in some), strict=True)]
     )
 
 
-def _telling(some: list[Row], most: int) -> tuple[list[Row], list[Row]]:
+def _most_distinctive(some: list[ScoreRow], most: int) -> tuple[list[ScoreRow], list[ScoreRow]]:
     def spread(n: int) -> tuple[int, int]:
         values = [value or 0 for value in some[n].hundredths]
         return max(values) - min(values), max(map(abs, values))
@@ -154,7 +161,7 @@ def _telling(some: list[Row], most: int) -> tuple[list[Row], list[Row]]:
 
 def table(columns: dict[str, ScoredBundle]) -> Iterator[str]:
     """Numbers come first, so that no user's text can push them out of line."""
-    total = Row("total", [bundle.hundredths for bundle in columns.values()])
+    total = ScoreRow("total", [bundle.hundredths for bundle in columns.values()])
     body = [*rows(list(columns.values())), total]
     texts = [["" if value is None else score_text(value) for value in row.hundredths] for row in body]
     widths = [max(map(len, column)) + 2 for column in zip(columns, *texts, strict=True)]

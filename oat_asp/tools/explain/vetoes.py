@@ -12,9 +12,9 @@ from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.whynot.findings import Objection
 from oat_asp.stream.record import Cycle
+from oat_asp.tools.explain.formatting import action_text, clipped, name_text
 from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.rulebook import Site, site_json
-from oat_asp.tools.explain.words import action_text, clipped, name_text
+from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 _MOST_SHOWN = 10
 _BUILT_IN = {
@@ -24,12 +24,12 @@ _BUILT_IN = {
 
 
 @frozen
-class Rejection:
+class TracedVeto:
     """`reads` are the ids of the propositions that the critic's rule read."""
 
     critic: str
     action: Proposition | None
-    site: Site | None
+    site: RuleText | None
     reads: tuple[str, ...] = ()
 
     @property
@@ -48,23 +48,23 @@ class Rejection:
         }
 
 
-def rejection(objection: Objection, rerun: Rerun) -> Rejection:
+def traced_veto(objection: Objection, rerun: Rerun) -> TracedVeto:
     action = None if objection.action is None else rerun.action(objection.action)
     critic = name_text(rerun.open(objection.critic))
-    return Rejection(critic, action, rerun.site(objection.origin), rerun.read(objection.origin))
+    return TracedVeto(critic, action, rerun.site(objection.origin), rerun.read(objection.origin))
 
 
-def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[Rejection]:
-    """The record says which there were, and the rerun says where they came from."""
+def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:
+    """The cycle's recorded vetoes, each with its rule if there is a rerun."""
     traced = {}
     if rerun:
         for each in rerun.survey.vetoes:
             critic = each.critic if type(each.critic) is str else show(each.critic)
-            traced[critic, rerun.open(each.action)] = rejection(each, rerun)
-    return [traced.get((v.critic, v.term)) or Rejection(v.critic, v.action, None) for v in cycle.vetoes]
+            traced[critic, rerun.open(each.action)] = traced_veto(each, rerun)
+    return [traced.get((v.critic, v.term)) or TracedVeto(v.critic, v.action, None) for v in cycle.vetoes]
 
 
-def veto_lines(vetoes: Sequence[Rejection]) -> Iterator[str]:
+def veto_lines(vetoes: Sequence[TracedVeto]) -> Iterator[str]:
     for veto in vetoes[:_MOST_SHOWN]:
         yield f"  {veto.critic}" + (
             f" rejects {clipped(action_text(veto.action), 200)}" if veto.action else ""

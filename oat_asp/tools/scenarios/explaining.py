@@ -11,7 +11,9 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.brief import brief
 from oat_asp.notation.values import Proposition, Symbol, Value
-from oat_asp.tools.explain import why, why_not
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import why
+from oat_asp.tools.explain.formatting import proposition_text
 from oat_asp.tools.scenarios.casts import Turn
 from oat_asp.tools.scenarios.judging import Witness, describes
 from oat_asp.tools.scenarios.statements import Expect
@@ -25,24 +27,28 @@ def when(name: str, decision: Decision) -> str:
 
 
 def unwanted(found: Sequence[Witness], loops: Mapping[str, Loop]) -> Iterator[str]:
-    """What happened and should not have, or not that often, and why the last of it did."""
+    """Lines that list what happened against the expectation, and explain the last occurrence."""
     for name, decision, proposition in found[-_SHOWN:]:
-        yield f"{when(name, decision)}: {_deed(proposition)}"
+        yield f"{when(name, decision)}: {proposition_text(proposition)}"
     name, _, last = found[-1]
     if last.id:
         yield from why(loops[name].stream, last.id, limit=12).lines()
 
 
 def missing(expect: Expect, turns: Sequence[Turn], loops: Mapping[str, Loop]) -> Iterator[str]:
-    """What happened in place of what was expected, and why."""
+    """Lines that list what happened instead, and explain why the expected thing did not."""
     own = [(name, decision) for name, decision in turns if name in loops]
     if expect.kind in ("noted", "standing"):
         yield from _nearest(expect, own, loops)
         return
     eventful = [turn for turn in own if turn[1].subordinates or turn[1].primary.type != "silence"]
     for name, decision in own[-1:] if expect.kind == "score" or not eventful else eventful[-_SHOWN:]:
-        deeds = "blocked" if decision.blocked else " and ".join(map(_deed, record_of(decision).actions))
-        yield f"{when(name, decision)}: {deeds}, for a score of {decision.score}"
+        done = (
+            "blocked"
+            if decision.blocked
+            else " and ".join(map(proposition_text, record_of(decision).actions))
+        )
+        yield f"{when(name, decision)}: {done}, for a score of {decision.score}"
     if not own:
         yield "it had no cycle in this step"
     elif expect.kind == "score":
@@ -84,7 +90,7 @@ def _why_not(expect: Expect, turns: Sequence[Turn], loops: Mapping[str, Loop]) -
 
 
 def _without_grounds(expect: Expect) -> Expect:
-    """An action that was not chosen has no words, and is about nothing."""
+    """The expectation without the words and references that only a chosen action has."""
     pattern = expect.pattern
     if isinstance(pattern, Proposition):
         dropped = ("about", "in_response_to", "utterance")
@@ -98,13 +104,6 @@ def _outline(pattern: Value) -> str:
         return brief(pattern)
     roles = [pair for pair in pattern.roles if pair[0] in ("to", "type") and isinstance(pair[1], Symbol)]
     return brief(Proposition(pattern.type, tuple(roles) if pattern.type == "speak" else ()))
-
-
-def _deed(action: Proposition) -> str:
-    if action.type != "speak" or "utterance" not in action:
-        return brief(action)
-    parts = [brief(action.get(role)) for role in ("to", "type", "content") if role in action]
-    return f'said to {" ".join(parts)} "{action["utterance"]}"'
 
 
 def _nearest(expect: Expect, turns: Sequence[Turn], loops: Mapping[str, Loop]) -> Iterator[str]:

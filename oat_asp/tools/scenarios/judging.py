@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import get_close_matches
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
@@ -12,6 +11,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Symbol, Value, members
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
+from oat_asp.spelling import suggestion
 from oat_asp.tools.scenarios.casts import Turn
 from oat_asp.tools.scenarios.patterns import matches, names_in, with_roles
 from oat_asp.tools.scenarios.statements import Expect
@@ -66,7 +66,7 @@ def _is_named(critic: str, name: str | None) -> bool:
 
 
 def check_spelling(expect: Expect, loops: Mapping[str, Loop]) -> None:
-    """Refuses to pass on the absence of something that has a name the agents have never met."""
+    """Raises Fault if an expected absence uses a name that is in neither the rules nor the input."""
     wanted = {*names_in(expect.pattern), *([expect.critic.partition(":")[0]] if expect.critic else ())}
     known = set(_ALWAYS_KNOWN)
     for text in _texts(loops):
@@ -74,8 +74,7 @@ def check_spelling(expect: Expect, loops: Mapping[str, Loop]) -> None:
         if wanted <= known:
             return _check_roles(expect.pattern, loops)
     name = min(wanted - known)
-    close = get_close_matches(name, known, 1)
-    advice = f"; did you mean {close[0]}?" if close else ""
+    advice = suggestion(name, known)
     raise Fault(f"this could never fail, since {name} is in neither the rules nor the input{advice}")
 
 

@@ -9,8 +9,8 @@ from attrs import evolve
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.to_terms import SPEAK
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
+from oat_asp.tools.patterns import ANYTHING
 
-ANYTHING = Symbol("_")
 _MISSING = Symbol("none")
 
 

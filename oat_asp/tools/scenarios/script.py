@@ -11,8 +11,9 @@ from attrs import frozen
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_lines
 from oat_asp.notation.safe import excerpt
+from oat_asp.spelling import suggestion
+from oat_asp.tools.patterns import TEXT
 from oat_asp.tools.scenarios.statements import READERS, Expect, Meaning
-from oat_asp.tools.scenarios.tokens import TEXT, hint
 
 SUFFIX = ".scenario"
 SET_UP = ("agent", "facts")
@@ -95,9 +96,8 @@ def _statement(text: str, file: Path, line: int) -> Statement:
     if not start:
         words = [word for word in text.split()[:3] if word != "not"] or ["not"]
         word = words[1] if len(words) > 1 and words[0][0].isupper() else words[0]
-        raise Fault(
-            f"unknown statement {excerpt(word)}; {hint(word, ['scenario', *READERS])}", str(file), line
-        )
+        advice = suggestion(word, ["scenario", *READERS], f"expected one of scenario, {', '.join(READERS)}")
+        raise Fault(f"unknown statement {excerpt(word)}{advice}", str(file), line)
     verb = start["verb"].lower()
     try:
         meaning = READERS[verb](text[start.end() :])

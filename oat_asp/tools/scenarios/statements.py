@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from attrs import frozen
@@ -13,10 +14,13 @@ from oat_asp.notation.jsonform import load_json
 from oat_asp.notation.parser import parse
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.times import read_time
-from oat_asp.notation.values import Proposition, Symbol, Value
-from oat_asp.tools.scenarios.tokens import Tokens
+from oat_asp.notation.values import Proposition, Value
+from oat_asp.tools.patterns import ANYTHING, PatternBuilder, parse_pattern
 
 MAX_CYCLES = 100_000
+# By the first letter of the unit.
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_VERBS_WITH_RULES = ("stub", "after", "wait", "said", "silent", "vetoed")
 
 
 @frozen
@@ -63,7 +67,7 @@ class Expect:
     """`kind` is did, vetoed, noted, standing, score or blocked. With no `times`, any number will do."""
 
     kind: str
-    pattern: Value = Symbol("_")
+    pattern: Value = ANYTHING
     words: tuple[str, ...] = ()
     critic: str | None = None
     times: int | None = None
@@ -85,117 +89,101 @@ def _path(text: str) -> str:
     return text.strip('"')
 
 
-def _heard(tokens: Tokens, replies: bool) -> Hear:
-    tokens.take("to", "from")
-    other = tokens.name("a name, such as Operator")
-    tokens.take(":")
-    force = "" if tokens.next.startswith('"') else tokens.name('a type of speech, or "words"')
-    content = tokens.value() if tokens.next and not tokens.next.startswith('"') else None
-    return Hear(other, force, content, tokens.text() if tokens.next else "", replies)
+class _StatementBuilder(PatternBuilder):
+    """Builds the meaning of each statement of grammars/patterns.lark. An absent optional part is None."""
 
+    starts = ("text", "hear", "occurrences", "score", "nothing", *_VERBS_WITH_RULES)
 
-def _wait(tokens: Tokens) -> Wait:
-    amount = tokens.count() if tokens.next else 1
-    gap, rest = None, 0
-    if not tokens.take("cycles", "cycle") and (tokens.next or amount != 1):
-        span = tokens.seconds(amount)
-        gap = (
-            tokens.seconds(tokens.count() if tokens.next[:1].isdigit() else 1)
-            if tokens.take("every")
-            else span
+    def name(self, parts: list[str]) -> str:
+        return str(parts[0])
+
+    def stub(self, parts: list[Any]) -> Stub:
+        return Stub(*parts)
+
+    def failing_stub(self, parts: list[Any]) -> Stub:
+        return Stub(parts[0], failure="failed" if parts[1] is None else parts[1])
+
+    def duration(self, parts: list[Any]) -> int:
+        return int(parts[0] or 1) * _SECONDS[parts[1][0]]
+
+    interval = duration
+
+    def after(self, parts: list[int]) -> Clock:
+        return Clock(parts[0], relative=True)
+
+    def wait_cycles(self, parts: list[Any]) -> Wait:
+        return _wait(None, int(parts[0] or 1), 0)
+
+    def wait_duration(self, parts: list[Any]) -> Wait:
+        gap = parts[0] if parts[1] is None else parts[1]
+        return _wait(gap, *(divmod(parts[0], gap) if gap else (0, 0)))
+
+    def said(self, parts: list[Any]) -> Expect:
+        roles: dict[str, Value] = {}
+        for part in parts[:-1]:
+            if isinstance(part, list):
+                role, part = part
+            elif isinstance(part, str):
+                continue
+            else:
+                role = "content" if "type" in roles or isinstance(part, Proposition) else "type"
+            if role in roles:
+                raise Fault(f'this gives the {role} twice; expected about, manner or "words"')
+            roles[str(role)] = part
+        words = tuple(part for part in parts[:-1] if isinstance(part, str))
+        pattern = Proposition("speak", tuple(roles.items()))
+        return Expect("did", pattern, words, times=_times(parts[-1]), outward="to" not in roles)
+
+    def silent(self, parts: list[Any]) -> Expect:
+        roles = () if parts[0] is None else (("to", parts[0]),)
+        return Expect("did", Proposition("speak", roles), times=0, outward=not roles)
+
+    def vetoed(self, parts: list[Any]) -> Expect:
+        pattern, critic, line, times = parts
+        return Expect(
+            "vetoed", pattern or ANYTHING, (), f"{critic}:{line}" if line else critic, _times(times)
         )
-        amount, rest = divmod(span, gap) if gap else (0, 0)
-    if not 0 < amount + bool(rest) <= MAX_CYCLES:
+
+    hear = occurrences = speech_role = nothing = PatternBuilder.argument
+
+
+_parse = partial(parse_pattern, builder=_StatementBuilder)
+
+
+def _wait(gap: int | None, count: int, rest: int) -> Wait:
+    if not 0 < count + bool(rest) <= MAX_CYCLES:
         raise Fault(f"a wait takes from 1 to {MAX_CYCLES:,} cycles")
-    return Wait((gap,) * amount + (rest,) * bool(rest))
+    return Wait((gap,) * count + (rest,) * bool(rest))
 
 
-def _stub(tokens: Tokens) -> Stub:
-    action = tokens.name("a type of action")
-    if tokens.take("fails"):
-        return Stub(action, failure=tokens.text() if tokens.next else "failed")
-    return Stub(action, tokens.value() if tokens.take("returns") else None)
+def _times(text: str | None) -> int | None:
+    return None if text is None else {"once": 1, "twice": 2}.get(text) or int(text.split()[0])
 
 
-def _times(tokens: Tokens) -> int | None:
-    if tokens.take("once"):
-        return 1
-    if tokens.take("twice"):
-        return 2
-    times = tokens.count() if tokens.next[:1].isdigit() else None
-    if times is not None and not tokens.take("times", "time"):
-        raise tokens.expected("times")
-    return times
+def _hear(replies: bool, text: str) -> Hear:
+    other, force, content, words = _parse(text, "hear")
+    if force is None and words is None:
+        raise Fault('expected a type of speech, or "words", but found the end')
+    return Hear(other, str(force or ""), content, words or "", replies)
 
 
-def _said(tokens: Tokens) -> Expect:
-    roles: dict[str, Value] = {}
-    words = []
-    while tokens.next and tokens.next not in ("once", "twice") and not tokens.next[0].isdigit():
-        role = tokens.next
-        if role.startswith('"'):
-            words.append(tokens.text())
-        elif role not in roles and tokens.take("to", "about", "manner", "content", "in_response_to"):
-            roles[role] = tokens.value()
-        elif "content" in roles:
-            raise tokens.expected('about, manner or "words"')
-        else:
-            value = tokens.value()
-            roles["content" if "type" in roles or isinstance(value, Proposition) else "type"] = value
-    pattern = Proposition("speak", tuple(roles.items()))
-    return Expect("did", pattern, tuple(words), times=_times(tokens), outward="to" not in roles)
+def _occurrences(kind: str, text: str) -> Expect:
+    pattern, times = _parse(text, "occurrences")
+    return Expect(kind, pattern, times=_times(times))
 
 
-def _silent(tokens: Tokens) -> Expect:
-    roles = (("to", tokens.value()),) if tokens.take("to") else ()
-    return Expect("did", Proposition("speak", roles), times=0, outward=not roles)
-
-
-def _vetoed(tokens: Tokens) -> Expect:
-    pattern = Symbol("_") if tokens.next == "by" else tokens.value()
-    critic = tokens.name("a critic") if tokens.take("by") else None
-    if critic and tokens.take(":"):
-        critic += f":{tokens.count()}"
-    return Expect("vetoed", pattern, critic=critic, times=_times(tokens))
-
-
-def _score(tokens: Tokens) -> Expect:
-    if not tokens.next.lstrip("+-")[:1].isdigit():
-        raise tokens.expected("a number")
-    return Expect("score", tokens.value())
-
-
-def _whole(read: Callable[[Tokens], Any]) -> Callable[[str], Any]:
-    def reader(text: str) -> Any:
-        tokens = Tokens(text)
-        meaning = read(tokens)
-        tokens.end()
-        return meaning
-
-    return reader
-
-
+# For each verb, the function that reads the rest of its statement.
 READERS: dict[str, Callable[[str], Meaning]] = {
     "agent": _path,
     "facts": str,
-    "stub": _whole(_stub),
     "at": lambda text: Clock(*read_time(text.strip('"'))),
-    "after": _whole(lambda tokens: Clock(tokens.seconds(tokens.count()), relative=True)),
     "given": _given,
     "input": _path,
-    "hear": _whole(lambda tokens: _heard(tokens, False)),
-    "reply": _whole(lambda tokens: _heard(tokens, True)),
-    "says": _whole(lambda tokens: _heard(tokens, False)),
-    "replies": _whole(lambda tokens: _heard(tokens, True)),
-    "types": _whole(Tokens.text),
-    "wait": _whole(_wait),
-    "run": _whole(lambda _: ""),
-    "did": _whole(lambda tokens: Expect("did", tokens.value(), times=_times(tokens))),
-    "said": _whole(_said),
-    "silent": _whole(_silent),
-    "vetoed": _whole(_vetoed),
-    "noted": _whole(lambda tokens: Expect("noted", tokens.value(), times=_times(tokens))),
-    "standing": _whole(lambda tokens: Expect("standing", tokens.value(), times=_times(tokens))),
-    "score": _whole(_score),
-    "blocked": _whole(lambda _: Expect("blocked")),
+    "types": partial(_parse, start="text"),
+    "run": lambda text: _parse(text, "nothing") or "",
+    "score": lambda text: Expect("score", _parse(text, "score")),
+    "blocked": lambda text: _parse(text, "nothing") or Expect("blocked"),
+    **{verb: partial(_hear, verb.startswith("repl")) for verb in ("hear", "reply", "says", "replies")},
+    **{verb: partial(_occurrences, verb) for verb in ("did", "noted", "standing")},
+    **{verb: partial(_parse, start=verb) for verb in _VERBS_WITH_RULES},
 }

@@ -6,7 +6,8 @@ import clingo
 import pytest
 from random_agents import RandomAgent
 
-from oat_asp.tools.explain import why, why_not
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import why
 
 
 def bundles(model):

@@ -6,7 +6,8 @@ from support import oat
 
 from oat_asp.errors import Fault
 from oat_asp.shipped import EXAMPLES
-from oat_asp.tools.explain import why, why_not
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import why
 
 WATCH = """proposition(ping(n)).
 attachment(me, now, 10).

@@ -4,7 +4,7 @@ import pytest
 from support import oat
 
 from oat_asp.errors import Fault
-from oat_asp.tools.explain import why_not
+from oat_asp.tools.explain.absence import why_not
 
 CARES = "attachment(me, now, 50). attachment(you, now, 20). proposition(ping(decimal(size, 1))).\n"
 
@@ -165,14 +165,14 @@ def test_a_function_may_narrow_the_options(lived):
 @pytest.mark.parametrize(
     ("action", "cause"),
     [
-        ("", "expected a name"),
-        ("speak(Ann", "expected ',' or"),
+        ("", "expected a value"),
+        ("speak(Ann", "expected a comma"),
         ("go :- x", "expected the end"),
         ("speak(too: Ann)", "did you mean to"),
         ("look(S9.f1)", "saw no proposition"),
         ("go(99999999999)", "whole numbers"),
-        ("f(" * 100, "nested at most"),
-        ("go\x1b", "printable"),
+        ("f(" * 100, "nested more than"),
+        ("go\x1b", r"found \\u001b"),
     ],
 )
 def test_an_unreadable_action_is_a_fault(lived, action, cause):

@@ -4,8 +4,9 @@ import pytest
 from support import oat
 
 from oat_asp.cycle.agent import loop_of
-from oat_asp.tools.explain import why
-from oat_asp.tools.inspector import Inspector, gathering
+from oat_asp.tools.explain.account import why
+from oat_asp.tools.inspector import collector
+from oat_asp.tools.inspector.collector import Inspector
 
 
 def node(data, id):
@@ -38,7 +39,7 @@ def test_a_refresh_takes_in_new_cycles_and_agrees_with_why(agent_of):
 
 
 def test_a_long_stream_gives_its_latest_cycles_and_chains_that_leave_them(lived, monkeypatch):
-    monkeypatch.setattr(gathering, "LATEST", 2)
+    monkeypatch.setattr(collector, "LATEST", 2)
     inspector = Inspector({"Self": lived("", "(:root (:as .r))", (), (), "(:leaf :of .r)")})
     assert [cycle["number"] for cycle in inspector.data()["members"][0]["cycles"]] == [3, 4]
     assert node(inspector.data(), "S1.r")["text"] == "root"

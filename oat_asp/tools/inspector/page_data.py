@@ -10,15 +10,15 @@ from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.society.messages import public_id
 from oat_asp.stream.record import Cycle
-from oat_asp.tools.explain.account import Choice, weigh_choice
+from oat_asp.tools.explain.account import Comparison, compare_bundles
+from oat_asp.tools.explain.formatting import action_text, bundle_text, clipped, name_text, score_json, spoken
 from oat_asp.tools.explain.links import step
 from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.rulebook import Site
 from oat_asp.tools.explain.scores import rows
+from oat_asp.tools.explain.stored_rules import RuleText
 from oat_asp.tools.explain.vetoes import recorded_vetoes
-from oat_asp.tools.explain.words import action_text, bundle_text, clipped, name_text, score_json, spoken
 
-Shape: TypeAlias = dict[str, Any]
+PageObject: TypeAlias = dict[str, Any]
 
 _LONGEST = 2000
 _MOST_VETOES = 20
@@ -28,7 +28,7 @@ def text(words: str) -> str:
     return printable(clipped(words, _LONGEST))
 
 
-def cycle_shape(cycle: Cycle, member: str, rerun: Rerun | None = None) -> Shape:
+def cycle_data(cycle: Cycle, member: str, rerun: Rerun | None = None) -> PageObject:
     """With a rerun it also has the rule at each step, and the rivals of each action."""
     stakes: Counter[str] = Counter()
     for effect in cycle.effects:
@@ -54,18 +54,18 @@ def cycle_shape(cycle: Cycle, member: str, rerun: Rerun | None = None) -> Shape:
         "optimal": cycle.optimal,
         "blocked": cycle.blocked,
         "traced": rerun is not None,
-        "nodes": [node_shape(cycle, place, member, rerun) for place in places],
-        "choice": _choice(weigh_choice(cycle, None)) if stakes and not rerun else None,
+        "nodes": [node_data(cycle, place, member, rerun) for place in places],
+        "choice": _choice(compare_bundles(cycle, None)) if stakes and not rerun else None,
         "vetoes": vetoes,
         "moreVetoes": len(cycle.vetoes) - len(vetoes),
     }
 
 
-def node_shape(cycle: Cycle, place: int, member: str, rerun: Rerun | None = None) -> Shape:
+def node_data(cycle: Cycle, place: int, member: str, rerun: Rerun | None = None) -> PageObject:
     entry = cycle.entries[place]
     proposition = entry.proposition
     site, links = step(cycle, place, rerun)
-    shape: Shape = {
+    data: PageObject = {
         "id": proposition.id,
         "cycle": cycle.number,
         "kind": entry.kind,
@@ -75,20 +75,20 @@ def node_shape(cycle: Cycle, place: int, member: str, rerun: Rerun | None = None
         "links": [[text(link.via), link.id, link.stated] for link in links],
     }
     if site:
-        shape["rule"] = _site(site)
+        data["rule"] = _site(site)
     action = proposition.get("action")
     if entry.kind == "option" and isinstance(action, Proposition):
-        shape |= {"text": text(action_text(action, content=False)), "worth": brief(proposition.get("worth"))}
+        data |= {"text": text(action_text(action, content=False)), "worth": brief(proposition.get("worth"))}
     elif (entry.kind, proposition.type) in (("action", "speak"), ("percept", "speech_act")):
         speech = _speech(proposition, member)
-        shape |= {"speech": speech, "text": speech.pop("words")}
+        data |= {"speech": speech, "text": speech.pop("words")}
     alone = proposition.type != "silence" or len(cycle.actions) == 1
     if rerun and entry.kind == "action" and alone:
-        shape["choice"] = _choice(weigh_choice(cycle, rerun, place))
-    return shape
+        data["choice"] = _choice(compare_bundles(cycle, rerun, place))
+    return data
 
 
-def _speech(act: Proposition, member: str) -> Shape:
+def _speech(act: Proposition, member: str) -> PageObject:
     """`message` is the same for a member's speech and for the act that another member heard."""
     said = act.type == "speak"
     party = act.get("to" if said else "speaker")
@@ -111,11 +111,11 @@ def _cell(entity: object, horizon: object) -> str:
     return text(f"{name_text(entity)}, {name_text(horizon)}")
 
 
-def _site(site: Site | None) -> Shape | None:
+def _site(site: RuleText | None) -> PageObject | None:
     return {"place": text(str(site)), "text": text(site.text)} if site else None
 
 
-def _choice(choice: Choice) -> Shape:
+def _choice(choice: Comparison) -> PageObject:
     columns = choice.columns
     return {
         "columns": [

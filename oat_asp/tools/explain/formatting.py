@@ -1,4 +1,4 @@
-"""Terms, actions and numbers as explanations put them."""
+"""Formats terms, actions and numbers for explanations."""
 
 from __future__ import annotations
 

@@ -11,8 +11,8 @@ from oat_asp.conversations import commitments
 from oat_asp.errors import Fault
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.rulebook import Rulebook
-from oat_asp.tools.inspector.shapes import Shape, cycle_shape, node_shape, text
+from oat_asp.tools.explain.stored_rules import StoredRules
+from oat_asp.tools.inspector.page_data import PageObject, cycle_data, node_data, text
 
 VERSION = 1
 LATEST = 2000
@@ -26,32 +26,32 @@ _MOST_COMMITMENTS = 1000
 class _Member:
     def __init__(self, name: str, stream: Stream) -> None:
         self.name, self.stream = name, stream
-        self.book = Rulebook(stream)
-        self.shapes: dict[int, Shape] = {}
+        self.stored_rules = StoredRules(stream)
+        self.cycles: dict[int, PageObject] = {}
         self.tried: set[int] = set()
 
     def read(self, first: int | None, last: int | None) -> range:
-        """Makes sure that the cycles of this range have shapes, and forgets the others."""
+        """Makes sure that the cycles of this range are loaded, and forgets the others."""
         end = min(last or self.stream.length, self.stream.length)
         span = range(first or max(end - LATEST + 1, 1), end + 1)
-        self.shapes = {number: self.shapes[number] for number in span if number in self.shapes}
-        self.tried &= self.shapes.keys()
-        start = next((number for number in span if number not in self.shapes), end + 1)
+        self.cycles = {number: self.cycles[number] for number in span if number in self.cycles}
+        self.tried &= self.cycles.keys()
+        start = next((number for number in span if number not in self.cycles), end + 1)
         for cycle in self.stream.cycles(start, end):
-            if cycle.number not in self.shapes:
-                self.shapes[cycle.number] = cycle_shape(cycle, self.name)
+            if cycle.number not in self.cycles:
+                self.cycles[cycle.number] = cycle_data(cycle, self.name)
         return span
 
     def untraced(self) -> Iterator[tuple[int, float, int]]:
-        """Each cycle whose rules could say more, with its rank: speech, then thoughts, then other deeds."""
-        for number, shape in self.shapes.items():
-            made = [node for node in shape["nodes"] if node["kind"] in ("action", "derived")]
+        """Each cycle whose rules could say more, with its rank: speech, then thoughts, then other actions."""
+        for number, cycle in self.cycles.items():
+            made = [node for node in cycle["nodes"] if node["kind"] in ("action", "derived")]
             ranks = [
                 0 if "speech" in n else 1 + (n["kind"] == "action") for n in made if n["type"] != "silence"
             ]
-            ranks += [3] * bool(shape["vetoes"] or sum(n["kind"] == "option" for n in shape["nodes"]) > 1)
+            ranks += [3] * bool(cycle["vetoes"] or sum(n["kind"] == "option" for n in cycle["nodes"]) > 1)
             if ranks and number not in self.tried:
-                yield min(ranks), -shape["time"], number
+                yield min(ranks), -cycle["time"], number
 
     def trace(self, number: int, most: float) -> bool:
         """Runs a cycle again, unless it held more than `most` propositions."""
@@ -60,19 +60,19 @@ class _Member:
         if not cycle or len(cycle.entries) + len(self.stream.standing(number - 1)) > most:
             return False
         with suppress(Fault):
-            rerun = Rerun(self.stream, cycle, self.book[cycle.revision], lean=True)
-            self.shapes[number] = cycle_shape(cycle, self.name, rerun)
+            rerun = Rerun(self.stream, cycle, self.stored_rules[cycle.revision], lean=True)
+            self.cycles[number] = cycle_data(cycle, self.name, rerun)
         return True
 
-    def outside(self, wanted: list[str]) -> list[Shape]:
+    def outside(self, wanted: list[str]) -> list[PageObject]:
         """What chains reach beyond the range, nearest first."""
-        nodes = [node for shape in self.shapes.values() for node in shape["nodes"]]
+        nodes = [node for cycle in self.cycles.values() for node in cycle["nodes"]]
         seen = {node["id"] for node in nodes}
         waiting = deque([*wanted, *(link[1] for node in nodes for link in node["links"])])
-        found: list[Shape] = []
+        found: list[PageObject] = []
         while waiting and len(found) < _MOST_OUTSIDE:
             if (id := waiting.popleft()) not in seen and (place := self.stream.locate(id)):
-                found.append(node_shape(*place, self.name))
+                found.append(node_data(*place, self.name))
                 waiting += [link[1] for link in found[-1]["links"]]
             seen.add(id)
         return found
@@ -88,7 +88,7 @@ class Inspector:
         self.streams, self.title, self.seconds = streams, title, seconds
         self._members = [_Member(name, stream) for name, stream in streams.items()]
 
-    def data(self, first: int | None = None, last: int | None = None) -> Shape:
+    def data(self, first: int | None = None, last: int | None = None) -> PageObject:
         """Without `first`, the latest cycles of each member up to `last`."""
         spans = [member.read(first, last) for member in self._members]
         until = monotonic() + self.seconds
@@ -103,12 +103,12 @@ class Inspector:
             {
                 "name": text(member.name),
                 "length": member.stream.length,
-                "cycles": [member.shapes[number] for number in span],
+                "cycles": [member.cycles[number] for number in span],
                 "outside": member.outside([one.ids[member.name] for one in owed if member.name in one.ids]),
             }
             for member, span in zip(self._members, spans, strict=True)
         ]
-        debts = [
+        listed = [
             {
                 "debtor": text(one.debtor),
                 "creditor": text(one.creditor),
@@ -123,6 +123,6 @@ class Inspector:
             "version": VERSION,
             "title": title,
             "members": members,
-            "commitments": debts,
+            "commitments": listed,
             "untraced": untraced,
         }

@@ -20,7 +20,7 @@ _LONGEST_RULE = 12
 
 
 @frozen
-class Site:
+class RuleText:
     """A rule as it was written. `file` is its short name, and `path` where it was when the agent ran."""
 
     file: str
@@ -32,11 +32,11 @@ class Site:
         return f"{self.file}:{self.line}"
 
 
-def site_json(site: Site | None) -> dict[str, Any] | None:
+def site_json(site: RuleText | None) -> dict[str, Any] | None:
     return asdict(site) if site else None
 
 
-class Rules:
+class RuleRevision:
     """One revision of an agent's rules."""
 
     def __init__(self, sources: list[Source]) -> None:
@@ -51,7 +51,7 @@ class Rules:
     def from_terms(self) -> FromTerms:
         return FromTerms(self.solver.outline.schema)
 
-    def site(self, path: str, line: int) -> Site | None:
+    def site(self, path: str, line: int) -> RuleText | None:
         source = next((source for source in self.sources if source.path == path), None)
         if source is None:
             return None
@@ -59,21 +59,21 @@ class Rules:
             self._lines[path] = screen(source)[0].split("\n")
         lines = [each.strip() for each in self._lines[path][line - 1 : line - 1 + _LONGEST_RULE]]
         last = next((n for n, each in enumerate(lines) if each.endswith(".")), len(lines))
-        return Site(source.name, line, " ".join(filter(None, lines[: last + 1])), path)
+        return RuleText(source.name, line, " ".join(filter(None, lines[: last + 1])), path)
 
 
-class Rulebook:
+class StoredRules:
     def __init__(self, stream: Stream) -> None:
         self.stream = stream
-        self._revisions: dict[str, Rules] = {}
+        self._revisions: dict[str, RuleRevision] = {}
 
-    def __getitem__(self, revision: str) -> Rules:
+    def __getitem__(self, revision: str) -> RuleRevision:
         if revision not in self._revisions:
             try:
                 sources = [Source(*fields) for fields in self.stream.revision(revision)[1]]
             except (LookupError, TypeError, ValueError):
                 raise Fault(f"the stored rules {revision} are damaged", store_name(self.stream)) from None
-            self._revisions[revision] = Rules(sources)
+            self._revisions[revision] = RuleRevision(sources)
         return self._revisions[revision]
 
 

@@ -1,4 +1,4 @@
-"""Carries recorded input into a replay whose own history may have gone another way."""
+"""Maps recorded ids to those of a replay, whose history may have diverged."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.tools.explain.rerun import rewound
 
 
-class Translation:
+class IdMapping:
     """From recorded ids to a replay's. Only those that differ are kept, with None for what has no match."""
 
     def __init__(self) -> None:
@@ -51,19 +51,19 @@ class Translation:
         """Matches what the rules made, by content. A cycle lists grounds before what rests on them."""
         made: dict[object, list[str]] = defaultdict(list)
         for entry in replayed.entries:
-            made[_gist(entry.kind, entry.proposition)].append(str(entry.proposition.id))
+            made[_match_key(entry.kind, entry.proposition)].append(str(entry.proposition.id))
         for entry in recorded.entries:
             if entry.kind not in ("percept", "inner"):
                 id = str(entry.proposition.id)
-                alike = made[_gist(entry.kind, self.proposition(entry.proposition))]
+                alike = made[_match_key(entry.kind, self.proposition(entry.proposition))]
                 if id in alike:
                     alike.remove(id)
                 else:
                     self.moved[id] = alike.pop(0) if alike else None
 
 
-def _gist(kind: str, proposition: Proposition) -> object:
-    """An action is the same deed whatever its words and grounds, and a cycle has one decision."""
+def _match_key(kind: str, proposition: Proposition) -> object:
+    """What two entries must share to be paired. An action's words and grounds do not count."""
     incidental = {"action": ("about", "utterance"), "option": ("worth",)}.get(kind, ())
     roles = (
         () if kind == "decision" else tuple(each for each in proposition.roles if each[0] not in incidental)

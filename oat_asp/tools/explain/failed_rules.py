@@ -1,4 +1,4 @@
-"""The literal at which a rule stopped, as a person reads it."""
+"""Formats the literal at which a rule failed to fire."""
 
 from __future__ import annotations
 
@@ -10,21 +10,21 @@ from attrs import frozen
 from oat_asp.asp.rewriting import map_terms
 from oat_asp.asp.syntax import Aggregate, Atom, Literal
 from oat_asp.solver.whynot.findings import FailedLiteral
+from oat_asp.tools.explain.formatting import as_written, clipped, showable, term_text
 from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.rulebook import Site, site_json
-from oat_asp.tools.explain.words import as_written, clipped, showable, term_text
+from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 
 @frozen
-class Miss:
+class FailedRule:
     """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it."""
 
-    site: Site
+    site: RuleText
     held: list[str]
     literal: str
     instance: str
     cause: str
-    deeper: Miss | None
+    deeper: FailedRule | None
 
     def lines(self, whole: bool = True) -> Iterator[str]:
         """Each rule down to the one whose failure has no rule behind it, or if not `whole`, just that one."""
@@ -45,16 +45,16 @@ class Miss:
         }
 
 
-def miss(failure: FailedLiteral, rerun: Rerun) -> Miss | None:
+def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
     def text(literal: Literal) -> str:
         return as_written(str(map_terms(literal, lambda term: showable(rerun.open(term)))))
 
     site = rerun.rules.site(failure.file, failure.line)
-    deeper = miss(failure.deeper, rerun) if failure.deeper else None
+    deeper = failed_rule(failure.deeper, rerun) if failure.deeper else None
     instance = text(failure.instance)
     cause = _cause(failure, instance, rerun)
     held = list(map(text, failure.held))
-    return Miss(site, held, text(failure.literal), instance, cause, deeper) if site else None
+    return FailedRule(site, held, text(failure.literal), instance, cause, deeper) if site else None
 
 
 def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:
