@@ -24,7 +24,7 @@ proposition(failing_model(model, number(failures), latest)).
 proposition(impasse(number(cycles), decision)).
 standing(prediction).
 _oat_private(vetoed; belief_conflict; prediction; prediction_outcome; failing_model; impasse).
-_oat_faculty(critics).
+_oat_extension(critics).
 _oat_report(_oat_finding, 1).
 
 #program observe.

@@ -8,7 +8,7 @@
 #defined understood/1.
 #defined _oat_hearing_model/1.
 
-_oat_faculty(hearing).
+_oat_extension(hearing).
 
 %% What hearing lifts
 

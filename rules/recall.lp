@@ -13,7 +13,7 @@
 proposition(recall(cue)).
 proposition(recollection(by, episode, set(items))).
 _oat_private(recollection).
-_oat_faculty(recall).
+_oat_extension(recall).
 _oat_report(recall_limit, 1).
 
 %% Recall is an action

@@ -34,7 +34,7 @@ proposition(lesson(story, source, teller, set(claims), set(features))).
 proposition(adopt(story, source)).
 standing(fitted; lesson).
 _oat_private(conduct; outcome; fitted; lesson).
-_oat_faculty(stories).
+_oat_extension(stories).
 _oat_report(_oat_story_stake, 6; _oat_story_weight, 3; _oat_story_pliable, 2).
 
 %% One's own experience

@@ -33,9 +33,7 @@ class Talker:
         return [each for each in self.decision.propositions if each.type == type]
 
     def standing(self, type=None):
-        found = (
-            each.sensed.entry.proposition for each in loop_of(self.agent).reasoner.memory.standing.values()
-        )
+        found = (each.sensed.entry.proposition for each in loop_of(self.agent).memory.standing.values())
         return [each for each in found if type in (None, each.type)]
 
     def about(self, action):

@@ -9,6 +9,8 @@ import click
 from oat_asp.cli.sources import input_paths, situations
 from oat_asp.cli.views import write_line
 from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.observe import observe
+from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.solver.export import export
@@ -24,5 +26,6 @@ def command(agent: str, file: str | None) -> None:
     if situation is None:
         raise Fault("this input holds no situation", paths[0])
     with closing(loop_of(Agent(agent))) as loop:
-        problem, consult, _ = loop.reasoner.build_problem(*loop.observe(situation))
-        write_line(loop.solver.call(export, problem, consult))
+        cycle, seen = observe(situation, loop.memory, loop.sensors, loop.extensions_for)
+        orientation = orient(cycle, loop.memory, loop.settings, seen)
+        write_line(loop.solver.call(export, orientation.problem, orientation.consult))

@@ -7,13 +7,12 @@ import sys
 from collections.abc import Callable
 
 from oat_asp.cycle.decision import Decision
-from oat_asp.cycle.lifting import points
 from oat_asp.notation.brief import brief as brief
 from oat_asp.notation.printer import situation_to_text
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol, Value
-from oat_asp.stream.record import Cycle
+from oat_asp.stream.record import Cycle, points
 
 FORMATS = ("text", "oat", "json")
 

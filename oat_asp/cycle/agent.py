@@ -50,10 +50,7 @@ class Agent:
         Without a time, the cycle comes one second after the last.
         """
         came = perf_counter()
-        if type(percepts) is list and self._loop.is_forgetful():
-            situation = self._loop.echoes.convert(percepts, _situation)
-        else:
-            situation = _situation(percepts)
+        situation = _situation(percepts)
         if time is not None:
             seconds, stamp = read_time(time)
             situation = evolve(situation, time=seconds, stamp=stamp)

@@ -10,7 +10,7 @@ from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.slots import Slots
 from oat_asp.notation.values import Proposition, Ref, references
 from oat_asp.solver.exchange import Chains
-from oat_asp.stream.chains import NOT_GROUNDS, grounds
+from oat_asp.stream.chains import NOT_GROUNDS, grounds, walk
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
 # A link in a chain: an id, or the name of a proposition that was derived in this cycle.
@@ -18,6 +18,8 @@ Link = Term
 
 
 class ChainIntersection:
+    """Answers the solver's question: which replies share a ground with the act that they answer."""
+
     def __init__(self, question: Chains, cycle: Cycle, memory: Memory, slots: Slots) -> None:
         self.question, self.cycle, self.memory, self.slots = question, cycle, memory, slots
         self.derived = {slots.open(atom[1]): slots.open(atom) for atom in question.derived}
@@ -39,7 +41,7 @@ class ChainIntersection:
         for primary, because in question.becauses:
             reasons[primary] += self._links(self.slots.open(because))
         found: set[Term] = {
-            ("_oat_reasoned", primary) for primary, links in reasons.items() if any(self._chain(links))
+            ("_oat_reasoned", primary) for primary, links in reasons.items() if any(walk(links, self._onward))
         }
         rests: dict[Term, list[Term]] = defaultdict(list)
         for action, ground in question.grounds:
@@ -66,32 +68,22 @@ class ChainIntersection:
 
     def _meet(self, ours: list[Link], theirs: list[Link]) -> bool:
         """Walks both chains in turn, so a near meeting is found early however long they are."""
-        walks = [self._chain(ours), self._chain(theirs)]
+        walks = [walk(ours, self._onward), walk(theirs, self._onward)]
         seen: list[set[Link]] = [set(), set()]
         moved = True
         while moved:
             moved = False
-            for side, walk in enumerate(walks):
-                if (link := next(walk, None)) is not None:
+            for side, links in enumerate(walks):
+                if (link := next(links, None)) is not None:
                     if link in seen[1 - side]:
                         return True
                     seen[side].add(link)
                     moved = True
         return False
 
-    def _chain(self, start: Iterable[Link]) -> Iterator[Link]:
-        waiting = list(dict.fromkeys(start))
-        seen = set(waiting)
-        for link in waiting:
-            onward = None if link in self.unlifted else self._onward(link)
-            if onward is not None:
-                yield link
-                for other in onward:
-                    if other not in seen:
-                        seen.add(other)
-                        waiting.append(other)
-
     def _onward(self, link: Link) -> Iterable[Link] | None:
+        if link in self.unlifted:
+            return None
         if isinstance(link, str):
             proposition = self._proposition(link)
             return grounds(proposition) if proposition else None

@@ -9,34 +9,26 @@ from attrs import evolve
 
 from oat_asp.asp.terms import NONE, Term, Var, show, signature, unify
 from oat_asp.cycle.from_terms import FromTerms
-from oat_asp.cycle.memory import Memory
-from oat_asp.cycle.naming import fresh_names
-from oat_asp.cycle.sensing import Sensing
+from oat_asp.cycle.observe import fresh_names
+from oat_asp.cycle.orient import Orientation
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles, references
-from oat_asp.solver.exchange import Answer, Outline
+from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 
 
 class Derived:
     """`names` maps each name that the rules gave a proposition to its id."""
 
-    def __init__(
-        self, cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline: Outline
-    ) -> None:
-        self.cycle, self.answer, self.sensing, self.memory, self.outline = (
-            cycle,
-            answer,
-            sensing,
-            memory,
-            outline,
-        )
-        self.slots = sensing.slots.handles
+    def __init__(self, cycle: Cycle, answer: Answer, orientation: Orientation) -> None:
+        self.cycle, self.answer, self.orientation = cycle, answer, orientation
+        self.memory, self.outline = orientation.memory, orientation.memory.outline
+        self.slots = orientation.slots.handles
         self.names: dict[Term, Handle] = {
             name: self.slots[id] for name, id in answer.atoms.get("_oat_same", ())
         }
-        self.from_terms = FromTerms(outline.schema, self._members)
+        self.from_terms = FromTerms(self.outline.schema, self._members)
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
         self._lost: dict[Handle, Handle] = {}
 
@@ -156,11 +148,11 @@ class Derived:
         while size != len(derived):
             size, self._sets = len(derived), None
             standing = [
-                each.sensed for id, each in memory.standing.items() if id not in self.sensing.replaced
+                each.sensed for id, each in memory.standing.items() if id not in self.orientation.replaced
             ]
             same = {
                 (s.atom[0], *s.atom[2:]): s.handle
-                for s in [*standing, *self.sensing.present]
+                for s in [*standing, *self.orientation.present]
                 if s.entry.lifted
             }
             for _, atom in derived:
@@ -177,7 +169,7 @@ class Derived:
         if not self.outline.schema.standing:
             return
         named = (self.open(term) for (term,) in self.answer.atoms.get("ended", ()))
-        ended = {*self.sensing.replaced, *(term.label for term in named if type(term) is Handle)}
+        ended = {*self.orientation.replaced, *(term.label for term in named if type(term) is Handle)}
         holders = {key: id for id, each in memory.standing.items() for key in each.keys}
         began = []
         for place, entry in enumerate(cycle.entries):

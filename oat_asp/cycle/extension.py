@@ -1,24 +1,16 @@
-"""Python glue that a rule library asks for, with the fact `_oat_faculty(name).`"""
+"""Python glue that a rule library asks for, with the fact `_oat_extension(name).`"""
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
 from oat_asp.stream.record import Cycle
 
-if TYPE_CHECKING:
-    from oat_asp.cycle.loop import Loop
-
 
 class Extension:
     """Hooks around a cycle, in the order in which they run. What they add is recorded for replay."""
-
-    def __init__(self, loop: Loop) -> None:
-        self.loop = loop
 
     def perceive(self, situation: Situation) -> Situation:
         """May rewrite the percepts, before they are named."""
@@ -43,13 +35,7 @@ class Extension:
 
 
 def is_unheard(percept: Proposition) -> bool:
-    """Whether this is a speech act that came as words alone, which the hearing faculty interprets."""
+    """Whether this is a speech act that came as words alone, which the hearing extension interprets."""
     return (
         percept.type == "speech_act" and percept.get("type") is None and percept.get("utterance") is not None
     )
-
-
-def load_extension(name: str, loop: Loop) -> Extension:
-    """The faculty that `attach(loop)` in oat_asp/extensions/NAME.py returns."""
-    extension: Extension = importlib.import_module(f"oat_asp.extensions.{name}").attach(loop)
-    return extension

@@ -53,7 +53,10 @@ class Standing:
 class Memory:
     """The state of an agent once the cycle `after` is over, rebuilt from the stream."""
 
-    def __init__(self, outline: Outline, stream: Stream, after: int, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, outline: Outline, stream: Stream, after: int, warn: Callable[[str], None] = lambda text: None
+    ) -> None:
+        self.outline = outline
         self.schema, self.senses, self.stream, self.warn = outline.schema, outline.senses, stream, warn
         self.window: deque[list[Sensed]] = deque(maxlen=self.schema.memory)
         self.standing: dict[str, Standing] = {}
@@ -64,8 +67,6 @@ class Memory:
         self.derivable = {head[0] for rule in outline.derivers for head in rule.heads()}
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
-        timed = not self.senses.read.isdisjoint({("_oat_previous", 1), ("_oat_elapsed", 1)})
-        self.matters = bool(self._looks_back or self.schema.standing or timed)
         if self._looks_back:
             self.window.extend(map(self._kept, stream.cycles(after - self.schema.memory + 1, after)))
         for id in stream.standing(after):

@@ -15,9 +15,8 @@ from zlib import crc32
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import from_json, proposition_from_json
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, Symbol, Value, map_leaves
-from oat_asp.stream.record import Cycle, Outcome
-from oat_asp.stream.store import Stream
+from oat_asp.notation.values import Proposition
+from oat_asp.stream.record import Outcome
 
 Sensor: TypeAlias = Callable[[Situation], "Iterable[Proposition | dict[str, Any]] | None"]
 Effector: TypeAlias = Callable[[Proposition], object]
@@ -101,17 +100,3 @@ def perform(effector: Effector, action: Proposition) -> Outcome:
         return Outcome("succeeded", None if result is None else from_json(result))
     except Fault:
         return Outcome("succeeded", ascii(result)[:1000])
-
-
-def results(previous: Cycle | None, stream: Stream) -> Iterator[Proposition]:
-    """How the last cycle's effectors ended. One with no recorded outcome was cut short by a crash."""
-
-    def resolved(value: Value) -> Value:
-        id = stream.resolve(value.id) if isinstance(value, Ref) else None
-        return Ref(id or value.id, dangling=not id) if isinstance(value, Ref) else value
-
-    for action in previous.dispatched if previous else ():
-        status, value = stream.outcome(action) or Outcome("unknown", None)
-        roles: list[tuple[str, Value]] = [("action", Ref(action)), ("status", Symbol(status))]
-        roles += [] if value is None else [("value", map_leaves(value, resolved))]
-        yield Proposition("action_result", tuple(roles))

@@ -1,1 +1,1 @@
-"""The Python glue of rule libraries. Each module has `attach(loop)`, which returns a Faculty."""
+"""The Python glue of rule libraries. Each module has `attach(loop)`, which returns an Extension."""

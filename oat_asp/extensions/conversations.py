@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from attrs import frozen
+
 from oat_asp.asp.terms import NONE
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
@@ -17,11 +19,14 @@ from oat_asp.stream.record import Cycle, OpenTerm
 _MOVE_ROLES = 9
 
 
+@frozen
 class Conversations(Extension):
     """The store's notes index each closed conversation by its name, and the latest by party and task."""
 
+    loop: Loop
+
     def prepare(self, cycle: Cycle) -> None:
-        memory = self.loop.reasoner.memory
+        memory = self.loop.memory
         notes = (self.loop.stream.note(key) for key in dict.fromkeys(self._named(cycle)))
         for id in dict.fromkeys(id for note in notes if note for id in json.loads(note[1])):
             if turn := memory.recall(id):
@@ -29,7 +34,7 @@ class Conversations(Extension):
                 cycle.facts.append(("_oat_closed_turn", thread, stage, led, followed, mandate))
 
     def notes(self, cycle: Cycle) -> Mapping[str, str]:
-        memory = self.loop.reasoner.memory
+        memory = self.loop.memory
         ended: dict[OpenTerm, list[str]] = defaultdict(list)
         for id in cycle.ended:
             if (atom := memory.standing[id].sensed.atom)[0] == "turn":
@@ -51,9 +56,7 @@ class Conversations(Extension):
         for place, entry in enumerate(cycle.entries):
             # A percept that does not fit its type is reported, with its place, when the cycle senses it.
             with suppress(Fault):
-                if entry.proposition.type == "speech_act" and (
-                    act := self.loop.reasoner.memory.sense(cycle, place)
-                ):
+                if entry.proposition.type == "speech_act" and (act := self.loop.memory.sense(cycle, place)):
                     _, _, party, _, content, _ = act.atom
                     yield _key(party, *_place(content))
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from attrs import frozen
+
 from oat_asp.asp.terms import LARGEST, is_constant
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
@@ -10,7 +12,10 @@ from oat_asp.stream.record import Cycle
 MAX_VETOES = 50
 
 
+@frozen
 class Critics(Extension):
+    loop: Loop
+
     def prepare(self, cycle: Cycle) -> None:
         previous = self.loop.previous
         if previous is None:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from oat_asp.conversations import open_moves
 from oat_asp.cycle.extension import Extension, is_unheard
-from oat_asp.cycle.naming import fresh_names, place
+from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.observe import fresh_names, place
 from oat_asp.errors import Fault
 from oat_asp.extensions.language_model import LanguageModel
 from oat_asp.language.moves import among_moves
@@ -26,11 +25,8 @@ from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members
 from oat_asp.solver import schema
 from oat_asp.solver.lexicon import Lexicon, lexicon
-from oat_asp.stream.chains import grounds
+from oat_asp.stream.chains import chain, grounds
 from oat_asp.stream.record import Cycle, Entry
-
-if TYPE_CHECKING:
-    from oat_asp.cycle.loop import Loop
 
 # How many turns of talk back an open question is looked for, and how much of a chain is brought to mind.
 TURNS = 100
@@ -46,7 +42,7 @@ def attach(loop: Loop) -> Hearing:
 
 class Hearing(Extension):
     def __init__(self, loop: Loop) -> None:
-        super().__init__(loop)
+        self.loop = loop
         self.types = {
             name: {role.name: _role(role) for role in roles} for name, roles in loop.schema.types.items()
         }
@@ -101,7 +97,8 @@ class Hearing(Extension):
                 cycle.facts.append(("_oat_hearing_model", cycle.handle(index)))
             # What is answered or asked about may lie beyond memory's reach.
             cycle.recalled += [heard.in_response_to] if heard.in_response_to else []
-            cycle.recalled += islice(self._chain(heard.content), CHAIN)
+            if heard.content:
+                cycle.recalled += islice(chain(grounds(heard.content), self.loop.stream.get), CHAIN)
 
     def _hear(self, act: Proposition, now: datetime) -> list[Heard]:
         speaker, said = act.get("speaker"), Utterance.read(_name(act.get("utterance")))
@@ -130,7 +127,7 @@ class Hearing(Extension):
 
     def _waiting(self, speaker: Value | None, named: Value | None) -> list[Spoken]:
         """The agent's speech to the speaker that has had no response, or that a standing need keeps open."""
-        stream, standing = self.loop.stream, self.loop.reasoner.memory.standing
+        stream, standing = self.loop.stream, self.loop.memory.standing
         responded: set[Value] = set()
         closed: list[Value | None] = []
         found = []
@@ -172,13 +169,6 @@ class Hearing(Extension):
             )
         roles = tuple(("action", Ref(str(action.id))) for action in islice(meant, 1))
         return evolve(heard, type="question", content=Proposition(kind, roles), in_response_to=None)
-
-    def _chain(self, value: Value | None) -> Iterator[str]:
-        ids = list(grounds(value)) if value else []
-        for id in ids:
-            if found := self.loop.stream.get(id):
-                yield id
-                ids += [ground for ground in dict.fromkeys(grounds(found)) if ground not in ids]
 
 
 # The roles of the types that hearing makes.

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from attrs import evolve
 
 from oat_asp.cycle.extension import Extension
+from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.language.endpoint import ModelEndpoint, Unreachable, Unusable
 from oat_asp.language.prompts import Interpreter, reflect
@@ -19,9 +20,6 @@ from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
 from oat_asp.stories.episode import moment, part_of
 from oat_asp.stories.prose import Narrator
 from oat_asp.stream.record import Cycle
-
-if TYPE_CHECKING:
-    from oat_asp.cycle.loop import Loop
 
 # Seconds for which a model that did not answer is left alone, so that not every cycle waits for it.
 REST = 60
@@ -35,7 +33,7 @@ def attach(loop: Loop) -> LanguageModel:
 
 class LanguageModel(Extension):
     def __init__(self, loop: Loop) -> None:
-        super().__init__(loop)
+        self.loop = loop
         table = loop.settings.tables.get("language_model", {})
         try:
             self.endpoint = ModelEndpoint.read(table)

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from attrs import frozen
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.from_terms import FromTerms
+from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 from oat_asp.solver.planner import Found, Planning, find_plan
 from oat_asp.stream.record import OpenTerm
 
-if TYPE_CHECKING:
-    from oat_asp.cycle.loop import Loop
 
-
+@frozen
 class Planner(Extension):
     """The problem is read from the stored cycle, so a crash between the two cycles loses nothing."""
+
+    loop: Loop
 
     def sense(self) -> Iterator[Proposition]:
         previous = self.loop.previous

@@ -16,7 +16,7 @@ _BATCH = 50
 
 class Recall(Extension):
     def __init__(self, loop: Loop) -> None:
-        super().__init__(loop)
+        self.loop = loop
         self.episodes = Episodes(loop.stream)
 
     def sense(self) -> Iterator[Proposition]:

@@ -11,7 +11,7 @@ from attrs import evolve
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.naming import fresh_names, place
+from oat_asp.cycle.observe import fresh_names, place
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
@@ -30,7 +30,7 @@ MAX_PENALTY = 10_000_000
 
 class Stories(Extension):
     def __init__(self, loop: Loop) -> None:
-        super().__init__(loop)
+        self.loop = loop
         self.told: dict[Handle, list[OpenTerm]] = {}
         heard = (each for each in loop.stream.of_type("story", latest_first=True) if _is_heard(each[1]))
         for cycle, entry in reversed(list(islice(heard, MAX_STORIES))):

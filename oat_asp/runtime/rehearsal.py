@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from oat_asp.cycle.decide import decide
 from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.naming import open_cycle
-from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.observe import open_cycle
+from oat_asp.cycle.orient import orient
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.stream.record import Cycle
@@ -13,7 +15,8 @@ from oat_asp.stream.record import Cycle
 def rehearse(loop: Loop, cycle: Cycle) -> None:
     """Fills in what the rules make of the cycle. Raises a Fault only if the rules are to blame."""
     try:
-        Reasoner(loop.solver, loop.stream, loop.settings, after=cycle.number - 1).solve(cycle)
+        memory = Memory(loop.solver.outline, loop.stream, cycle.number - 1)
+        decide(orient(cycle, memory, loop.settings), loop.solver)
     except Fault as fault:
         # Old input that does not fit a new declaration is no fault of the rules.
         if fault.file and fault.file != cycle.raw.file:

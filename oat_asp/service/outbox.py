@@ -18,30 +18,24 @@ from uuid import uuid4
 
 import httpx
 
-from oat_asp.errors import Fault
 from oat_asp.runtime.society import Message
 from oat_asp.service.access import is_loopback
 from oat_asp.service.errors import log
 from oat_asp.service.host import Position, digest, message_json
 from oat_asp.service.service import Service
 from oat_asp.service.webhooks import Webhook
-from oat_asp.stream.database import reporting
+from oat_asp.stream.database import Format, open_database, reporting
 
-VERSION = 1
 FIRST_WAIT, LONGEST_WAIT, TIMEOUT = 0.25, 60, 10
 # These statuses condemn the message itself, which is passed over after this many of them.
 REJECTIONS, MOST_REJECTIONS = (400, 413, 422), 5
 
-_APPLICATION = int.from_bytes(b"oato", "big")
-_SCHEMA = f"""
-BEGIN;
+_TABLES = """
 CREATE TABLE origin (id TEXT NOT NULL);
-INSERT INTO origin VALUES ('{{origin}}');
+INSERT INTO origin VALUES (lower(hex(randomblob(16))));
 CREATE TABLE progress (webhook TEXT PRIMARY KEY, major INTEGER NOT NULL, minor INTEGER NOT NULL);
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+OUTBOX = Format("an outbox", b"oato", 1, _TABLES)
 
 
 class Progress:
@@ -50,15 +44,8 @@ class Progress:
     def __init__(self, path: Path | None, hooks: Iterable[Webhook], end: Position) -> None:
         self.path = path
         with reporting(path):
-            self._db = sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False)
+            self._db = open_database(path, OUTBOX, sync=True)
             run = self._db.execute
-            if not run("SELECT 1 FROM sqlite_master").fetchone():
-                self._db.executescript(_SCHEMA.format(origin=uuid4().hex))
-            identity = [run(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
-            if identity != [_APPLICATION, VERSION]:
-                self._db.close()
-                raise Fault(f"this is not an outbox of version {VERSION}; it was left as it is", str(path))
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             # An outbox that is further on than its store belongs to one that was replaced.
             if run(
                 "UPDATE progress SET major = ?1, minor = ?2 WHERE (major, minor) > (?1, ?2)", end

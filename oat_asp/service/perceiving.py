@@ -49,11 +49,7 @@ async def _cycle(call: Call, agent: str, situation: Situation) -> Response:
     def job() -> tuple[Decision, bool]:
         if key and (earlier := host.recall(agent, key)):
             return earlier, True
-        loop, given = host.loops[agent], situation
-        # Percepts that recur may echo an earlier cycle, as they do in `Agent.step`.
-        if type(call.body) is list and loop.is_forgetful():
-            given = loop.echoes.convert(call.body, lambda _: situation)
-        return host.cycle(agent, given, key), False
+        return host.cycle(agent, situation, key), False
 
     decision, replayed = await call.service.executor.ask(job)
     return answer(decision.to_json(), headers=REPLAYED if replayed else None)

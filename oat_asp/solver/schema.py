@@ -59,7 +59,7 @@ def read_schema(atoms: Iterable[Term], place: Callable[[Term], tuple[str, int]])
                     reaches.append(cycles)
                 case ("memory", _):
                     raise Fault(f"{show(atom)} is out of range: give 0 to {MAX_MEMORY:,} cycles")
-                case ("_oat_faculty", (name,)):
+                case ("_oat_extension", (name,)):
                     schema.extensions.append(name)
                 case ("_oat_private", (name,)):
                     schema.private.add(name)

@@ -29,7 +29,7 @@ SETTINGS: frozenset[Signature] = frozenset(
         ("memory", 1),
         ("standing", 1),
         ("standing", 2),
-        ("_oat_faculty", 1),
+        ("_oat_extension", 1),
         ("_oat_private", 1),
         ("_oat_report", 2),
     }

@@ -8,7 +8,8 @@ from itertools import islice
 
 from oat_asp.asp.terms import Term, show
 from oat_asp.cycle.from_terms import FromTerms
-from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
@@ -92,14 +93,12 @@ def _rules(
 
 def norms(stream: Stream, solver: Solver, cycle: Cycle) -> list[Proposition]:
     """The guardrails that held in a cycle, its choice, and what was at stake in each candidate."""
-    problem, consult, sensing = Reasoner(
-        solver, stream, Settings(fast=False), after=cycle.number - 1
-    ).build_problem(cycle)
-    guardrails, stakes = solver.call(learning.stakes, problem, consult)
+    orientation = orient(cycle, Memory(solver.outline, stream, cycle.number - 1), Settings(fast=False))
+    guardrails, stakes = solver.call(learning.stakes, orientation.problem, orientation.consult)
     from_terms = FromTerms(solver.outline.schema)
 
     def made(kind: str, roles: str, terms: Sequence[Term]) -> Proposition:
-        values = [from_terms.value(sensing.slots.open(term)) for term in terms]
+        values = [from_terms.value(orientation.slots.open(term)) for term in terms]
         return Proposition(kind, tuple(zip(roles.split(), values, strict=True)))
 
     found = [made("norm", "entity horizon floor penalty", each) for each in guardrails]

@@ -15,6 +15,7 @@ from typing import Any
 
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
+from oat_asp.stream.migration import RENAMED
 from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
 
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -60,7 +61,9 @@ def _unpack_term(packed: Any) -> OpenTerm:
     if type(packed) is not list:
         return packed
     parts = tuple(map(_unpack_term, packed))
-    return Handle(*parts) if parts and parts[-1] is None else parts
+    if parts and parts[-1] is None:
+        return Handle(*parts)
+    return (RENAMED[parts[0]], *parts[1:]) if parts and parts[0] in RENAMED else parts
 
 
 def _pack_raw(cycle: Cycle) -> list[Any]:
@@ -73,9 +76,10 @@ def _pack_raw(cycle: Cycle) -> list[Any]:
     return packed
 
 
-def pack_outcome(cycle: Cycle) -> str:
-    """The part of a record that holds the percepts and what the rules made of them."""
-    record = {
+def pack(cycle: Cycle) -> str:
+    raw = cycle.raw
+    record = {name: getattr(cycle, name) for name in _PLAIN} | {
+        "unproved": not cycle.optimal,
         "raw": _pack_raw(cycle),
         "entries": [(pack_value(e.proposition), e.kind, e.phase, e.term, e.lifted) for e in cycle.entries],
         "facts": cycle.facts,
@@ -84,19 +88,9 @@ def pack_outcome(cycle: Cycle) -> str:
         "vetoes": [(veto.critic, pack_value(veto.action), veto.term) for veto in cycle.vetoes],
         "reports": cycle.reports,
     }
-    return _dumps({name: value for name, value in record.items() if value})
-
-
-def pack(cycle: Cycle, outcome: str | None = None) -> str:
-    """`outcome` is what `pack_outcome` would give, if the caller has it already."""
-    raw = cycle.raw
-    record = {name: value for name in _PLAIN if (value := getattr(cycle, name))}
-    if not cycle.optimal:
-        record["unproved"] = True
     if raw.name is not None or raw.time is not None or raw.roles:
         record["frame"] = [raw.time, raw.stamp, pack_value(Proposition("situation", raw.roles, raw.name))]
-    parts = _dumps(record)[1:-1], (outcome or pack_outcome(cycle))[1:-1]
-    return "{" + ",".join(filter(None, parts)) + "}"
+    return _dumps({name: value for name, value in record.items() if value})
 
 
 def unpack(number: int, situation: str, time: float, revision: str, text: str) -> Cycle:

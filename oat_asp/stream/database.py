@@ -1,4 +1,4 @@
-"""The SQLite file behind a stream: its tables, its format version and its one writer."""
+"""Opens the project's SQLite files: a stream, a society's message log and an outbox."""
 
 from __future__ import annotations
 
@@ -6,35 +6,33 @@ import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+
+from attrs import frozen
 
 from oat_asp.errors import Fault
 
-FORMAT = 1
-APPLICATION = int.from_bytes(b"oat!", "big")
 
-# `cycles`, `outcomes` and `revisions` are the record, and only grow. The others are indexes into it.
-_TABLES = f"""
-BEGIN;
-CREATE TABLE revisions (revision TEXT PRIMARY KEY, agent TEXT, sources TEXT);
-CREATE TABLE cycles (
-    cycle INTEGER PRIMARY KEY, situation TEXT NOT NULL, renamed_from TEXT,
-    time REAL NOT NULL, revision TEXT NOT NULL, record TEXT NOT NULL);
-CREATE UNIQUE INDEX named ON cycles (situation) WHERE situation <> 'S' || cycle;
-CREATE INDEX renamed ON cycles (renamed_from) WHERE renamed_from IS NOT NULL;
-CREATE TABLE outcomes (action TEXT PRIMARY KEY, status TEXT NOT NULL, value TEXT) WITHOUT ROWID;
-CREATE TABLE types (type TEXT, first INTEGER, last INTEGER, PRIMARY KEY (type, first)) WITHOUT ROWID;
-CREATE TABLE names (name TEXT PRIMARY KEY, cycle INTEGER) WITHOUT ROWID;
-CREATE TABLE standing (id TEXT PRIMARY KEY, type TEXT, since INTEGER, until INTEGER);
-CREATE INDEX standing_until ON standing (until, since);
-CREATE TABLE concerns (standing TEXT, cycle INTEGER, action TEXT, PRIMARY KEY (standing, cycle, action))
-    WITHOUT ROWID;
-CREATE TABLE notes (key TEXT PRIMARY KEY, cycle INTEGER, value TEXT) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+@frozen
+class Format:
+    """A kind of file. `name` is for messages, `application` four bytes that mark it, and `tables` its SQL."""
+
+    name: str
+    application: bytes
+    version: int
+    tables: str
+
+
+class Database(sqlite3.Connection):
+    """A connection in autocommit mode. Closing it gives up the writer's lock, if it holds one."""
+
+    lock: ExitStack | None = None
+
+    def close(self) -> None:
+        super().close()
+        if self.lock:
+            self.lock.close()
 
 
 @contextmanager
@@ -47,82 +45,89 @@ def reporting(path: Path | None) -> Iterator[None]:
         raise Fault(f"cannot use the store: {cause}", str(path or "temporary store")) from None
 
 
-class Lock:
-    """The right to write a store, held through a file beside it until closed or killed."""
+def open_database(path: Path | None, kind: Format, write: bool = True, sync: bool = False) -> Database:
+    """Opens a file, or with no path a temporary one. To `write`, it is locked, and made if missing.
 
-    def __init__(self, store: Path) -> None:
-        self.path = Path(f"{store.resolve()}-lock")
-        while True:
-            self.file = self.path.open("a")
+    With `sync`, every commit is flushed to disk. Raises Fault for any other file, which is left as it is.
+    """
+    with reporting(path), ExitStack() as held:
+        if path is None:
+            database = sqlite3.connect("", isolation_level=None, check_same_thread=False, factory=Database)
+            database.executescript(f"PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; {kind.tables}")
+            return database
+        if not write and not path.exists():
+            raise Fault("there is no such store", str(path))
+        if not write or not _is_missing(path):
+            _check_format(path, kind)
+        if write:
+            held.enter_context(_locked(path))
+            if _is_missing(path):
+                _create(path.resolve(), kind)
+        database = _connect(path, "mode=rw")
+        database.execute(f"PRAGMA query_only = {not write}")
+        database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+        database.lock = held.pop_all()
+        return database
+
+
+def _is_missing(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
+def _connect(path: Path, options: str) -> Database:
+    address = f"{path.resolve().as_uri()}?{options}"
+    return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False, factory=Database)
+
+
+@contextmanager
+def _locked(store: Path) -> Iterator[None]:
+    """The right to write a store, held through a file beside it until the block or the process ends."""
+    path = Path(f"{store.resolve()}-lock")
+    while True:
+        with path.open("a") as file:
             try:
-                fcntl.flock(self.file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                self.file.close()
-                raise Fault(
-                    "another writer is using this store; stop it, or use another file", str(store)
-                ) from None
-            if os.fstat(self.file.fileno()).st_nlink:
+                cause = "another writer is using this store; stop it, or use another file"
+                raise Fault(cause, str(store)) from None
+            # The last writer may have removed the file between our opening and locking it.
+            if os.fstat(file.fileno()).st_nlink:
+                try:
+                    yield
+                finally:
+                    path.unlink(missing_ok=True)
                 return
-            self.file.close()
-
-    def close(self) -> None:
-        if not self.file.closed:
-            self.path.unlink(missing_ok=True)
-            self.file.close()
 
 
-def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode={mode}" if path else ""
-    return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
-
-
-def check_format(path: Path) -> None:
-    """Refuses a file that is not a store of a known format, without touching it."""
+def _check_format(path: Path, kind: Format) -> None:
+    if path.is_dir() and (files := sorted(path.glob("*.db"))):
+        raise Fault(f"this is a society's folder; name one member's store, such as {files[0]}", str(path))
     try:
-        with closing(_connect(path, "ro")) as database:
-            application, version = (database.execute(f"PRAGMA {n}").fetchone()[0] for n in _IDENTITY)
+        with closing(_connect(path, "mode=ro")) as database:
+            [application] = database.execute("PRAGMA application_id").fetchone()
+            [version] = database.execute("PRAGMA user_version").fetchone()
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname != "SQLITE_NOTADB" and not path.is_dir():
             raise
         application = version = 0
-    if path.is_dir() and (files := sorted(path.glob("*.db"))):
-        raise Fault(f"this is a society's folder; name one member's store, such as {files[0]}", str(path))
-    if application != APPLICATION:
-        raise Fault("this is not an oat store; it was left as it is", str(path))
-    if version != FORMAT:
-        raise Fault(
-            f"this store has format {version}, and this release reads {FORMAT}; upgrade oat-asp", str(path)
+    if application != int.from_bytes(kind.application, "big"):
+        raise Fault(f"this is not {kind.name}; it was left as it is", str(path))
+    if version != kind.version:
+        cause = f"this store has format {version}, and this release reads {kind.version}; upgrade oat-asp"
+        raise Fault(cause, str(path))
+
+
+def _create(path: Path, kind: Format) -> None:
+    """Builds the file aside and moves it into place, so that it is either whole or absent."""
+    draft = Path(f"{path}-new")
+    draft.unlink(missing_ok=True)
+    with closing(_connect(draft, "mode=rwc")) as database:
+        database.executescript(
+            f"""PRAGMA journal_mode = OFF; BEGIN; {kind.tables}
+            PRAGMA application_id = {int.from_bytes(kind.application, "big")};
+            PRAGMA user_version = {kind.version};
+            COMMIT; PRAGMA journal_mode = WAL;"""
         )
-
-
-_IDENTITY = ("application_id", "user_version")
-
-
-def open_to_read(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        raise Fault("there is no such store", str(path))
-    check_format(path)
-    database = _connect(path, "rw")
-    database.execute("PRAGMA query_only = ON")
-    return database
-
-
-def open_to_write(path: Path | None, sync: bool) -> sqlite3.Connection:
-    """With no path, a temporary database that goes when it is closed. The caller holds the Lock."""
-    if path and (not path.exists() or not path.stat().st_size):
-        # Built aside and moved into place, so that a store is either whole or absent.
-        draft = Path(f"{path.resolve()}-new")
-        draft.unlink(missing_ok=True)
-        with closing(_connect(draft, "rwc")) as database:
-            database.executescript(f"PRAGMA journal_mode = OFF; {_TABLES} PRAGMA journal_mode = WAL;")
-        for stale in ("-wal", "-shm"):
-            Path(f"{path.resolve()}{stale}").unlink(missing_ok=True)
-        draft.replace(path.resolve())
-    if path:
-        check_format(path)
-    database = _connect(path, "rw")
-    setup = f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'};"
-    database.executescript(
-        setup if path else f"PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; {_TABLES}"
-    )
-    return database
+    for stale in ("-wal", "-shm"):
+        Path(f"{path}{stale}").unlink(missing_ok=True)
+    draft.replace(path)

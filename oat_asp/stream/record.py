@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from attrs import define, field
@@ -9,7 +11,7 @@ from attrs import define, field
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Value
 
-# A clingo term (see solver.terms) with a Handle wherever the rules saw an id or a set.
+# A clingo term (see asp.terms) with a Handle wherever the rules saw an id or a set.
 OpenTerm: TypeAlias = Any
 
 
@@ -26,6 +28,20 @@ class Handle(NamedTuple):
     label: str
     members: tuple[OpenTerm, ...] = ()
     mark: None = None
+
+
+def ids_in(term: OpenTerm) -> Iterator[Handle]:
+    """The handles of the propositions that a term names, at any depth."""
+    if type(term) is Handle and term.kind == "id":
+        yield term
+    elif isinstance(term, tuple):
+        for part in term.members if type(term) is Handle else term[1:]:
+            yield from ids_in(part)
+
+
+def points(hundredths: int) -> int | Decimal:
+    """A score as users see it."""
+    return Decimal(hundredths) / 100 if hundredths % 100 else hundredths // 100
 
 
 @define
@@ -80,6 +96,7 @@ class Cycle:
     The percept and inner entries, `facts` and `recalled` are all that replay needs; `raw` is the input as
     it came. `began` and `ended` are ids of standing propositions, and `dispatched` of actions that were
     handed to an effector. `reports` are the atoms that libraries asked to have kept.
+    `fallback_reason` says why the solver left its fast paths, if it did, and is not stored.
     """
 
     number: int
@@ -101,6 +118,7 @@ class Cycle:
     reports: list[OpenTerm] = field(factory=list)
     timings: dict[str, float] = field(factory=dict)
     reused: bool = False
+    fallback_reason: str = field(default="", eq=False)
     _places: dict[str | None, int] = field(factory=dict, init=False, eq=False, repr=False)
 
     @property

@@ -18,8 +18,28 @@ from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, members
 from oat_asp.stream.catalogue import Contents, cycles_with
 from oat_asp.stream.codec import pack, pack_value, unpack, unpack_value
-from oat_asp.stream.database import Lock, check_format, open_to_read, open_to_write, reporting
+from oat_asp.stream.database import Format, open_database, reporting
+from oat_asp.stream.migration import migrate_rules
 from oat_asp.stream.record import Cycle, Entry, Outcome
+
+# `cycles`, `outcomes` and `revisions` are the record. The others are indexes into it.
+_TABLES = """
+CREATE TABLE revisions (revision TEXT PRIMARY KEY, agent TEXT, sources TEXT);
+CREATE TABLE cycles (
+    cycle INTEGER PRIMARY KEY, situation TEXT NOT NULL, renamed_from TEXT,
+    time REAL NOT NULL, revision TEXT NOT NULL, record TEXT NOT NULL);
+CREATE UNIQUE INDEX named ON cycles (situation) WHERE situation <> 'S' || cycle;
+CREATE INDEX renamed ON cycles (renamed_from) WHERE renamed_from IS NOT NULL;
+CREATE TABLE outcomes (action TEXT PRIMARY KEY, status TEXT NOT NULL, value TEXT) WITHOUT ROWID;
+CREATE TABLE types (type TEXT, first INTEGER, last INTEGER, PRIMARY KEY (type, first)) WITHOUT ROWID;
+CREATE TABLE names (name TEXT PRIMARY KEY, cycle INTEGER) WITHOUT ROWID;
+CREATE TABLE standing (id TEXT PRIMARY KEY, type TEXT, since INTEGER, until INTEGER);
+CREATE INDEX standing_until ON standing (until, since);
+CREATE TABLE concerns (standing TEXT, cycle INTEGER, action TEXT, PRIMARY KEY (standing, cycle, action))
+    WITHOUT ROWID;
+CREATE TABLE notes (key TEXT PRIMARY KEY, cycle INTEGER, value TEXT) WITHOUT ROWID;
+"""
+STREAM = Format("an oat store", b"oat!", 1, _TABLES)
 
 _CACHED_ENTRIES = 4000
 _PAGE = 200
@@ -44,19 +64,7 @@ class Stream:
         self._waiting: Callable[[], None] | None = None
         self._numbered = False
         self._unused: str | None = None
-        self._lock: Lock | None = None
-        with reporting(self.path):
-            if self.path and not write:
-                self.database = open_to_read(self.path)
-                return
-            if self.path and self.path.exists() and self.path.stat().st_size:
-                check_format(self.path)
-            self._lock = Lock(self.path) if self.path else None
-            try:
-                self.database = open_to_write(self.path, sync)
-            except BaseException:
-                self._unlock()
-                raise
+        self.database = open_database(self.path, STREAM, write, sync)
 
     def __enter__(self) -> Self:
         return self
@@ -67,11 +75,6 @@ class Stream:
     def close(self) -> None:
         self._waiting = None
         self.database.close()
-        self._unlock()
-
-    def _unlock(self) -> None:
-        if self._lock:
-            self._lock.close()
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         self.settle()
@@ -176,7 +179,10 @@ class Stream:
     def revision(self, name: str) -> tuple[str, list[list[Any]]]:
         """The path of the agent that had these rules, and the fields of each of its sources."""
         agent, sources = self.query("SELECT agent, sources FROM revisions WHERE revision = ?", name)[0]
-        return agent, json.loads(sources)
+        return agent, [
+            [short, path, migrate_rules(text) if library else text, library]
+            for short, path, text, library in json.loads(sources)
+        ]
 
     def add_revision(self, name: str, agent: str, sources: Iterable[Iterable[Any]]) -> None:
         self.query(
@@ -200,18 +206,16 @@ class Stream:
                 self.database.execute("BEGIN")
             yield self.database
 
-    def append(
-        self, cycle: Cycle, notes: Mapping[str, str] | None = None, outcome: str | None = None
-    ) -> None:
+    def append(self, cycle: Cycle, notes: Mapping[str, str] | None = None) -> None:
         """Stores a cycle and its notes in one transaction. A temporary stream leaves that to `settle`."""
         self.settle()
         if self._contents is None:
             self._contents = Contents(self.cycle(cycle.number - 1))
             self._numbered = not self.query("SELECT 1 FROM cycles WHERE situation <> 'S' || cycle LIMIT 1")
         if self.path:
-            self._write(cycle, notes, outcome)
+            self._write(cycle, notes)
         else:
-            self._waiting = partial(self._write, cycle, notes, outcome)
+            self._waiting = partial(self._write, cycle, notes)
         self._numbered &= cycle.situation == f"S{cycle.number}"
         self._unused = f"S{cycle.number + 1}" if self._numbered else None
         self._keep(cycle)
@@ -222,10 +226,10 @@ class Stream:
         if write:
             write()
 
-    def _write(self, cycle: Cycle, notes: Mapping[str, str] | None, outcome: str | None) -> None:
+    def _write(self, cycle: Cycle, notes: Mapping[str, str] | None) -> None:
         number, contents = cycle.number, Contents(cycle)
         renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
-        row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle, outcome)
+        row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle)
         with self.transaction() as database:
             database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
             contents.index(database, number, self._contents or Contents(None))

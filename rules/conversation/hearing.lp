@@ -15,7 +15,7 @@
 %% Positions on record
 
 % A conversation's latest turns stand. Those of a closed one are fetched from the stream when speech names it.
-_oat_faculty(conversations).
+_oat_extension(conversations).
 _oat_recorded(Thread, Led, Followed, Stage, said(Mover, Move, Detail), Turn) :-
     turn(Turn, Thread, Mover, Move, Detail, Stage, Led, Followed, _, _, _).
 _oat_recorded(Thread, Led, Followed, Stage, none, none) :-

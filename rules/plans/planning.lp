@@ -25,7 +25,7 @@
 #defined recurring/1.
 #defined suspended/1.
 
-_oat_faculty(planning).
+_oat_extension(planning).
 _oat_report(_oat_plan_problem, 2).
 _oat_private(plan; plan_step; assumption).
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +10,11 @@ from attrs import frozen
 
 from oat_asp.errors import Fault
 from oat_asp.runtime.society.messages import Message, decode, encode
+from oat_asp.stream.database import Format, open_database, reporting
 
-VERSION = 1
 POST_FILE = "society.post"
 
-_APPLICATION = 0x6F617470
-_SCHEMA = f"""
-BEGIN;
+_TABLES = """
 CREATE TABLE message (
     position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sender TEXT NOT NULL, hearer TEXT NOT NULL,
     body BLOB NOT NULL);
@@ -29,10 +26,8 @@ CREATE TABLE delivery (
 CREATE TABLE progress (subject TEXT PRIMARY KEY, done INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE clock (tick INTEGER NOT NULL, time NUMERIC NOT NULL);
 INSERT INTO clock VALUES (0, 0);
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+MESSAGE_LOG = Format("a society's post", b"oatp", 1, _TABLES)
 
 
 @frozen
@@ -62,28 +57,8 @@ class MessageLog:
     """A SQLite file that one process at a time has open. With no path nothing is kept."""
 
     def __init__(self, path: Path | None, sync: bool = True) -> None:
-        self._file = None if path is None else str(path)
-        with self._explained():
-            self._db = sqlite3.connect(self._file or "", timeout=0.5, check_same_thread=False)
-        try:
-            with self._explained():
-                self._prepare()
-                self._db.execute(f"PRAGMA synchronous = {'FULL' if sync and path else 'NORMAL'}")
-        except Fault:
-            self._db.close()
-            raise
-
-    def _prepare(self) -> None:
-        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        (application,) = self._db.execute("PRAGMA application_id").fetchone()
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        fresh = self._db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-        if not fresh and application != _APPLICATION:
-            raise Fault("this is not a society's post", self._file)
-        if version > VERSION:
-            raise Fault("this was written by a newer oat-asp; upgrade to read it", self._file)
-        self._db.execute("PRAGMA journal_mode = WAL")
-        self._db.executescript(_SCHEMA if fresh else "BEGIN EXCLUSIVE; COMMIT;")
+        self._path = path
+        self._db = open_database(path, MESSAGE_LOG, sync=sync)
 
     def close(self) -> None:
         self._db.close()
@@ -94,7 +69,7 @@ class MessageLog:
         if self._db.in_transaction:
             yield
             return
-        with self._explained(), self._db:
+        with reporting(self._path), self._db:
             self._db.execute("BEGIN")
             yield
 
@@ -178,12 +153,3 @@ class MessageLog:
             (hearer, sender),
         ).fetchone()
         return decode(row[0]) if row else None
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Fault("another run has this store open; wait for it to end", self._file) from None
-            raise Fault(f"cannot use this file: {error}", self._file) from None

@@ -52,8 +52,8 @@ class Timings:
         for name, seconds in (parts | {"cycle": whole, "reused" if record.reused else "new": whole}).items():
             self.rows[name].append(max(seconds, 0))
         self.counts.update(optimal=record.optimal, blocked=record.blocked)
-        if loop.reasoner.fallback_reason:
-            self.fallbacks[loop.reasoner.fallback_reason] += 1
+        if loop.previous and loop.previous.fallback_reason:
+            self.fallbacks[loop.previous.fallback_reason] += 1
 
     def summary(self) -> dict[str, dict[str, float]]:
         return {
@@ -124,9 +124,7 @@ class _Profiled(Solver):
 def _costliest(start: Callable[[], Loop], situations: Iterable[Situation]) -> Iterator[dict[str, Any]]:
     """From a pass of its own, since timing each rule slows the cycle."""
     with closing(start()) as loop:
-        solver = loop.reasoner.solver = _Profiled(
-            loop.solver.sources, loop.solver.seconds, loop.solver.megabytes
-        )
+        solver = loop.solver = _Profiled(loop.solver.sources, loop.solver.seconds, loop.solver.megabytes)
         solver.spent = defaultdict(float)
         solver.call(costs.forget)
         cycles, end = 0, perf_counter() + _PROFILED_SECONDS

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 
 from oat_asp.asp.rewriting import replace
 from oat_asp.asp.terms import STRING, Term, Var, show
-from oat_asp.cycle.lifting import points
 from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
-from oat_asp.stream.record import Handle, OpenTerm
+from oat_asp.stream.record import Handle, OpenTerm, points
 
 _LONGEST_LINE = 400
 _COMMA = re.compile(rf"{STRING}|,(?! )")

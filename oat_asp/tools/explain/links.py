@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from oat_asp.cycle.lifting import ids_in
 from oat_asp.notation.values import references
 from oat_asp.stream.chains import NOT_GROUNDS
-from oat_asp.stream.record import Cycle, Effect, OpenTerm
+from oat_asp.stream.record import Cycle, Effect, OpenTerm, ids_in
 from oat_asp.tools.explain.rerun import Reason, Rerun
 from oat_asp.tools.explain.stored_rules import RuleText
 

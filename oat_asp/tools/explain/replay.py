@@ -8,8 +8,10 @@ from typing import Any
 
 from attrs import frozen
 
+from oat_asp.cycle.decide import decide
 from oat_asp.cycle.decision import Decision
-from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings, read_settings
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition
@@ -74,14 +76,14 @@ class Replay:
             history = self.stream if apart else own
             for cycle in () if apart else self.stream.cycles(1, first - 1):
                 own.append(cycle)
-            reasoner, ids = None, IdMapping()
+            memory, ids = None, IdMapping()
             for recorded in self.stream.cycles(first, last):
                 solver = self._solver(recorded.revision)
-                if reasoner is None or reasoner.solver is not solver:
-                    reasoner = Reasoner(solver, history, self.settings, after=recorded.number - 1)
+                if memory is None or memory.outline is not solver.outline:
+                    memory = Memory(solver.outline, history, recorded.number - 1)
                 try:
-                    cycle = ids.input_of(recorded, reasoner.memory)
-                    reasoner.solve(cycle)
+                    cycle = ids.input_of(recorded, memory)
+                    decide(orient(cycle, memory, self.settings), solver)
                 except Fault as fault:
                     cause = f"{fault.cause} (in the replay of cycle {recorded.number})"
                     raise Fault(cause, fault.file, fault.line) from None
@@ -92,7 +94,7 @@ class Replay:
                     ids = IdMapping()
                 else:
                     own.append(cycle)
-                reasoner.memory.remember(recorded if apart else cycle)
+                memory.remember(recorded if apart else cycle)
 
     def _solver(self, revision: str) -> Solver:
         rules = self.stored_rules[revision]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from oat_asp.asp.terms import Term
 from oat_asp.cycle.derived import Derived
-from oat_asp.cycle.reasoner import Reasoner
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles
@@ -57,8 +58,9 @@ class Rerun:
 
     def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision, lean: bool = False) -> None:
         self.cycle, self.rules = cycle, rules
-        self._reasoner = Reasoner(rules.solver, stream, Settings(fast=lean), after=cycle.number - 1)
-        self.problem, self._consult, self._sensing = self._reasoner.build_problem(rewound(cycle))
+        memory = Memory(rules.solver.outline, stream, cycle.number - 1)
+        self._orientation = orient(rewound(cycle), memory, Settings(fast=lean))
+        self.problem = self._orientation.problem
         self._run(None)
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
         if list(map(self.open, self.chosen)) != recorded:
@@ -68,10 +70,10 @@ class Rerun:
 
     def _run(self, recorded: Actions | None) -> None:
         self.survey = self.ask(survey, recorded)
-        answer, outline = self.survey.answer, self.rules.solver.outline
+        answer = self.survey.answer
         self.options = self.survey.options
         self.chosen: Actions = () if answer.primary is None else (answer.primary, *answer.subordinates)
-        self._derived = Derived(rewound(self.cycle), answer, self._sensing, self._reasoner.memory, outline)
+        self._derived = Derived(rewound(self.cycle), answer, self._orientation)
         self._derived.lift()
 
     def _as_options(self, recorded: list[OpenTerm], stream: Stream) -> Actions:
@@ -93,7 +95,9 @@ class Rerun:
         seconds: float = 0,
     ) -> Result:
         """Runs a function of `solver.whynot.calls` on this cycle, with `seconds` more than a cycle has."""
-        return self.rules.solver.call(question, self.problem, self._consult, *arguments, extra=seconds)
+        return self.rules.solver.call(
+            question, self.problem, self._orientation.consult, *arguments, extra=seconds
+        )
 
     def open(self, term: Term) -> OpenTerm:
         """The term with ids where the rules saw slots and names."""

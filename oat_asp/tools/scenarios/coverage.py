@@ -6,6 +6,7 @@ from pathlib import Path
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
+from oat_asp.cycle.orient import orient
 from oat_asp.solver import firing
 from oat_asp.stream.record import Cycle
 
@@ -31,15 +32,15 @@ class Coverage:
 
 class _Watcher(Extension):
     def __init__(self, loop: Loop, places: dict[Place, Place], fired: set[Place]) -> None:
-        super().__init__(loop)
-        self.places, self.fired = places, fired
+        self.loop, self.places, self.fired = loop, places, fired
         self.last: object = None
 
     def prepare(self, cycle: Cycle) -> None:
         idle = {place for place, absolute in self.places.items() if absolute not in self.fired}
         if not idle:
             return
-        problem, consult, _ = self.loop.reasoner.build_problem(cycle)
+        orientation = orient(cycle, self.loop.memory, self.loop.settings)
+        problem, consult = orientation.problem, orientation.consult
         if problem != self.last:
             self.last = problem
             fired = self.loop.solver.call(firing.fired, problem, consult, idle, extra=problem.budget)

@@ -111,7 +111,7 @@ def _nearest(expect: Expect, turns: Sequence[Turn], loops: Mapping[str, Loop]) -
     if expect.kind == "noted":
         pool = [each for _, decision in turns for each in decision.propositions]
     else:
-        standing = (loop.stream.get(id) for loop in loops.values() for id in loop.reasoner.memory.standing)
+        standing = (loop.stream.get(id) for loop in loops.values() for id in loop.memory.standing)
         pool = list(filter(None, standing))
     alike = [each for each in pool if each.type == kind][-_SHOWN:]
     yield from (f"there was only {brief(each)}" for each in alike)

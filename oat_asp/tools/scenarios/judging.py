@@ -56,7 +56,7 @@ def _described(expect: Expect, decision: Decision, loop: Loop) -> Iterator[Propo
     elif expect.kind == "noted":
         pool = decision.propositions
     else:
-        pool = list(filter(None, map(loop.stream.get, loop.reasoner.memory.standing)))
+        pool = list(filter(None, map(loop.stream.get, loop.memory.standing)))
     yield from (each for each in pool if describes(expect, each, loop))
 
 

@@ -154,7 +154,7 @@ def test_a_busy_society_stops_at_its_limit(lending):
 
 
 def test_a_store_has_one_run_at_a_time(lending, tmp_path):
-    with Society(lending, tmp_path / "store"), pytest.raises(Fault, match="another run"):
+    with Society(lending, tmp_path / "store"), pytest.raises(Fault, match="another writer"):
         Society(lending, tmp_path / "store")
 
 

@@ -91,7 +91,7 @@ def compare(agent_of, seed, extra=""):
     for percepts in [*known, known[0], known[0][1:]]:
         expected = outcome(plain, percepts)
         assert outcome(fast, percepts) == expected, f"seed {seed}\n{rules}\n{percepts}"
-        kept += not loop_of(fast).reasoner.fallback_reason
+        kept += not loop_of(fast).previous.fallback_reason
     fast.close()
     plain.close()
     return kept

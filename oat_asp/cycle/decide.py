@@ -1,30 +1,45 @@
-"""Lifts a cycle's answer into its record: derived propositions, options, the decision and the actions."""
+"""Decide: solves the rules, and lifts what they derived, weighed and chose into the cycle's record."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from decimal import Decimal
+from time import perf_counter
+
+from attrs import evolve
 
 from oat_asp.asp.terms import Term, show
 from oat_asp.cycle.derived import Derived
-from oat_asp.cycle.memory import Memory
-from oat_asp.cycle.naming import fresh_names
-from oat_asp.cycle.sensing import Sensing
+from oat_asp.cycle.observe import fresh_names
+from oat_asp.cycle.orient import Orientation
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
-from oat_asp.solver.exchange import Answer, Outline
-from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
+from oat_asp.solver.client import Solver
+from oat_asp.solver.exchange import Answer
+from oat_asp.stream.record import Breach, Cycle, Effect, Entry, OpenTerm, Veto, ids_in, points
 
 _SELF = Symbol("Self")
 _THIS_DECISION = ("this_decision",)
 
 
-def points(hundredths: int) -> int | Decimal:
-    return Decimal(hundredths) / 100 if hundredths % 100 else hundredths // 100
+def decide(orientation: Orientation, solver: Solver, came: float | None = None) -> None:
+    """Solves the rules, and fills in the cycle. Memory and the stream are left as they were.
+
+    A deadline counts from when the input `came`. A tenth of it is kept back for Act and the record.
+    """
+    cycle, problem, started = orientation.cycle, orientation.problem, perf_counter()
+    if problem.deadline is not None:
+        spent = started - came if came else orientation.seconds
+        problem = evolve(problem, deadline=max(0.9 * problem.deadline - spent, 0))
+    answer, remembered = solver.solve(problem, orientation.consult)
+    solved = perf_counter()
+    _lift(cycle, answer, Derived(cycle, answer, orientation))
+    cycle.revision = solver.revision
+    cycle.reused, cycle.fallback_reason = remembered or answer.reused, answer.fallback_reason
+    timings = {"sense": orientation.seconds, "rules": solved - started, "lift": perf_counter() - solved}
+    timings |= {} if remembered else answer.timings
+    cycle.timings = {name: round(seconds, 6) for name, seconds in timings.items()}
 
 
-def lift(cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline: Outline) -> None:
-    derived = Derived(cycle, answer, sensing, memory, outline)
+def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
     derived.lift()
     opened = derived.open
     cycle.optimal, cycle.blocked = answer.optimal, answer.primary is None
@@ -34,12 +49,14 @@ def lift(cycle: Cycle, answer: Answer, sensing: Sensing, memory: Memory, outline
     for critic, action in answer.vetoes:
         name = critic if type(critic) is str else show(critic)
         cycle.vetoes.append(Veto(name, derived.from_terms.proposition(opened(action)), opened(action)))
-    _Choice(cycle, answer, derived, memory).lift()
+    _Choice(cycle, answer, derived).lift()
 
 
 class _Choice:
-    def __init__(self, cycle: Cycle, answer: Answer, derived: Derived, memory: Memory) -> None:
-        self.cycle, self.answer, self.derived, self.memory = cycle, answer, derived, memory
+    """Adds the options, the decision and the actions to a cycle."""
+
+    def __init__(self, cycle: Cycle, answer: Answer, derived: Derived) -> None:
+        self.cycle, self.answer, self.derived, self.memory = cycle, answer, derived, derived.memory
         self.taken = {entry.proposition.name for entry in cycle.entries}
         self.chosen = [] if answer.primary is None else [answer.primary, *answer.subordinates]
 
@@ -124,11 +141,3 @@ class _Choice:
         situation, _, name = id.rpartition(".")
         place = self.cycle.place(name) if situation == self.cycle.situation else None
         return self.memory.stream.get(id) if place is None else self.cycle.entries[place].proposition
-
-
-def ids_in(term: OpenTerm) -> Iterator[Handle]:
-    if type(term) is Handle and term.kind == "id":
-        yield term
-    elif isinstance(term, tuple):
-        for part in term.members if type(term) is Handle else term[1:]:
-            yield from ids_in(part)

@@ -1,34 +1,52 @@
-"""Observe, second step: the facts of one cycle, from its percepts and from internal sensing."""
+"""Orient: sets a cycle's percepts among what stands and what is remembered, as facts for the rules."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from time import perf_counter
 
 from attrs import frozen
 
 from oat_asp.asp.terms import LARGEST, Term, is_constant
+from oat_asp.cycle.chain_intersection import ChainIntersection
 from oat_asp.cycle.memory import Memory, Sensed, situation_handle
-from oat_asp.cycle.naming import place
+from oat_asp.cycle.observe import place
+from oat_asp.cycle.settings import Settings
 from oat_asp.cycle.slots import Slots, handles_in
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import references
+from oat_asp.solver.exchange import Chains, Problem
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
 
 @frozen
-class Sensing:
-    """`replaced` are the standing propositions that a percept of this cycle ends."""
+class Orientation:
+    """A cycle as the rules will see it.
 
-    atoms: tuple[Term, ...]
+    `present` are its percepts, and `replaced` the ids of the standing propositions that they end.
+    """
+
+    cycle: Cycle
+    memory: Memory
+    problem: Problem
     slots: Slots
     present: list[Sensed]
     replaced: list[str]
+    seconds: float
+
+    def consult(self, chains: Chains) -> str:
+        """Answers the solver's question about chains, from the stream."""
+        return ChainIntersection(chains, self.cycle, self.memory, self.slots).facts()
 
 
-def sense(cycle: Cycle, memory: Memory, seen: Situation | None = None, everything: bool = False) -> Sensing:
-    """With `everything`, history that no rule can match is sensed too. `seen` places a faulty percept."""
+def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | None = None) -> Orientation:
+    """Builds the solver's problem. Raises Fault for a percept that does not fit its type, placed by `seen`.
+
+    Off the fast paths, history that no rule can match is given too.
+    """
+    started, everything = perf_counter(), not settings.fast
     memory.current = cycle
     present = _present(cycle, memory, seen or cycle.raw)
     keys = {key for each in present if each.atom[0] in memory.schema.standing for key in memory.keys(each)}
@@ -65,7 +83,8 @@ def sense(cycle: Cycle, memory: Memory, seen: Situation | None = None, everythin
     atoms.append(("_oat_first_percept", 1 + bisect_left(list(terms), ("id", cycle.number))))
     kept = {each.sensed.handle.label for each in standing}
     replaced = [id for id in memory.standing if id not in kept] if keys else []
-    return Sensing(tuple(atoms), slots, present, replaced)
+    problem = Problem(tuple(atoms), settings.budget, settings.deadline, settings.options, settings.fast)
+    return Orientation(cycle, memory, problem, slots, present, replaced, perf_counter() - started)
 
 
 def _present(cycle: Cycle, memory: Memory, seen: Situation) -> list[Sensed]:

@@ -1,22 +1,56 @@
-"""Observe, first step: gives a situation and its percepts their ids, and resolves their references."""
+"""Observe: gathers a cycle's percepts, gives them ids, and resolves their references."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import count
 
 from attrs import evolve
 
+from oat_asp.cycle.extension import Extension
+from oat_asp.cycle.memory import Memory
+from oat_asp.cycle.plugins import Sensor, read_sensor
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, SetOf, Value, map_leaves
-from oat_asp.stream.record import Cycle, Entry
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, map_leaves
+from oat_asp.stream.record import Cycle, Entry, Outcome
 from oat_asp.stream.store import Stream
 
 _MAY_REFER = frozenset((Ref, SetOf, Proposition))
 
 
+def observe(
+    raw: Situation,
+    memory: Memory,
+    sensors: Sequence[Sensor] = (),
+    extensions_for: Callable[[Situation], Sequence[Extension]] = lambda _: (),
+    reserved: Container[str] = (),
+) -> tuple[Cycle, Situation]:
+    """Opens the next cycle with the input, what sensors add to it, and what the agent senses within.
+
+    Returns it with the situation as sensors and extensions left it. It takes no name that is `reserved`.
+    """
+    previous, stream = memory.previous, memory.stream
+    time = raw.time if raw.time is not None else previous.time + 1 if previous else 0
+    cycle = open_cycle(previous.number + 1 if previous else 1, raw, time, stream, reserved)
+    seen = raw if raw.time is not None else evolve(raw, time=time)
+    for sensor in sensors:
+        if added := read_sensor(sensor, seen):
+            seen = evolve(seen, propositions=seen.propositions + added)
+    extensions = extensions_for(seen)
+    for extension in extensions:
+        seen = extension.perceive(seen)
+    inner = [*_action_results(previous, stream), *(found for each in extensions for found in each.sense())]
+    for warning in _admit(cycle, seen, inner, stream):
+        memory.warn(warning)
+    memory.current = cycle
+    for extension in extensions:
+        extension.prepare(cycle)
+    return cycle, seen
+
+
 def fresh_names(prefix: str, taken: Container[str | None]) -> Iterator[str]:
+    """Yields f1, f2 and so on for the prefix f, without those that are taken."""
     return (name for n in count(1) if (name := f"{prefix}{n}") not in taken)
 
 
@@ -31,7 +65,7 @@ def open_cycle(number: int, raw: Situation, time: float, stream: Stream, reserve
     return Cycle(number, name, time, raw)
 
 
-def admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: Stream) -> list[str]:
+def _admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: Stream) -> list[str]:
     """Enters percepts and what was sensed within. Returns a warning for each dangling reference."""
     given = [*seen.propositions, *inner]
     taken: set[str | None] = set()
@@ -82,3 +116,17 @@ def _resolved(reference: str, cycle: Cycle, present: Container[str | None], stre
     found = stream.resolve(reference)
     earlier = None if found else stream.called(reference)
     return earlier.situation if earlier else found
+
+
+def _action_results(previous: Cycle | None, stream: Stream) -> Iterator[Proposition]:
+    """How the last cycle's effectors ended. One with no recorded outcome was cut short by a crash."""
+
+    def resolved(value: Value) -> Value:
+        id = stream.resolve(value.id) if isinstance(value, Ref) else None
+        return Ref(id or value.id, dangling=not id) if isinstance(value, Ref) else value
+
+    for action in previous.dispatched if previous else ():
+        status, value = stream.outcome(action) or Outcome("unknown", None)
+        roles: list[tuple[str, Value]] = [("action", Ref(action)), ("status", Symbol(status))]
+        roles += [] if value is None else [("value", map_leaves(value, resolved))]
+        yield Proposition("action_result", tuple(roles))
