@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from time import perf_counter
 
+from attrs import evolve
+
 from oat_asp.asp.rewriting import ANY
 from oat_asp.asp.syntax import terms
 from oat_asp.asp.terms import SILENCE, Term, Var, signature, subterms, unify
@@ -28,6 +30,8 @@ from oat_asp.solver.whynot.sensitivity import SensitivitySearch
 from oat_asp.solver.whynot.tracing import Trace
 from oat_asp.solver.whynot.trial import Trial, doing, exactly, led_by, waivable
 
+_MOST_VETOES = 20
+
 
 def survey(program: Program, problem: Problem, consult: Consult, recorded: Actions | None) -> CycleSurvey:
     """Runs the cycle again, with the bundle that was recorded if one is given, and traces its rules."""
@@ -49,7 +53,15 @@ def survey(program: Program, problem: Problem, consult: Consult, recorded: Actio
         Objection(critic, action, origins.get(("veto", critic, action)) or _critic(program, critic, action))
         for critic, action in trial.answer.vetoes
     ]
-    kept = {atom: o for atom, o in origins.items() if signature(atom) in WEIGHED or schema.declares(atom)}
+    wanted = [
+        a for a in origins if signature(a) in (*WEIGHED, ("phrase", 3), ("veto", 2)) or schema.declares(a)
+    ]
+    kept = {atom: origins[atom] for atom in wanted}
+    for atom in wanted:
+        below = [each.term for each in (*kept[atom].premises, *(why for _, why in kept[atom].excluded))]
+        found = {each: origins[each] for each in below if each in origins and each not in kept}
+        kept |= found
+        wanted += found
     return CycleSurvey(trial.answer, options, kept, vetoes)
 
 
@@ -61,20 +73,44 @@ def _critic(program: Program, critic: Term, action: Term = ANY) -> Origin | None
 
 
 def rivals(
-    program: Program, problem: Problem, consult: Consult, chosen: Actions, place: int, further: int
+    program: Program,
+    problem: Problem,
+    consult: Consult,
+    chosen: Actions,
+    place: int,
+    further: int,
+    seconds: float,
 ) -> Rivals:
-    """What stood against the chosen action at this place, with at most so many further primaries."""
+    """What stood against the chosen action at this place, with at most so many further primaries.
+
+    The search for a weight that flips the choice gets so many seconds.
+    """
     trial = Trial(program, problem, consult).opened()
     if not chosen:
         return Rivals(None, [], trial.ledger.nothing(), False)
     without = (led_by if chosen[place] == SILENCE else doing)([chosen[place]]).denied()
-    runner_up = trial.best(without) or trial.best(exactly(chosen).denied())
+    demand = without if trial.best(without) else exactly(chosen).denied()
+    runner_up = trial.best(demand)
     seen = [chosen[0], SILENCE, *(runner_up.actions[:1] if runner_up else ())]
     others: list[Sheet] = []
     while runner_up and len(others) < further and (sheet := trial.best(without, led_by(seen).denied())):
         others.append(sheet)
         seen.append(sheet.actions[0])
-    return Rivals(runner_up, others, trial.ledger.nothing(), trial.best(exactly((SILENCE,))) is not None)
+    vetoed = list(dict.fromkeys(action for _, action in trial.answer.vetoes))[:_MOST_VETOES]
+    possible = [action for action in vetoed if trial.best(doing([action]))]
+    silence_allowed = trial.best(exactly((SILENCE,))) is not None
+    aloud = [option for option in trial.options() if is_aloud(option)]
+    speech = trial.best(doing(aloud)) if aloud and chosen == (SILENCE,) else None
+    found = Rivals(runner_up, others, trial.ledger.nothing(), silence_allowed, speech, possible=possible)
+    if seconds and (rival := speech or runner_up):
+        flips = SensitivitySearch(trial, doing(aloud) if speech else demand, rival, perf_counter() + seconds)
+        return evolve(found, flip=flips.smallest(), exhaustive=flips.exhaustive)
+    return found
+
+
+def is_aloud(action: Term) -> bool:
+    """Whether the action is speech to another."""
+    return type(action) is tuple and signature(action) == ("speak", 4) and action[1] != "Self"
 
 
 def contest(

@@ -14,12 +14,29 @@ from oat_asp.solver.exchange import Answer
 Actions: TypeAlias = tuple[Term, ...]
 
 
+class Premise(NamedTuple):
+    """One literal of a rule that fired, with its values.
+
+    `kind` is `holds` or `absent` for an atom, and `test` for a comparison, whose `term` is the relation
+    and its two sides. `variables` has the rule's name for each argument that is a variable, or else "".
+    """
+
+    kind: str
+    term: Term
+    variables: tuple[str, ...]
+
+
 class Origin(NamedTuple):
-    """The rule that gave an atom, and the ids or names of the propositions that it read to do so."""
+    """The rule that gave an atom, and the ids or names of the propositions that it read to do so.
+
+    `excluded` are other atoms that an author's rule would have given, each with the atom that a `not` met.
+    """
 
     file: str
     line: int
     reads: tuple[Term, ...] = ()
+    premises: tuple[Premise, ...] = ()
+    excluded: tuple[tuple[Term, Premise], ...] = ()
 
 
 class Objection(NamedTuple):
@@ -65,16 +82,6 @@ class Sheet:
 
 
 @frozen
-class Rivals:
-    """The best bundle without the action, the best with other primaries, and doing nothing at all."""
-
-    runner_up: Sheet | None
-    others: list[Sheet]
-    silence: Sheet
-    silence_allowed: bool
-
-
-@frozen
 class Flip:
     """With this weight changed, the cycle was solved again, and chose `sheet`."""
 
@@ -83,6 +90,25 @@ class Flip:
     weight: int
     changed: int
     sheet: Sheet
+
+
+@frozen
+class Rivals:
+    """The best bundle without the action, the best with other primaries, and doing nothing at all.
+
+    `speech` is the best bundle that says something aloud, if the action is silence and nothing was said.
+    `flip` makes that win, or else the runner-up. `possible` are the actions that a critic rejected in some
+    bundles but not in all.
+    """
+
+    runner_up: Sheet | None
+    others: list[Sheet]
+    silence: Sheet
+    silence_allowed: bool
+    speech: Sheet | None = None
+    flip: Flip | None = None
+    exhaustive: bool = False
+    possible: list[Term] = field(factory=list)
 
 
 @frozen

@@ -19,43 +19,57 @@ from oat_asp.asp.rewriting import (
     replace,
     substitute,
 )
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test
+from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
 from oat_asp.asp.terms import Op, Signature, Term, Var, read_term, signature, subterms, unify
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 from oat_asp.solver.stage import Stage, key, step
-from oat_asp.solver.whynot.findings import Origin
+from oat_asp.solver.whynot.findings import Origin, Premise
 
 MOST_READS = 8
+_MOST_PREMISES = 24
+_MOST_EXCLUDED = 3
 _FIRED = "_oat_why_fired"
 _WILD = ("_oat_why_any",)
+_ORDERINGS = (("<",), ("<=",), (">",), (">=",))
 
 
 class _Firing(NamedTuple):
+    """If `excluded`, the rule did not fire, because its last premise stands under a `not`."""
+
     rule: int
     head: Term
-    body: tuple[Term, ...]
+    premises: tuple[Premise, ...] = ()
+    excluded: bool = False
+
+    @property
+    def body(self) -> list[Term]:
+        return [premise.term for premise in self.premises if premise.kind == "holds"]
 
 
 class _Plan(NamedTuple):
-    """A program's rules by number, its ground facts, and the probes of each phase."""
+    """A program's rules by number, its ground facts, the probes of each phase, and what each records."""
 
     rules: list[Rule]
     facts: list[_Firing]
     probes: dict[str, Stage]
+    patterns: list[_Firing]
 
 
 @lru_cache(maxsize=16)
 def _plan(program: Program) -> _Plan:
-    plan, phases = _Plan([], [], {}), program.phases
+    plan, phases = _Plan([], [], {}, []), program.phases
     placed = [*phases.facts, *phases.observe], phases.orient, phases.decide, phases.act
     for phase, rules in zip(("observe", "orient", "decide", "act"), placed, strict=True):
         probes: list[Rule] = []
         for rule in rules:
             if rule.is_fact and is_ground(rule.heads()[0]):
-                plan.facts.append(_Firing(len(plan.rules), rule.heads()[0], ()))
+                plan.facts.append(_Firing(len(plan.rules), rule.heads()[0]))
             else:
-                probes += _probes(rule, len(plan.rules))
+                for pattern, body in _probes(rule, len(plan.rules)):
+                    values = ("", *(premise.term for premise in pattern.premises))
+                    probes.append(Rule((Atom((_FIRED, len(plan.patterns), pattern.head, values)),), body))
+                    plan.patterns.append(pattern)
             plan.rules.append(rule)
         plan.probes[phase] = Stage(phase, [step(probe, quiet=True) for probe in probes])
     return plan
@@ -66,23 +80,35 @@ class Trace:
 
     def __init__(self, program: Program, grounding: Grounding, given: Sequence[Term]) -> None:
         self.grounding, self.schema, self.given = grounding, program.outline.schema, given
-        self.rules, self.facts, self.probes = _plan(program)
+        self.rules, self.facts, self.probes, self.patterns = _plan(program)
 
     def after(self, phase: str) -> None:
         self.grounding.run(self.probes[phase], probe=True)
 
     def origins(self) -> dict[Term, Origin]:
         """For each atom, the rule of its shortest proof, so that no atom is explained by itself."""
-        firings = self._firings()
+        traced = self._firings()
+        firings = [firing for firing in traced if not firing.excluded]
         by_rule: dict[tuple[Term, int], list[_Firing]] = defaultdict(list)
         for firing in firings:
             by_rule[firing.head, firing.rule].append(firing)
+        excluded: dict[int, dict[Term, Premise]] = defaultdict(dict)
+        heads = {firing.head for firing in firings}
+        for firing in traced:
+            if firing.head not in heads and len(excluded[firing.rule]) < _MOST_EXCLUDED:
+                excluded[firing.rule].setdefault(firing.head, firing.premises[-1])
         found: dict[Term, Origin] = {}
-        for number, head, _ in _in_order_of_proof(firings, set(self.given)):
-            read = (atom for firing in by_rule[head, number] for atom in firing.body)
-            ids = dict.fromkeys(id for atom in read for id in self._ids(atom, found))
-            rule = self.rules[number]
-            found[head] = Origin(rule.file, rule.line, tuple(islice(ids, MOST_READS)))
+        for first in _in_order_of_proof(firings, set(self.given)):
+            alike, rule = by_rule[first.head, first.rule], self.rules[first.rule]
+            ids = dict.fromkeys(id for each in alike for atom in each.body for id in self._ids(atom, found))
+            premises = dict.fromkeys(premise for each in alike for premise in each.premises)
+            found[first.head] = Origin(
+                rule.file,
+                rule.line,
+                tuple(islice(ids, MOST_READS)),
+                tuple(islice(premises, _MOST_PREMISES)),
+                tuple(excluded[first.rule].items()),
+            )
         return found
 
     def _ids(self, atom: Term, found: dict[Term, Origin]) -> tuple[Term, ...]:
@@ -95,22 +121,32 @@ class Trace:
 
     def _firings(self) -> list[_Firing]:
         """Where a body atom has `_`, the latest atom that fits stands in."""
-        traced = map(read_term, self.grounding.texts(_FIRED, 3))
-        firings = [*self.facts, *(_Firing(number, head, body[1:]) for _, number, head, body in traced)]
+        firings = list(self.facts)
+        for _, number, head, (_, *values) in map(read_term, self.grounding.texts(_FIRED, 3)):
+            pattern = self.patterns[number]
+            premises = (each._replace(term=v) for each, v in zip(pattern.premises, values, strict=True))
+            firings.append(pattern._replace(head=head, premises=tuple(premises)))
         known: dict[Signature, list[Term]] = defaultdict(list)
-        for atom in dict.fromkeys([*self.given, *(firing.head for firing in firings)]):
+        for atom in dict.fromkeys([*self.given, *(each.head for each in firings if not each.excluded)]):
             for index in {signature(atom), key(atom)}:
                 known[index].append(atom)
         standing_in: dict[Term, Term] = {}
 
-        def whole(atom: Term) -> Term:
+        def whole(premise: Premise) -> Premise:
+            atom = premise.term
+            if premise.kind != "holds":
+                return premise._replace(term=_with_wildcards(atom))
             if atom not in standing_in:
-                pattern = replace(atom, lambda part: ANY if part == _WILD else None)
+                pattern = _with_wildcards(atom)
                 fitting = (each for each in reversed(known[key(pattern)]) if unify(pattern, each))
-                standing_in[atom] = atom if pattern == atom else next(fitting, atom)
-            return standing_in[atom]
+                standing_in[atom] = atom if pattern == atom else next(fitting, pattern)
+            return premise._replace(term=standing_in[atom])
 
-        return [firing._replace(body=tuple(map(whole, firing.body))) for firing in firings]
+        return [firing._replace(premises=tuple(map(whole, firing.premises))) for firing in firings]
+
+
+def _with_wildcards(atom: Term) -> Term:
+    return replace(atom, lambda part: ANY if part == _WILD else None)
 
 
 def _in_order_of_proof(firings: list[_Firing], given: set[Term]) -> Iterator[_Firing]:
@@ -135,11 +171,22 @@ def _in_order_of_proof(firings: list[_Firing], given: set[Term]) -> Iterator[_Fi
     yield from {firing.head: firing for firing in firings if firing.head not in proved}.values()
 
 
-def _probes(rule: Rule, number: int) -> Iterator[Rule]:
-    """Rules that record each firing of this one, and each element that one of its aggregates counted."""
+def _probes(rule: Rule, number: int) -> Iterator[tuple[_Firing, tuple[Literal, ...]]]:
+    """What to record, and under which body, of a rule's firings and the elements that its aggregates counted.
+
+    For an author's rule, the cases that only one `not` kept from firing are recorded too.
+    """
     for head, body in derivations(rule):
         chosen = () if rule.is_plain else (Atom(head),)
         yield _probe(number, head, body, chosen)
+        # Without its `not`, an interval might be far wider than the author ever let it be.
+        if not rule.library and not any(
+            _has_interval(t) for each in (Atom(head), *body) for t in terms(each)
+        ):
+            for absent in (each for each in body if isinstance(each, Atom) and each.nots == 1):
+                rest = [each for each in body if each is not absent]
+                pattern, probe = _probe(number, head, [Atom(absent.term)], rest)
+                yield pattern._replace(excluded=True), probe
         shared = set().union(*map(outer_names, (Atom(head), *body)))
         for literal in body:
             for element in _elements(literal):
@@ -155,20 +202,35 @@ def _elements(literal: Literal) -> tuple[Element, ...]:
     return (literal,) if isinstance(literal, Element) else ()
 
 
-def _probe(number: int, head: Term, read: Sequence[Literal], further: Sequence[Literal]) -> Rule:
+def _has_interval(term: Term) -> bool:
+    return any(type(part) is Op and part.operator == ".." for part in subterms(term))
+
+
+def _probe(
+    number: int, head: Term, read: Sequence[Literal], further: Sequence[Literal]
+) -> tuple[_Firing, tuple[Literal, ...]]:
     fresh = fresh_variables("Range")
     body: list[Literal] = [*further]
-    recorded = []
+    premises = []
 
     def one_value(part: Term) -> Var | None:
-        if type(part) is Op and any(type(each) is Op and each.operator == ".." for each in subterms(part)):
+        if type(part) is Op and _has_interval(part):
             body.append(Test((variable := next(fresh), part), ("=",)))
             return variable
         return None
 
+    def record(kind: str, term: Term) -> None:
+        if not _has_interval(term):
+            names = tuple(part.name if type(part) is Var else "" for part in term[1:])
+            premises.append(Premise(kind, replace(term, lambda part: _WILD if part == ANY else None), names))
+
     for literal in read:
         if isinstance(literal, Atom) and not literal.nots:
             literal = Atom(replace(literal.term, one_value))
-            recorded.append(replace(literal.term, lambda part: _WILD if part == ANY else None))
+            record("holds", literal.term)
+        elif isinstance(literal, Atom) and literal.nots == 1:
+            record("absent", literal.term)
+        elif isinstance(literal, Test) and not literal.nots and literal.relations in _ORDERINGS:
+            record("test", ("", literal.relations[0], *literal.terms))
         body.append(literal)
-    return Rule((Atom((_FIRED, number, head, ("", *recorded))),), tuple(body))
+    return _Firing(number, head, tuple(premises)), tuple(body)

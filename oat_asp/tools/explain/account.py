@@ -48,7 +48,9 @@ def compare_bundles(
     choice = Comparison(recorded_bundle(cycle, rerun), recorded_vetoes(cycle, rerun))
     if rerun:
         places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
-        rivals = rerun.ask(calls.rivals, rerun.chosen, places.index(place) if place in places else 0, further)
+        rivals = rerun.ask(
+            calls.rivals, rerun.chosen, places.index(place) if place in places else 0, further, 0
+        )
         choice.runner_up = rival_bundle(rivals.runner_up, rerun) if rivals.runner_up else None
         choice.silence, choice.silence_allowed = rival_bundle(rivals.silence, rerun), rivals.silence_allowed
         choice.others = [rival_bundle(sheet, rerun) for sheet in rivals.others]
