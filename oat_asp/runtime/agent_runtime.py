@@ -18,8 +18,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, Value, members, word
-from oat_asp.runtime.base import PAGE, Position, Runtime
+from oat_asp.runtime.base import PAGE, Position
 from oat_asp.runtime.idempotency import IdempotencyKey
+from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.rehearsal import rehearse_next
 from oat_asp.runtime.society import Message, Speech
 from oat_asp.stream.record import Cycle, Entry
@@ -29,7 +30,7 @@ _SKEW = 300
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
 
 
-class AgentRuntime(Runtime):
+class AgentRuntime(LocalRuntime):
     """A position is a cycle's number and a place in it."""
 
     def __init__(self, path: str, store: str | None, **settings: Any) -> None:

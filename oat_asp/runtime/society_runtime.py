@@ -13,13 +13,14 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
-from oat_asp.runtime.base import PAGE, Position, Runtime
+from oat_asp.runtime.base import PAGE, Position
 from oat_asp.runtime.idempotency import IdempotencyKey
+from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society import Manifest, Message, Society, Speech, Tick
 from oat_asp.runtime.society.messages import public_id
 
 
-class SocietyRuntime(Runtime):
+class SocietyRuntime(LocalRuntime):
     """A position is a message's number in the society's post."""
 
     def __init__(self, manifest: Manifest, store: str | None, **settings: Any) -> None:
