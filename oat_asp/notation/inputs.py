@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import TextIO
+from unicodedata import normalize
 
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json
@@ -37,11 +38,13 @@ def read_situations(path: str) -> Iterator[Situation]:
     form = _form_by_name(path)
     if form is None and rereadable:
         raise Fault("cannot tell what this file holds; its name must end in .oat, .jsonl or .csv", file)
-    lines = read_lines(path)
+    lines = _composed_lines(path)
     if form is None:
         form, lines = _form_by_content(lines)
     if form == "oat":
-        yield from parse_lines(lines, file, survey(read_lines(path), file).last_lines if rereadable else {})
+        yield from parse_lines(
+            lines, file, survey(_composed_lines(path), file).last_lines if rereadable else {}
+        )
     elif form == "csv":
         yield from read_table(lines, file, partial(read_lines, path) if rereadable else None)
     else:
@@ -104,6 +107,11 @@ def _opened(path: str) -> Iterator[TextIO]:
     finally:
         if not stream.closed:
             stream.detach()
+
+
+def _composed_lines(path: str) -> Iterator[str]:
+    """Some systems save "ö" as two characters, which would never equal the one in a rule."""
+    return (normalize("NFC", line) for line in read_lines(path))
 
 
 def _encoding(path: str) -> str:

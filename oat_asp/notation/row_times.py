@@ -17,6 +17,8 @@ _EPOCH_WORDS = frozenset(("time", "timestamp", "ts", "t", "epoch", "unix", "unix
 _ELAPSED = {"time_s": 1, "time_sec": 1, "time_seconds": 1, "time_ms": 1000}
 # Spellings that are a time of day only beside a date: 18.00.00, 18.00, 18h00 and 1800.
 _LOOSE_CLOCK = re.compile(r"([01]?\d|2[0-3])[.h]([0-5]\d)(?:\.([0-5]\d))?|([01]\d|2[0-3])([0-5]\d)([0-5]\d)?")
+# A date and time as a spreadsheet saves it unformatted, which `Column.time` refuses with advice.
+_SERIAL_DATE = re.compile(r"4[0-9]{4}[.,]\d{7,}$")
 
 Rows = Sequence[Sequence[str]]
 
@@ -58,7 +60,7 @@ class RowTimes:
 
     def _infer(self) -> int | None:
         """The first column if it holds dates or times, or else the only column that holds times."""
-        if self._holds(0, DATE) or self._holds(0, CLOCK):
+        if self._holds(0, DATE) or self._holds(0, CLOCK) or self._holds(0, _SERIAL_DATE):
             return 0
         if self._columns[0].role in _ELAPSED and all(cell[-1].isdigit() for cell in self._cells(0)):
             return 0

@@ -168,6 +168,10 @@ def test_times_below_a_header_block_on_a_pipe_are_not_passed_over(send):
         list(read_situations("-"))
 
 
+def test_a_letter_saved_as_two_characters_is_the_letter(read):
+    assert roles(read("a,b\n1,Ko\u0308ln\n"))[0]["b"] == Symbol("K\u00f6ln")
+
+
 def test_spaces_around_a_type_are_no_part_of_it(read):
     assert read('{"@type": " tank "}', "a.jsonl")[0].propositions[0].type == "tank"
 
@@ -192,6 +196,7 @@ def test_date_and_time_columns_are_joined(read):
         ("a.csv", CLEAN.encode("utf-16-le"), "1: this line holds a NUL"),
         ("a.csv", "id,opened,closed\n1,2024-03-01 10:00,2024-03-02 11:00\n", "2: the columns opened and"),
         ("a.csv", "Seen,x\n2024-03-01,1\n2024-03-02,1\nsoon,2\n", '4: cannot read "soon" as a time'),
+        ("a.csv", "Seen,x\n45352.4166666667,1\n", "2: 45352.4166666667 looks like a spreadsheet's count"),
         ("a.csv", "time,x\n900000000000,1\n", "2: the time 9e+11 is out of range"),
         ("a.csv", '"a","b"\n"Fiat",1,5\n', "2: this row has 3 cells, but the header has 2"),
         ("a.oat", "(:a)\n\0", "2: this line holds a NUL"),
