@@ -26,7 +26,8 @@ from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_situations, situation_from_json
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members
-from oat_asp.runtime.society import Society, read_manifest
+from oat_asp.runtime.society.manifest import read_manifest
+from oat_asp.runtime.society.society import Society
 
 MAX_SPLITS = 5_000_000
 

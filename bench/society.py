@@ -17,7 +17,7 @@ from pathlib import Path
 import click
 from colleagues import audit, is_sound, write_society
 
-from oat_asp.runtime.society import Society
+from oat_asp.runtime.society.society import Society
 from oat_asp.solver.client import stop_worker
 
 IDLE_SECONDS = 20

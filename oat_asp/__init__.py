@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from oat_asp.errors import Fault
     from oat_asp.notation.situation import Situation
     from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
-    from oat_asp.runtime.society import Society, Speech
+    from oat_asp.runtime.society.messages import Speech
+    from oat_asp.runtime.society.society import Society
 
 __all__ = [
     "Agent",
@@ -32,8 +33,8 @@ _HOMES = {
     "Decision": "cycle.decision",
     "Fault": "errors",
     "Situation": "notation.situation",
-    "Society": "runtime.society",
-    "Speech": "runtime.society",
+    "Society": "runtime.society.society",
+    "Speech": "runtime.society.messages",
 }
 
 if not TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typing import Any, Protocol
 
 import click
 
-from oat_asp.cli.views import write_line
 from oat_asp.errors import Fault
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.console.output import write_line
 
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."

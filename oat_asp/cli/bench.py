@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from oat_asp.cli.sources import input_paths, situation_names, situations
+from oat_asp.cli.sources import input_paths
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.settings import find_agent
@@ -18,6 +18,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.society.manifest import find_manifest
+from oat_asp.runtime.sources import situation_names, situations
 from oat_asp.tools.bench.measure import measure
 from oat_asp.tools.bench.report import lines, ratios, read_saved
 

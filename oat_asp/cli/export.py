@@ -6,14 +6,15 @@ from contextlib import closing
 
 import click
 
-from oat_asp.cli.sources import input_paths, situations
-from oat_asp.cli.views import write_line
+from oat_asp.cli.sources import input_paths
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.observe import observe
 from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
+from oat_asp.runtime.sources import situations
 from oat_asp.solver.export import export
+from oat_asp.tools.console.output import write_line
 
 
 @click.command("export")

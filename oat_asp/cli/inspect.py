@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from oat_asp.cli.asking import member_stores, range_options
-from oat_asp.cli.views import write_line
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.console.output import write_line
 from oat_asp.tools.explain.formatting import counted
 from oat_asp.tools.inspector.collector import SECONDS, Inspector
 from oat_asp.tools.inspector.html import page

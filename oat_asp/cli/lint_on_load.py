@@ -4,28 +4,34 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import click
 
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.plugins import defined_at
 from oat_asp.cycle.schema_warnings import unknown_action
+from oat_asp.runtime.base import Runtime
+from oat_asp.runtime.society.society import Society
 from oat_asp.solver.lint.findings import Finding
+from oat_asp.tools.check.members import merged
 from oat_asp.tools.check.report import in_order, lines_of, review
 
-if TYPE_CHECKING:
-    from oat_asp.runtime.society import Society
+
+def check_on_load(runtime: Runtime) -> None:
+    """Warns of each suspicion about the runtime's rules, and exits if there is a fault."""
+    if manifest := runtime.manifest:
+        loops = runtime.loops.items()
+        reviews = [(manifest.members[name], _findings(loop, manifest.members)) for name, loop in loops]
+        _tell(list(merged(manifest, reviews)))
+    else:
+        _tell(_findings(runtime.loops["Self"]))
 
 
 def vet(loop: Loop) -> None:
-    """Warns of each suspicion, and exits if there is a fault."""
     _tell(_findings(loop))
 
 
 def vet_society(society: Society) -> None:
-    from oat_asp.tools.check.members import merged
-
     names = society.manifest.members
     reviews = [(each.member, _findings(each.loop, names)) for each in society.residents.values()]
     _tell(list(merged(society.manifest, reviews)))

@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 
 from oat_asp.cli.asking import format_option, member_option, member_stores, range_options
-from oat_asp.cli.views import write_line
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
+from oat_asp.tools.console.output import write_line
 from oat_asp.tools.explain.formatting import counted
 from oat_asp.tools.explain.replay import Replay
 

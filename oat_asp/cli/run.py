@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import sys
-from contextlib import closing
+from typing import Any
 
 import click
 from attrs import evolve
 
-from oat_asp.cli.lint_on_load import vet
+from oat_asp.cli.lint_on_load import check_on_load
 from oat_asp.cli.mailboxes import require_nats
-from oat_asp.cli.progress import progress
-from oat_asp.cli.sources import input_paths, situation_names, situations
-from oat_asp.cli.views import FORMATS, View
-from oat_asp.cycle.agent import Agent, loop_of
-from oat_asp.cycle.decision import Decision, record_of
-from oat_asp.cycle.loop import Loop
-from oat_asp.cycle.schema_warnings import SchemaWarnings
+from oat_asp.cli.settings import seconds_option
+from oat_asp.cli.sources import input_paths
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
-from oat_asp.notation.safe import printable
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
+from oat_asp.runtime.agent_runtime import SELF, AgentRuntime
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
+from oat_asp.runtime.sources import situation_names, situations
+from oat_asp.tools.console.output import FORMATS
+from oat_asp.tools.console.printer import Printer
+from oat_asp.tools.console.progress import progress
 
 
 @click.command("run")
@@ -31,19 +30,10 @@ from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 @click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
 @click.option("--story", "stories", metavar="FILE", multiple=True, help="Hear this story in the first cycle.")
-@click.option("--budget", type=click.FloatRange(0, 3600), metavar="SECONDS", help="Time for each search.")
-@click.option(
-    "--timeout", type=click.FloatRange(0.01, 86400), metavar="SECONDS", help="Time for each grounding."
-)
-@click.option(
-    "--deadline", type=click.FloatRange(0.001, 3600), metavar="SECONDS", help="Time for each cycle."
-)
-@click.option(
-    "--tick",
-    type=click.FloatRange(0.001, 86400),
-    metavar="SECONDS",
-    help="Cycle this often while standard input is quiet.",
-)
+@seconds_option("budget", "Time for each search.")
+@seconds_option("timeout", "Time for each grounding.")
+@seconds_option("deadline", "Time for each cycle.")
+@seconds_option("tick", "Cycle this often while standard input is quiet.")
 @click.option(
     "--no-fast", "fast", flag_value=False, default=None, help="Take no shortcut in sensing or solving."
 )
@@ -75,47 +65,59 @@ def command(
         raise click.UsageError("--member needs --nats, through which the other members are reached.")
     if stories and find_manifest(agent):
         raise click.UsageError("--story is for one agent. In a society, a member tells it.")
-    if url:
-        if not store:
-            raise click.UsageError("--nats needs --store, since mail is acknowledged only once it is stored.")
-        require_nats()
-        from oat_asp.cli.node import run_node
-
-        run_node(read_manifest(agent), url, names, inputs, store, form, seconds, **settings)
-    if find_manifest(agent):
-        from oat_asp.cli.gathering import run_society
-
-        run_society(read_manifest(agent), inputs, store, form, seconds, **settings)
+    if url and not store:
+        raise click.UsageError("--nats needs --store, since mail is acknowledged only once it is stored.")
+    if url or find_manifest(agent):
+        sys.exit(int(_run_society(agent, inputs, store, form, seconds, url, names, **settings)))
     if seconds is not None:
         raise click.UsageError("--for is for societies. One agent runs for as long as its input lasts.")
-    paths = input_paths(find_agent(agent), inputs)
-    heard = _heard(stories)
-    blocked = False
-    with (
-        closing(loop_of(Agent(agent, store, facts="", **settings))) as loop,
-        progress(paths) as (count, write),
-    ):
-        vet(loop)
-        loop.reserved = situation_names(paths)
-        view, schema_warnings = View(form, write), SchemaWarnings(loop)
+    paths, heard = input_paths(find_agent(agent), inputs), _heard(stories)
+    with AgentRuntime(agent, store, False, **settings) as runtime, progress(paths) as (count, write):
+        check_on_load(runtime)
+        runtime.loop.reserved = situation_names(paths)
+        printer = Printer(runtime, form, write=write)
         try:
-            for situation in situations(paths, loop.settings.tick):
-                for cause in schema_warnings.among(situation):
-                    click.echo(
-                        printable(str(Fault(f"warning: {cause}", situation.file, situation.line))), err=True
-                    )
+            for situation in situations(paths, runtime.loop.settings.tick):
                 if heard:
                     situation, heard = evolve(situation, propositions=situation.propositions + heard), ()
-                decision = _cycle(loop, situation)
-                view.show(record_of(decision))
-                complain(decision)
-                blocked |= decision.blocked
+                _cycle(runtime, situation)
                 count()
         finally:
-            view.finish()
+            printer.timeline.finish()
     if heard:
         raise Fault("the story was not heard, because the input holds no situation", stories[0])
-    sys.exit(1 if blocked else 0)
+    sys.exit(int(printer.failed))
+
+
+def _run_society(
+    path: str,
+    inputs: tuple[str, ...],
+    store: str | None,
+    form: str,
+    seconds: float | None,
+    url: str | None,
+    names: tuple[str, ...],
+    **settings: Any,
+) -> bool:
+    """Returns whether anything failed."""
+    from oat_asp.runtime.society_runtime import SocietyRuntime
+    from oat_asp.tools.console.society import assign, run_in_process, run_on_broker
+
+    manifest = read_manifest(path)
+    here = list(dict.fromkeys(manifest.member(name).name for name in names or manifest.members))
+    assigned = [assign(manifest, given, here) for given in inputs]
+    if url and store:
+        require_nats()
+        from oat_asp.runtime.nats_runtime import NatsRuntime
+
+        with NatsRuntime(manifest, here, store, **settings) as node:
+            check_on_load(node)
+            printer = Printer(node, form)
+            return run_on_broker(node, url, assigned, seconds) or printer.failed
+    with SocietyRuntime(manifest, store, False, **settings) as runtime:
+        check_on_load(runtime)
+        printer = Printer(runtime, form)
+        return run_in_process(runtime, assigned, seconds) or printer.failed
 
 
 def _heard(files: tuple[str, ...]) -> tuple[Proposition, ...]:
@@ -126,21 +128,11 @@ def _heard(files: tuple[str, ...]) -> tuple[Proposition, ...]:
     return tuple(read_story_file(file).packed() for file in files)
 
 
-def _cycle(loop: Loop, situation: Situation) -> Decision:
+def _cycle(runtime: AgentRuntime, situation: Situation) -> None:
     try:
-        return loop.cycle(situation)
+        runtime.cycle(SELF, situation)
     except Fault as fault:
         if fault.file and fault.file != situation.file and situation.file:
             where = ":".join(str(part) for part in (situation.file, situation.line) if part)
             raise Fault(f"{fault.cause} (on the input at {where})", fault.file, fault.line) from None
         raise fault.at(situation.file, situation.line) from None
-
-
-def complain(decision: Decision) -> None:
-    for warning in decision.warnings:
-        click.echo(printable(warning), err=True)
-    if decision.blocked:
-        critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes))
-        cause = f"critics reject every bundle: {critics}" if critics else "the rules allow no bundle"
-        cause = cause if decision.optimal else "the budget ended before any bundle passed the critics"
-        click.echo(printable(f"cycle {decision.cycle} is blocked, as {cause}"), err=True)

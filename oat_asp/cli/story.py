@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from oat_asp.asp.terms import show
-from oat_asp.cli.views import write_line
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members, word
@@ -22,6 +21,7 @@ from oat_asp.stories.form import SELF, Story
 from oat_asp.stories.prose import prose
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+from oat_asp.tools.console.output import write_line
 from oat_asp.tools.explain.finding import find_proposition
 
 

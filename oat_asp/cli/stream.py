@@ -8,13 +8,14 @@ from itertools import groupby
 
 import click
 
-from oat_asp.cli.views import FORMATS, View
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.safe import printable
 from oat_asp.stories.episode import moment, part_of
 from oat_asp.stories.prose import Narrator
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+from oat_asp.tools.console.output import FORMATS, write_line
+from oat_asp.tools.console.printer import as_notation
 
 
 @click.command("stream")
@@ -24,17 +25,16 @@ from oat_asp.stream.store import Stream
 @click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
 def command(file: str, form: str, first: int, last: int | None) -> None:
     """Print a stored stream: as sentences, in the notation, or as JSON with a proposition a line."""
-    view = View(form)
     with Stream(file) as stream:
         if form == "text":
             for lines in _passages(stream.cycles(first, last), Narrator(stream.get)):
-                view.write("\n".join(map(printable, lines)))
+                write_line("\n".join(map(printable, lines)))
             return
         for cycle in stream.cycles(first, last):
             if form == "json":
-                view.write("\n".join(json.dumps(to_json(each)) for each in cycle.propositions))
+                write_line("\n".join(json.dumps(to_json(each)) for each in cycle.propositions))
             else:
-                view.show(cycle)
+                write_line(as_notation(cycle) + "\n")
 
 
 def _passages(cycles: Iterable[Cycle], narrator: Narrator) -> Iterator[Iterable[str]]:

@@ -1,10 +1,11 @@
-"""One agent in service. It is called Self, and its stream is also its transcript."""
+"""The Runtime of a lone agent. It is called Self, and its stream is also its transcript."""
 
 from __future__ import annotations
 
+from datetime import datetime
 from itertools import groupby, islice
 from pathlib import Path
-from time import monotonic, perf_counter, time
+from time import monotonic, perf_counter
 from typing import Any
 
 from attrs import evolve
@@ -17,67 +18,133 @@ from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, Value, members, word
+from oat_asp.notation.values import Proposition, Ref, members, word
 from oat_asp.runtime.base import PAGE, Position
+from oat_asp.runtime.clock import Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.rehearsal import rehearse_next
-from oat_asp.runtime.society import Message, Speech
+from oat_asp.runtime.society.messages import Message, Speech, is_aloud, speech_act
 from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
 _SKEW = 300
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
+# The most cycles that follow a line at once, that a wait is spread over, and that follow the last line.
+_REPLY_CYCLES = 5
+_WAIT_CYCLES = 200
+_LAST_CYCLES = 500
+# After the last line the agent is left once it has done nothing, or has said nothing, for this many cycles.
+_IDLE_CYCLES = 3
+_SILENT_CYCLES = 60
 
 
 class AgentRuntime(LocalRuntime):
-    """A position is a cycle's number and a place in it."""
+    """A position is a cycle's number and a place in it.
 
-    def __init__(self, path: str, store: str | None, **settings: Any) -> None:
+    Input with no time takes the clock's if the agent is `live`, and else comes a second after the last.
+    """
+
+    def __init__(self, path: str | Path, store: str | None, live: bool = True, **settings: Any) -> None:
         self.loop = loop_of(Agent(path, store, **settings))
-        super().__init__(self.loop.path.resolve().stem, {SELF: self.loop}, None)
+        super().__init__(self.loop.path.resolve().stem, {SELF: self.loop})
         self.outbox_path = Path(f"{Path(store).resolve()}-outbox") if store else None
+        self._live = live
         # Ticks and speech go on from the time of the last situation, and never start in the past.
-        self._lead = max(self.loop.previous.time - time(), 0) if self.loop.previous else 0.0
+        self._clock = Clock()
+        self._clock.advance_to(self.loop.previous.time if self.loop.previous else 0)
         self._cycled_at = monotonic()
+        self._every: float | None = None
+        self._hurried = False
 
-    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None) -> Decision:
-        """A situation with no time takes the clock's."""
-        if situation.time is None:
-            if abs(self._lead) > _SKEW:
-                self.observer.warned(
-                    f"warning: this input has no time, and the last was {self._lead:+,.0f} s off the clock"
-                )
-            self._lead = 0.0
+    def start_chat(self, every: float, hurried: bool) -> None:
+        """Dates each cycle. With `hurried`, one counts as `every` seconds even if it comes sooner."""
+        self._every, self._hurried = every, hurried
+        self.loop.extension("hearing")
+
+    @property
+    def now(self) -> float:
+        return self._clock.now if self._live else self.loop.previous.time if self.loop.previous else 0
+
+    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
+        if situation.time is not None:
+            decision = self._cycle(situation, key)
+            self._clock.set(decision.time)
+            return decision
+        if self._live and abs(lead := self._clock.lead) > _SKEW:
+            self.observer.warned(
+                f"warning: this input has no time, and the last was {lead:+,.0f} s off the clock"
+            )
+        self._clock.lead = 0.0
         return self._cycle(situation, key)
 
-    def _cycle(self, situation: Situation, key: IdempotencyKey | None) -> Decision:
-        now, started = time(), perf_counter()
-        timed = situation.time is not None
-        given = situation if timed else evolve(situation, time=round(now + self._lead, 3))
-        decision = self.loop.cycle(given, {f"key:{key}": ""} if key else None)
+    def _cycle(self, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
+        started = perf_counter()
+        self._check_names(SELF, situation)
+        if self._live and situation.time is None:
+            situation = self._timed(situation)
+        decision = self.loop.cycle(situation, {f"key:{key}": ""} if key else None)
         self._cycled_at = monotonic()
-        if timed:
-            self._lead = decision.time - now
-        if any(map(_is_speech, record_of(decision).entries)):
-            self.news += 1
-        self.note(SELF, decision, perf_counter() - started)
+        self.news += any(map(_is_speech, record_of(decision).entries))
+        self._report(SELF, decision, (), perf_counter() - started)
         return decision
 
-    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None) -> Message:
+    def _timed(self, situation: Situation) -> Situation:
+        if self._every is None:
+            return evolve(situation, time=self.now)
+        if self._hurried:
+            self._skip(self._every)
+        stamp = datetime.fromtimestamp(now := self.now).astimezone().isoformat(timespec="seconds")
+        return evolve(situation, time=now, stamp=stamp)
+
+    def _skip(self, seconds: float) -> None:
+        """Makes the next cycle come at least this long after the last."""
+        if self.loop.previous:
+            self._clock.advance_to(self.loop.previous.time + seconds)
+
+    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None = None) -> Message:
+        return _first_heard(self._cycle(self.hearing(sender, speech), key))
+
+    def hearing(self, sender: str, speech: Speech) -> Situation:
+        """The input in which the agent hears this speech."""
         answered = speech.in_response_to and self.loop.stream.meant(speech.in_response_to)
         if speech.in_response_to and not answered:
             raise Fault(f'in_response_to names no message: "{excerpt(speech.in_response_to)}"')
-        roles: dict[str, Value | None] = {
-            "speaker": word(sender),
-            "type": word(speech.type) if speech.type else None,
-            "content": speech.content,
-            "in_response_to": Ref(answered) if answered else None,
-            "manner": word(speech.manner),
-            "utterance": speech.utterance or None,
-        }
-        act = Proposition("speech_act", tuple((k, v) for k, v in roles.items() if v is not None))
-        return _first_heard(self._cycle(Situation((act,)), key))
+        return Situation((speech_act(word(sender), evolve(speech, in_response_to=answered)),))
+
+    def say(self, person: str, line: str) -> None:
+        self.speak(person, Speech(SELF, "", utterance=line, manner=""))
+
+    def settle(self) -> None:
+        """Cycles until the agent says nothing."""
+        heard = self.loop.previous.propositions if self.loop.previous else []
+        replied = any(map(is_aloud, heard))
+        for _ in range(_REPLY_CYCLES):
+            if not any(map(is_aloud, self._cycle(Situation()).speech)):
+                break
+            replied = True
+        needs = (each.get("content") for each in heard if each.type == "need" and not replied)
+        if any(isinstance(need, Proposition) and need.type == "clarification" for need in needs):
+            self.observer.warned(f"  ({self.name} did not understand that, and says nothing)")
+
+    def idle(self, seconds: float) -> None:
+        self._cycle(Situation())
+
+    def wait(self, seconds: float) -> None:
+        cycles = min(_WAIT_CYCLES, max(1, round(seconds / (self._every or 1))))
+        for _ in range(cycles):
+            self._skip(seconds / cycles)
+            self._cycle(Situation())
+
+    def finish(self) -> None:
+        """Lets the agent end what it is doing, so that its report is not lost when a pipe closes."""
+        idle = silent = 0
+        for _ in range(_LAST_CYCLES if self.loop.previous else 0):
+            actions = record_of(self._cycle(Situation())).actions
+            idle = idle + 1 if all(action.type == "silence" for action in actions) else 0
+            silent = 0 if any(map(is_aloud, actions)) else silent + 1
+            if idle >= _IDLE_CYCLES or silent >= _SILENT_CYCLES:
+                return
 
     def spoken(self, sender: str, key: IdempotencyKey) -> Message | None:
         decision = self.recall(SELF, key)
@@ -107,7 +174,7 @@ class AgentRuntime(LocalRuntime):
         if every is None:
             return None
         if monotonic() >= self._cycled_at + every:
-            self._cycle(Situation(), None)
+            self._cycle(Situation())
         return self._cycled_at + every - monotonic()
 
     def close(self) -> None:

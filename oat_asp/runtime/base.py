@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
-from oat_asp.conversations import Move
-from oat_asp.cycle.decision import Decision, record_of
+from oat_asp.conversations import Move, open_moves
+from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
-from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.runtime.observer import Observer
-from oat_asp.runtime.society import Message, Speech
+from oat_asp.runtime.society.manifest import Manifest
+from oat_asp.runtime.society.messages import Message
+from oat_asp.runtime.society.people import Person
 from oat_asp.stream.store import Stream
 
 # A place in all that was said. Positions only grow, and are the same after a restart.
@@ -33,49 +33,59 @@ class NotAPerson(Fault):
 
 
 class Runtime(ABC):
-    """`loops` has each agent by name, and `people` is None where anyone may speak.
+    """Runs the cycles of the agents in `loops`, and tells its `observer` of each.
 
-    `news` changes whenever something has been said. The outbox keeps its progress at `outbox_path`.
+    A lone agent has no `manifest`, and its `people` is None, since anyone may speak to it.
+    `news` changes whenever something has been said.
     """
 
-    def __init__(self, name: str, loops: Mapping[str, Loop], people: list[str] | None) -> None:
-        self.name, self.loops, self.people = name, loops, people
+    def __init__(
+        self,
+        name: str,
+        loops: Mapping[str, Loop],
+        manifest: Manifest | None = None,
+        persons: Sequence[Person] = (),
+    ) -> None:
+        self.name, self.loops, self.manifest = name, loops, manifest
+        self.persons = {person.name: person for person in persons}
+        self.people = list(self.persons) if manifest else None
         self.streams: Mapping[str, Stream] = {member: loop.stream for member, loop in loops.items()}
         self.observer = Observer()
-        self._schema_warnings = {member: SchemaWarnings(loop) for member, loop in loops.items()}
         self.news = 0
-        self.outbox_path: Path | None = None
+        self._schema_warnings = {member: SchemaWarnings(loop) for member, loop in loops.items()}
 
     @abstractmethod
-    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None) -> Decision:
-        """One cycle of an agent, now."""
+    def say(self, person: str, line: str) -> None:
+        """Stores a line that a person typed as their speech. Raises a Fault if it cannot be said."""
 
     @abstractmethod
-    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None) -> Message:
-        """Stores what a person says, and lets a hearer that is an agent cycle on it."""
+    def settle(self) -> None:
+        """Runs until the agents have replied to what was said."""
 
     @abstractmethod
-    def spoken(self, sender: str, key: IdempotencyKey) -> Message | None:
-        """The message that was made under this key, if one was."""
-
-    @abstractmethod
-    def transcript(self, after: Position) -> list[tuple[Position, Message]]:
-        """The next page of all that was said."""
-
-    @abstractmethod
-    def end(self) -> Position:
-        """A position after all that has been said so far."""
-
-    @abstractmethod
-    def moves(self, member: str) -> list[Move]:
-        """The moves open to a member, in the terms in which that member would make them."""
-
-    @abstractmethod
-    def tick(self) -> float | None:
-        """Runs the cycles that are due. Gives the seconds until more are, or None if none ever will be."""
+    def wait(self, seconds: float) -> None:
+        """Lets that much of the agents' time pass."""
 
     @abstractmethod
     def close(self) -> None: ...
+
+    if TYPE_CHECKING:
+        # Until the service names LocalRuntime.
+        def __getattr__(self, name: str) -> Any: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def idle(self, seconds: float) -> None:
+        """Runs what is due after that long without input."""
+        self.wait(seconds)
+
+    def moves(self, member: str) -> list[Move]:
+        """The protocol moves that are open to a member."""
+        return open_moves(self.streams, member)
 
     def agent(self, name: str | None) -> str:
         """The agent that a request means. It need not say where there is only one."""
@@ -89,6 +99,7 @@ class Runtime(ABC):
         raise UnknownMember(f'no agent is called "{excerpt(name)}"; {known}')
 
     def member(self, name: str) -> str:
+        """The name, if it is a member's. Raises UnknownMember if not."""
         if self.people is None or name in self.people or name in self.loops:
             return name
         known = ", ".join([*self.people, *self.loops])
@@ -104,32 +115,22 @@ class Runtime(ABC):
             raise NotAPerson(f"{name} is an agent, and only its rules speak for it")
         return name
 
-    def local_id(self, agent: str, id: str) -> str:
-        """The id that a message has in an agent's own stream. Any other id is returned as it is."""
-        return id
+    def _check_names(self, agent: str, situation: Situation) -> None:
+        """Warns of names in the input that just miss those of the rules."""
+        for cause in self._schema_warnings[agent].among(situation):
+            self.observer.warned(str(Fault(f"warning: {cause}", situation.file, situation.line)))
 
-    def recall(self, agent: str, key: IdempotencyKey) -> Decision | None:
-        """The cycle that was stored under this key, if one was."""
-        stream, start = self.streams[agent], f"key:http:{key.name}:"
-        sql = "SELECT key, cycle FROM notes WHERE key > ? AND key < ?"
-        for receipt, number in stream.query(sql, start, f"{start}~"):
-            key.check(receipt.removeprefix(start))
-            cycle = stream.cycle(number)
-            return Decision(cycle) if cycle else None
-        return None
-
-    def note(self, agent: str, decision: Decision, seconds: float) -> None:
-        """Counts a new cycle, and logs what is wrong with it."""
-        self.observer.cycled(agent, decision, (), seconds)
-        for cause in self._schema_warnings[agent].among(record_of(decision).raw):
-            self.observer.warned(f"warning: {cause}")
+    def _report(self, agent: str, decision: Decision, said: Sequence[Message], seconds: float) -> None:
+        """Tells the observer of a new cycle, and of what is wrong with it."""
+        self.observer.cycled(agent, decision, said, seconds)
         for warning in decision.warnings:
-            self.observer.warned(warning)
+            self.observer.warned(f"{agent}: {warning}" if self.manifest else warning)
         if decision.blocked:
             critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes))
-            self.observer.warned(
-                f"cycle {decision.cycle} of {agent} is blocked" + (f" by {critics}" if critics else "")
-            )
+            cause = f"critics reject every bundle: {critics}" if critics else "the rules allow no bundle"
+            cause = cause if decision.optimal else "the budget ended before any bundle passed the critics"
+            whose = f" of {agent}" if self.manifest else ""
+            self.observer.warned(f"cycle {decision.cycle}{whose} is blocked, as {cause}")
 
 
 def position_text(position: Position) -> str:

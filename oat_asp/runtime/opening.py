@@ -10,8 +10,8 @@ from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.runtime.society_runtime import SocietyRuntime
 
 
-def open_runtime(target: str, store: str | None, **settings: Any) -> LocalRuntime:
+def open_runtime(target: str, store: str | None, live: bool = True, **settings: Any) -> LocalRuntime:
     """Loads an agent or a society, given as a path or as the name of a shipped example."""
     if find_manifest(target):
-        return SocietyRuntime(read_manifest(target), store, **settings)
-    return AgentRuntime(target, store, **settings)
+        return SocietyRuntime(read_manifest(target), store, live, **settings)
+    return AgentRuntime(target, store, live, **settings)

@@ -1,4 +1,4 @@
-"""A society in service. Its own clock goes on from where it stood, at the pace of the machine's."""
+"""The Runtime of a society in one process."""
 
 from __future__ import annotations
 
@@ -9,41 +9,55 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.conversations import Move
-from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import PAGE, Position
+from oat_asp.runtime.clock import Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.runtime.local import LocalRuntime
-from oat_asp.runtime.society import Manifest, Message, Society, Speech, Tick
-from oat_asp.runtime.society.messages import public_id
+from oat_asp.runtime.society.manifest import Manifest
+from oat_asp.runtime.society.messages import Message, Speech, public_id
+from oat_asp.runtime.society.people import Person
+from oat_asp.runtime.society.scripts import Script
+from oat_asp.runtime.society.society import Society, Tick
 
 
 class SocietyRuntime(LocalRuntime):
-    """A position is a message's number in the society's post."""
+    """A position is a message's number in the society's message log.
 
-    def __init__(self, manifest: Manifest, store: str | None, **settings: Any) -> None:
-        self.society = Society(manifest, store, **settings)
-        self.post = self.society.post
-        loops = {name: resident.loop for name, resident in self.society.residents.items()}
-        super().__init__(manifest.name, loops, [name for name in manifest.members if name not in loops])
+    If it is `live`, its clock goes on from where it stood at the pace of the machine's. Otherwise it moves
+    straight to the next cycle that is due. The place in a `script` is stored with what its line said.
+    """
+
+    def __init__(self, manifest: Manifest, store: str | None, live: bool = True, **settings: Any) -> None:
+        self.society = society = Society(manifest, store, **settings)
+        self.post = society.post
+        loops = {name: resident.loop for name, resident in society.residents.items()}
+        people = (name for name in manifest.members if name not in loops)
+        persons = [Person(name, manifest, society.residents, self.post) for name in people]
+        super().__init__(manifest.name, loops, manifest, persons)
         self.outbox_path = Path(store) / "society.outbox" if store else None
-        self._lead = self.society.now - monotonic()
+        self.script: Script | None = None
+        self._live = live
+        self._clock = Clock(monotonic)
+        if live:
+            self._clock.set(society.now)
 
     @property
-    def _now(self) -> float:
-        return round(monotonic() + self._lead, 3)
+    def now(self) -> float:
+        return self._clock.now if self._live else self.society.now
 
-    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None) -> Decision:
+    def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
         self._finish_tick()
         started = perf_counter()
-        given = situation if situation.time is not None else evolve(situation, time=self._now)
-        decision = self.society.step_member(agent, given, str(key) if key else None)
-        self._note_tick(Tick(decision.time, {agent: decision}), started)
-        return decision
+        given = situation if situation.time is not None else evolve(situation, time=self.now)
+        tick = self.society.step_one(agent, given, str(key) if key else None)
+        self._report_tick(tick, started)
+        return tick.decisions[agent]
 
-    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None) -> Message:
+    def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None = None) -> Message:
         if speech.in_response_to and not self.post.find(speech.in_response_to):
             raise Fault(f'in_response_to names no message: "{excerpt(speech.in_response_to)}"')
         self._finish_tick()
@@ -51,14 +65,39 @@ class SocietyRuntime(LocalRuntime):
             message = self.society.speak(sender, speech, key.name if key else None)
             if key:
                 self.post.set_progress(f"http:{key.name}", int(key.request, 16))
-        self.news = self.post.count()
+            if self.script:
+                self.script.keep_place()
+        self.news += 1
+        self.observer.said(message)
         try:
-            if message.to in self.loops:
-                self.cycle(message.to, Situation(), None)
+            if self._live and message.to in self.loops:
+                self.cycle(message.to, Situation())
         except Fault as fault:
             # The message is stored, and waits for mended rules.
             self.observer.warned(str(fault))
         return message
+
+    def say(self, person: str, line: str) -> None:
+        self.speak(person, self.persons[person].read(line))
+
+    def step(self, time: float | None = None) -> None:
+        """Runs one tick, by default as soon as an agent is due."""
+        started = perf_counter()
+        self._report_tick(self.society.step(time), started)
+
+    def settle(self) -> None:
+        """Ticks until the society is quiet."""
+        for tick in self.society.run():
+            self._report_tick(tick, perf_counter())
+        if not self.society.quiet:
+            limit = self.society.manifest.limit
+            self.observer.warned(
+                f"still busy after {limit:,} ticks with no input; see `limit` in the manifest"
+            )
+
+    def wait(self, seconds: float) -> None:
+        for tick in self.society.run(seconds):
+            self._report_tick(tick, perf_counter())
 
     def spoken(self, sender: str, key: IdempotencyKey) -> Message | None:
         if message := self.post.find(public_id(sender, "key", key.name)):
@@ -83,10 +122,9 @@ class SocietyRuntime(LocalRuntime):
         if not self.loops:
             return None
         self._finish_tick()
-        if self.society.next_time() <= (now := self._now):
-            started = perf_counter()
-            self._note_tick(self.society.step(now), started)
-        return self.society.next_time() - self._now
+        if self.society.next_time() <= (now := self.now):
+            self.step(now)
+        return self.society.next_time() - self.now
 
     def local_id(self, agent: str, id: str) -> str:
         return self.society.local(agent, id) or id
@@ -96,14 +134,17 @@ class SocietyRuntime(LocalRuntime):
 
     def _finish_tick(self) -> None:
         if self.society.interrupted:
-            started = perf_counter()
-            self._note_tick(self.society.step(), started)
+            self.step()
 
-    def _note_tick(self, tick: Tick, started: float) -> None:
+    def _report_tick(self, tick: Tick, started: float) -> None:
         seconds = perf_counter() - started
-        for agent, decision in tick.decisions.items():
-            self.note(agent, decision, seconds / len(tick.decisions))
         # Input that gives a later time moves the clock on.
-        if self.society.time > self._now + 0.001:
-            self._lead = self.society.time - monotonic()
-        self.news = self.post.count()
+        self._clock.advance_to(tick.time)
+        self.news += len(tick.messages)
+        for message in tick.messages:
+            if message.sender not in tick.decisions:
+                self.observer.said(message)
+        for agent, decision in tick.decisions.items():
+            self._check_names(agent, record_of(decision).raw)
+            said = [message for message in tick.messages if message.sender == agent]
+            self._report(agent, decision, said, seconds / len(tick.decisions))

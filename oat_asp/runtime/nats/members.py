@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from oat_asp.cycle.decision import Decision
 from oat_asp.errors import Fault
 from oat_asp.runtime.nats.broker import Broker, Mailbox
 from oat_asp.runtime.nats.lease import Lease
@@ -16,7 +17,6 @@ from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.message_log import Delivery, MessageLog
 from oat_asp.runtime.society.messages import Message, Speech, spoken_by
 from oat_asp.runtime.society.resident import Resident
-from oat_asp.runtime.society.runtime import Tick
 
 _POLL = 1.0
 
@@ -44,7 +44,7 @@ async def run_agent(
     url: str,
     resident: Resident,
     heard: Callable[[Message], None],
-    cycled: Callable[[Tick], None],
+    cycled: Callable[[Resident, Decision], None],
 ) -> None:
     """Cycles on each message as it comes, and at the member's own rate when none does, until cancelled."""
     store, state = resident.stream.path, resident.state
@@ -84,7 +84,7 @@ async def run_agent(
                 await lease.advance(mark)
                 if fresh:
                     heard(fresh)
-                cycled(Tick(now, {resident.name: decision}, resident.outbox))
+                cycled(resident, decision)
                 await send_outbox()
             await mailbox.acknowledge()
 

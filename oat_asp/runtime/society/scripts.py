@@ -39,11 +39,16 @@ class Script:
         return int(self._digest.hexdigest()[:15], 16)
 
     def rest(self) -> Iterator[tuple[int, str]]:
-        """Each line that has not been played, with its number and without its comment."""
+        """Each line that has not been played, with its number and without its comment.
+
+        A line counts as played once the next is asked for.
+        """
         for line in self._lines[self._number :]:
             self._number += 1
             self._digest.update(line.strip().encode())
             yield self._number, _COMMENT.sub("", line)
+            with self._post.transaction():
+                self.keep_place()
 
     def keep_place(self) -> None:
         """Call it in the transaction that stores what the latest line said."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_leaves, members
-from oat_asp.runtime.society.messages import SELF, Message, public_id
+from oat_asp.runtime.society.messages import SELF, Message, Speech, public_id, speech_act
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
@@ -37,18 +37,11 @@ class Viewpoint:
 
     def percept(self, message: Message) -> Proposition:
         """A message as the agent perceives it."""
-        answered = self.local(message.in_response_to) if message.in_response_to else None
         is_own = str(message.in_response_to).startswith(f"{self.name}#")
-        roles: dict[str, Value | None] = {
-            "speaker": self.inward(Symbol(message.sender)),
-            "type": Symbol(message.type) if message.type else None,
-            "content": None if message.content is None else self.inward(message.content),
-            "in_response_to": Ref(answered) if answered and is_own else None,
-            "manner": Symbol(message.manner) if message.manner else None,
-            "utterance": message.utterance or None,
-            "message": Symbol(message.id),
-        }
-        return Proposition("speech_act", tuple((k, v) for k, v in roles.items() if v is not None))
+        answered = self.local(str(message.in_response_to)) if is_own else None
+        content = None if message.content is None else self.inward(message.content)
+        speech = Speech(self.name, message.type, content, answered, message.utterance, message.manner)
+        return speech_act(self.inward(Symbol(message.sender)), speech, message.id)
 
     def inward(self, value: Value) -> Value:
         """A public value, with `Self` for the agent's name and its own ids for what it knows."""

@@ -14,9 +14,9 @@ from oat_asp.notation.values import Proposition, Symbol, Value
 from oat_asp.tools.explain.absence import why_not
 from oat_asp.tools.explain.account import why
 from oat_asp.tools.explain.formatting import proposition_text
-from oat_asp.tools.scenarios.casts import Turn
 from oat_asp.tools.scenarios.judging import Witness, describes
 from oat_asp.tools.scenarios.statements import Expect
+from oat_asp.tools.scenarios.steps import Turn
 
 _SHOWN = 6
 _SECONDS = 2

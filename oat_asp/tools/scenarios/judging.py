@@ -12,9 +12,9 @@ from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Symbol, Value, members
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 from oat_asp.spelling import suggestion
-from oat_asp.tools.scenarios.casts import Turn
 from oat_asp.tools.scenarios.patterns import matches, names_in, with_roles
 from oat_asp.tools.scenarios.statements import Expect
+from oat_asp.tools.scenarios.steps import Turn
 
 _ALWAYS_KNOWN = {*RESERVED, *(role for roles in BUILT_IN_TYPES.values() for role in roles)}
 _ALWAYS_KNOWN |= {"to", "manner", "utterance", "Self", "ungrounded", "unresponsive"}

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
-from oat_asp.runtime.society import find_manifest, read_manifest
-from oat_asp.tools.scenarios.casts import Cast, Company, Solo, Turn
+from oat_asp.runtime.agent_runtime import AgentRuntime
+from oat_asp.runtime.society.manifest import Manifest, find_manifest, read_manifest
+from oat_asp.runtime.society_runtime import SocietyRuntime
 from oat_asp.tools.scenarios.coverage import Coverage
 from oat_asp.tools.scenarios.explaining import missing, unwanted, when
 from oat_asp.tools.scenarios.judging import check_spelling, witnesses
 from oat_asp.tools.scenarios.script import SET_UP, SUFFIX, Scenario, Statement
 from oat_asp.tools.scenarios.statements import Clock, Expect, Stub
+from oat_asp.tools.scenarios.steps import Player, Turn
 
 
 @frozen
@@ -51,12 +52,11 @@ def _subject(file: Path) -> Path:
 
 def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) -> Failure | None:
     """Plays a scenario up to its first failure. Rules that cannot be loaded are a fault."""
-    with closing(_cast(scenario, subject)) as cast:
-        cast.stub_all()
+    with _open(scenario, subject) as runtime:
         if coverage:
-            for loop in cast.loops.values():
+            for loop in runtime.loops.values():
                 coverage.watch(loop)
-        playing = _Playing(cast, scenario.file)
+        playing = _Playing(Player(runtime, scenario.file))
         for n, statement in enumerate(scenario.statements):
             try:
                 reasons = tuple(playing.follow(statement, scenario.statements[n + 1 :]))
@@ -67,7 +67,7 @@ def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) ->
     return None
 
 
-def _cast(scenario: Scenario, subject: Path) -> Cast:
+def _open(scenario: Scenario, subject: Path) -> AgentRuntime | SocietyRuntime:
     facts = [each for each in scenario.statements if each.verb == "facts"]
     blamed = facts[0].line if facts else scenario.line
     try:
@@ -76,11 +76,11 @@ def _cast(scenario: Scenario, subject: Path) -> Cast:
                 places = (folder / str(each.meaning) for folder in (scenario.file.parent, subject))
                 subject = next(filter(Path.exists, places), None) or find_agent(str(each.meaning))
         if find_manifest(subject):
-            return Company(read_manifest(subject), facts)
+            return SocietyRuntime(_with_facts(read_manifest(subject), facts), None, live=False)
         lines = ""
         for each in facts:
             lines += "\n" * (each.line - 1 - lines.count("\n")) + str(each.meaning)
-        return Solo(subject, lines)
+        return AgentRuntime(subject, None, live=False, facts=lines)
     except Fault as fault:
         if fault.file == "facts" and facts:
             line = blamed if find_manifest(subject) else fault.line
@@ -88,11 +88,19 @@ def _cast(scenario: Scenario, subject: Path) -> Cast:
         raise fault.at(str(scenario.file), blamed) from None
 
 
+def _with_facts(manifest: Manifest, facts: list[Statement]) -> Manifest:
+    members = dict(manifest.members)
+    for each in facts:
+        for name in [manifest.member(each.member).name] if each.member else members:
+            members[name] = evolve(members[name], facts=f"{members[name].facts}\n{each.meaning}")
+    return evolve(manifest, members=members, sync=False)
+
+
 class _Playing:
     """`turns` are the cycles of the last step."""
 
-    def __init__(self, cast: Cast, file: Path) -> None:
-        self.cast, self.file = cast, file
+    def __init__(self, player: Player) -> None:
+        self.player = player
         self.turns: list[Turn] = []
         self.begun = False
 
@@ -103,13 +111,13 @@ class _Playing:
             if self.begun:
                 raise Fault(f"{statement.verb} is fixed at load, so it must come before the first step")
         elif isinstance(meaning, Stub):
-            self.cast.stub(meaning, statement.member)
+            self.player.stub(meaning, statement.member)
         elif isinstance(meaning, Clock):
-            self.cast.clock = meaning
+            self.player.clock = meaning
         elif isinstance(meaning, Expect):
             yield from self._judge(meaning, statement)
         else:
-            self.begun, self.turns = True, list(self.cast.play(statement, self.file))
+            self.begun, self.turns = True, self.player.play(statement)
             if not _expects_block(later):
                 yield from self._blocks()
 
@@ -120,14 +128,14 @@ class _Playing:
 
     def _judge(self, expect: Expect, statement: Statement) -> Iterator[str]:
         if not self.turns:
-            step = "run or wait" if isinstance(self.cast, Company) else "given, hear, input or wait"
+            step = "run or wait" if self.player.runtime.manifest else "given, hear, input or wait"
             raise Fault(f"no cycle has run for this to look at; put {step} before it")
-        loops = {name: self.cast.loops[name] for name in self.cast.named(statement.member)}
+        loops = {name: self.player.loops[name] for name in self.player.named(statement.member)}
         found = witnesses(expect, self.turns, loops)
         holds = bool(found) if expect.times is None else len(found) == expect.times
         if holds != statement.negated:
             if not found:
-                check_spelling(expect, self.cast.loops)
+                check_spelling(expect, self.player.loops)
         elif found:
             yield "but it was so" + (f" {len(found)} times:" if len(found) > 1 else " once:")
             yield from unwanted(found, loops)

@@ -1,7 +1,7 @@
 import pytest
 
 from bench.colleagues import audit, is_sound, write_society
-from oat_asp.runtime.society import Society
+from oat_asp.runtime.society.society import Society
 
 
 def audited(folder, carry):

@@ -13,8 +13,8 @@ from attrs import evolve
 from support import oat
 
 from oat_asp.errors import Fault
-from oat_asp.runtime.society import Message, read_manifest
-from oat_asp.runtime.society.messages import encode
+from oat_asp.runtime.society.manifest import read_manifest
+from oat_asp.runtime.society.messages import Message, encode
 from oat_asp.stream.store import Stream
 
 nats = pytest.importorskip("nats", reason="nats-py is missing, so the broker's tests are skipped")

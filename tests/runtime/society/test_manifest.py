@@ -1,7 +1,7 @@
 import pytest
 
 from oat_asp.errors import Fault
-from oat_asp.runtime.society import find_manifest, read_manifest
+from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.shipped import EXAMPLES
 
 AGENT = '[members.A]\nagent = "a.lp"\n'

@@ -9,7 +9,9 @@ from support import oat
 from bench.negotiation import Scenario, main, negotiate, random_scenarios, traders
 from oat_asp.errors import Fault
 from oat_asp.notation.parser import parse_value
-from oat_asp.runtime.society import Member, Society, Speech, read_manifest
+from oat_asp.runtime.society.manifest import Member, read_manifest
+from oat_asp.runtime.society.messages import Speech
+from oat_asp.runtime.society.society import Society
 from oat_asp.shipped import EXAMPLES
 
 FACTS = "matter(camp). good(food, 3). good(wood, 3). worth(food, 5). worth(wood, 3). walk_away(8)."

@@ -6,8 +6,8 @@ import sys
 import pytest
 from support import json_lines, oat
 
-from oat_asp.cli.transcript import Transcript
 from oat_asp.notation.parser import parse
+from oat_asp.tools.console.printer import Printer
 
 CLERK = """
 #include "oat/protocols/cfa.lp".
@@ -64,7 +64,7 @@ def test_an_interrupted_script_goes_on_where_it_stopped(office, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Transcript, "message", interrupt)
+        patch.setattr(Printer, "said", interrupt)
         assert oat("run", office, script, "--store", office / "store").exit_code != 0
     assert moves(oat("run", office, script, "--store", office / "store")) == FILING[1:]
     assert moves(oat("run", office, script, "--store", office / "store")) == FILING

@@ -6,9 +6,10 @@ from oat_asp.errors import Fault
 from oat_asp.notation.inputs import situation_from_json
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.values import Ref, Symbol
-from oat_asp.runtime.society import Society, Speech
 from oat_asp.runtime.society.message_log import MessageLog
+from oat_asp.runtime.society.messages import Speech
 from oat_asp.runtime.society.resident import Resident
+from oat_asp.runtime.society.society import Society
 
 LOAN = "(:loan :item :saw :lender :Lender :borrower :Self)"
 
@@ -135,12 +136,11 @@ def test_content_that_does_not_fit_cannot_stop_its_hearer(lending):
         assert heard(society, "Lender")[0]["unreadable"] == {"@type": "parcel", "grams": "saw"}
 
 
-def test_one_member_can_be_stepped_once_for_a_key(lending):
+def test_one_member_can_be_stepped_alone(lending):
     wish = situation_from_json([{"@type": "wish", "item": "axe"}])
     with Society(lending) as society:
-        first, again = (society.step_member("Asker", wish, key="k") for _ in range(2))
-        assert first.to_json() == again.to_json()
-        assert society.step_member("Lender").speech[0]["utterance"] == "The axe is yours."
+        assert list(society.step_one("Asker", wish).decisions) == ["Asker"]
+        assert society.step_one("Lender").messages[0].utterance == "The axe is yours."
         assert len(said(society)) == 2
 
 

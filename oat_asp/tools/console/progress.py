@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import click
 
-from oat_asp.cli.views import write_line
 from oat_asp.notation.inputs import count_situations
+from oat_asp.tools.console.output import write_line
 
 _LONG = 500
 

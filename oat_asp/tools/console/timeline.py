@@ -1,49 +1,24 @@
-"""Cycles as `oat run` prints them: for a person, in the notation, or as JSON."""
+"""A lone agent's cycles as text: who said what to whom, and what was done."""
 
 from __future__ import annotations
 
-import json
-import sys
 from collections.abc import Callable
 
-from oat_asp.cycle.decision import Decision
-from oat_asp.notation.brief import brief as brief
-from oat_asp.notation.printer import situation_to_text
+from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
-from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol, Value
 from oat_asp.stream.record import Cycle, points
 
-FORMATS = ("text", "oat", "json")
+_VETOES = 3
 
 
-def write_line(text: str) -> None:
-    sys.stdout.write(text + "\n")
-    sys.stdout.flush()
+class Timeline:
+    """Writes each cycle as it is added. Those in which nothing happens, or the same again, share a line."""
 
-
-def as_notation(cycle: Cycle) -> str:
-    raw = cycle.raw
-    return situation_to_text(
-        Situation(tuple(cycle.propositions), cycle.time, raw.stamp, cycle.situation, raw.roles)
-    )
-
-
-class View:
-    """Prints each cycle as soon as it is stored."""
-
-    def __init__(self, format: str, write: Callable[[str], None] = write_line) -> None:
-        self.format, self.write = format, write
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self.write = write
         self._last: tuple[str, ...] | None = None
         self._folded: list[int] = []
-
-    def show(self, cycle: Cycle) -> None:
-        if self.format == "json":
-            self.write(json.dumps(Decision(cycle).to_json()))
-        elif self.format == "oat":
-            self.write(as_notation(cycle) + "\n")
-        else:
-            self._tell(cycle)
 
     def finish(self) -> None:
         if self._folded:
@@ -52,8 +27,7 @@ class View:
             self.write(f"{span}: {'the same' if self._last else 'quiet'}")
             self._folded = []
 
-    def _tell(self, cycle: Cycle) -> None:
-        """Cycles in which nothing happens, or only the same deeds again, are folded into one line."""
+    def add(self, cycle: Cycle) -> None:
         events = list(_events(cycle))
         gist = tuple(text for text, _ in events)
         spoken = any(each.type in ("speak", "speech_act") for each in cycle.propositions)
@@ -94,9 +68,6 @@ def _events(cycle: Cycle) -> list[tuple[str, str | None]]:
     if len(cycle.vetoes) > _VETOES:
         found.append((f"and {len(cycle.vetoes) - _VETOES} more vetoes", None))
     return [*found, ("blocked: nothing was done", None)] if cycle.blocked else found
-
-
-_VETOES = 3
 
 
 def _speech(speaker: Value | None, hearer: Value | None, act: Proposition) -> str:

@@ -88,22 +88,15 @@ class Society:
         time = self.next_time() if time is None else max(time, self.time)
         return self._run_tick(time, self._turns(time))
 
-    def step_member(self, name: str, situation: Situation | None = None, key: str | None = None) -> Decision:
-        """One cycle of one agent now, with its mail. A key that was used before gives that cycle again."""
+    def step_one(self, name: str, situation: Situation | None = None, key: str | None = None) -> Tick:
+        """A tick now, in which only this agent cycles, with its mail. The key is stored with the cycle."""
         resident = self.resident(name)
         if self.interrupted:
             self._finish_tick()
-        receipt = None if key is None else f"key:{key}"
-        if (
-            receipt
-            and (noted := resident.stream.note(receipt))
-            and (cycle := resident.stream.cycle(noted[0]))
-        ):
-            return Decision(cycle)
         given = situation.time if situation else None
         own = self.time if resident.time is None else resident.time + resident.member.every
         time = max(own if given is None else given, self.time)
-        return self._run_tick(time, [(resident.name, situation, receipt)]).decisions[resident.name]
+        return self._run_tick(time, [(resident.name, situation, key and f"key:{key}")])
 
     def run(self, seconds: float | None = None) -> Iterator[Tick]:
         """Ticks until the society is quiet or reaches its limit, or else for that much of its time."""
