@@ -9,6 +9,8 @@
 % Gives   focus_question(Speech, Target), focus_answer(Speech, Hearer)   offered speech; give it effects
 % Lifts   attention, next, focus_reason
 
+#include "oat/voice.lp".
+
 #defined lift_budget/1.
 #defined risky/1.
 #defined active_goal/1.
@@ -28,9 +30,9 @@ _oat_private(attention; next; focus_reason).
 
 %% Attention is perceived one cycle after the focus
 
-_oat_attended(Target, Focus, Before) :- did(Focus, focus(Target)), in(Focus, Before), _oat_previous(Before).
-attention(attending(Target), "Self", Target, Focus) :- _oat_attended(Target, Focus, _).
-next(leads_to(Before), Before, Now) :- _oat_attended(_, _, Before), _oat_now(Now).
+_oat_focused_last_cycle(Target, Focus, Before) :- did(Focus, focus(Target)), in(Focus, Before), _oat_previous(Before).
+attention(attending(Target), "Self", Target, Focus) :- _oat_focused_last_cycle(Target, Focus, _).
+next(leads_to(Before), Before, Now) :- _oat_focused_last_cycle(_, _, Before), _oat_now(Now).
 
 #program base.
 
@@ -40,30 +42,31 @@ subordinate(focus(Target)) :- worth_watching(Target, _).
 about(focus(Target), Ground) :- worth_watching(Target, Ground).
 
 % The beam is narrow.
-_oat_span(Span) :- attention_span(Span).
-_oat_span(1) :- worth_watching(_, _), not attention_span(_).
-:- _oat_span(Span), #count { Target : do(focus(Target)) } > Span.
+_oat_attention_span(Span) :- attention_span(Span).
+_oat_attention_span(1) :- worth_watching(_, _), not attention_span(_).
+:- _oat_attention_span(Span), #count { Target : do(focus(Target)) } > Span.
 
 %% Salience
 
 % Speech is always lifted. Other percepts compete once there is a budget.
-_oat_rival(Percept) :- lift_budget(_), _oat_percept(Percept), not speech_act(Percept, _, _, _, _).
+_oat_competes_for_lift(Percept) :- lift_budget(_), _oat_percept(Percept), not speech_act(Percept, _, _, _, _).
 
 % A percept is salient if it is a risk, or mentions what is attended or what a goal mentions.
-_oat_salient(Percept, risk) :- _oat_rival(Percept), risky(Percept).
-_oat_salient(Percept, attention) :- _oat_rival(Percept), attention(_, _, Target, _), _oat_mentions(Percept, Target).
+_oat_salient(Percept, risk) :- _oat_competes_for_lift(Percept), risky(Percept).
+_oat_salient(Percept, attention) :-
+    _oat_competes_for_lift(Percept), attention(_, _, Target, _), _oat_mentions(Percept, Target).
 _oat_salient(Percept, relevance) :-
-    _oat_rival(Percept), active_goal(Goal), _oat_mentions(Goal, Thing), _oat_mentions(Percept, Thing),
+    _oat_competes_for_lift(Percept), active_goal(Goal), _oat_mentions(Goal, Thing), _oat_mentions(Percept, Thing),
     Thing != "Self".
 
 % Risk outweighs the other two together, unless the author says otherwise.
-_oat_usual_salience(risk, 100; attention, 60; relevance, 30).
-_oat_factor(Factor, Points) :- salience_weight(Factor, Points).
-_oat_factor(Factor, Points) :- _oat_usual_salience(Factor, Points), not salience_weight(Factor, _).
+_oat_default_salience_weight(risk, 100; attention, 60; relevance, 30).
+_oat_salience_weight(Factor, Points) :- salience_weight(Factor, Points).
+_oat_salience_weight(Factor, Points) :- _oat_default_salience_weight(Factor, Points), not salience_weight(Factor, _).
 
 _oat_salience(Percept, Total) :-
-    _oat_rival(Percept),
-    Total = #sum { Points, Factor : _oat_salient(Percept, Factor), _oat_factor(Factor, Points);
+    _oat_competes_for_lift(Percept),
+    Total = #sum { Points, Factor : _oat_salient(Percept, Factor), _oat_salience_weight(Factor, Points);
                    Points, own, Why : salience(Percept, Points, Why) }.
 
 %% The selective lift
@@ -76,22 +79,23 @@ _oat_lift_room(Level, Budget - Above) :-
     Above = #count { Percept : _oat_salience(Percept, Higher), Higher > Level }.
 
 % Among equals, the room goes to those that came first.
-_oat_last_rival(Last) :- _oat_rival(_), Last = #max { Slot : _oat_rival(_oat_id(Slot)) }.
-_oat_room_at(Level, First, Room) :- _oat_lift_room(Level, Room), Room > 0, _oat_first_percept(First).
-_oat_room_at(Level, Slot + 1, Room - 1) :-
-    _oat_room_at(Level, Slot, Room), _oat_salience(_oat_id(Slot), Level), Room > 1.
-_oat_room_at(Level, Slot + 1, Room) :-
-    _oat_room_at(Level, Slot, Room), not _oat_salience(_oat_id(Slot), Level), _oat_last_rival(Last), Slot < Last.
+_oat_last_competing_slot(Last) :-
+    _oat_competes_for_lift(_), Last = #max { Slot : _oat_competes_for_lift(_oat_id(Slot)) }.
+_oat_lift_room_at_slot(Level, First, Room) :- _oat_lift_room(Level, Room), Room > 0, _oat_first_percept(First).
+_oat_lift_room_at_slot(Level, Slot + 1, Room - 1) :-
+    _oat_lift_room_at_slot(Level, Slot, Room), _oat_salience(_oat_id(Slot), Level), Room > 1.
+_oat_lift_room_at_slot(Level, Slot + 1, Room) :-
+    _oat_lift_room_at_slot(Level, Slot, Room), not _oat_salience(_oat_id(Slot), Level), _oat_last_competing_slot(Last),
+    Slot < Last.
 
-unlifted(_oat_id(Slot)) :- _oat_salience(_oat_id(Slot), Level), not _oat_room_at(Level, Slot, _).
+unlifted(_oat_id(Slot)) :- _oat_salience(_oat_id(Slot), Level), not _oat_lift_room_at_slot(Level, Slot, _).
 
 %% Why did I focus on that?
 
 % The agent may put the question to itself, once for a target within memory.
 focus_question(speak("Self", question, why_focus(Target), plain), Target) :-
     attention(_, _, Target, _), not did(_, speak("Self", question, why_focus(Target), _)).
-subordinate(Question) :- focus_question(Question, _).
-about(Question, Focus) :- focus_question(Question, Target), attention(_, _, Target, Focus).
+speech_offer(Question, Focus) :- focus_question(Question, Target), attention(_, _, Target, Focus).
 
 % Its own question of the last cycle is open, as is another's of this one.
 _oat_asked_why(Question, "Self", Target) :-
@@ -99,18 +103,17 @@ _oat_asked_why(Question, "Self", Target) :-
 _oat_asked_why(Question, Asker, Target) :- speech_act(Question, Asker, question, why_focus(Target), _).
 
 % The answer is read from the stream: what the latest focus on that target was about.
-_oat_focus_asked(Question, Focus, Target) :-
+_oat_focus_in_question(Question, Focus, Target) :-
     _oat_asked_why(Question, _, Target), did(_, focus(Target)), Focus = #max { Each : did(Each, focus(Target)) }.
-focus_reason(reason_for(Question), Question, Focus, Target, _oat_drew(Focus)) :-
-    _oat_focus_asked(Question, Focus, Target).
-member(_oat_drew(Focus), Ground) :- _oat_focus_asked(_, Focus, _), refers(Focus, about, Ground).
+focus_reason(reason_for(Question), Question, Focus, Target, _oat_focus_reasons_set(Focus)) :-
+    _oat_focus_in_question(Question, Focus, Target).
+member(_oat_focus_reasons_set(Focus), Ground) :- _oat_focus_in_question(_, Focus, _), refers(Focus, about, Ground).
 
 focus_answer(speak(Asker, answer, Reason, plain), Asker) :-
     focus_reason(Reason, Question, _, _, _), _oat_asked_why(Question, Asker, _).
-subordinate(Answer) :- focus_answer(Answer, _).
-about(speak(Asker, answer, Reason, plain), Reason) :- focus_answer(speak(Asker, answer, Reason, plain), _).
+speech_offer(speak(Asker, answer, Reason, plain), Reason) :- focus_answer(speak(Asker, answer, Reason, plain), _).
 in_response_to(speak(Asker, answer, Reason, plain), Question) :-
     focus_answer(speak(Asker, answer, Reason, plain), _), focus_reason(Reason, Question, _, _, _).
 
-phrase(why_focus, plain, "Why did I focus on {target}?").
-phrase(focus_reason, plain, "I focused on {target} because of {reasons}.").
+default_phrase(why_focus, plain, "Why did I focus on {target}?").
+default_phrase(focus_reason, plain, "I focused on {target} because of {reasons}.").

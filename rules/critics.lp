@@ -29,9 +29,9 @@ _oat_report(_oat_finding, 1).
 
 #program observe.
 
-_oat_critic(prediction; impasse).
+_oat_counting_critic(prediction; impasse).
 _oat_patience(Critic, Times) :- patience(Critic, Times).
-_oat_patience(Critic, 3) :- _oat_critic(Critic), not patience(Critic, _).
+_oat_patience(Critic, 3) :- _oat_counting_critic(Critic), not patience(Critic, _).
 
 %% A veto
 
@@ -44,24 +44,24 @@ belief_conflict(clash(Topic, One, Other), Topic, One, Other) :- _oat_sensed(clas
 %% Predictions that keep failing
 
 % A failure counts until the same model is next borne out.
-_oat_failure(Model, Outcome, Ago) :-
+_oat_recent_refutation(Model, Outcome, Ago) :-
     past(prediction_outcome(Outcome, _, Model, refuted), Ago),
     Ago < Since : past(prediction_outcome(_, _, Model, borne_out), Since).
 failing_model(doubt(Model), Model, Failures, Latest) :-
-    _oat_failure(Model, _, 1), _oat_patience(prediction, Times), Failures >= Times,
-    Failures = #count { Outcome : _oat_failure(Model, Outcome, _) },
-    Latest = #max { Outcome : _oat_failure(Model, Outcome, 1) }.
+    _oat_recent_refutation(Model, _, 1), _oat_patience(prediction, Times), Failures >= Times,
+    Failures = #count { Outcome : _oat_recent_refutation(Model, Outcome, _) },
+    Latest = #max { Outcome : _oat_recent_refutation(Model, Outcome, 1) }.
 
 %% Repeatedly finding no adequate action
 
-_oat_inadequate(Decision) :- _oat_was_scored(Decision, blocked).
-_oat_inadequate(Decision) :- _oat_was_scored(Decision, Points), adequate_score(Enough), Points < Enough.
-_oat_inadequate(Decision) :- _oat_was_scored(Decision, Points), not adequate_score(_), Points < 0.
+_oat_inadequate_decision(Decision) :- _oat_was_scored(Decision, blocked).
+_oat_inadequate_decision(Decision) :- _oat_was_scored(Decision, Points), adequate_score(Enough), Points < Enough.
+_oat_inadequate_decision(Decision) :- _oat_was_scored(Decision, Points), not adequate_score(_), Points < 0.
 
-_oat_finding(stuck(Cycles + 1)) :- _oat_inadequate(_), _oat_sensed(stuck(Cycles)).
-_oat_finding(stuck(1)) :- _oat_inadequate(_), not _oat_sensed(stuck(_)).
+_oat_finding(stuck(Cycles + 1)) :- _oat_inadequate_decision(_), _oat_sensed(stuck(Cycles)).
+_oat_finding(stuck(1)) :- _oat_inadequate_decision(_), not _oat_sensed(stuck(_)).
 impasse(stuck_for(Cycles), Cycles, Decision) :-
-    _oat_finding(stuck(Cycles)), _oat_patience(impasse, Times), Cycles >= Times, _oat_inadequate(Decision).
+    _oat_finding(stuck(Cycles)), _oat_patience(impasse, Times), Cycles >= Times, _oat_inadequate_decision(Decision).
 
 #program act.
 
@@ -73,19 +73,22 @@ _oat_finding(clash(Topic, One, Other)) :-
 
 % A prediction is judged from the cycle after it is made, once.
 prediction(forecast(Model, Claim), Model, Claim, Ground) :-
-    predicts(Model, Claim, _), not _oat_pending(_, Model, Claim),
+    predicts(Model, Claim, _), not _oat_standing_prediction(_, Model, Claim),
     Ground = #min { Each : predicts(Model, Claim, Each) }.
-_oat_judged(Prediction, Model, refuted) :- _oat_pending(Prediction, Model, Claim), refuted(Claim).
-_oat_judged(Prediction, Model, borne_out) :-
-    _oat_pending(Prediction, Model, Claim), borne_out(Claim), not refuted(Claim).
-prediction_outcome(outcome_of(Prediction), Prediction, Model, Result) :- _oat_judged(Prediction, Model, Result).
-ended(Prediction) :- _oat_judged(Prediction, _, _).
+_oat_prediction_judged(Prediction, Model, refuted) :-
+    _oat_standing_prediction(Prediction, Model, Claim), refuted(Claim).
+_oat_prediction_judged(Prediction, Model, borne_out) :-
+    _oat_standing_prediction(Prediction, Model, Claim), borne_out(Claim), not refuted(Claim).
+prediction_outcome(outcome_of(Prediction), Prediction, Model, Result) :-
+    _oat_prediction_judged(Prediction, Model, Result).
+ended(Prediction) :- _oat_prediction_judged(Prediction, _, _).
 
 % The same claim may be made afresh as the old one is judged.
 prediction(forecast(Model, Claim), Model, Claim, Ground) :-
-    predicts(Model, Claim, _), _oat_pending(Prediction, Model, Claim), _oat_judged(Prediction, _, _),
+    predicts(Model, Claim, _), _oat_standing_prediction(Prediction, Model, Claim),
+    _oat_prediction_judged(Prediction, _, _),
     Ground = #min { Each : predicts(Model, Claim, Each) }.
 
 #program base.
 
-_oat_pending(Prediction, Model, Claim) :- prediction(Prediction, Model, Claim, _).
+_oat_standing_prediction(Prediction, Model, Claim) :- prediction(Prediction, Model, Claim, _).

@@ -12,6 +12,7 @@
 % Each part below states what it reads from an agent's own rules and what it gives them.
 
 #include "oat/commitments.lp".
+#include "oat/voice.lp".
 #include "oat/conversation/tables.lp".
 #include "oat/conversation/hearing.lp".
 #include "oat/conversation/state.lp".

@@ -4,14 +4,17 @@
 % Reads   reflects(Phase, Content, Ground)   Phase is observe, orient, decide or act
 %         pressing(Content)                  a reflection that arises even at a high tempo
 %         self_talk(Type, Content, Ground)   offers internal speech
+%         tempo(high)                        from tempo.lp
 % Gives   internal_speech(Speech, Content)   that speech; give it effects
 %         in_mind(Content, Id)               a reflection that can shape this cycle's choice
 % Lifts   reflection
 
+#include "oat/voice.lp".
+
 #defined reflects/3.
 #defined pressing/1.
 #defined self_talk/3.
-#defined _oat_hurried/0.
+#defined tempo/1.
 
 proposition(reflection(phase, set(about), content)).
 
@@ -19,19 +22,19 @@ proposition(reflection(phase, set(about), content)).
 
 %% Reflection in Observe and Orient shapes this cycle
 
-_oat_mused(observe, Content, Ground) :- reflects(observe, Content, Ground), not _oat_hurried.
-_oat_mused(observe, Content, Ground) :- reflects(observe, Content, Ground), pressing(Content).
-reflection(thought(observe, Content), observe, _oat_musing(observe, Content), Content) :-
-    _oat_mused(observe, Content, _).
-member(_oat_musing(observe, Content), Ground) :- _oat_mused(observe, Content, Ground).
+_oat_reflection_arises(observe, Content, Ground) :- reflects(observe, Content, Ground), not tempo(high).
+_oat_reflection_arises(observe, Content, Ground) :- reflects(observe, Content, Ground), pressing(Content).
+reflection(thought(observe, Content), observe, _oat_reflection_grounds_set(observe, Content), Content) :-
+    _oat_reflection_arises(observe, Content, _).
+member(_oat_reflection_grounds_set(observe, Content), Ground) :- _oat_reflection_arises(observe, Content, Ground).
 
 #program base.
 
-_oat_mused(orient, Content, Ground) :- reflects(orient, Content, Ground), not _oat_hurried.
-_oat_mused(orient, Content, Ground) :- reflects(orient, Content, Ground), pressing(Content).
-reflection(thought(orient, Content), orient, _oat_musing(orient, Content), Content) :-
-    _oat_mused(orient, Content, _).
-member(_oat_musing(orient, Content), Ground) :- _oat_mused(orient, Content, Ground).
+_oat_reflection_arises(orient, Content, Ground) :- reflects(orient, Content, Ground), not tempo(high).
+_oat_reflection_arises(orient, Content, Ground) :- reflects(orient, Content, Ground), pressing(Content).
+reflection(thought(orient, Content), orient, _oat_reflection_grounds_set(orient, Content), Content) :-
+    _oat_reflection_arises(orient, Content, _).
+member(_oat_reflection_grounds_set(orient, Content), Ground) :- _oat_reflection_arises(orient, Content, Ground).
 
 in_mind(Content, Id) :- reflection(Id, observe, _, Content).
 in_mind(Content, Id) :- reflection(Id, orient, _, Content).
@@ -41,21 +44,21 @@ in_mind(Content, Id) :- reflection(Id, orient, _, Content).
 in_mind(Content, Id) :- past(reflection(Id, decide, _, Content), 1).
 in_mind(Content, Id) :- past(reflection(Id, act, _, Content), 1).
 
-_oat_mused(decide, Content, Ground) :- reflects(decide, Content, Ground), primary(_), not _oat_hurried.
-_oat_mused(decide, Content, Ground) :- reflects(decide, Content, Ground), primary(_), pressing(Content).
-reflection(thought(decide, Content), decide, _oat_musing(decide, Content), Content) :-
-    _oat_mused(decide, Content, _).
-member(_oat_musing(decide, Content), Ground) :- _oat_mused(decide, Content, Ground).
+_oat_reflection_arises(decide, Content, Ground) :- reflects(decide, Content, Ground), primary(_), not tempo(high).
+_oat_reflection_arises(decide, Content, Ground) :- reflects(decide, Content, Ground), primary(_), pressing(Content).
+reflection(thought(decide, Content), decide, _oat_reflection_grounds_set(decide, Content), Content) :-
+    _oat_reflection_arises(decide, Content, _).
+member(_oat_reflection_grounds_set(decide, Content), Ground) :- _oat_reflection_arises(decide, Content, Ground).
 
 %% Internal speech
 
 internal_speech(speak("Self", Type, Content, plain), Content) :- self_talk(Type, Content, _).
-subordinate(Speech) :- internal_speech(Speech, _).
-about(speak("Self", Type, Content, plain), Ground) :- self_talk(Type, Content, Ground).
+speech_offer(speak("Self", Type, Content, plain), Ground) :- self_talk(Type, Content, Ground).
 
 #program act.
 
-_oat_mused(act, Content, Ground) :- reflects(act, Content, Ground), not _oat_hurried.
-_oat_mused(act, Content, Ground) :- reflects(act, Content, Ground), pressing(Content).
-reflection(thought(act, Content), act, _oat_musing(act, Content), Content) :- _oat_mused(act, Content, _).
-member(_oat_musing(act, Content), Ground) :- _oat_mused(act, Content, Ground).
+_oat_reflection_arises(act, Content, Ground) :- reflects(act, Content, Ground), not tempo(high).
+_oat_reflection_arises(act, Content, Ground) :- reflects(act, Content, Ground), pressing(Content).
+reflection(thought(act, Content), act, _oat_reflection_grounds_set(act, Content), Content) :-
+    _oat_reflection_arises(act, Content, _).
+member(_oat_reflection_grounds_set(act, Content), Ground) :- _oat_reflection_arises(act, Content, Ground).

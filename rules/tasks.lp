@@ -31,9 +31,8 @@ accomplished(Task) :- solved(Task).
 abandoned(Task) :- cannot_solve(Task).
 
 % Whoever asked for a task hears how it goes.
-_oat_news_request(Task, Speaker, Directive, Act) :-
-    requested(Directive, Speaker, Task), directive(Directive, _, _, _, Act, _), _oat_directive_owed(Directive, _).
-audience(Task, Speaker) :- _oat_news_request(Task, Speaker, _, _).
+news_request(Task, Speaker, Directive) :- requested(Directive, Speaker, Task), _oat_directive_owed(Directive, _).
+audience(Task, Speaker) :- news_request(Task, Speaker, _).
 
 % Work that the agent perceives itself to be doing is a goal too.
 goal(_oat_own_work(Task), "Self", Task) :- planning(Work, "Self", Task, in_progress), _oat_percept(Work).
@@ -53,13 +52,11 @@ task_worth(Task, Creditor, 1 + deadline_worth * 60 / (60 + Tens), Commitment) :-
 
 _oat_task_worth(Task, Entity, Delta, Because) :- task_worth(Task, Entity, Delta, Because).
 _oat_task_worth(Task, "Self", 40, Task) :- goal(_, "Self", Task), not task_worth(Task, _, _, _).
-_oat_tie_wanted(Entity) :- _oat_task_worth(_, Entity, _, _).
-_oat_tie_wanted("Self") :- goal(_, "Self", _).
 
 %% One at a time
 
 % A task is ready unless it is over, or waits for knowledge.
-_oat_task_blocked(Root) :- _oat_plan_current(_, Goal, uncertain), _oat_plan_aim(Goal, _, Root).
+_oat_task_blocked(Root) :- current_plan(_, Goal, uncertain), plan_aim(Goal, _, Root).
 _oat_task_unwanted(Task) :-
     _oat_directive_withdrawn(Directive, _), directive(Directive, _, Task, _, _, _), not requested(_, _, Task).
 _oat_task_open(Task) :-
@@ -74,7 +71,7 @@ suspended(Task) :- goal(_, "Self", Task), not current(Task).
 % With nothing in hand it takes up a task. Work that offers no action of its own is simply carried on.
 _oat_task_option(take_up(Task), Task) :- _oat_task_ready(Task), not current(_).
 _oat_task_option(carry_on(Task), Task) :- current(Task), not _oat_task_moving(Task).
-_oat_task_moving(Root) :- _oat_plan_advances(_, Goal), _oat_plan_aim(Goal, _, Root).
+_oat_task_moving(Root) :- advances_aim(_, Goal), plan_aim(Goal, _, Root).
 
 %% Interruption
 
@@ -86,7 +83,7 @@ interrupts(_oat_breaks_in(Reading), Reading, Work) :- _oat_task_interrupted(_, R
 
 % The agent first decides whether to switch, and speaks of either task in the next cycle.
 _oat_directive_held(Directive) :- _oat_task_interrupted(Directive, _, _, _).
-_oat_news_held(Task) :- _oat_task_interrupted(_, _, _, _), current(Task).
+news_held(Task) :- _oat_task_interrupted(_, _, _, _), current(Task).
 
 _oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_interrupted(_, _, Work, Task).
 _oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_current(Work, Other), _oat_task_ready(Task), Other != Task.
@@ -101,7 +98,7 @@ about(switch_task(Work, Task), (Reading; _oat_breaks_in(Reading))) :- _oat_task_
 
 % Steps and plans rest on the request, as the reports of them do.
 about(Action, Directive) :-
-    _oat_plan_advances(Action, Goal), _oat_plan_aim(Goal, _, Root), _oat_news_request(Root, _, Directive, _).
+    advances_aim(Action, Goal), plan_aim(Goal, _, Root), news_request(Root, _, Directive).
 
 effect(Action, Entity, interest_horizon, Delta, progress(Because)) :-
     _oat_task_option(Action, Task), _oat_task_worth(Task, Entity, Delta, Because).
@@ -115,12 +112,12 @@ effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directiv
 
 recent_action(_oat_lately(Action), Action) :-
     did(Action, switch_task(_, _)), in(Action, Situation), _oat_previous(Situation).
-_oat_news_event(Task, switched, task_switched(Task), Recent) :-
+news_event(Task, switched, task_switched(Task), Recent) :-
     recent_action(Recent, Action), did(Action, switch_task(_, Task)), _oat_task_open(Task).
-_oat_voice_also(News, Recent) :- news(News, _, _, switched, _, Recent, _).
+also_about(News, Recent) :- news(News, _, _, switched, _, Recent, _).
 
 % To take up a task that has a plan already is to resume it.
-_oat_news_event(Task, resuming, resuming(Task, none), Work) :-
+news_event(Task, resuming, resuming(Task, none), Work) :-
     _oat_task_current(Work, Task), past(planning(Work, _, _, _), 1), not recent_action(_, _),
     goal(Goal, "Self", Task), past(plan(_, Goal, found, _, _, _), _).
 
@@ -142,20 +139,20 @@ message(Speaker, answer, held_up(_oat_queue(all)), Reading) :-
     _oat_task_asked(Reading, Speaker), not current(_), _oat_task_waiting(_).
 message(Speaker, answer, no_work, Reading) :-
     _oat_task_asked(Reading, Speaker), not current(_), not _oat_task_waiting(_).
-_oat_voice_also(Reading, Work) :- _oat_task_asked(Reading, _), _oat_task_current(Work, _).
+also_about(Reading, Work) :- _oat_task_asked(Reading, _), _oat_task_current(Work, _).
 
 % How things stand is true of the moment only, and is no lasting claim.
-_oat_claim_passing(workload(Task, Waiting)) :- did(_, speak(_, answer, workload(Task, Waiting), _)).
-_oat_claim_passing(held_up(Waiting)) :- did(_, speak(_, answer, held_up(Waiting), _)).
-_oat_claim_passing(no_work).
+makes_no_claim(workload(Task, Waiting)) :- did(_, speak(_, answer, workload(Task, Waiting), _)).
+makes_no_claim(held_up(Waiting)) :- did(_, speak(_, answer, held_up(Waiting), _)).
+makes_no_claim(no_work).
 
-_oat_voice_phrase(task_switched, plain, "I've switched tasks, to {to:words}.").
-_oat_voice_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
-_oat_voice_phrase(held_up, plain, "Nothing is under way. Still to do: {waiting:words}.").
-_oat_voice_phrase(no_work, plain, "I have nothing to do.").
-_oat_voice_phrase(planning, reason, "my task was to {task:words}").
-_oat_voice_phrase(interrupts, reason, "a request broke into my work").
-_oat_voice_phrase(recent_action, reason, "I had just switched tasks").
+default_phrase(task_switched, plain, "I've switched tasks, to {to:words}.").
+default_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
+default_phrase(held_up, plain, "Nothing is under way. Still to do: {waiting:words}.").
+default_phrase(no_work, plain, "I have nothing to do.").
+default_phrase(planning, reason, "my task was to {task:words}").
+default_phrase(interrupts, reason, "a request broke into my work").
+default_phrase(recent_action, reason, "I had just switched tasks").
 
 #program act.
 

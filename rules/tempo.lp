@@ -9,6 +9,8 @@
 % Gives   tempo(high or low)
 %         telling(Speech, To, Content)            both forms of a message; give them their common effects
 
+#include "oat/voice.lp".
+
 #defined high_tempo_below/1.
 #defined high_tempo_budget/1.
 #defined to_tell/4.
@@ -19,10 +21,9 @@
 
 %% The rate is perceived
 
-_oat_hurried :- _oat_elapsed(Gap), high_tempo_below(Limit), Gap < Limit.
-_oat_hurried :- _oat_elapsed(Gap), not high_tempo_below(_), Gap < 500.
-tempo(high) :- _oat_hurried.
-tempo(low) :- not _oat_hurried.
+tempo(high) :- _oat_elapsed(Gap), high_tempo_below(Limit), Gap < Limit.
+tempo(high) :- _oat_elapsed(Gap), not high_tempo_below(_), Gap < 500.
+tempo(low) :- not tempo(high).
 
 #program base.
 
@@ -34,7 +35,6 @@ lift_budget(3) :- tempo(high), not high_tempo_budget(_).
 %% Speech is terse when its length costs more than its curtness
 
 telling(speak(To, Type, Content, (plain; terse)), To, Content) :- to_tell(To, Type, Content, _).
-subordinate(Speech) :- telling(Speech, _, _).
 
 % A thing is said in one manner only, so the effects below decide between the two.
 effect(speak(To, Type, Content, plain), "Self", Horizon, Delta, haste) :-
@@ -43,9 +43,9 @@ effect(speak(To, Type, Content, terse), To, Horizon, Delta, curtness) :-
     to_tell(To, Type, Content, _), curtness(Horizon, Delta).
 
 % Plain speech rests on all of its grounds. Terse speech rests on the percepts among them, if any is lifted.
-about(speak(To, Type, Content, plain), Ground) :- to_tell(To, Type, Content, Ground).
-_oat_thin(speak(To, Type, Content, terse), Ground) :-
+speech_offer(speak(To, Type, Content, plain), Ground) :- to_tell(To, Type, Content, Ground).
+_oat_terse_ground(speak(To, Type, Content, terse), Ground) :-
     to_tell(To, Type, Content, Ground), _oat_percept(Ground), not unlifted(Ground).
-about(Speech, Ground) :- _oat_thin(Speech, Ground).
-about(speak(To, Type, Content, terse), Ground) :-
-    to_tell(To, Type, Content, Ground), not _oat_thin(speak(To, Type, Content, terse), _).
+speech_offer(Speech, Ground) :- _oat_terse_ground(Speech, Ground).
+speech_offer(speak(To, Type, Content, terse), Ground) :-
+    to_tell(To, Type, Content, Ground), not _oat_terse_ground(speak(To, Type, Content, terse), _).

@@ -16,17 +16,17 @@ under_review(Id) :-
 
 % The two clocks differ by the time that moves take to travel. So a move says whether its maker has noticed
 % a breach, and the hearer then notices it too.
-_oat_told_of_breach(Id) :-
+breach_reported(Id) :-
     _oat_took(Act, Thread, _, _, _, _, _), speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, true), _),
     _oat_thread_debt(Id, Thread, _, _, _, Deadline), Deadline != none.
-_oat_in_breach(Thread) :- _oat_thread_debt(Id, Thread, _, _, _, _), _oat_late(Id).
+_oat_in_breach(Thread) :- _oat_thread_debt(Id, Thread, _, _, _, _), in_breach(Id).
 _oat_breached(Thread, true) :- _oat_in_breach(Thread).
 _oat_breached(Thread, none) :- conversation(Thread, _, _, _, _, _), not _oat_in_breach(Thread).
 
 % A promise that is a move binds through its protocol, or not at all.
-_oat_not_a_promise(Content) :- _oat_move(speak(_, promise, Content, _), _, _, _).
-_oat_not_a_promise(Content) :- speech_act(Act, _, promise, Content, _), _oat_formal(Act).
-_oat_not_a_promise(Content) :- speech_act(Act, _, promise, Content, _), _oat_may_mean(Act, _).
+makes_no_commitment(Content) :- _oat_move(speak(_, promise, Content, _), _, _, _).
+makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_formal(Act).
+makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_may_mean(Act, _).
 
 #program act.
 
@@ -49,7 +49,7 @@ _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline) :-
 _oat_unchanged(Id, Thread, Debtor) :-
     _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline),
     _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, Deadline).
-_oat_bound(Debtor, Creditor, Conditions, Deadline, Thread) :-
+undertakes_anew(Debtor, Creditor, Conditions, Deadline, Thread) :-
     _oat_owing(Thread, Debtor, Creditor, Conditions, Deadline), not _oat_unchanged(_, Thread, Debtor).
 
 %% Settling
@@ -68,11 +68,9 @@ _oat_way_out(Thread, Debtor, Creditor, Conditions, Outcome) :-
 _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions) :-
     _oat_left(Thread, _, _, _), _oat_thread_debt(Id, Thread, Debtor, Creditor, Conditions, _),
     not _oat_unchanged(Id, _, _).
-_oat_settled(Id, Debtor, Creditor, Conditions, Outcome, Thread) :-
-    _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions), _oat_way_out(Thread, Debtor, _, _, Outcome).
-_oat_settled(Id, Debtor, Creditor, Conditions, released, Thread) :-
-    _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions), not _oat_way_out(Thread, Debtor, _, _, _).
+settles(Id, Outcome) :- _oat_lapsed(Id, Thread, Debtor, _, _), _oat_way_out(Thread, Debtor, _, _, Outcome).
+settles(Id, released) :- _oat_lapsed(Id, Thread, Debtor, _, _), not _oat_way_out(Thread, Debtor, _, _, _).
 
 % One that was made and left within a cycle never stood, and is settled all the same.
-_oat_settled(none, Debtor, Creditor, Conditions, Outcome, Thread) :-
+settled_at_once(Debtor, Creditor, Conditions, Outcome, Thread) :-
     _oat_way_out(Thread, Debtor, Creditor, Conditions, Outcome), not _oat_thread_debt(_, Thread, Debtor, _, _, _).

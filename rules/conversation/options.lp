@@ -55,7 +55,8 @@ _oat_offered(speak(Party, Move, move(Task, Terms, Deadline, Protocol, "Self", Nu
     (Terms, Deadline) != (none, none) : needs_detail(Protocol, Move).
 opening(Speech, Protocol, Party, Task) :-
     _oat_offered(Speech, thread(Protocol, _, Party, Task, _), _, stage(start, _, _, _)).
-about(Speech, Ground) :- opening(Speech, Protocol, Party, Task), _oat_openable(Protocol, Party, Task, Ground, _).
+_oat_move_ground(Speech, Ground) :-
+    opening(Speech, Protocol, Party, Task), _oat_openable(Protocol, Party, Task, Ground, _).
 
 %% Going on
 
@@ -80,7 +81,7 @@ option(Speech, Thread, Move, Detail) :-
 option(Speech, Thread, Move) :- option(Speech, Thread, Move, _).
 
 % It is about the conversation's latest turn, and answers the other party's move if that was the last.
-about(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
+_oat_move_ground(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
 in_response_to(Speech, Act) :-
     option(Speech, Thread, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
 in_response_to(Speech, Act) :-
@@ -91,8 +92,8 @@ in_response_to(Speech, Act) :-
 % A move may be the cycle's primary action or accompany another, so several conversations advance at once.
 _oat_move(Speech, Thread, Role, Stage) :- _oat_offered(Speech, Thread, Role, Stage).
 _oat_move(Speech, Thread, Role, Stage) :- _oat_next_move(Speech, Thread, Role, Stage).
-candidate(Speech) :- _oat_move(Speech, _, _, _).
-subordinate(Speech) :- _oat_move(Speech, _, _, _).
+primary_speech_offer(Speech, Ground) :- _oat_move_ground(Speech, Ground).
+speech_offer(Speech, Ground) :- _oat_move_ground(Speech, Ground).
 
 % A cycle makes one move in a conversation, and opens a task with one party.
 :- _oat_move(_, Thread, _, _), 2 { do(Speech) : _oat_move(Speech, Thread, _, _) }.

@@ -87,18 +87,18 @@ misstep(refused(Act), Act, Party, Move, Task, Why, State) :-
 % A repair is offered in reply. Whether it is worth saying is for the agent's attachments.
 repair(speak(Party, repair, refused_move(Move, Task, Why, State), Why), Party, Why) :-
     _oat_misstep(_, Party, refused_move(Move, Task, Why, State)).
-subordinate(Speech) :- repair(Speech, _, _).
-about(speak(Party, repair, Refusal, Why), refused(Act)) :- _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why).
+speech_offer(speak(Party, repair, Refusal, Why), refused(Act)) :-
+    _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why).
 in_response_to(speak(Party, repair, Refusal, Why), Act) :-
     _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why), Act <= Other : _oat_misstep(Other, Party, Refusal).
 
 % The words for each reason.
-phrase(refused_move, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
-phrase(refused_move, duplicate, "I already have your {move}{? on {task}}.").
-phrase(refused_move, late, "Your {move}{? on {task}} came too late.").
-phrase(refused_move, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
-phrase(refused_move, ambiguous, "Which task do you mean by {move}?").
-phrase(refused_move, unknown, "I know of no conversation for your {move}{? on {task}}.").
+default_phrase(refused_move, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
+default_phrase(refused_move, duplicate, "I already have your {move}{? on {task}}.").
+default_phrase(refused_move, late, "Your {move}{? on {task}} came too late.").
+default_phrase(refused_move, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
+default_phrase(refused_move, ambiguous, "Which task do you mean by {move}?").
+default_phrase(refused_move, unknown, "I know of no conversation for your {move}{? on {task}}.").
 
 %% Early moves
 

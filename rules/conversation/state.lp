@@ -27,7 +27,7 @@ conversation(Thread, Protocol, Role, Party, Task, State) :-
 concluded(Thread, State) :- conversation(Thread, Protocol, _, _, _, State), final(Protocol, State).
 
 % The other party is rated.
-_oat_rated(Party) :- conversation(_, _, _, Party, _, _).
+needs_trust(Party) :- conversation(_, _, _, Party, _, _).
 
 % The terms on the table, the last move, and the proposition that speech about the conversation rests on.
 agreed_terms(Thread, Terms, Deadline) :- _oat_at(Thread, _, _, stage(_, Terms, Deadline, _), _, _).

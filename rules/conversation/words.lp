@@ -8,13 +8,13 @@
 %% Choosing the words
 
 % The author's words come first. A move that has no phrase at all is said by its name.
-phrase(move, Move, Template) :- move_phrase(Move, Template).
-phrase(move, Move, Template) :-
+default_phrase(move, Move, Template) :- move_phrase(Move, Template).
+default_phrase(move, Move, Template) :-
     _oat_move(speak(_, Move, _, _), _, _, _), _oat_usual_phrase(Move, Template), not move_phrase(Move, _).
-phrase(move, plain, "I {type:words} {task}{?: {detail}}{?, within {deadline} s}.").
+default_phrase(move, plain, "I {type:words} {task}{?: {detail}}{?, within {deadline} s}.").
 
 % A person's own words are quoted.
-phrase(words, plain, "\"{text}\"").
+default_phrase(words, plain, "\"{text}\"").
 
 %% The usual words
 

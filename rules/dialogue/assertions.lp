@@ -4,6 +4,7 @@
 %         confirms(Evidence, Content)
 %         doubt(Content, Percent)          how likely the agent thinks it that this is false
 %         correction_worth(Content, Delta) what the hearer loses by going on believing it; 40 by default
+%         makes_no_claim(Content)          to assert this commits nobody to it
 % Lifts   claim, for claim_lapse seconds or until it is tested; contradiction, until it has been corrected
 
 #include "oat/trust.lp".
@@ -28,21 +29,20 @@ standing(contradiction).
 
 % An assertive commits whoever makes it. A claim is the speaker's word, and is not believed for that.
 assertive(Type) :- speech_class(Type, assertive).
-claim(_oat_claimed(Act), Speaker, "Self", Content, Act) :-
+claim(_oat_claim_id(Act), Speaker, "Self", Content, Act) :-
     speech_act(Act, Speaker, Type, Content, _), Speaker != "Self", assertive(Type), Content != none,
-    not _oat_claim_passing(Content).
-claim(_oat_claimed(Action), "Self", To, Content, Action) :-
+    not makes_no_claim(Content).
+claim(_oat_claim_id(Action), "Self", To, Content, Action) :-
     did(Action, speak(To, Type, Content, Manner)), in(Action, Situation), _oat_previous(Situation),
-    To != "Self", assertive(Type), Type != correction, Manner != reason, not _oat_claim_passing(Content).
+    To != "Self", assertive(Type), Type != correction, Manner != reason, not makes_no_claim(Content).
 
 % Unknown words and bare answers say nothing that could be tested.
-_oat_claim_passing(words(Text)) :- speech_act(_, _, _, words(Text), _).
-_oat_claim_passing(answer(Value)) :- speech_act(_, _, _, answer(Value), _).
+makes_no_claim(words(Text)) :- speech_act(_, _, _, words(Text), _).
+makes_no_claim(answer(Value)) :- speech_act(_, _, _, answer(Value), _).
 
 % To assert what may be false is to risk one's credibility.
 effect(speak(To, Type, Content, Manner), "Self", interest_horizon, -credibility_cost * Percent / 100, doubt(Percent)) :-
     conveys(speak(To, Type, Content, Manner), _), assertive(Type), doubt(Content, Percent).
-_oat_tie_wanted("Self") :- doubt(_, _).
 
 %% Tests
 
@@ -57,7 +57,7 @@ ended(Claim) :- claim(Claim, _, _, _, _), age(Claim, Seconds), Seconds > claim_l
 
 % The agent notices that it has misled someone. The same words said twice are one mistake.
 _oat_claim_false(To, Content, Claim, Evidence) :- claim(Claim, "Self", To, Content, _), contradicts(Evidence, Content).
-contradiction(_oat_misled(To, Content), Claim, Evidence, To, Content) :-
+contradiction(_oat_contradiction_id(To, Content), Claim, Evidence, To, Content) :-
     _oat_claim_false(To, Content, Claim, Evidence),
     (Claim, Evidence) >= (Other, More) : _oat_claim_false(To, Content, Other, More).
 
@@ -67,15 +67,14 @@ stake(Error, To, Delta) :- contradiction(Error, _, _, To, Content), correction_w
 stake(Error, To, 40) :- contradiction(Error, _, _, To, Content), not correction_worth(Content, _).
 effect(Speech, "Self", comfort_horizon, -embarrassment_cost, embarrassment) :-
     conveys(Speech, Error), contradiction(Error, _, _, _, _).
-_oat_tie_wanted("Self") :- contradiction(_, _, _, _, _).
 
 % A mistake that is never worth mentioning is forgotten, as is one that turns out to be none.
 ended(Error) :- contradiction(Error, _, _, _, _), age(Error, Seconds), Seconds > claim_lapse.
 ended(Error) :- contradiction(Error, _, _, _, Content), confirms(_, Content).
 
-_oat_voice_phrase(correction, plain, "I said \"{retracts:words}\", and I was wrong.").
-_oat_voice_phrase(contradiction, reason, "something that I had told {hearer} proved false").
+default_phrase(correction, plain, "I said \"{retracts:words}\", and I was wrong.").
+default_phrase(contradiction, reason, "something that I had told {hearer} proved false").
 
 #program act.
 
-ended(Error) :- contradiction(Error, _, _, _, _), _oat_voice_telling(Error, _).
+ended(Error) :- contradiction(Error, _, _, _, _), being_said(Error, _).

@@ -12,14 +12,14 @@ courtesy(thanks, acknowledgment, welcome).
 courtesy(apology, acknowledgment, no_harm).
 
 % A greeting that returns one's own is not returned again.
-_oat_turn_courteous(Reading, Speaker, Reply, Content) :-
+_oat_courtesy_due(Reading, Speaker, Reply, Content) :-
     heard(Reading, Act, Speaker, Type, _), courtesy(Type, Reply, Content), speech_act(Act, _, _, _, Earlier),
     not did(Earlier, speak(Speaker, Type, Content, _)).
 
-message(Speaker, Reply, Content, Reading) :- _oat_turn_courteous(Reading, Speaker, Reply, Content).
-stake(Reading, Speaker, courtesy_worth) :- _oat_turn_courteous(Reading, Speaker, _, _).
+message(Speaker, Reply, Content, Reading) :- _oat_courtesy_due(Reading, Speaker, Reply, Content).
+stake(Reading, Speaker, courtesy_worth) :- _oat_courtesy_due(Reading, Speaker, _, _).
 
-_oat_voice_phrase(hello, plain, "Hello.").
-_oat_voice_phrase(goodbye, plain, "Goodbye.").
-_oat_voice_phrase(welcome, plain, "You're welcome.").
-_oat_voice_phrase(no_harm, plain, "No harm done.").
+default_phrase(hello, plain, "Hello.").
+default_phrase(goodbye, plain, "Goodbye.").
+default_phrase(welcome, plain, "You're welcome.").
+default_phrase(no_harm, plain, "No harm done.").

@@ -109,7 +109,7 @@ message(Speaker, acknowledgment, already_promised(Task), Reading) :-
 _oat_directive_timed(Directive, Seconds, Words) :-
     directive(Directive, _, _, _, Act, _), time_said(_, Act, Seconds, Words).
 _oat_directive_answer(Directive, Value, Act) :-
-    requested(Directive, Speaker, Task), _oat_need_given(deadline, Task, Value, Act), speech_act(Act, Speaker, _, _, _).
+    requested(Directive, Speaker, Task), answer_given(deadline, Task, Value, Act), speech_act(Act, Speaker, _, _, _).
 _oat_directive_timed(Directive, Seconds, Words) :-
     _oat_directive_answer(Directive, _, Act), time_said(_, Act, Seconds, Words).
 _oat_directive_timed(Directive, Seconds, none) :-
@@ -126,7 +126,7 @@ _oat_directive_undated(Directive) :-
     _oat_directive_pending(Directive, _, Task), able(Task), wants_deadline(Task),
     not directive(Directive, _, _, high, _, _), not due(_, Directive, _, _), not learned(_, deadline, Task, _, _).
 lacks(deadline, Task, Speaker, Directive) :- _oat_directive_undated(Directive), requested(Directive, Speaker, Task).
-_oat_need_prompt(Directive, Speaker, Act) :- directive(Directive, Speaker, _, _, Act, _).
+prompted_by(Directive, Speaker, Act) :- directive(Directive, Speaker, _, _, Act, _).
 
 %% Adopting or declining
 
@@ -141,7 +141,7 @@ message(Speaker, decline, unwillingness(Task), Directive) :- _oat_directive_weig
 message(Speaker, decline, inability(Task), Directive) :-
     _oat_directive_pending(Directive, Speaker, Task), not able(Task).
 replies(Directive, Act) :- directive(Directive, _, _, _, Act, _).
-_oat_voice_also(Directive, Due) :- due(Due, Directive, _, _).
+also_about(Directive, Due) :- due(Due, Directive, _, _).
 
 _oat_directive_usual(low, 20; normal, 40; high, 120).
 _oat_directive_benefit(Directive, Delta) :- requested(Directive, _, Task), benefit(Task, Delta).
@@ -159,7 +159,6 @@ effect(Speech, To, interest_horizon, Sign * Delta, benefit(Directive)) :-
     _oat_directive_option(Speech, Directive, To, Sign), _oat_directive_benefit(Directive, Delta).
 effect(Speech, "Self", comfort_horizon, -Sign * Delta, effort(Directive)) :-
     _oat_directive_option(Speech, Directive, _, Sign), _oat_directive_effort(Directive, Delta).
-_oat_tie_wanted("Self") :- requested(_, _, _).
 
 % It is silence that costs, so one answer of either kind is enough.
 stake(Directive, Speaker, 0) :- requested(Directive, Speaker, _).
@@ -167,19 +166,19 @@ effect(silence(Directive, Speaker), Speaker, interest_horizon, -60, left_waiting
     message(Speaker, _, _, Directive), requested(Directive, _, _).
 :- do(speak(To, promise, undertaking(Task, _, _), _)), do(speak(To, decline, unwillingness(Task), _)).
 
-_oat_voice_phrase(unwillingness, plain, "No, I won't {task:words}.").
-_oat_voice_phrase(inability, plain, "Sorry, I don't know how to do that.").
-_oat_voice_phrase(already_promised, plain, "I have already promised to {task:words}.").
-_oat_voice_phrase(dropped, plain, "All right, I won't {task:words}.").
-_oat_voice_phrase(nothing_to_drop, plain, "I have no such task from you.").
-_oat_voice_phrase(directive, reason, "I was asked to {task:words}").
-_oat_voice_phrase(due, reason, "a deadline was set{? ({words})}").
+default_phrase(unwillingness, plain, "No, I won't {task:words}.").
+default_phrase(inability, plain, "Sorry, I don't know how to do that.").
+default_phrase(already_promised, plain, "I have already promised to {task:words}.").
+default_phrase(dropped, plain, "All right, I won't {task:words}.").
+default_phrase(nothing_to_drop, plain, "I have no such task from you.").
+default_phrase(directive, reason, "I was asked to {task:words}").
+default_phrase(due, reason, "a deadline was set{? ({words})}").
 
 #program act.
 
 %% Binding
 
-_oat_directive_taken(Directive) :- _oat_voice_telling(Directive, promise), requested(Directive, _, _).
+_oat_directive_taken(Directive) :- being_said(Directive, promise), requested(Directive, _, _).
 undertakes("Self", Speaker, Task, Seconds, Directive) :-
     _oat_directive_taken(Directive), requested(Directive, Speaker, Task), _oat_directive_terms(Directive, Seconds, _).
 
@@ -189,7 +188,7 @@ _oat_directive_over(Directive, kept) :- adopted(Directive), requested(Directive,
 _oat_directive_over(Directive, revoked) :-
     adopted(Directive), requested(Directive, _, Task), abandoned(Task), not accomplished(Task).
 _oat_directive_over(Directive, released) :- _oat_directive_withdrawn(Directive, _).
-_oat_directive_over(Directive, declined) :- _oat_voice_telling(Directive, decline), requested(Directive, _, _).
+_oat_directive_over(Directive, declined) :- being_said(Directive, decline), requested(Directive, _, _).
 
 settles(Commitment, Outcome) :- _oat_directive_over(Directive, Outcome), _oat_directive_owed(Directive, Commitment).
 settles(Commitment, released) :- _oat_directive_retimed(Directive), _oat_directive_owed(Directive, Commitment),

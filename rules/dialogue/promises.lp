@@ -15,8 +15,8 @@ proposition(still_owed(task)).
 %% A promise in words
 
 % An undertaking binds its speaker to the task, and keeps the deadline as it was put.
-_oat_not_a_promise(undertaking(Task, Seconds, Words)) :- message(_, promise, undertaking(Task, Seconds, Words), _).
-_oat_not_a_promise(undertaking(Task, Seconds, Words)) :-
+makes_no_commitment(undertaking(Task, Seconds, Words)) :- message(_, promise, undertaking(Task, Seconds, Words), _).
+makes_no_commitment(undertaking(Task, Seconds, Words)) :-
     speech_act(_, _, promise, undertaking(Task, Seconds, Words), _).
 undertakes(Debtor, "Self", Task, Seconds, Act) :-
     speech_act(Act, Debtor, promise, undertaking(Task, Seconds, _), _), Debtor != "Self".
@@ -27,15 +27,15 @@ undertakes(Debtor, "Self", Task, Seconds, Act) :-
 message(Creditor, apology, late(Task), Breach) :- breach(Breach, _, "Self", Creditor, Task), Creditor != "Self".
 
 % It may remind another of theirs for as long as the breach stands.
-_oat_promise_missed(Breach, Debtor, Task) :-
+_oat_promise_overdue(Breach, Debtor, Task) :-
     breach(Breach, Commitment, Debtor, "Self", Task), overdue(Commitment), Debtor != "Self".
-message(Debtor, reminder, still_owed(Task), Breach) :- _oat_promise_missed(Breach, Debtor, Task).
-presses(Breach) :- _oat_promise_missed(Breach, _, _).
-stake(Breach, "Self", Delta) :- _oat_promise_missed(Breach, _, Task), reminder_worth(Task, Delta).
-stake(Breach, "Self", 25) :- _oat_promise_missed(Breach, _, Task), not reminder_worth(Task, _).
+message(Debtor, reminder, still_owed(Task), Breach) :- _oat_promise_overdue(Breach, Debtor, Task).
+presses(Breach) :- _oat_promise_overdue(Breach, _, _).
+stake(Breach, "Self", Delta) :- _oat_promise_overdue(Breach, _, Task), reminder_worth(Task, Delta).
+stake(Breach, "Self", 25) :- _oat_promise_overdue(Breach, _, Task), not reminder_worth(Task, _).
 
-_oat_voice_phrase(undertaking, plain, "I'll {task:words}.{? Deadline: {when}.}").
-_oat_voice_phrase(late, plain, "I'm sorry: I promised to {task:words} by now, and I haven't.").
-_oat_voice_phrase(still_owed, plain, "You promised to {task:words}, and the time is up.").
-_oat_voice_phrase(commitment, reason, "there was a promise to {conditions:words}").
-_oat_voice_phrase(breach, reason, "the time to {conditions:words} ran out").
+default_phrase(undertaking, plain, "I'll {task:words}.{? Deadline: {when}.}").
+default_phrase(late, plain, "I'm sorry: I promised to {task:words} by now, and I haven't.").
+default_phrase(still_owed, plain, "You promised to {task:words}, and the time is up.").
+default_phrase(commitment, reason, "there was a promise to {conditions:words}").
+default_phrase(breach, reason, "the time to {conditions:words} ran out").

@@ -22,43 +22,43 @@ standing(unanswered).
 #program observe.
 
 % Words that could mean several things are left to hearing.lp, which asks. Unknown words are heard as words(Text).
-_oat_turn_read(Act) :- interpretation(_, Act, _, _, _).
-_oat_turn_doubtful(Reading) :- need(_, _, clarification(_, Problem, _, _), Reading), Problem != unknown.
+_oat_act_interpreted(Act) :- interpretation(_, Act, _, _, _).
+_oat_reading_in_doubt(Reading) :- need(_, _, clarification(_, Problem, _, _), Reading), Problem != unknown.
 
 #program base.
 
 % An act that comes with its type is taken at its word.
-interpretation(_oat_reading(Act), Act, Type, normal, Content) :-
-    speech_act(Act, Speaker, Type, Content, _), Speaker != "Self", Type != none, not _oat_turn_read(Act).
+interpretation(_oat_interpretation_id(Act), Act, Type, normal, Content) :-
+    speech_act(Act, Speaker, Type, Content, _), Speaker != "Self", Type != none, not _oat_act_interpreted(Act).
 
 heard(Reading, Act, Speaker, Type, Content) :-
     interpretation(Reading, Act, Type, _, Content), speech_act(Act, Speaker, _, _, _), Speaker != "Self",
-    not _oat_turn_doubtful(Reading).
+    not _oat_reading_in_doubt(Reading).
 
 %% Unanswered
 
-_oat_turn_replied(Act) :- did(Reply, speak(_, _, _, _)), refers(Reply, in_response_to, Act).
+_oat_act_replied_to(Act) :- did(Reply, speak(_, _, _, _)), refers(Reply, in_response_to, Act).
 
 % A directive that got no reply in its own cycle is perceived as unanswered in the next.
-unanswered(_oat_waiting(Act), Act, Reading) :-
+unanswered(_oat_unanswered_id(Act), Act, Reading) :-
     past(interpretation(Reading, Act, Type, _, _), 1), speech_class(Type, directive),
-    not _oat_turn_replied(Act), not needs_no_reply(Act).
+    not _oat_act_replied_to(Act), not needs_no_reply(Act).
 
 to_answer(Reading, Act, Speaker, Type, Content) :- heard(Reading, Act, Speaker, Type, Content).
 to_answer(Reading, Act, Speaker, Type, Content) :-
     unanswered(_, Act, Reading), past(interpretation(Reading, _, Type, _, Content), _),
-    past(speech_act(Act, Speaker, _, _, _), _), not _oat_turn_doubtful(Reading).
+    past(speech_act(Act, Speaker, _, _, _), _), not _oat_reading_in_doubt(Reading).
 
 % A message that rests on a turn replies to it, and a late reply also rests on the wait.
 replies(Reading, Act) :- to_answer(Reading, Act, _, _, _).
-_oat_voice_awaited(Act) :- unanswered(_, Act, _).
-_oat_voice_also(Ground, Wait) :- replies(Ground, Act), unanswered(Wait, Act, _).
+reply_awaited(Act) :- unanswered(_, Act, _).
+also_about(Ground, Wait) :- replies(Ground, Act), unanswered(Wait, Act, _).
 
 % The wait lapses in the end.
 ended(Wait) :- unanswered(Wait, _, _), age(Wait, Seconds), Seconds > reply_lapse.
 ended(Wait) :- unanswered(Wait, Act, _), needs_no_reply(Act).
 
-_oat_voice_phrase(unanswered, reason, "you were waiting for an answer").
+default_phrase(unanswered, reason, "you were waiting for an answer").
 
 #program act.
 

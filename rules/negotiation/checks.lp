@@ -27,7 +27,7 @@ _oat_fault(0, "the worth must be a whole number, 0 or more, and all units of a g
 % A pace gives one percentage for each round from the first.
 _oat_fault(0, "rounds count from 1 with no gap, and each has one percentage from 0 to 100",
            concession(Round, Percent)) :-
-    concession(Round, Percent), not _oat_deal_sound_round(Round).
-_oat_deal_sound_round(Round) :-
+    concession(Round, Percent), not _oat_valid_concession_round(Round).
+_oat_valid_concession_round(Round) :-
     concession(Round, Percent), 0 <= Percent <= 100, #count { Other : concession(Round, Other) } = 1,
     Round = #count { Earlier : concession(Earlier, _), Earlier <= Round }.

@@ -14,63 +14,64 @@ proposition(begin(subtask)).
 
 %% How a step ends
 
-_oat_plan_timed(Attempt) :-
+_oat_step_has_time_left(Attempt) :-
     attempt(Attempt, _, Step, _, _, _), duration(Step, Seconds), age(Attempt, Age), Age < Seconds.
 
 % A step fails if its effector does, or was cut short, or if an effect that should show is missing when it is over.
-_oat_plan_fails(Attempt, Result) :-
+_oat_effector_failed(Attempt, Result) :-
     attempt(Attempt, _, Step, _, _, _), action_result(Result, Action, Status, _),
     Status != succeeded, did(Action, Step).
-_oat_plan_refused(Attempt) :- _oat_plan_fails(Attempt, _).
-_oat_plan_barren(Attempt) :-
-    attempt(Attempt, _, Step, _, _, _), not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt),
+_oat_attempt_failed(Attempt) :- _oat_effector_failed(Attempt, _).
+_oat_step_had_no_effect(Attempt) :-
+    attempt(Attempt, _, Step, _, _, _), not _oat_step_has_time_left(Attempt), not _oat_attempt_failed(Attempt),
     adds(Step, Fluent), observable(Fluent), not holds(Fluent).
-failure(_oat_failed(Attempt), Goal, Step, Result) :-
-    attempt(Attempt, Goal, Step, _, _, _), _oat_plan_fails(Attempt, Result).
-failure(_oat_failed(Attempt), Goal, Step, Attempt) :- attempt(Attempt, Goal, Step, _, _, _), _oat_plan_barren(Attempt).
+failure(_oat_failure_id(Attempt), Goal, Step, Result) :-
+    attempt(Attempt, Goal, Step, _, _, _), _oat_effector_failed(Attempt, Result).
+failure(_oat_failure_id(Attempt), Goal, Step, Attempt) :-
+    attempt(Attempt, Goal, Step, _, _, _), _oat_step_had_no_effect(Attempt).
 
 % Otherwise it has its effects.
-_oat_plan_done(Attempt, Step) :-
+_oat_step_succeeded(Attempt, Step) :-
     attempt(Attempt, _, Step, _, _, _),
-    not _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt), not _oat_plan_barren(Attempt).
-_oat_plan_presumed(Fluent, true, Attempt) :- _oat_plan_done(Attempt, Step), adds(Step, Fluent).
-_oat_plan_presumed(Fluent, false, Attempt) :- _oat_plan_done(Attempt, Step), deletes(Step, Fluent).
+    not _oat_step_has_time_left(Attempt), not _oat_attempt_failed(Attempt), not _oat_step_had_no_effect(Attempt).
+_oat_presumed_effect(Fluent, true, Attempt) :- _oat_step_succeeded(Attempt, Step), adds(Step, Fluent).
+_oat_presumed_effect(Fluent, false, Attempt) :- _oat_step_succeeded(Attempt, Step), deletes(Step, Fluent).
 
-_oat_plan_under_way(Attempt, Goal, Step) :-
-    attempt(Attempt, Goal, Step, _, _, _), _oat_plan_timed(Attempt), not _oat_plan_refused(Attempt).
-_oat_plan_attempted(Goal) :- attempt(Attempt, Goal, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
-ended(Attempt) :- attempt(Attempt, _, _, _, _, _), not _oat_plan_under_way(Attempt, _, _).
+_oat_step_under_way(Attempt, Goal, Step) :-
+    attempt(Attempt, Goal, Step, _, _, _), _oat_step_has_time_left(Attempt), not _oat_attempt_failed(Attempt).
+_oat_attempt_just_ended(Goal) :- attempt(Attempt, Goal, _, _, _, _), not _oat_step_under_way(Attempt, _, _).
+ended(Attempt) :- attempt(Attempt, _, _, _, _, _), not _oat_step_under_way(Attempt, _, _).
 
 %% What to do next
 
-_oat_plan_turn(Goal, Number, Step) :-
-    _oat_plan_active(Goal), next_step(Goal, Number, Step), not _oat_plan_under_way(_, Goal, _).
+_oat_step_due(Goal, Number, Step) :-
+    _oat_aim_active(Goal), next_step(Goal, Number, Step), not _oat_step_under_way(_, Goal, _).
 
 % Two aims that need the same step share one attempt at it.
-_oat_plan_offer(Step, Goal) :- _oat_plan_turn(Goal, _, Step), not subtask(Step), not _oat_plan_under_way(_, _, Step).
-_oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_turn(Goal, _, Step), _oat_plan_under_way(_, _, Step).
-_oat_plan_offer(carry_on(Step), Goal) :- _oat_plan_active(Goal), _oat_plan_under_way(_, Goal, Step).
-_oat_plan_offer(begin(Task), Goal) :- _oat_plan_turn(Goal, _, Task), subtask(Task).
+_oat_plan_action(Step, Goal) :- _oat_step_due(Goal, _, Step), not subtask(Step), not _oat_step_under_way(_, _, Step).
+_oat_plan_action(carry_on(Step), Goal) :- _oat_step_due(Goal, _, Step), _oat_step_under_way(_, _, Step).
+_oat_plan_action(carry_on(Step), Goal) :- _oat_aim_active(Goal), _oat_step_under_way(_, Goal, Step).
+_oat_plan_action(begin(Task), Goal) :- _oat_step_due(Goal, _, Task), subtask(Task).
 
-_oat_plan_again(Goal, Attempt) :- _oat_plan_turn(Goal, _, Step), attempt(Attempt, Goal, Step, _, _, _).
-_oat_plan_after(Goal, Attempt) :- _oat_plan_again(Goal, Attempt).
-_oat_plan_after(Goal, none) :- _oat_plan_turn(Goal, _, _), not _oat_plan_again(Goal, _).
+_oat_step_repeats(Goal, Attempt) :- _oat_step_due(Goal, _, Step), attempt(Attempt, Goal, Step, _, _, _).
+_oat_previous_attempt(Goal, Attempt) :- _oat_step_repeats(Goal, Attempt).
+_oat_previous_attempt(Goal, none) :- _oat_step_due(Goal, _, _), not _oat_step_repeats(Goal, _).
 
-candidate(Action) :- _oat_plan_offer(Action, _).
-_oat_plan_advances(Action, Goal) :- _oat_plan_offer(Action, Goal).
-about(Action, Plan) :- _oat_plan_offer(Action, Goal), plan(Plan, Goal, _, _, _, _).
+candidate(Action) :- _oat_plan_action(Action, _).
+advances_aim(Action, Goal) :- _oat_plan_action(Action, Goal).
+about(Action, Plan) :- _oat_plan_action(Action, Goal), plan(Plan, Goal, _, _, _, _).
 
 #program act.
 
 % An attempt to repeat a step at once names the first, so that it is a proposition of its own.
-attempt(_oat_trying(Goal), Goal, Step, Number, Length, After) :-
-    do(Step), _oat_plan_offer(Step, Goal), next_step(Goal, Number, Step), plan(_, Goal, _, Length, _, _),
-    _oat_plan_after(Goal, After).
-subgoal(_oat_below(Goal), Goal, Task) :- do(begin(Task)), _oat_plan_offer(begin(Task), Goal).
+attempt(_oat_attempt_id(Goal), Goal, Step, Number, Length, After) :-
+    do(Step), _oat_plan_action(Step, Goal), next_step(Goal, Number, Step), plan(_, Goal, _, Length, _, _),
+    _oat_previous_attempt(Goal, After).
+subgoal(_oat_subgoal_id(Goal), Goal, Task) :- do(begin(Task)), _oat_plan_action(begin(Task), Goal).
 
 % A step that outlasts a recurring task leaves no trace for the next time.
 ended(Attempt) :-
-    attempt(Attempt, Goal, _, _, _, _), _oat_plan_over(Goal), _oat_plan_aim(Goal, _, Root), recurring(Root).
+    attempt(Attempt, Goal, _, _, _, _), _oat_aim_ends(Goal), plan_aim(Goal, _, Root), recurring(Root).
 
 % A subtask that cannot be solved is a failed step of its parent, which then looks for another way.
-failure(_oat_failed(Goal), Parent, Task, Plan) :- subgoal(Goal, Parent, Task), _oat_plan_hopeless(Goal, Plan).
+failure(_oat_failure_id(Goal), Parent, Task, Plan) :- subgoal(Goal, Parent, Task), _oat_plan_hopeless(Goal, Plan).

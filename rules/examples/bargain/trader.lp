@@ -13,4 +13,5 @@ attachment("Self", near, 100).
 attachment("Self", far, 100).
 
 % Among offers that serve it alike, it picks what the partner would like, as that is soonest accepted.
+individual(Partner, near) :- society_member(Partner, _).
 attachment(Partner, near, 100) :- society_member(Partner, _).
