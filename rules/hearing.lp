@@ -16,6 +16,13 @@ _oat_extension(hearing).
 proposition(interpretation(of, type, urgency, content)).
 proposition(time_said(of, number(seconds), text(words))).
 
+% It may also say when work is to begin, and a short answer or a correction gives values for roles.
+proposition(start_said(of, number(seconds), text(words))).
+proposition(value_said(of, role, value)).
+
+% A reading that leaves words over is only a guess.
+proposition(partial_reading(of, type, content, text(leftover))).
+
 % Besides your own types, content is unknown words, a bare answer, or the denial of other content.
 proposition(words(text(text))).
 proposition(answer(value)).
