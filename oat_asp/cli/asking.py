@@ -17,6 +17,9 @@ from oat_asp.tools.console.output import write_line
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."
 )
+full_option = click.option(
+    "--full", is_flag=True, help="Show the libraries' rules and terms as they are written."
+)
 member_option = click.option("--member", metavar="NAME", help="Whose stream to read, in a society's folder.")
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import format_option, member_option, open_one, tell
+from oat_asp.cli.asking import format_option, full_option, member_option, open_one, tell
 from oat_asp.tools.explain.account import DEPTH, LIMIT, why
 
 
@@ -15,12 +15,13 @@ from oat_asp.tools.explain.account import DEPTH, LIMIT, why
 @click.argument("id")
 @format_option
 @member_option
+@full_option
 @click.option("--depth", type=click.IntRange(0), default=DEPTH, show_default=True, help="Most levels shown.")
 @click.option("--limit", type=click.IntRange(1), default=LIMIT, show_default=True, help="Most steps shown.")
-def command(store: Path, id: str, form: str, member: str | None, depth: int, limit: int) -> None:
-    """Show the chain, the scores and the vetoes behind a proposition.
+def command(store: Path, id: str, form: str, member: str | None, full: bool, depth: int, limit: int) -> None:
+    """Say why in plain sentences, then show the chain, the scores and the vetoes.
 
     ID is an id as `oat run` prints it, such as S3.a1. A cycle's number, or `last`, asks about its decision.
     """
     with open_one(store, member) as stream:
-        tell(why(stream, id, depth, limit), form)
+        tell(why(stream, id, depth, limit, full), form)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import format_option, member_option, open_one, tell
+from oat_asp.cli.asking import format_option, full_option, member_option, open_one, tell
 from oat_asp.tools.explain.absence import SEARCH_SECONDS, why_not
 
 
@@ -16,6 +16,7 @@ from oat_asp.tools.explain.absence import SEARCH_SECONDS, why_not
 @click.argument("action")
 @format_option
 @member_option
+@full_option
 @click.option(
     "--seconds",
     type=click.IntRange(0, 3600),
@@ -23,11 +24,13 @@ from oat_asp.tools.explain.absence import SEARCH_SECONDS, why_not
     show_default=True,
     help="How long to look for the smallest change of weight or set of critics.",
 )
-def command(store: Path, cycle: str, action: str, form: str, member: str | None, seconds: int) -> None:
+def command(
+    store: Path, cycle: str, action: str, form: str, member: str | None, full: bool, seconds: int
+) -> None:
     """Say why an action was not done: never a candidate, vetoed, or outscored.
 
     CYCLE is a number, a situation's name or `last`. ACTION is a term, or part of one: cross, speak,
     'speak(Passenger, warning)', 'speak(to: Passenger)', 'go(_, fast)'.
     """
     with open_one(store, member) as stream:
-        tell(why_not(stream, cycle, action, seconds=seconds), form)
+        tell(why_not(stream, cycle, action, seconds=seconds, full=full), form)

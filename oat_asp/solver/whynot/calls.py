@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from time import perf_counter
 
-from attrs import evolve
-
 from oat_asp.asp.rewriting import ANY
 from oat_asp.asp.syntax import terms
 from oat_asp.asp.terms import SILENCE, Term, Var, signature, subterms, unify
@@ -29,8 +27,6 @@ from oat_asp.solver.whynot.nearest import Nearest
 from oat_asp.solver.whynot.sensitivity import SensitivitySearch
 from oat_asp.solver.whynot.tracing import Trace
 from oat_asp.solver.whynot.trial import Trial, doing, exactly, led_by, waivable
-
-_MOST_VETOES = 20
 
 
 def survey(program: Program, problem: Problem, consult: Consult, recorded: Actions | None) -> CycleSurvey:
@@ -79,36 +75,30 @@ def rivals(
     chosen: Actions,
     place: int,
     further: int,
-    seconds: float,
+    vetoed: list[Term],
 ) -> Rivals:
     """What stood against the chosen action at this place, with at most so many further primaries.
 
-    The search for a weight that flips the choice gets so many seconds.
+    Each of the `vetoed` actions is tried, to see whether some bundle may hold it.
     """
     trial = Trial(program, problem, consult).opened()
     if not chosen:
         return Rivals(None, [], trial.ledger.nothing(), False)
     without = (led_by if chosen[place] == SILENCE else doing)([chosen[place]]).denied()
-    demand = without if trial.best(without) else exactly(chosen).denied()
-    runner_up = trial.best(demand)
+    runner_up = trial.best(without) or trial.best(exactly(chosen).denied())
     seen = [chosen[0], SILENCE, *(runner_up.actions[:1] if runner_up else ())]
     others: list[Sheet] = []
     while runner_up and len(others) < further and (sheet := trial.best(without, led_by(seen).denied())):
         others.append(sheet)
         seen.append(sheet.actions[0])
-    vetoed = list(dict.fromkeys(action for _, action in trial.answer.vetoes))[:_MOST_VETOES]
     possible = [action for action in vetoed if trial.best(doing([action]))]
     silence_allowed = trial.best(exactly((SILENCE,))) is not None
-    aloud = [option for option in trial.options() if is_aloud(option)]
+    aloud = [option for option in trial.options() if _is_aloud(option)]
     speech = trial.best(doing(aloud)) if aloud and chosen == (SILENCE,) else None
-    found = Rivals(runner_up, others, trial.ledger.nothing(), silence_allowed, speech, possible=possible)
-    if seconds and (rival := speech or runner_up):
-        flips = SensitivitySearch(trial, doing(aloud) if speech else demand, rival, perf_counter() + seconds)
-        return evolve(found, flip=flips.smallest(), exhaustive=flips.exhaustive)
-    return found
+    return Rivals(runner_up, others, trial.ledger.nothing(), silence_allowed, speech, possible)
 
 
-def is_aloud(action: Term) -> bool:
+def _is_aloud(action: Term) -> bool:
     """Whether the action is speech to another."""
     return type(action) is tuple and signature(action) == ("speak", 4) and action[1] != "Self"
 

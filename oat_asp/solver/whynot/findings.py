@@ -97,8 +97,7 @@ class Rivals:
     """The best bundle without the action, the best with other primaries, and doing nothing at all.
 
     `speech` is the best bundle that says something aloud, if the action is silence and nothing was said.
-    `flip` makes that win, or else the runner-up. `possible` are the actions that a critic rejected in some
-    bundles but not in all.
+    `possible` are the actions that a critic rejected in some bundles but not in all.
     """
 
     runner_up: Sheet | None
@@ -106,8 +105,6 @@ class Rivals:
     silence: Sheet
     silence_allowed: bool
     speech: Sheet | None = None
-    flip: Flip | None = None
-    exhaustive: bool = False
     possible: list[Term] = field(factory=list)
 
 

@@ -193,7 +193,8 @@ def _probes(rule: Rule, number: int) -> Iterator[tuple[_Firing, tuple[Literal, .
                 apart = dict(zip(names_in(element) - shared, fresh_variables("Local"), strict=False))
                 element = map_terms(element, partial(substitute, values=apart))
                 inner = (*element.condition, *filter(None, [element.literal]))
-                yield _probe(number, head, inner, (*body, *chosen))
+                tests = [each for each in inner if isinstance(each, Test)]
+                yield _probe(number, head, [e for e in inner if e not in tests], (*body, *chosen, *tests))
 
 
 def _elements(literal: Literal) -> tuple[Element, ...]:

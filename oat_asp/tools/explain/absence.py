@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field
 
 from oat_asp.asp.rewriting import ANY
 from oat_asp.asp.terms import SILENCE, Term, subterms, unify
@@ -16,22 +16,40 @@ from oat_asp.solver.whynot.findings import Contest, KnownNames
 from oat_asp.spelling import suggestion
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.account import tie_break
+from oat_asp.tools.explain.comparison import tie_break
 from oat_asp.tools.explain.failed_rules import FailedRule, failed_rule
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
-    action_text,
-    bundle_text,
     clipped,
-    name_text,
+    proposition_text,
     safe,
     score_json,
     score_text,
     term_text,
 )
 from oat_asp.tools.explain.pattern_terms import PatternTerms
+from oat_asp.tools.explain.plain_words import PlainWords, listed
 from oat_asp.tools.explain.rerun import Rerun, Reruns
-from oat_asp.tools.explain.scores import ScoredBundle, recorded_bundle, rival_bundle, table
+from oat_asp.tools.explain.scores import (
+    ScoredBundle,
+    WeightChange,
+    changed_weight,
+    recorded_bundle,
+    rival_bundle,
+    table,
+)
+from oat_asp.tools.explain.sentences import (
+    Sentence,
+    account_lines,
+    cited,
+    ended,
+    only_in,
+    stakes,
+    veto_reason,
+    weight_change,
+    worth,
+)
+from oat_asp.tools.explain.stored_rules import RuleText
 from oat_asp.tools.explain.vetoes import TracedVeto, traced_veto, veto_lines
 from oat_asp.tools.patterns import parse_pattern
 
@@ -39,17 +57,6 @@ from oat_asp.tools.patterns import parse_pattern
 SEARCH_SECONDS = 10.0
 _LISTED = 8
 _NEAREST = 3
-
-
-@frozen
-class WeightChange:
-    """One attachment weight, and what the cycle chose when it was solved again with that weight changed."""
-
-    entity: str
-    horizon: str
-    weight: int
-    changed: int
-    bundle: ScoredBundle
 
 
 @define
@@ -64,6 +71,7 @@ class WhyNot:
     asked: str
     verdict: str
     chosen: ScoredBundle
+    words: PlainWords
     matches: list[Proposition] = field(factory=list)
     best: ScoredBundle | None = None
     change: WeightChange | None = None
@@ -80,33 +88,60 @@ class WhyNot:
 
     def lines(self) -> list[str]:
         told = {"done": self._done, "never_candidate": self._never, "vetoed": self._vetoed}
-        return safe([*told.get(self.verdict, self._outscored)(), *([""] * bool(self.notes)), *self.notes])
+        details = [*told.get(self.verdict, self._outscored)(), *([""] * bool(self.notes)), *self.notes]
+        return [*account_lines(self.account), "", *safe(details)]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
-    def _headline(self, verdict: str) -> str:
-        return f"In cycle {self.cycle.number}, {clipped(self.asked, 200)} was {verdict}."
+    @property
+    def account(self) -> list[Sentence]:
+        """The verdict and its reasons, in plain sentences."""
+        told = [
+            Sentence(
+                "done", f"In cycle {self.cycle.number}, {clipped(self.asked, 200)} was {self._verdict()}."
+            )
+        ]
+        if self.verdict == "vetoed":
+            told += [veto_reason(each, self.words) for each in (self.vetoes or self.critics)[:_NEAREST]]
+        for n, each in enumerate(dict.fromkeys(map(_unmet, self.nearest))):
+            told.append(
+                Sentence("reason", f"{'Another rule' if n else 'The nearest rule'}: {each[1]}", each[0])
+            )
+        if self.best and self.verdict == "outscored":
+            told.append(Sentence("worth", worth(only_in(self.best, self.chosen), would=True)))
+        if self.verdict != "done":
+            done = listed(self.words.action(each) for each in self.chosen.actions if each.type != "silence")
+            gains = (
+                stakes([p for p in only_in(self.chosen, self.best) if p.hundredths > 0]) if self.best else ""
+            )
+            text = f"I chose to {done or 'do and say nothing'}" + f", which was worth {gains}" * bool(gains)
+            told.append(Sentence("rival", ended(text)))
+        return [*told, weight_change(self.change, "I would have done it")] if self.change else told
+
+    def _verdict(self) -> str:
+        margin = self.margin or 0
+        if self.verdict != "outscored" or not self.best:
+            return "never a candidate" if self.verdict == "never_candidate" else self.verdict
+        if margin > 0:
+            return f"outscored by {score_text(margin)}"
+        if self.cycle.optimal:
+            return f"outscored by 0: {tie_break(self.chosen, self.best)}"
+        return "not reached before the search ran out of time"
 
     def _bundle(self, name: str, bundle: ScoredBundle) -> str:
         scores = [score_text(each.hundredths) for each in (self.chosen, self.best, bundle) if each]
-        return f"  {name:<8}  {scores[-1]:>{max(map(len, scores))}}  {bundle_text(bundle.actions)}"
+        return f"  {name:<8}  {scores[-1]:>{max(map(len, scores))}}  {bundle.text}"
 
     def _done(self) -> Iterator[str]:
-        yield self._headline("done")
-        yield from (
-            f"  {each.id}  {action_text(each)}" if each.id else f"  {action_text(each)}"
-            for each in self.matches
-        )
+        yield from (f"  {each.id or ''}  {proposition_text(each)}" for each in self.matches)
 
     def _never(self) -> Iterator[str]:
-        yield self._headline("never a candidate")
         yield self._bundle("chosen", self.chosen)
         for n, each in enumerate(self.nearest):
             yield from ("", "Another way stops at" if n else "The nearest rule", *each.lines(whole=not n))
 
     def _vetoed(self) -> Iterator[str]:
-        yield self._headline("vetoed")
         yield self._bundle("chosen", self.chosen)
         if self.best:
             ahead = self.margin is not None and self.margin < 0
@@ -122,12 +157,6 @@ class WhyNot:
     def _outscored(self) -> Iterator[str]:
         assert self.best
         margin = self.margin or 0
-        if margin > 0:
-            yield self._headline(f"outscored by {score_text(margin)}")
-        elif self.cycle.optimal:
-            yield self._headline(f"outscored by 0: {tie_break(self.chosen, self.best)}")
-        else:
-            yield self._headline("not reached before the search ran out of time")
         yield from (self._bundle("chosen", self.chosen), self._bundle("with it", self.best), "")
         yield from (*table({"chosen": self.chosen, "with it": self.best}), "")
         if change := self.change:
@@ -135,7 +164,7 @@ class WhyNot:
             yield f"{smallest} of one attachment weight that flips the choice"
             yield f"  {change.entity}, {change.horizon}: from {change.weight} to {change.changed}"
             score = score_text(change.bundle.hundredths)
-            yield f"  solved again, it chooses {bundle_text(change.bundle.actions)}, for {score}"
+            yield f"  solved again, it chooses {change.bundle.text}, for {score}"
         elif margin < 0:
             yield "With a longer budget in settings.toml, it would have won as the weights are."
         elif self.exhaustive:
@@ -143,7 +172,7 @@ class WhyNot:
         else:
             yield "No change of one attachment weight that flips the choice was found in time."
         if self.vetoes:
-            yield from ("", "Critics rejected other bundles that hold it", *veto_lines(self.vetoes))
+            yield from ("", "It is allowed only in some bundles", *veto_lines(self.vetoes))
 
     def to_json(self) -> dict[str, Any]:
         change = self.change
@@ -151,6 +180,7 @@ class WhyNot:
             "cycle": self.cycle.number,
             "action": self.asked,
             "verdict": self.verdict,
+            "account": [sentence.to_json() for sentence in self.account],
             "matches": [to_json(each) for each in self.matches],
             "chosen": self.chosen.to_json(),
             "best": self.best and self.best.to_json(),
@@ -177,10 +207,14 @@ def why_not(
     action: str,
     where: Callable[[Proposition], bool] | None = None,
     seconds: float = SEARCH_SECONDS,
+    full: bool = False,
 ) -> WhyNot:
-    """Explains why no action like the pattern `action` was done. `where` narrows the options that match."""
+    """Explains why no action like the pattern `action` was done. Raises Fault if it cannot be read.
+
+    `where` narrows the options that match, and `full` opens the libraries' steps.
+    """
     record = find_cycle(stream, cycle)
-    rerun = Reruns(stream)[record]
+    rerun = Reruns(stream, full)[record]
     terms = PatternTerms(rerun)
     patterns = terms.readings(parse_pattern(action.strip().removesuffix(".")))
     fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]
@@ -188,7 +222,9 @@ def why_not(
     matches = {term: done.get(term) or rerun.action(term) for term in fitting}
     matches = {term: each for term, each in matches.items() if where is None or where(each)}
     asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 and "(" in action else action.strip()
-    answer = WhyNot(record, asked, "never_candidate", recorded_bundle(record, rerun), list(matches.values()))
+    answer = WhyNot(
+        record, asked, "never_candidate", recorded_bundle(record, rerun), rerun.words, list(matches.values())
+    )
     if not matches:
         _explain_absence(answer, rerun, patterns, fitting, terms.names)
         return answer
@@ -209,12 +245,9 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
     answer.verdict = "vetoed" if contest.barrier else "outscored"
     answer.best, answer.exhaustive = rival_bundle(contest.sheet, rerun), contest.exhaustive
     answer.critics = [traced_veto(each, rerun) for each in contest.barrier]
-    answer.vetoes = [traced_veto(each, rerun) for each in vetoes]
+    answer.vetoes = [evolve(traced_veto(each, rerun), outscored=not contest.barrier) for each in vetoes]
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
-        entity, horizon = (name_text(rerun.open(part)) for part in (flip.entity, flip.horizon))
-        answer.change = WeightChange(
-            entity, horizon, flip.weight, flip.changed, rival_bundle(flip.sheet, rerun)
-        )
+        answer.change = changed_weight(flip, rerun)
     if contest.barrier and (ungrounded := [each.action for each in vetoes if each.critic == ("ungrounded",)]):
         answer.nearest = _nearest(rerun, [("about", ungrounded[0], ANY)])[:1]
 
@@ -226,7 +259,7 @@ def _explain_absence(
     answer.nearest = _nearest(rerun, offers)[:_NEAREST]
     for atom in rerun.survey.origins:
         if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
-            action, primary = (term_text(rerun.open(part)) for part in atom[1:])
+            action, primary = (rerun.label(part, rerun.action(part)) for part in atom[1:])
             if atom[1] not in fitting and len(answer.notes) < _NEAREST:
                 site = rerun.site(rerun.survey.origins[atom])
                 answer.notes.append(
@@ -240,7 +273,7 @@ def _explain_absence(
     options.sort(key=lambda each: (each not in fitting, not unify(_bare(patterns[0]), each)))
     answer.notes += [
         "The options were",
-        *(f"  {action_text(rerun.action(each))}" for each in options[:_LISTED]),
+        *(f"  {rerun.label(each, rerun.action(each))}" for each in options[:_LISTED]),
     ]
     answer.notes += [f"  and {len(options) - _LISTED:,} more"] * (len(options) > _LISTED)
 
@@ -252,6 +285,12 @@ def _nearest(rerun: Rerun, wanted: list[Term]) -> list[FailedRule]:
     return list(
         filter(None, (failed_rule(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted)))
     )
+
+
+def _unmet(nearest: FailedRule) -> tuple[RuleText, str]:
+    rule = nearest.most_telling
+    needs = f"It needs {rule.literal}, but" if rule.literal else "But"
+    return rule.site, f"{cited(rule.site)} {ended(f'{needs} {rule.cause}')}"
 
 
 def _is_not_acting(term: Term) -> bool:

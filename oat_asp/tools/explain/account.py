@@ -1,22 +1,24 @@
-"""Why: the chain behind a proposition, and the scores and vetoes of its cycle."""
+"""`oat why`: the account of a proposition, its chain, and the scores and vetoes of its cycle."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any
 
-from attrs import define, field
+from attrs import define
 
 from oat_asp.errors import Fault
-from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
+from oat_asp.tools.explain.comparison import Comparison, compare_bundles, tie_break
 from oat_asp.tools.explain.finding import find_proposition
-from oat_asp.tools.explain.formatting import bundle_text, clipped, safe, score_text
-from oat_asp.tools.explain.rerun import Rerun, Reruns
-from oat_asp.tools.explain.scores import ScoredBundle, recorded_bundle, rival_bundle, table
-from oat_asp.tools.explain.vetoes import TracedVeto, recorded_vetoes, veto_lines
+from oat_asp.tools.explain.formatting import clipped, safe, score_text
+from oat_asp.tools.explain.plain_account import Account, main_action
+from oat_asp.tools.explain.rerun import Reruns
+from oat_asp.tools.explain.scores import ScoredBundle, table
+from oat_asp.tools.explain.sentences import Sentence, account_lines
+from oat_asp.tools.explain.vetoes import veto_lines
 
 DEPTH = 15
 LIMIT = 60
@@ -24,56 +26,27 @@ _FURTHER = 3
 
 
 @define
-class Comparison:
-    """`runner_up` is the best bundle without the action in question; `others` have other primaries."""
-
-    chosen: ScoredBundle
-    vetoes: list[TracedVeto]
-    runner_up: ScoredBundle | None = None
-    silence: ScoredBundle | None = None
-    silence_allowed: bool = True
-    others: list[ScoredBundle] = field(factory=list)
-
-    @property
-    def columns(self) -> dict[str, ScoredBundle]:
-        found = {"chosen": self.chosen if self.chosen.actions else None}
-        found |= {"runner-up": self.runner_up, "silence": self.silence}
-        return {name: bundle for name, bundle in found.items() if bundle}
-
-
-def compare_bundles(
-    cycle: Cycle, rerun: Rerun | None, place: int | None = None, further: int = 0
-) -> Comparison:
-    """The cycle's choice against its rivals. If `place` is an action's, they are rivals of that action."""
-    choice = Comparison(recorded_bundle(cycle, rerun), recorded_vetoes(cycle, rerun))
-    if rerun:
-        places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
-        rivals = rerun.ask(
-            calls.rivals, rerun.chosen, places.index(place) if place in places else 0, further, 0
-        )
-        choice.runner_up = rival_bundle(rivals.runner_up, rerun) if rivals.runner_up else None
-        choice.silence, choice.silence_allowed = rival_bundle(rivals.silence, rerun), rivals.silence_allowed
-        choice.others = [rival_bundle(sheet, rerun) for sheet in rivals.others]
-    return choice
-
-
-@define
 class Why:
+    """The answer to "why". `lines` is for a terminal, and `to_json` for a program."""
+
     cycle: Cycle
+    account: list[Sentence]
     chain: Chain
     choice: Comparison
     notes: list[str]
 
     def lines(self) -> list[str]:
-        vetoes, columns = list(veto_lines(self.choice.vetoes)), self.choice.columns
+        vetoes, columns = list(veto_lines(self.choice.barred)), self.choice.columns
+        limits = list(veto_lines([veto for veto in self.choice.vetoes if veto.outscored]))
         parts = [
             list(self.chain.lines()),
             list(self._bundles()),
             list(table(columns)) if any(bundle.parts for bundle in columns.values()) else [],
             ["Vetoes", *vetoes] if vetoes else ["No vetoes."],
+            ["Outscored, and allowed only in some bundles", *limits] if limits else [],
             self.notes,
         ]
-        return safe([line for part in parts if part for line in ("", *part)][1:])
+        return [*account_lines(self.account), *safe(line for part in parts if part for line in ("", *part))]
 
     def __str__(self) -> str:
         return "\n".join(self.lines())
@@ -88,9 +61,7 @@ class Why:
         listed = [*choice.columns.items(), *(("also open", bundle) for bundle in choice.others)]
         width = max((len(score_text(bundle.hundredths)) for _, bundle in listed), default=0)
         for name, bundle in listed:
-            text = (
-                "doing and saying nothing" if name == "silence" else clipped(bundle_text(bundle.actions), 240)
-            )
+            text = "doing and saying nothing" if name == "silence" else clipped(bundle.text, 240)
             yield f"  {name:<9}  {score_text(bundle.hundredths):>{width}}  {text}{self._remark(name, bundle)}"
         if choice.silence and not choice.runner_up and not self.cycle.blocked:
             yield "  No other bundle was allowed."
@@ -112,6 +83,7 @@ class Why:
             "cycle": self.cycle.number,
             "revision": self.cycle.revision,
             "blocked": self.cycle.blocked,
+            "account": [sentence.to_json() for sentence in self.account],
             **self.chain.to_json(),
             "chosen": choice.chosen.to_json(),
             "runner_up": choice.runner_up and choice.runner_up.to_json(),
@@ -122,22 +94,22 @@ class Why:
         }
 
 
-def tie_break(winner: ScoredBundle, loser: ScoredBundle) -> str:
-    def size(bundle: ScoredBundle) -> int:
-        return sum(action.type != "silence" for action in bundle.actions)
+def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, full: bool = False) -> Why:
+    """Explains a proposition, or the decision of the cycle that `id` names. Raises Fault if there is none.
 
-    return f"a tie, which goes to {'fewer actions' if size(winner) < size(loser) else 'term order'}"
-
-
-def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT) -> Why:
-    """`id` may also name a cycle. The tree is at most `depth` deep, and has at most `limit` steps."""
+    The tree is at most `depth` deep, and has at most `limit` steps. `full` opens the libraries' steps.
+    """
     cycle, place = find_proposition(stream, id)
-    reruns = Reruns(stream)
+    reruns, subject = Reruns(stream, full), main_action(cycle, place)
     notes = []
     try:
-        choice = compare_bundles(cycle, reruns[cycle], place, _FURTHER)
+        rerun = reruns[cycle]
+        choice = compare_bundles(cycle, rerun, subject, _FURTHER)
     except Fault as fault:
-        choice = compare_bundles(cycle, None)
+        rerun, choice = None, compare_bundles(cycle, None)
         notes.append(f"The rules of cycle {cycle.number} could not be run again: {fault}")
+    account = Account(stream, cycle, subject, rerun).sentences(choice)
+    if rerun and subject != place:
+        choice = compare_bundles(cycle, rerun, place, _FURTHER)
     chain = Chain(reruns, cycle, place, depth, limit)
-    return Why(cycle, chain, choice, list(dict.fromkeys([*notes, *chain.notes])))
+    return Why(cycle, account, chain, choice, list(dict.fromkeys([*notes, *chain.notes])))

@@ -14,7 +14,7 @@ from oat_asp.notation.values import references
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.formatting import clipped, counted, proposition_text
-from oat_asp.tools.explain.links import Link, stated_links, step
+from oat_asp.tools.explain.links import Link, plain_text, stated_links, step
 from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
@@ -36,6 +36,7 @@ class ChainNode:
     parent: ChainNode | None = None
     again: bool = False
     site: RuleText | None = None
+    plain: str = ""
     children: list[ChainNode] = field(factory=list)
     folded: int = 0
 
@@ -65,7 +66,8 @@ class Chain:
         implied: deque[tuple[ChainNode, Link]] = deque()
 
         def open_node(node: ChainNode) -> None:
-            node.site, links = step(node.cycle, node.place, self._rerun(node))
+            node.site, links = step(node.cycle, node.place, rerun := self._rerun(node))
+            node.plain = plain_text(node.entry, node.site, rerun)
             for link in links:
                 (stated if link.stated else implied).append((node, link))
 
@@ -75,6 +77,8 @@ class Chain:
             parent, link = (stated or implied).popleft()
             again = link.id in self._opened
             if again and not link.stated and link.via != "answers" and not _is_primary(parent, link):
+                continue
+            if again and parent.plain:
                 continue
             if size >= limit or parent.depth >= depth:
                 parent.folded += 1
@@ -136,7 +140,9 @@ class Chain:
             where = "a loop, back to the same above" if ancestor else "opened elsewhere"
             return f"{node.id}  {node.entry.proposition.type}  [{where}]"
         entry = node.entry
-        text = "the decision" if entry.kind == "decision" else proposition_text(entry.proposition)
+        text = (
+            "the decision" if entry.kind == "decision" else node.plain or proposition_text(entry.proposition)
+        )
         does = "does " * (entry.kind == "action" and entry.proposition.type not in ("speak", "silence"))
         elsewhen = node.parent is None or node.parent.cycle.number != node.cycle.number
         remark = _when(node) if elsewhen else _KINDS.get(entry.kind)

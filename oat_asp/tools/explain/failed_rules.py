@@ -9,8 +9,9 @@ from attrs import frozen
 
 from oat_asp.asp.rewriting import map_terms
 from oat_asp.asp.syntax import Aggregate, Atom, Literal
+from oat_asp.asp.terms import Term
 from oat_asp.solver.whynot.findings import FailedLiteral
-from oat_asp.tools.explain.formatting import as_written, clipped, showable, term_text
+from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped, showable, term_text
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
@@ -26,12 +27,21 @@ class FailedRule:
     cause: str
     deeper: FailedRule | None
 
+    @property
+    def most_telling(self) -> FailedRule:
+        """The deepest rule on the way down, or the deepest of the author's that does more than rename."""
+        below = self.deeper.most_telling if self.deeper else self
+        return self if below.site.library and not self.site.library and ")," in self.site.code else below
+
     def lines(self, whole: bool = True) -> Iterator[str]:
         """Each rule down to the one whose failure has no rule behind it, or if not `whole`, just that one."""
-        if whole or not self.deeper:
+        repeated = self.deeper and not self.literal and self.deeper.site.text == self.site.text
+        if (whole and not repeated) or not self.deeper:
             yield f"  {self.site}  {clipped(self.site.text, 200)}"
             yield from (f"    holds  {clipped(each, 200)}" for each in self.held)
-            yield f"    FAILS  {self.instance + ', which would come from' if self.deeper else self.literal}"
+            if self.literal:
+                failed = f"{self.instance}, which would come from" if self.deeper else self.literal
+                yield f"    FAILS  {failed}"
         yield from self.deeper.lines(whole) if self.deeper else [f"           {self.cause}"]
 
     def to_json(self) -> dict[str, Any]:
@@ -46,20 +56,26 @@ class FailedRule:
 
 
 def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
-    def text(literal: Literal) -> str:
-        return as_written(str(map_terms(literal, lambda term: showable(rerun.open(term)))))
+    """The failure in words. Of a library's rule, only a failed literal that an author could write is kept."""
 
-    site = rerun.rules.site(failure.file, failure.line)
+    def text(literal: Literal) -> str:
+        return as_written(str(map_terms(literal, lambda term: showable(rerun.folded(rerun.open(term))))))
+
+    if not (site := rerun.rules.site(failure.file, failure.line)):
+        return None
     deeper = failed_rule(failure.deeper, rerun) if failure.deeper else None
-    instance = text(failure.instance)
-    cause = _cause(failure, instance, rerun)
-    held = list(map(text, failure.held))
-    return FailedRule(site, held, text(failure.literal), instance, cause, deeper) if site else None
+    folded, instance = site.library and not rerun.rules.full, text(failure.instance)
+    if folded and INTERNAL in instance:
+        giver = rerun.site(failure.giver)
+        cause = f"{giver} stood in its way: {giver.text}" if giver else "that was not the case"
+        return FailedRule(site, [], "", "", cause, deeper)
+    held = [] if folded else list(map(text, failure.held))
+    return FailedRule(site, held, text(failure.literal), instance, _cause(failure, instance, rerun), deeper)
 
 
 def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:
     literal = failure.instance
-    present = ", ".join(clipped(term_text(rerun.open(atom)), 100) for atom in failure.present)
+    present = ", ".join(clipped(_atom_text(atom, rerun), 100) for atom in failure.present)
     if isinstance(literal, Aggregate) and failure.value is not None:
         return f"its {literal.function[1:]} is {term_text(rerun.open(failure.value))}"
     if not isinstance(literal, Atom):
@@ -70,4 +86,8 @@ def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:
     missing = f"there is no {instance.removeprefix('not not ')}"
     if failure.later and not failure.deeper:
         return f"{missing} yet: {failure.later} derives it, after the options are fixed"
-    return f"{missing}, only {present}" if present and not failure.deeper else missing
+    return f"{missing}, only {present}" if present else missing
+
+
+def _atom_text(atom: Term, rerun: Rerun) -> str:
+    return term_text((atom[0], *(rerun.folded(rerun.open(part)) for part in atom[1:])))

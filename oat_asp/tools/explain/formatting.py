@@ -12,6 +12,8 @@ from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.stream.record import Handle, OpenTerm, points
 
+INTERNAL = "_oat_"
+
 _LONGEST_LINE = 400
 _COMMA = re.compile(rf"{STRING}|,(?! )")
 _VIEW = re.compile(rf"{STRING}|_oat_(age|in|refers|member)_\d+")
@@ -73,10 +75,6 @@ def action_text(action: Proposition, content: bool = True) -> str:
     parts = [action.get("to"), action.get("type"), *([action.get("content")] * content)]
     shown = [*map(brief, parts), *(["…"] * (not content)), *map(brief, manner)]
     return f"speak({', '.join(shown)})"
-
-
-def bundle_text(actions: Iterable[Proposition], content: bool = True) -> str:
-    return " + ".join(action_text(action, content) for action in actions) or "nothing (blocked)"
 
 
 def proposition_text(proposition: Proposition) -> str:

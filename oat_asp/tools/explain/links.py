@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from oat_asp.notation.values import references
 from oat_asp.stream.chains import NOT_GROUNDS
-from oat_asp.stream.record import Cycle, Effect, OpenTerm, ids_in
+from oat_asp.stream.record import Cycle, Effect, Entry, OpenTerm, ids_in
+from oat_asp.tools.explain.proof import Proof
 from oat_asp.tools.explain.rerun import Reason, Rerun
 from oat_asp.tools.explain.stored_rules import RuleText
 
-_NOT_ACTING = ("silence", "idle")
+NOT_ACTING = ("silence", "idle")
 
 
 class Link(NamedTuple):
@@ -34,15 +35,18 @@ def stated_links(cycle: Cycle, place: int) -> list[Link]:
 
 
 def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None, list[Link]]:
-    """The rule, and each link once. Without a rerun, only what the record itself says."""
+    """The rule, and each link once. Without a rerun, only what the record itself says.
+
+    Where a library only offered an action, the rule is the one that holds its reason.
+    """
     entry = cycle.entries[place]
     links = stated_links(cycle, place)
     reasons = [Reason()]
     if rerun and entry.kind == "derived":
-        reasons = [rerun.derivation(cycle.handle(place))]
+        reasons = [rerun.reason(rerun.derived_atom(cycle.handle(place)))]
     elif rerun and entry.kind in ("action", "option"):
         beside = entry.kind == "action" and entry.proposition is not cycle.actions[0]
-        reasons = [rerun.offer(entry.term, primary=not beside)]
+        reasons = [rerun.reason(*rerun.offers(entry.term)[:: -1 if beside else 1])]
     if entry.kind == "action":
         effects = list(_effects_of(entry.term, cycle))
         links += [Link("because", h.label, False) for e in effects for h in ids_in(("", e.action, e.because))]
@@ -54,7 +58,18 @@ def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None
     for link in links:
         if link.stated or link.id != entry.proposition.id:
             unique.setdefault(link.id, link)
-    return reasons[0].site, list(unique.values())
+    site = reasons[0].site
+    if rerun and site and site.library and not rerun.rules.full and entry.kind in ("action", "option"):
+        gains = [effect_atom(each) for each in _effects_of(entry.term, cycle) if each.delta > 0]
+        site = Proof(rerun, [*rerun.offers(entry.term), *gains], entry.term).reasons()[0][0].rule
+    return site, list(unique.values())
+
+
+def plain_text(entry: Entry, site: RuleText | None, rerun: Rerun | None) -> str:
+    """What a library derived, without its bookkeeping; "" for any other entry, or if it is to be in full."""
+    if entry.kind == "derived" and rerun and site and site.library and not rerun.rules.full:
+        return rerun.words.proposition(entry.proposition)
+    return ""
 
 
 def effect_atom(effect: Effect) -> OpenTerm:
@@ -63,6 +78,6 @@ def effect_atom(effect: Effect) -> OpenTerm:
 
 def _effects_of(action: OpenTerm, cycle: Cycle) -> Iterator[Effect]:
     for effect in cycle.effects:
-        passive = type(effect.action) is tuple and effect.action[0] in _NOT_ACTING
+        passive = type(effect.action) is tuple and effect.action[0] in NOT_ACTING
         if effect.action == action or (passive and action == ("silence",)):
             yield effect

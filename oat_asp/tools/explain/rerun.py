@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
-from oat_asp.asp.terms import Term
+from oat_asp.asp.rewriting import replace
+from oat_asp.asp.terms import Term, Var, signature
 from oat_asp.cycle.derived import Derived
+from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings
@@ -16,10 +19,13 @@ from oat_asp.notation.values import Proposition, Ref, Value, map_roles
 from oat_asp.solver.client import Arguments, Result
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
+from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.calls import survey
-from oat_asp.solver.whynot.findings import Actions, Origin
+from oat_asp.solver.whynot.findings import Actions, Origin, Premise
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import INTERNAL, action_text
+from oat_asp.tools.explain.plain_words import PlainWords, quoted
 from oat_asp.tools.explain.stored_rules import RuleRevision, RuleText, StoredRules, store_name
 
 _KEPT = 64
@@ -57,7 +63,7 @@ class Rerun:
     """
 
     def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision, lean: bool = False) -> None:
-        self.cycle, self.rules = cycle, rules
+        self.stream, self.cycle, self.rules = stream, cycle, rules
         memory = Memory(rules.solver.outline, stream, cycle.number - 1)
         self._orientation = orient(rewound(cycle), memory, Settings(fast=lean))
         self.problem = self._orientation.problem
@@ -65,8 +71,10 @@ class Rerun:
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
         if list(map(self.open, self.chosen)) != recorded:
             self._run(self._as_options(recorded, stream))
-        self._origins = {self.open(atom): origin for atom, origin in self.survey.origins.items()}
-        self._derivations = {self.open(atom[1]): self.open(atom) for _, atom in self.survey.answer.derived}
+        self._origins = {self._open_atom(atom): origin for atom, origin in self.survey.origins.items()}
+        self._derivations = {
+            self.open(atom[1]): self._open_atom(atom) for _, atom in self.survey.answer.derived
+        }
 
     def _run(self, recorded: Actions | None) -> None:
         self.survey = self.ask(survey, recorded)
@@ -103,6 +111,35 @@ class Rerun:
         """The term with ids where the rules saw slots and names."""
         return self._derived.open(term)
 
+    def _open_atom(self, atom: Term) -> OpenTerm:
+        return (atom[0], *map(self.open, atom[1:]))
+
+    def open_premise(self, premise: Premise) -> Premise:
+        return premise._replace(term=self._open_atom(premise.term))
+
+    def folded(self, term: OpenTerm) -> OpenTerm:
+        """The term with `…` for each part that only the libraries know, unless they are shown in full."""
+
+        def hidden(part: OpenTerm) -> Var | None:
+            if type(part) is tuple and (part[0].startswith(INTERNAL) or (part[1:] and part[0] in names)):
+                return Var("…")
+            return None
+
+        names = self.rules.library_names
+        return term if self.rules.full else replace(term, hidden)
+
+    def label(self, term: Term, action: Proposition) -> str:
+        """An action in short. Speech whose content is a library's is given by its words."""
+        opened = self.open(term)
+        if action.type == "speak" and len(opened) == 5 and self.folded(opened[3]) != opened[3]:
+            return action_text(action, content=False).replace("…", quoted(self.words.utterance(action)), 1)
+        return action_text(action)
+
+    @cached_property
+    def words(self) -> PlainWords:
+        phrases = [atom[1:] for atom in self.survey.origins if signature(atom) == ("phrase", 3)]
+        return PlainWords(self.stream, self._derived.from_terms, self.rules.library_names, phrases)
+
     def spellings(self) -> dict[str, list[Term]]:
         """For each id that the rules could see, the terms that stood for it."""
         found = defaultdict(list)
@@ -126,14 +163,22 @@ class Rerun:
         origin = next(filter(None, map(self._origins.get, atoms)), None)
         return Reason(self.site(origin), self.read(origin))
 
-    def derivation(self, handle: Handle) -> Reason:
-        """The reason for one of the cycle's derived propositions."""
-        return self.reason(self._derivations.get(handle))
+    def origin(self, atom: OpenTerm) -> Origin | None:
+        return self._origins.get(atom)
 
-    def offer(self, action: OpenTerm, primary: bool) -> Reason:
-        """The reason why an action was an option."""
-        beside = [("subordinate", action), *(("subordinate", action, self.open(p)) for p in self.chosen[:1])]
-        return self.reason(*[("candidate", action), *beside][:: 1 if primary else -1])
+    def derived_atom(self, handle: Handle) -> OpenTerm:
+        """The atom of one of the cycle's derived propositions."""
+        return self._derivations.get(handle)
+
+    def offers(self, action: OpenTerm) -> list[OpenTerm]:
+        """The atoms that may have made an action an option, as a primary first."""
+        beside = [("subordinate", action, self.open(primary)) for primary in self.chosen[:1]]
+        return [("candidate", action), ("subordinate", action), *beside]
+
+
+def words_for(stream: Stream, rerun: Rerun | None) -> PlainWords:
+    """The agent's own words if its cycle was run again, and otherwise the plainest."""
+    return rerun.words if rerun else PlainWords(stream, FromTerms(Schema({})))
 
 
 def _by_name(term: OpenTerm, names: dict[Handle, OpenTerm]) -> OpenTerm:
@@ -145,9 +190,9 @@ def _by_name(term: OpenTerm, names: dict[Handle, OpenTerm]) -> OpenTerm:
 class Reruns:
     """A cache of the latest reruns of a stream's cycles. Indexing raises Fault if the rerun failed."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, full: bool = False) -> None:
         self.stream = stream
-        self.stored_rules = StoredRules(stream)
+        self.stored_rules = StoredRules(stream, full)
         self._done: dict[int, Rerun | Fault] = {}
 
     def __getitem__(self, cycle: Cycle) -> Rerun:

@@ -11,9 +11,10 @@ from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.whynot.findings import Sheet
+from oat_asp.solver.whynot.findings import Flip, Sheet
 from oat_asp.stream.record import Breach, Cycle, Effect, OpenTerm
 from oat_asp.tools.explain.formatting import (
+    INTERNAL,
     action_text,
     clipped,
     name_text,
@@ -56,7 +57,11 @@ class ScorePart(NamedTuple):
 
 @frozen
 class ScoredBundle:
+    """A primary and its subordinates, as propositions, as `terms` and as one `text`, with their score."""
+
     actions: list[Proposition]
+    terms: list[OpenTerm]
+    text: str
     parts: list[ScorePart]
     optimal: bool = True
 
@@ -79,16 +84,35 @@ class ScoredBundle:
         }
 
 
+@frozen
+class WeightChange:
+    """One attachment weight, and what the cycle chose when it was solved again with that weight changed."""
+
+    entity: str
+    horizon: str
+    weight: int
+    changed: int
+    bundle: ScoredBundle
+
+
+def changed_weight(flip: Flip, rerun: Rerun) -> WeightChange:
+    entity, horizon = (name_text(rerun.open(part)) for part in (flip.entity, flip.horizon))
+    return WeightChange(entity, horizon, flip.weight, flip.changed, rival_bundle(flip.sheet, rerun))
+
+
 def recorded_bundle(cycle: Cycle, rerun: Rerun | None) -> ScoredBundle:
-    return ScoredBundle(cycle.actions, _parts(cycle.effects, cycle.breaches, rerun), cycle.optimal)
+    terms = [entry.term for entry in cycle.entries if entry.kind == "action"]
+    labels = map(rerun.label, rerun.chosen, cycle.actions) if rerun else map(action_text, cycle.actions)
+    parts = _parts(cycle.effects, cycle.breaches, rerun)
+    return ScoredBundle(cycle.actions, terms, " + ".join(labels) or "nothing (blocked)", parts, cycle.optimal)
 
 
 def rival_bundle(sheet: Sheet, rerun: Rerun) -> ScoredBundle:
     effects = [Effect(*map(rerun.open, effect)) for effect in sheet.effects]
     breaches = [Breach(*map(rerun.open, breach)) for breach in sheet.breaches]
-    return ScoredBundle(
-        list(map(rerun.action, sheet.actions)), _parts(effects, breaches, rerun), sheet.optimal
-    )
+    actions, terms = list(map(rerun.action, sheet.actions)), list(map(rerun.open, sheet.actions))
+    text = " + ".join(map(rerun.label, sheet.actions, actions))
+    return ScoredBundle(actions, terms, text, _parts(effects, breaches, rerun), sheet.optimal)
 
 
 def _parts(effects: Sequence[Effect], breaches: Sequence[Breach], rerun: Rerun | None) -> list[ScorePart]:
@@ -100,7 +124,10 @@ def _parts(effects: Sequence[Effect], breaches: Sequence[Breach], rerun: Rerun |
             name_text(effect.entity), name_text(effect.horizon), future, effect.percent, effect.weight
         )
         action = action_text(from_terms.proposition(effect.action), content=False)
-        text = f"{clipped(action, 60)} {effect.delta:+}: {name_text(effect.because)}"
+        because = effect.because
+        if rerun and type(because) is tuple:
+            because = (because[0].removeprefix(INTERNAL), *map(rerun.folded, because[1:]))
+        text = f"{clipped(action, 60)} {effect.delta:+}: {name_text(because)}"
         site = rerun.reason(effect_atom(effect)).site if rerun else None
         parts.append(ScorePart(cell, text, site, effect.weight * effect.delta * effect.percent, effect))
     for breach in breaches:

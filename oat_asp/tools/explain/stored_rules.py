@@ -2,46 +2,62 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import frozen
 
+from oat_asp.asp.terms import STRING
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.errors import Fault
 from oat_asp.solver.client import Solver
 from oat_asp.solver.source import Source, screen
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import INTERNAL, clipped
 
 # A store does not keep its agent's limits, so a rerun gets ample ones.
 _SECONDS = 60
 _MEGABYTES = 4096
 _LONGEST_RULE = 12
+# A comment speaks for the rules that follow it without a blank line, up to so many.
+_RULES_UNDER_A_COMMENT = 6
+_LONGEST_COMMENT = 300
+_NOT_PROSE = re.compile(rf"^%%|^%\s*oat:|:-|{INTERNAL}")
 
 
 @frozen
 class RuleText:
-    """A rule as it was written. `file` is its short name, and `path` where it was when the agent ran."""
+    """A rule and its place. `file` is a short name, and `path` is where the file was when the agent ran.
+
+    `code` is the rule as it was written, and `sentence` the comment above it. `text` is the one of those
+    two to show: the sentence if the rule is a library's and libraries are folded.
+    """
 
     file: str
     line: int
     text: str
     path: str
+    code: str
+    sentence: str
+    library: bool
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
 
 def site_json(site: RuleText | None) -> dict[str, Any] | None:
-    return asdict(site) if site else None
+    keys = ("file", "line", "text", "path", "sentence", "library")
+    return {key: getattr(site, key) for key in keys} if site else None
 
 
 class RuleRevision:
-    """One revision of an agent's rules."""
+    """One revision of an agent's rules. If `full`, the libraries' rules and terms are shown as written."""
 
-    def __init__(self, sources: list[Source]) -> None:
-        self.sources = sources
-        self._lines: dict[str, list[str]] = {}
+    def __init__(self, sources: list[Source], full: bool = False) -> None:
+        self.sources, self.full = sources, full
+        self._sites: dict[tuple[str, int], RuleText | None] = {}
 
     @cached_property
     def solver(self) -> Solver:
@@ -51,20 +67,64 @@ class RuleRevision:
     def from_terms(self) -> FromTerms:
         return FromTerms(self.solver.outline.schema)
 
+    @cached_property
+    def library_names(self) -> frozenset[str]:
+        """The functions and predicates that the libraries use, and that the author never wrote."""
+        names: dict[bool, set[str]] = {True: set(), False: set()}
+        for source, code, _ in self._files.values():
+            names[source.library].update(re.findall(rf"{STRING}|(\w+)\(", "\n".join(code)))
+        return frozenset(names[True] - names[False] - {"", "speak", "silence"})
+
+    @cached_property
+    def _files(self) -> dict[str, tuple[Source, list[str], list[str]]]:
+        """By path, each source with its lines of code and its lines as they were written."""
+        return {
+            each.path: (each, screen(each)[0].split("\n"), each.text.split("\n")) for each in self.sources
+        }
+
     def site(self, path: str, line: int) -> RuleText | None:
-        source = next((source for source in self.sources if source.path == path), None)
-        if source is None:
-            return None
-        if path not in self._lines:
-            self._lines[path] = screen(source)[0].split("\n")
-        lines = [each.strip() for each in self._lines[path][line - 1 : line - 1 + _LONGEST_RULE]]
-        last = next((n for n, each in enumerate(lines) if each.endswith(".")), len(lines))
-        return RuleText(source.name, line, " ".join(filter(None, lines[: last + 1])), path)
+        if (path, line) not in self._sites and path in self._files:
+            source, code, written = self._files[path]
+            lines = [each.strip() for each in code[line - 1 : line - 1 + _LONGEST_RULE]]
+            last = next((n for n, each in enumerate(lines) if each.endswith(".")), len(lines))
+            rule, sentence = " ".join(filter(None, lines[: last + 1])), _comment_above(line, code, written)
+            if source.library:
+                sentence = sentence or _topic(line, written)
+            text = sentence if source.library and not self.full else rule
+            self._sites[path, line] = RuleText(source.name, line, text, path, rule, sentence, source.library)
+        return self._sites.get((path, line))
+
+
+def _comment_above(line: int, code: list[str], written: list[str]) -> str:
+    """The comment that heads the run of rules which holds this line, or "" if there is none."""
+    end, passed = line - 1, 0
+    while end > 0 and code[end - 1].strip():
+        end, passed = end - 1, passed + code[end - 1].rstrip().endswith(".")
+    start = end
+    while start > 0 and written[start - 1].lstrip().startswith("%"):
+        start -= 1
+    return _prose(written[start:end]) if passed < _RULES_UNDER_A_COMMENT else ""
+
+
+def _topic(line: int, written: list[str]) -> str:
+    """For a rule with no comment: the first sentence of its file's header, and the heading of its section."""
+    header = _prose(list(takewhile(lambda each: each.strip("% "), written))).split(". ")[0].rstrip(".")
+    headings = [each.strip("% ") for each in written[:line] if each.startswith("%% ")]
+    return "; section: ".join([header or "A library", *headings[-1:]]) + "."
+
+
+def _prose(comments: list[str]) -> str:
+    lines = [each.strip() for each in comments if each.lstrip().startswith("%")]
+    return clipped(
+        " ".join(each.strip("%* ") for each in lines if not _NOT_PROSE.search(each)).strip(), _LONGEST_COMMENT
+    )
 
 
 class StoredRules:
-    def __init__(self, stream: Stream) -> None:
-        self.stream = stream
+    """The revisions that a stream holds, by name. Indexing raises Fault if one is damaged."""
+
+    def __init__(self, stream: Stream, full: bool = False) -> None:
+        self.stream, self.full = stream, full
         self._revisions: dict[str, RuleRevision] = {}
 
     def __getitem__(self, revision: str) -> RuleRevision:
@@ -73,7 +133,7 @@ class StoredRules:
                 sources = [Source(*fields) for fields in self.stream.revision(revision)[1]]
             except (LookupError, TypeError, ValueError):
                 raise Fault(f"the stored rules {revision} are damaged", store_name(self.stream)) from None
-            self._revisions[revision] = RuleRevision(sources)
+            self._revisions[revision] = RuleRevision(sources, self.full)
         return self._revisions[revision]
 
 

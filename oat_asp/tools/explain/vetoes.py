@@ -7,11 +7,11 @@ from typing import Any
 
 from attrs import frozen
 
-from oat_asp.asp.terms import show
+from oat_asp.asp.terms import show, subterms
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.whynot.findings import Objection
-from oat_asp.stream.record import Cycle
+from oat_asp.stream.record import Cycle, OpenTerm
 from oat_asp.tools.explain.formatting import action_text, clipped, name_text
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
@@ -25,12 +25,20 @@ _BUILT_IN = {
 
 @frozen
 class TracedVeto:
-    """`reads` are the ids of the propositions that the critic's rule read."""
+    """A critic's veto of an action, which `label` gives in short and `term` as the rules saw it.
+
+    `reads` are the ids of the propositions that the critic's rule read, and `conditions` its premises in
+    words. The action was only `outscored` if the critic allowed it in other bundles.
+    """
 
     critic: str
     action: Proposition | None
     site: RuleText | None
+    term: OpenTerm = None
+    label: str = ""
     reads: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
+    outscored: bool = False
 
     @property
     def cause(self) -> str:
@@ -45,13 +53,19 @@ class TracedVeto:
             "rule": rule,
             "cause": self.cause,
             "read": self.reads,
+            "outscored": self.outscored,
         }
 
 
 def traced_veto(objection: Objection, rerun: Rerun) -> TracedVeto:
     action = None if objection.action is None else rerun.action(objection.action)
     critic = name_text(rerun.open(objection.critic))
-    return TracedVeto(critic, action, rerun.site(objection.origin), rerun.read(objection.origin))
+    origin, term = objection.origin, rerun.open(objection.action)
+    site = rerun.site(origin)
+    premises = map(rerun.open_premise, origin.premises if origin and site and not site.library else ())
+    conditions = [rerun.words.premise(each) for each in premises if term not in subterms(each.term)]
+    label = rerun.label(objection.action, action) if action else ""
+    return TracedVeto(critic, action, site, term, label, rerun.read(origin), tuple(filter(None, conditions)))
 
 
 def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:
@@ -61,14 +75,16 @@ def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:
         for each in rerun.survey.vetoes:
             critic = each.critic if type(each.critic) is str else show(each.critic)
             traced[critic, rerun.open(each.action)] = traced_veto(each, rerun)
-    return [traced.get((v.critic, v.term)) or TracedVeto(v.critic, v.action, None) for v in cycle.vetoes]
+    return [
+        traced.get((v.critic, v.term)) or TracedVeto(v.critic, v.action, None, v.term, action_text(v.action))
+        for v in cycle.vetoes
+    ]
 
 
 def veto_lines(vetoes: Sequence[TracedVeto]) -> Iterator[str]:
     for veto in vetoes[:_MOST_SHOWN]:
-        yield f"  {veto.critic}" + (
-            f" rejects {clipped(action_text(veto.action), 200)}" if veto.action else ""
-        )
+        rejects = "limits what may go with" if veto.outscored else "rejects"
+        yield f"  {veto.critic}" + (f" {rejects} {clipped(veto.label, 200)}" if veto.action else "")
         if veto.cause:
             place = f"by {veto.site}  " if veto.site and str(veto.site) != veto.critic else ""
             yield f"    {place}{clipped(veto.cause, 200)}"

@@ -10,8 +10,8 @@ from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.society.messages import public_id
 from oat_asp.stream.record import Cycle
-from oat_asp.tools.explain.account import Comparison, compare_bundles
-from oat_asp.tools.explain.formatting import action_text, bundle_text, clipped, name_text, score_json, spoken
+from oat_asp.tools.explain.comparison import Comparison, compare_bundles
+from oat_asp.tools.explain.formatting import action_text, clipped, name_text, score_json, spoken
 from oat_asp.tools.explain.links import step
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.scores import rows
@@ -121,8 +121,8 @@ def _choice(choice: Comparison) -> PageObject:
         "columns": [
             {
                 "name": name,
-                "text": text(bundle_text(bundle.actions)),
-                "short": text(bundle_text(bundle.actions, content=False)),
+                "text": text(bundle.text),
+                "short": text(bundle.text),
                 "score": score_json(bundle.hundredths),
                 "vetoed": name == "silence" and not choice.silence_allowed,
             }

@@ -89,4 +89,4 @@ def test_a_society_is_replayed_member_by_member(tmp_path):
         assert len(lines) == 2 and all(each["summary"]["cycles"] > 2 for each in lines)
     assert "--member" in oat("replay", tmp_path / "s", "crossing").stderr
     assert "--member" in oat("why", tmp_path / "s", 1).stderr
-    assert oat("why", tmp_path / "s", 1, "--member", lines[0]["member"]).stdout.startswith("S1.d1")
+    assert "\nS1.d1" in oat("why", tmp_path / "s", 1, "--member", lines[0]["member"]).stdout

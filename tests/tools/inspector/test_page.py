@@ -63,7 +63,7 @@ def visit(browser, tmp_path):
 def test_a_click_on_an_utterance_shows_its_chain_and_each_view_draws(visit, tmp_path):
     oat("run", "crossing", "--store", tmp_path / "s.db")
     tab = visit(oat("inspect", tmp_path / "s.db", "-o", "-").stdout)
-    tab.locator(".actions", has_text="cross").click()
+    tab.locator(".deed", has_text="cross").click()
     expect(tab.locator(".step")).to_have_count(1)
     tab.locator(".message", has_text="too near").click()
     expect(tab.locator(".step .id")).to_have_text(["S1.a2", "S1.e1", "S1.f1"])

@@ -1,0 +1,196 @@
+"""The account that leads every answer to "why": a few plain sentences, in the author's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from oat_asp.asp.rewriting import ANY
+from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.solver.whynot import calls
+from oat_asp.stream.record import Cycle, Effect
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.comparison import Comparison, overtaking_weight, tie_break
+from oat_asp.tools.explain.failed_rules import failed_rule
+from oat_asp.tools.explain.formatting import name_text
+from oat_asp.tools.explain.links import NOT_ACTING, effect_atom, stated_links
+from oat_asp.tools.explain.plain_words import listed
+from oat_asp.tools.explain.proof import Proof
+from oat_asp.tools.explain.rerun import Rerun, words_for
+from oat_asp.tools.explain.scores import ScoredBundle, ScorePart
+from oat_asp.tools.explain.sentences import (
+    Sentence,
+    amount,
+    ended,
+    grounds,
+    only_in,
+    other_rules,
+    reasons,
+    stakes,
+    veto_reason,
+    weight_change,
+    worth,
+)
+
+_MOST_VETOES = 3
+_ONLY_FACTS = "No change of one attachment weight would have put that ahead; only other facts would."
+
+
+def main_action(cycle: Cycle, place: int) -> int:
+    """The entry whose account answers a question about this one.
+
+    A decision, or silence, is accounted for by the first thing done, if anything was.
+    """
+    entry = cycle.entries[place]
+    if entry.kind != "decision" and (entry.kind, entry.proposition.type) != ("action", "silence"):
+        return place
+    actions = [n for n, each in enumerate(cycle.entries) if each.kind == "action"]
+    return next((n for n in actions if cycle.entries[n].proposition.type != "silence"), [*actions, place][0])
+
+
+class Account:
+    """Tells why an entry is in its cycle. Without a `rerun` it tells what the record alone shows."""
+
+    def __init__(self, stream: Stream, cycle: Cycle, place: int, rerun: Rerun | None) -> None:
+        self.stream, self.cycle, self.place, self.rerun = stream, cycle, place, rerun
+        self.entry, self.words = cycle.entries[place], words_for(stream, rerun)
+
+    def sentences(self, comparison: Comparison) -> list[Sentence]:
+        """`comparison` weighs the cycle's choice against the rivals of this entry."""
+        if self.cycle.blocked and self.entry.kind == "decision":
+            done = Sentence("done", "I did nothing, because critics vetoed every option, even silence.")
+            return [done, *(veto_reason(each, self.words) for each in comparison.vetoes[:_MOST_VETOES])]
+        if self.entry.kind == "action" and self.entry.proposition.type == "silence":
+            return list(self._silence(comparison))
+        proof = self._proof(comparison)
+        told = [
+            Sentence("done", ended(self.words.event(self.entry))),
+            *(reasons(proof, self.words) if proof else ()),
+        ]
+        ids = [link.id for link in stated_links(self.cycle, self.place)]
+        if proof:
+            steps = [*(step for group in proof.reasons() for step in group), *proof.steps[:1]]
+            ids += [id for step in steps for id in proof.rerun.read(step.origin)]
+        told += grounds(self.stream, ids, self.cycle, self.place, self.words)
+        told += self._scores(comparison) if self.entry.kind == "action" else ()
+        return [*told, *(other_rules(proof, told) if proof else ())]
+
+    def _proof(self, comparison: Comparison) -> Proof | None:
+        entry, rerun = self.entry, self.rerun
+        if rerun and entry.kind == "derived":
+            return Proof(rerun, [rerun.derived_atom(self.cycle.handle(self.place))])
+        if not rerun or entry.kind not in ("action", "option"):
+            return None
+        motives = [part for part in self._own_parts(comparison.chosen) if part.hundredths > 0]
+        motives += self._spared(comparison) if entry.kind == "action" else []
+        motives.sort(key=lambda part: -abs(part.hundredths))
+        effects = [effect_atom(part.key) for part in motives if isinstance(part.key, Effect)]
+        return Proof(rerun, [*rerun.offers(entry.term), *effects], entry.term)
+
+    def _own_parts(self, bundle: ScoredBundle) -> list[ScorePart]:
+        return [p for p in bundle.parts if isinstance(p.key, Effect) and p.key.action == self.entry.term]
+
+    def _spared(self, comparison: Comparison) -> list[ScorePart]:
+        """The costs of not acting, and the guardrails, that this action avoided."""
+        rival = comparison.silence if len(comparison.chosen.actions) == 1 else comparison.runner_up
+        parts = only_in(rival, comparison.chosen) if rival else []
+        return [part for part in parts if part.hundredths < 0 and _is_passive(part)]
+
+    def _scores(self, comparison: Comparison) -> Iterator[Sentence]:
+        chosen, rival, silence = comparison.chosen, comparison.runner_up, comparison.silence
+        speech = self.entry.proposition.type == "speak"
+        spared = stakes(self._spared(comparison))
+        avoided = f" {'Silence' if speech else 'Not doing it'} would have cost {spared}." * bool(spared)
+        yield Sentence("worth", worth(self._own_parts(chosen)) + avoided)
+        yield from self._unvalued(comparison)
+        if rival is None:
+            yield from [Sentence("rival", "Nothing else was allowed.")] * bool(silence)
+        else:
+            margin = _margin(chosen, rival)
+            instead = self._instead(rival, chosen)
+            omitted = (
+                "Silence"
+                if not self._instead(rival, None)
+                else f"The same without {'saying' if speech else 'doing'} it"
+            )
+            text = f"Next best was to {instead}, which {margin}." if instead else f"{omitted} {margin}."
+            if silence and instead and comparison.silence_allowed:
+                text += f" Doing and saying nothing {_margin(chosen, silence)}."
+            yield Sentence("rival", text)
+        if not self.cycle.optimal:
+            yield Sentence("rival", "The search ran out of time, so this was not proved best.")
+        yield from (veto_reason(each, self.words) for each in comparison.barred[:1])
+        if rival:
+            yield from self._change(chosen, rival)
+
+    def _change(self, chosen: ScoredBundle, rival: ScoredBundle) -> Iterator[Sentence]:
+        instead = self._instead(rival, chosen)
+        if change := overtaking_weight(chosen, rival):
+            yield weight_change(
+                change, "it would have been better " + (f"to {instead}" if instead else "not to")
+            )
+        elif chosen.hundredths > rival.hundredths:
+            yield Sentence("change", _ONLY_FACTS)
+
+    def _unvalued(self, comparison: Comparison) -> Iterator[Sentence]:
+        """For an action that served only the agent, the missing fact that left a like option worthless."""
+        rerun, term = self.rerun, self.entry.term
+        served = {part.cell.entity for part in self._own_parts(comparison.chosen) if part.hundredths > 0}
+        if rerun is None or served - {"Self"} or self.entry.proposition.type != "speak":
+            return
+        valued = {atom[1] for atom in rerun.survey.origins if atom[0] == "effect"}
+        alike = [each for each in rerun.options if each not in valued and rerun.open(each)[:2] == term[:2]]
+        wanted = [("effect", each, ANY, ANY, ANY, ANY) for each in alike if rerun.open(each) != term]
+        for failure in rerun.ask(calls.nearest_rules, wanted[:_MOST_VETOES]) if wanted else ():
+            rule = failed_rule(failure, rerun)
+            if rule and failure.held and not rule.deeper and not rule.site.library:
+                option = self.words.action(rerun.action(failure.wanted[1]))
+                yield Sentence(
+                    "reason", f"To {option} was worth nothing, since {rule.cause} ({rule.site}).", rule.site
+                )
+                return
+
+    def _instead(self, rival: ScoredBundle, chosen: ScoredBundle | None) -> str:
+        """What the rival does that the chosen bundle does not, in words."""
+        shared = chosen.terms if chosen else []
+        others = [each for term, each in zip(rival.terms, rival.actions, strict=True) if term not in shared]
+        return listed(self.words.action(each) for each in others if each.type != "silence")
+
+    def _silence(self, comparison: Comparison) -> Iterator[Sentence]:
+        """Why nothing was said: the speech on offer was outscored or vetoed, or there was none."""
+        chosen, rival = comparison.chosen, comparison.speech or comparison.runner_up
+        vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]
+        options = [e.proposition.get("action") for e in self.cycle.entries if e.kind == "option"]
+        if comparison.speech or (not self.rerun and any(map(_is_aloud, options))):
+            yield Sentence("done", "I said nothing, because silence outscored all that I could have said.")
+        elif any(_is_aloud(each.action) for each in vetoes):
+            yield Sentence("done", "I said nothing, because what I could have said was vetoed.")
+        else:
+            yield Sentence(
+                "done", "I said nothing, because I had nothing to say: no rule offered any speech."
+            )
+        if rival:
+            text = f"Next best was to {self._instead(rival, chosen)}, which {_margin(chosen, rival)}."
+            yield Sentence("rival", text)
+            yield Sentence("worth", worth(only_in(rival, chosen), would=True))
+            if cost := stakes([part for part in only_in(chosen, rival) if part.hundredths < 0]):
+                yield Sentence("worth", f"Keeping quiet had a cost of {cost}.")
+            if gain := stakes([part for part in only_in(chosen, rival) if part.hundredths > 0]):
+                yield Sentence("worth", f"Keeping quiet was worth {gain}.")
+        yield from (veto_reason(each, self.words) for each in vetoes[:_MOST_VETOES])
+        if rival:
+            yield from self._change(chosen, rival)
+
+
+def _margin(chosen: ScoredBundle, rival: ScoredBundle) -> str:
+    lead = chosen.hundredths - rival.hundredths
+    if lead == 0:
+        return f"was worth the same: {tie_break(chosen, rival)}"
+    return f"was worth {amount(abs(lead))} {'less' if lead > 0 else 'more'}"
+
+
+def _is_passive(part: ScorePart) -> bool:
+    return not isinstance(part.key, Effect) or name_text(part.key.action).partition("(")[0] in NOT_ACTING
+
+
+def _is_aloud(action: object) -> bool:
+    return isinstance(action, Proposition) and action.type == "speak" and action.get("to") != Symbol("Self")

@@ -1,0 +1,106 @@
+"""Picks, from all the rules behind an action or a conclusion, the few that hold its reason."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from oat_asp.asp.terms import signature, subterms
+from oat_asp.solver.whynot.findings import Origin, Premise
+from oat_asp.stream.record import OpenTerm
+from oat_asp.tools.explain.rerun import Rerun
+from oat_asp.tools.explain.stored_rules import RuleText
+
+_MOST_STEPS = 2000
+_MOST_REASONS = 3
+_UNINFORMATIVE = {"speak", "none", "plain", ""}
+
+
+class ProofStep(NamedTuple):
+    """An atom and the rule that gave it. `depth` counts the author's rules between it and a root."""
+
+    atom: OpenTerm
+    rule: RuleText
+    origin: Origin
+    premises: list[Premise]
+    depth: int
+
+    @property
+    def held(self) -> list[OpenTerm]:
+        return [premise.term for premise in self.premises if premise.kind == "holds"]
+
+    @property
+    def adds_nothing(self) -> bool:
+        """Whether the rule is a fact, or only passes on the parts of one other atom."""
+        if len(self.premises) != 1 or not self.held:
+            return not self.premises
+        return set(self.atom[1:]) <= set(subterms(self.held[0]))
+
+
+class Proof:
+    """The steps behind some atoms of a cycle, nearest first. `subject` is the action in question, if any."""
+
+    def __init__(self, rerun: Rerun, roots: Sequence[OpenTerm], subject: OpenTerm = None) -> None:
+        self.rerun, self.roots, self.subject = rerun, roots, subject
+        self.steps = sorted(self._walk(), key=lambda step: step.depth)
+
+    def _walk(self) -> Iterator[ProofStep]:
+        waiting, seen = deque((root, 0) for root in self.roots), set(self.roots)
+        while waiting and len(seen) < _MOST_STEPS:
+            atom, depth = waiting.popleft()
+            if (origin := self.rerun.origin(atom)) and (rule := self.rerun.site(origin)):
+                premises = list(map(self.rerun.open_premise, origin.premises))
+                yield (step := ProofStep(atom, rule, origin, premises, depth))
+                below = [each for each in step.held if each not in seen]
+                seen.update(below)
+                waiting += [(each, depth + (not rule.library and not step.adds_nothing)) for each in below]
+
+    def reasons(self) -> list[list[ProofStep]]:
+        """The steps to tell, grouped by the comment that stands above their rules.
+
+        First comes the rule that decided what the action would be, then the author's others, nearest
+        first. A library's rule is told only if none of the author's shaped or valued the action.
+        """
+        names, kind = _names([self.subject]) - _UNINFORMATIVE, _names([_kind(self.subject)])
+        steps = [step for step in self.steps if not step.adds_nothing]
+        own = [step for step in steps if not step.rule.library]
+        own.sort(
+            key=lambda step: (not self._introduces(step, kind), not self._introduces(step, names), step.depth)
+        )
+        if not any(self._introduces(step, kind) or step.atom in self.roots for step in own):
+            library = [step for step in steps if step.rule.library]
+            # The last to introduce a name is the most particular: those above it only wrap what it gave.
+            shaping = [
+                s for each in (names, kind) for s in [x for x in library if self._introduces(x, each)][-1:]
+            ]
+            own = [*(shaping[:1] or [step for step in library if step.atom in self.roots][:1]), *own[:1]]
+        groups: dict[object, list[ProofStep]] = {}
+        for step in own or self.steps[:1]:
+            groups.setdefault((step.rule.path, step.rule.sentence or step.rule.line), []).append(step)
+        return list(groups.values())[:_MOST_REASONS]
+
+    def _introduces(self, step: ProofStep, names: set[str]) -> bool:
+        """Whether the rule put one of these names into its head, from its own text or from a fact."""
+        derived = [each for each in step.held if not (found := self.rerun.origin(each)) or found.premises]
+        return bool((names & _names(step.atom[1:])) - _names(derived))
+
+    def is_from_library(self, premise: Premise) -> bool:
+        rule = self.rerun.site(self.rerun.origin(premise.term))
+        return rule is not None and rule.library
+
+    def authors_rules(self) -> list[RuleText]:
+        """Every rule and fact of the author's that took part, in the order of their files."""
+        found = {step.rule for step in self.steps if not step.rule.library}
+        return sorted(found, key=lambda rule: (rule.file, rule.line))
+
+
+def _kind(action: OpenTerm) -> OpenTerm:
+    """The type of speech, or the bare name of any other action."""
+    if type(action) is not tuple:
+        return action
+    return action[2] if signature(action) == ("speak", 4) else action[:1]
+
+
+def _names(terms: Sequence[OpenTerm]) -> set[str]:
+    return {part[0] for term in terms for part in subterms(term) if type(part) is tuple}

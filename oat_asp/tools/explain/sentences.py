@@ -1,0 +1,209 @@
+"""The sentences of an account, and those of them that tell rules, grounds, scores and vetoes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from attrs import frozen
+
+from oat_asp.asp.terms import subterms
+from oat_asp.notation.safe import printable
+from oat_asp.stream.record import Cycle, Effect, points
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import clipped, name_text
+from oat_asp.tools.explain.links import stated_links
+from oat_asp.tools.explain.plain_words import PlainWords, listed, spaced
+from oat_asp.tools.explain.proof import Proof, ProofStep
+from oat_asp.tools.explain.scores import ScoredBundle, ScorePart, WeightChange
+from oat_asp.tools.explain.stored_rules import RuleText, site_json
+from oat_asp.tools.explain.vetoes import TracedVeto
+
+_LONGEST = 900
+_MOST_PREMISES = 5
+_MOST_PARTS = 4
+_MOST_GROUNDS = 3
+_MOST_PLACES = 16
+_MOST_SEARCHED = 80
+
+
+@frozen
+class Sentence:
+    """`kind` is done, reason, grounds, worth, rival, change or rules. `ids` are the propositions it names."""
+
+    kind: str
+    text: str
+    rule: RuleText | None = None
+    ids: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, "text": self.text, "rule": site_json(self.rule), "ids": list(self.ids)}
+
+
+def account_lines(account: Sequence[Sentence]) -> list[str]:
+    """The account for a terminal: what was done at the margin, and the rest indented below it."""
+    return ["  " * (each.kind != "done") + printable(clipped(each.text, _LONGEST)) for each in account]
+
+
+def amount(hundredths: int) -> str:
+    return f"{points(hundredths):,}"
+
+
+def ended(text: str) -> str:
+    """The text with a full stop, unless it already ends a sentence."""
+    return text if text.rstrip('"').endswith((".", "?", "!", "…")) else f"{text}."
+
+
+def cited(rule: RuleText) -> str:
+    """What a rule says, with its place: the comment above it, or else its own text."""
+    words = rule.sentence or clipped(rule.code, 200)
+    return f"{words.removesuffix('.')} ({rule})."
+
+
+def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
+    """For each rule that holds the reason: what it says, what met it here, and what it excluded."""
+    told: set[str] = {""}
+    for n, group in enumerate(proof.reasons()):
+        own = [step for step in group if not step.rule.library]
+        # A premise that holds the action itself only says that it was an option.
+        premises = [
+            p for step in own or group[:1] for p in step.premises if proof.subject not in subterms(p.term)
+        ]
+        # What the author's own rules concluded says more than what they read from a library.
+        premises.sort(key=proof.is_from_library)
+        labelled = {each.term: each for each in sorted(premises, key=lambda each: any(each.variables))}
+        clauses = dict.fromkeys(
+            words.premise(labelled[each.term]) for each in premises if own or each.kind == "holds"
+        )
+        fresh = [each for each in clauses if each not in told][:_MOST_PREMISES]
+        told.update(fresh)
+        rule = group[0].rule
+        whose = "a library's rule" if rule.library else "my rule"
+        parts = [f"{'Behind it is also' if n else 'The reason is'} {whose}: {cited(rule)}"]
+        parts += [ended(f"Here, {'; '.join(fresh)}")] * bool(fresh)
+        parts += dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))
+        yield Sentence("reason", " ".join(parts), rule)
+
+
+def _exclusions(step: ProofStep, proof: Proof, words: PlainWords) -> Iterator[str]:
+    for head, obstacle in step.origin.excluded:
+        same = words.arguments(step.atom)
+        others = words.arguments(proof.rerun.open(head))
+        differing = [each for each in others if each and each not in same and not each.isdigit()]
+        cause = words.premise(proof.rerun.open_premise(obstacle))
+        if cause and differing and head[0] not in ("effect", "about"):
+            yield ended(f"It did not apply to {', '.join(differing)}, given {cause}")
+
+
+def other_rules(proof: Proof, told: Sequence[Sentence]) -> Iterator[Sentence]:
+    """The places of the author's rules that took part and that no sentence has named."""
+    rest = [rule for rule in proof.authors_rules() if not any(f"{rule})" in each.text for each in told)]
+    files = [
+        f"{file}:{', '.join(str(rule.line) for rule in rules)}"
+        for file, rules in groupby(rest[:_MOST_PLACES], key=lambda rule: rule.file)
+    ]
+    more = f", and {len(rest) - _MOST_PLACES} more" * (len(rest) > _MOST_PLACES)
+    if files:
+        yield Sentence("rules", f"Also used: {'; '.join(files)}{more}.")
+
+
+def grounds(
+    stream: Stream, ids: Iterable[str], cycle: Cycle, place: int, words: PlainWords
+) -> Iterator[Sentence]:
+    """The latest things heard, perceived or done that an entry's `ids` go back to, oldest first.
+
+    If something else was said since then, in the cycle before the entry's, that is told too.
+    """
+    own = cycle.entries[place].proposition.id
+    waiting = list(dict.fromkeys(ids))
+    events: list[tuple[Cycle, int]] = []
+    for n, id in enumerate(waiting):
+        if n < _MOST_SEARCHED and id != own and (found := stream.locate(id)):
+            entry = found[0].entries[found[1]]
+            if entry.kind in ("percept", "action") or entry.proposition.type == "action_result":
+                events.append(found)
+            waiting += [link.id for link in stated_links(*found) if link.id not in waiting]
+    events.sort(key=lambda found: (found[0].number, found[1]))
+    outside = [found for found in events if found[0].entries[found[1]].kind == "percept"]
+    latest = events[-_MOST_GROUNDS:]
+    if outside and outside[-1] not in latest:
+        latest[0] = outside[-1]
+    if latest:
+        yield _events("It rested on this.", latest, words)
+    before = stream.cycle(cycle.number - 1)
+    if before and latest and latest[-1][0].number < before.number:
+        said = [
+            n
+            for n, e in enumerate(before.entries)
+            if e.lifted and e.proposition.type in ("speak", "speech_act")
+        ]
+        yield from [_events("This came just before it.", [(before, n) for n in said[-2:]], words)] * bool(
+            said
+        )
+
+
+def _events(lead: str, events: Sequence[tuple[Cycle, int]], words: PlainWords) -> Sentence:
+    texts = [ended(f"In cycle {cycle.number}, {words.event(cycle.entries[n])}") for cycle, n in events]
+    return Sentence(
+        "grounds", " ".join([lead, *texts]), ids=tuple(cycle.handle(n).label for cycle, n in events)
+    )
+
+
+def stakes(parts: Sequence[ScorePart]) -> str:
+    """Parts of a score by entity, largest first, as in `4,000 to Ann (relief, a.lp:3)`, without signs."""
+    by_entity: dict[str, list[ScorePart]] = defaultdict(list)
+    for part in sorted(parts, key=lambda part: -abs(part.hundredths)):
+        by_entity[part.cell.entity].append(part)
+    texts = []
+    for entity, own in list(by_entity.items())[:_MOST_PARTS]:
+        causes = "; ".join(dict.fromkeys(map(_cause, own[:_MOST_PARTS])))
+        total = amount(abs(sum(part.hundredths for part in own)))
+        texts.append(f"{total} to {'me' if entity == 'Self' else entity} ({causes})")
+    return listed([*texts, *["more to others"] * (len(by_entity) > _MOST_PARTS)])
+
+
+def _cause(part: ScorePart) -> str:
+    if isinstance(part.key, Effect):
+        because = part.key.because
+        name = spaced(because[0]) if type(because) is tuple and because[0] else name_text(because)
+    else:
+        name = "a guardrail"
+    future = f" if {part.cell.future}" if part.cell.future else ""
+    return name + future + (f", {part.site}" if part.site and not part.site.library else "")
+
+
+def worth(parts: Sequence[ScorePart], would: bool = False) -> str:
+    """A sentence on the gains and costs among these parts. If `would`, they did not come about."""
+    gains = stakes([part for part in parts if part.hundredths > 0])
+    costs = stakes([part for part in parts if part.hundredths < 0])
+    be, have = ("would have been", "would have had") if would else ("was", "had")
+    if gains:
+        return f"It {be} worth {gains}" + (f", at a cost of {costs}." if costs else ".")
+    return f"It {have} a cost of {costs}." if costs else "No rule gave it any worth of its own."
+
+
+def only_in(bundle: ScoredBundle, other: ScoredBundle) -> list[ScorePart]:
+    """The parts of one bundle's score that the other lacks."""
+    shared = {part.key for part in other.parts}
+    return [part for part in bundle.parts if part.key not in shared]
+
+
+def weight_change(change: WeightChange, outcome: str) -> Sentence:
+    whom = "myself" if change.entity == "Self" else change.entity
+    weight = f"my attachment to {whom} ({change.horizon}) been {change.changed} instead of {change.weight}"
+    return Sentence("change", f"Had {weight}, {outcome}.")
+
+
+def veto_reason(veto: TracedVeto, words: PlainWords) -> Sentence:
+    named = "A constraint" if veto.site and str(veto.site) == veto.critic else f"The critic {veto.critic}"
+    what = f"the option to {words.action(veto.action)}" if veto.action else "it"
+    cause = cited(veto.site) if veto.site else ended(veto.cause)
+    here = "" if not veto.conditions else " " + ended(f"Here, {'; '.join(veto.conditions[:_MOST_PREMISES])}")
+    return Sentence(
+        "reason",
+        f"{named} vetoed {what}" + (f": {cause}{here}" if veto.cause else "."),
+        veto.site,
+        veto.reads,
+    )

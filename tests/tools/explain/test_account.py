@@ -1,0 +1,117 @@
+"""The plain sentences that lead an explanation."""
+
+import json
+import re
+
+import pytest
+from support import oat
+
+from oat_asp.shipped import EXAMPLES
+from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import why
+
+KITCHEN = """#include "oat/dialogue/voice.lp".
+proposition(order(guest, dish)).
+proposition(shortage(dish)).
+attachment("Ann", far, 50). attachment("Ann", near, 10). attachment("Self", near, 10).
+menu(soup; stew).
+
+% A dish is ruled out once it runs short.
+ruled_out(Dish) :- shortage(_, Dish).
+
+% A guest whose order has run short is offered what is left.
+offered(Guest, Dish, Order) :- order(Order, Guest, Gone), ruled_out(Gone), menu(Dish), not ruled_out(Dish).
+message(Guest, suggestion, instead(Dish), Order) :- offered(Guest, Dish, Order).
+phrase(instead, plain, "Will {arg1} do?").
+"""
+SHORT = "(:order :guest :Ann :dish :soup) (:shortage :dish :soup)"
+
+
+def account(answer):
+    return " ".join(sentence.text for sentence in answer.account)
+
+
+def test_speech_through_a_library_is_told_by_the_authors_rule_and_what_it_excluded(lived):
+    answer = why(lived(KITCHEN, SHORT), "last")
+    text = account(answer)
+    assert text.startswith('I said to Ann (suggestion): "Will stew do?" The reason is my rule: A guest whose')
+    assert "(agent.lp:12). Here, Ann offered stew; order (guest: Ann, dish: soup); ruled out (soup)" in text
+    assert "It did not apply to soup, given ruled out (soup)." in text
+    assert "In cycle 1, I perceived shortage (dish: soup)." in text
+    assert "It was worth 1,500 to Ann (heeded), at a cost of 30 to Ann (interruption)." in text
+    assert "Silence was worth 1,470 less." in text
+    assert str(answer).startswith("I said") and "_oat_" not in str(answer) + json.dumps(answer.to_json())
+
+
+def test_the_weight_that_an_account_names_does_change_the_choice(lived):
+    rules = "attachment(me, now, {}). attachment(you, now, 20). candidate(rest; help).\n"
+    rules += "effect(rest, me, now, 2, ease). effect(help, you, now, 4, aid)."
+    assert "attachment to you (now) been 26 instead of 20" in account(why(lived(rules.format(50)), 1))
+    for weight, chosen in ((26, "help"), (24, "rest")):
+        assert lived(rules.format(50).replace("20", str(weight))).cycle(1).actions[0].type == chosen
+
+
+def test_a_librarys_rules_open_on_request(write, tmp_path):
+    oat("run", write("kitchen.lp", KITCHEN), write("in.oat", SHORT), "--store", tmp_path / "s.db")
+    assert "by kitchen.lp:12 " in oat("why", tmp_path / "s.db", "S1.a2").stdout
+    assert re.search(r"by oat/\S+  \w+\(.* :- ", oat("why", tmp_path / "s.db", "S1.a2", "--full").stdout)
+    asked = ("why-not", tmp_path / "s.db", 1, "speak(Ann, suggestion, instead(soup))")
+    assert "_oat_" not in oat(*asked).stdout and "_oat_" in oat(*asked, "--full").stdout
+    assert "It needs not ruled_out(Dish), but there is ruled_out(soup)" in oat(*asked).stdout
+
+
+@pytest.mark.parametrize(
+    ("more", "situation", "reasons"),
+    [
+        ("", (), ["I had nothing to say"]),
+        (
+            'effect(S, "Self", near, -200, shyness) :- conveys(S, _).',
+            SHORT,
+            [
+                "silence outscored",
+                'say "Will stew do?" to Ann',
+                "530 less",
+                "2,000 to me (shyness, agent.lp:14)",
+            ],
+        ),
+        (
+            "\n% Nobody speaks during grace.\nveto(manners, S) :- conveys(S, _), grace.\ngrace.",
+            SHORT,
+            ["was vetoed", "manners vetoed", "Nobody speaks during grace (agent.lp:16). Here, grace."],
+        ),
+    ],
+)
+def test_silence_has_a_reason(lived, more, situation, reasons):
+    text = account(why(lived(KITCHEN + more, situation), "last"))
+    assert text.startswith("I said nothing") and all(reason in text for reason in reasons), text
+
+
+def test_an_outscored_action_is_not_called_vetoed(lived):
+    rules = "attachment(me, now, 1). subordinate(a; b). effect(a, me, now, 2, x). effect(b, me, now, 1, x).\n"
+    stream = lived(rules + ":- do(a), do(b).")
+    for answer in (why(stream, 1), why_not(stream, 1, "b")):
+        assert "vetoed" not in str(answer) and "rejects" not in str(answer)
+        assert [veto["outscored"] for veto in answer.to_json()["vetoes"]] == [True]
+
+
+def test_a_refusal_names_the_fact_that_was_missing(lived):
+    rules = """proposition(job(part)). skill(paint). attachment("Self", now, 1). attachment("Bo", now, 9).
+        reply(speak("Bo", (yes; no), Part, plain), Job) :- job(Job, Part).
+        candidate(S) :- reply(S, _). about(S, Job) :- reply(S, Job).
+        effect(speak(To, yes, Part, M), To, now, 5, help) :- reply(speak(To, yes, Part, M), _), skill(Part).
+        effect(speak(To, no, Part, M), "Self", now, 1, rest) :- reply(speak(To, no, Part, M), _)."""
+    text = account(why(lived(rules, "(:job :part :weld)"), 1))
+    assert "there is no skill(weld), only skill(paint) (agent.lp:4)" in text
+
+
+def test_the_lead_plans_again_for_the_reason_in_its_own_rule(tmp_path):
+    oat("run", "team", "--store", tmp_path / "team", input="")
+    lines = (EXAMPLES / "team" / "lead.lp").read_text().splitlines()
+    line = next(n for n, text in enumerate(lines, 1) if "replan, nobody_can(" in text)
+    with Stream(tmp_path / "team" / "Lead.db") as stream:
+        said = [a for cycle in stream.cycles() for a in cycle.actions if a.type == "speak"]
+        answer = why(stream, next(each.id for each in said if each["type"] == "replan"))
+    assert str(answer.account[1].rule) == str(answer.chain.root.site) == f"lead.lp:{line}"
+    assert "Admin gave up replicate" in account(answer)
+    assert "_oat_" not in str(answer) and "thread" not in str(answer)
