@@ -1,26 +1,31 @@
 """Clingo terms as plain Python values, so that no long-lived process holds a clingo symbol.
 
-A number is an `int`, a string a `str`, and a function a tuple `(name, *arguments)`: the constant
-`high` is `("high",)` and the pair `(1,2)` is `("", 1, 2)`. Patterns may also hold `Var` and `Op`.
+A number is an `int`, a string a `str`, and a function a tuple `(name, *arguments)`: the constant `high` is
+`("high",)` and the pair `(1,2)` is `("", 1, 2)`. An atom is a function. In a rule, a term may also hold `Var`
+and `Op`. These are aliases and not classes, so terms hash, compare and pickle at the speed of tuples.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias, cast, final
 
 from attrs import frozen
 
 from oat_asp.errors import Fault
 
-Term: TypeAlias = Any
+Term: TypeAlias = "int | str | Function | Var | Op"
+Function: TypeAlias = tuple[Term, ...]
+# An atom of a predicate whose own rules fix the types of its arguments, as those in rules/core do.
+Row: TypeAlias = tuple[Any, ...]
 Signature: TypeAlias = tuple[str, int]
 
 LARGEST = 2**31 - 1
 MAX_TERM_DEPTH = 60
 NONE = ("none",)
 SILENCE = ("silence",)
+IDLE = ("idle",)
 STRING = r'"(?:[^"\\\n]|\\["\\n])*"'
 _CONSTANT = re.compile(r"(?!not$|_oat_)_*[a-z][A-Za-z0-9_']*")
 _TOKEN = re.compile(rf"""(-?\d+)|({STRING})|([-#\w']*)\(|([-#\w']+)|\)""")
@@ -28,6 +33,7 @@ _EXTREMES = {"#inf": (0,), "#sup": (5,)}
 _ESCAPE = re.compile(r"\\(.)")
 
 
+@final
 @frozen
 class Var:
     """A variable in a rule; `_` is the anonymous one."""
@@ -35,12 +41,16 @@ class Var:
     name: str
 
 
+@final
 @frozen
 class Op:
     """Arithmetic, an interval or an `@` call, whose value is known only when it is grounded."""
 
     operator: str
     arguments: tuple[Term, ...]
+
+
+ANY = Var("_")
 
 
 def is_constant(name: str) -> bool:
@@ -61,8 +71,8 @@ def unquote(token: str) -> str:
 
 def read_term(text: str) -> Term:
     """The ground term that clingo printed as `text`."""
-    stack: list[list[Term]] = []
-    current: list[Term] = []
+    stack: list[list[Any]] = []
+    current: list[Any] = []
     for token in _TOKEN.finditer(text):
         kind = token.lastindex
         if kind == 1:
@@ -79,23 +89,28 @@ def read_term(text: str) -> Term:
         else:
             done, current = tuple(current), stack.pop()
             current.append(done)
-    return current[0] if len(current) == 1 else tuple(current)
+    term: Term = current[0]
+    return term
+
+
+def read_atom(text: str) -> Function:
+    """The ground atom that clingo printed as `text`."""
+    return cast(Function, read_term(text))
 
 
 def show(term: Term) -> str:
     """The term as clingo prints it."""
-    kind = type(term)
-    if kind is tuple:
-        name = term[0]
+    if type(term) is tuple:
+        name = str(term[0])
         if len(term) == 1:
             return name or "()"
         inner = ",".join(map(show, term[1:]))
         return f"({inner},)" if not name and len(term) == 2 else f"{name}({inner})"
-    if kind is str:
+    if isinstance(term, str):
         return quote(term)
-    if kind is Var:
-        return str(term.name)
-    if kind is Op:
+    if isinstance(term, Var):
+        return term.name
+    if isinstance(term, Op):
         parts = [show(argument) for argument in term.arguments]
         if term.operator.startswith("@"):
             return f"{term.operator}({','.join(parts)})"
@@ -106,35 +121,88 @@ def show(term: Term) -> str:
 
 
 def order(term: Term) -> tuple[Any, ...]:
-    """A sort key that gives clingo's term order."""
+    """A sort key that puts ground terms in clingo's order."""
     if type(term) is int:
         return (1, term)
     if type(term) is str:
         return (3, term)
-    name = term[0]
+    assert type(term) is tuple, "only ground terms have an order"
+    name = str(term[0])
     if len(term) > 1:
         return (4, name[:1] == "-", len(term), name, *map(order, term[1:]))
     return _EXTREMES.get(name) or (2, name[:1] == "-", name)
 
 
-def signature(atom: Term) -> Signature:
-    return atom[0], len(atom) - 1
+def name_of(function: Function) -> str:
+    return str(function[0])
+
+
+def signature(atom: Function) -> Signature:
+    return str(atom[0]), len(atom) - 1
+
+
+def arguments(term: Term) -> tuple[Term, ...]:
+    """The terms directly inside a function or an operation."""
+    return term[1:] if type(term) is tuple else term.arguments if isinstance(term, Op) else ()
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all that it contains, outermost first."""
+    waiting = [term]
+    while waiting:
+        yield (part := waiting.pop())
+        waiting += arguments(part)[::-1]
+
+
+def operations(*terms: Term) -> list[Op]:
+    return [part for term in terms for part in subterms(term) if isinstance(part, Op)]
+
+
+def has_interval(*terms: Term) -> bool:
+    return any(operation.operator == ".." for operation in operations(*terms))
+
+
+def variables(*terms: Term) -> set[str]:
+    """The names of the variables in these terms, without `_`."""
+    return {part.name for term in terms for part in subterms(term) if isinstance(part, Var)} - {"_"}
+
+
+def is_open(term: Term) -> bool:
+    """Whether this is a variable or an operation, which could stand for anything."""
+    return isinstance(term, Var | Op)
+
+
+def is_ground(term: Term) -> bool:
+    return all(map(is_ground, term[1:])) if type(term) is tuple else not is_open(term)
+
+
+def match(left: Term, right: Term, agree: Callable[[Term, Term], bool]) -> bool:
+    """Walks two terms in step, into functions of the same name and arity. Every other pair must `agree`.
+
+    This is the one matcher. Wildcards, unification and subsumption differ only in `agree`.
+    """
+    if type(left) is tuple and type(right) is tuple and len(left) == len(right) > 1:  # noqa: SIM102
+        if left[0] == right[0]:
+            return all(match(left[n], right[n], agree) for n in range(1, len(left)))
+    return agree(left, right)
+
+
+def aligned(left: Term, right: Term) -> list[tuple[Term, Term]]:
+    """The pairs at which `match` would ask whether two terms agree."""
+    pairs: list[tuple[Term, Term]] = []
+
+    def note(one: Term, other: Term) -> bool:
+        pairs.append((one, other))
+        return True
+
+    match(left, right, note)
+    return pairs
 
 
 def unify(left: Term, right: Term) -> bool:
     """Whether two patterns could be the same term, taking every variable and operation as a wildcard."""
-    if type(left) is tuple and type(right) is tuple:
-        return len(left) == len(right) and left[0] == right[0] and all(map(unify, left[1:], right[1:]))
+    return match(left, right, _may_equal)
+
+
+def _may_equal(left: Term, right: Term) -> bool:
     return type(left) in (Var, Op) or type(right) in (Var, Op) or left == right
-
-
-def subterms(term: Term) -> Iterator[Term]:
-    """The term and all that it contains."""
-    yield term
-    inner = term[1:] if type(term) is tuple else term.arguments if type(term) is Op else ()
-    for argument in inner:
-        yield from subterms(argument)
-
-
-def variables(term: Term) -> set[str]:
-    return {part.name for part in subterms(term) if type(part) is Var and part.name != "_"}

@@ -97,7 +97,7 @@ class _Choice:
             found.append(self._add("action_option", [*roles], name, "option", "decide", opened))
         return found
 
-    def _told(self, action: Term, role: str) -> list[Term]:
+    def _told(self, action: Term | None, role: str) -> list[Term]:
         return [
             told[1]
             for each, told in self.answer.atoms.get("_oat_told", ())

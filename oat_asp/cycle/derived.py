@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 from attrs import evolve
 
-from oat_asp.asp.terms import NONE, Term, Var, show, signature, unify
+from oat_asp.asp.terms import NONE, Function, Row, Term, Var, show, signature, unify
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.orient import Orientation
@@ -32,14 +33,14 @@ class Derived:
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
         self._lost: dict[Handle, Handle] = {}
 
-    def open(self, term: Term) -> OpenTerm:
+    def open(self, term: Term | None) -> OpenTerm:
         """The term with ids where it has slots and names."""
         if type(term) is not tuple or len(term) == 1:
             return term
         found = self.slots.get(term) or self.names.get(term)
         return self._lost.get(found, found) if found else tuple(self.open_all(term))
 
-    def open_all(self, terms: Sequence[Term]) -> list[OpenTerm]:
+    def open_all(self, terms: Sequence[Term | None]) -> list[OpenTerm]:
         return [self.open(term) if type(term) is tuple and len(term) > 1 else term for term in terms]
 
     def lift(self) -> None:
@@ -66,10 +67,12 @@ class Derived:
         self._sets = None
         for label, (phase, atom) in zip(labels, derived, strict=True):
             proposition = evolve(self._proposition(atom), name=label, situation=cycle.situation)
-            cycle.entries.append(Entry(proposition, "derived", phase, tuple(map(self.open, atom[1]))))
+            cycle.entries.append(
+                Entry(proposition, "derived", phase, tuple(map(self.open, cast(Function, atom[1]))))
+            )
         self._update_standing()
 
-    def _grounds_first(self, derived: list[tuple[str, Term]]) -> list[tuple[str, Term]]:
+    def _grounds_first(self, derived: list[tuple[str, Row]]) -> list[tuple[str, Row]]:
         """Orders a phase's propositions so that each follows those that it refers to."""
         if len(derived) < 2:
             return derived
@@ -78,7 +81,7 @@ class Derived:
         ordered = []
         for first in list(waiting):
             path = [first]
-            opened: dict[str, tuple[str, Term]] = {}
+            opened: dict[str, tuple[str, Row]] = {}
             while path:
                 if each := waiting.pop(path[-1], None):
                     opened[path[-1]] = each
@@ -88,7 +91,7 @@ class Derived:
                     ordered.append(each)
         return ordered
 
-    def _proposition(self, atom: Term) -> Proposition:
+    def _proposition(self, atom: Row) -> Proposition:
         return self.from_terms.proposition((atom[0], *map(self.open, atom[2:])))
 
     def _members(self, handle: OpenTerm) -> Sequence[OpenTerm] | None:
@@ -127,17 +130,17 @@ class Derived:
                 cause = f"{show(seen[name])} has the same name; a name must be unique in its cycle"
                 raise self._fault(atom, cause)
             seen[name] = atom
-            for role, value in zip(self.outline.schema.types[atom[0]], atom[2:], strict=True):
+            for role, value in zip(self.outline.schema.types[str(atom[0])], atom[2:], strict=True):
                 if role.kind == "number" and type(value) is not int and not (role.optional and value == NONE):
                     raise self._fault(atom, f"its role {role.name} must be a number")
 
-    def _fault(self, atom: Term, cause: str) -> Fault:
+    def _fault(self, atom: Row, cause: str) -> Fault:
         rule = next(
             (r for r in reversed(self.outline.derivers) if any(unify(h, atom) for h in r.heads())), None
         )
         return Fault(f"{show(atom)}: {cause}", *((rule.file, rule.line) if rule else ()))
 
-    def _not_yet_standing(self, derived: list[tuple[str, Term]]) -> list[tuple[str, Term]]:
+    def _not_yet_standing(self, derived: list[tuple[str, Row]]) -> list[tuple[str, Row]]:
         """Gives each a provisional id, and drops those whose roles equal a standing proposition's."""
         provisional = {atom[1]: Handle("id", -1, n, f"\0{n}") for n, (_, atom) in enumerate(derived)}
         self.names |= provisional

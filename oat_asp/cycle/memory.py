@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from typing import cast
 
 from attrs import define
 
@@ -162,7 +163,7 @@ class Memory:
             sensed.wanted = any(unify(pattern, sensed.atom[2]) for pattern in self.senses.did)
         elif sensed:
             ages = [ago for pattern, ago in self.senses.past if unify(pattern, sensed.atom)]
-            sensed.wanted = any(type(ago) is not int for ago in ages) or frozenset(ages)
+            sensed.wanted = any(type(ago) is not int for ago in ages) or frozenset(cast(list[int], ages))
         return sensed
 
 

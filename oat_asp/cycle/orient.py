@@ -8,7 +8,7 @@ from time import perf_counter
 
 from attrs import frozen
 
-from oat_asp.asp.terms import LARGEST, Term, is_constant
+from oat_asp.asp.terms import LARGEST, Row, is_constant
 from oat_asp.cycle.chain_intersection import ChainIntersection
 from oat_asp.cycle.memory import Memory, Sensed, situation_handle
 from oat_asp.cycle.observe import place
@@ -98,7 +98,7 @@ def _present(cycle: Cycle, memory: Memory, seen: Situation) -> list[Sensed]:
     return found
 
 
-def _facts(visible: list[Sensed], slots: Slots) -> list[Term]:
+def _facts(visible: list[Sensed], slots: Slots) -> list[Row]:
     terms = slots.terms
     return [slots.close(s.atom) if s.inner else (s.atom[0], terms[s.handle], *s.atom[2:]) for s in visible]
 

@@ -6,6 +6,7 @@ Clingo never frees a symbol, so ids are renumbered every cycle. Like situations 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from oat_asp.asp.terms import Term
 from oat_asp.stream.record import Handle, OpenTerm
@@ -38,7 +39,7 @@ class Slots:
             self.terms[handle] = _NAMES[kind], number
         self.handles: dict[Term, Handle] = dict(zip(self.terms.values(), self.terms, strict=True))
 
-    def close(self, term: OpenTerm) -> Term:
+    def close(self, term: OpenTerm) -> Any:
         """The term with its handles replaced by their slots."""
         kind = type(term)
         if kind is tuple and len(term) > 1:

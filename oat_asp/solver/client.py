@@ -1,4 +1,4 @@
-"""An agent's handle on the solver process, which all agents of this process share."""
+"""Starts the solver process, which all agents of this process share, and makes calls to it."""
 
 from __future__ import annotations
 

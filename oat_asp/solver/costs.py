@@ -1,4 +1,4 @@
-"""What `oat bench` asks of the solver process: each rule's grounding time, and the process's peak memory."""
+"""Measures for `oat bench`: each rule's grounding time, and the process's peak memory."""
 
 from __future__ import annotations
 

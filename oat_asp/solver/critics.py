@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import count
-
 from attrs import evolve
 
-from oat_asp.asp.syntax import Atom, Literal, Rule, Test, atoms, made
-from oat_asp.asp.terms import Op, Signature, Term, Var, signature, unify
+from oat_asp.asp.parsing import parse_rule
+from oat_asp.asp.rewriting import Namer
+from oat_asp.asp.syntax import Atom, Literal, Rule, atoms
+from oat_asp.asp.terms import Function, Signature, Term, name_of, signature, unify
 from oat_asp.solver.phases import Phases
 from oat_asp.solver.vocabulary import CHOICE
 
@@ -21,10 +21,10 @@ def critic_rules(phases: Phases) -> tuple[list[Rule], list[Rule]]:
     heads = [head for rule in phases.trial for head in rule.heads()]
     varying = dict.fromkeys(map(signature, heads))
 
-    def on_trial(atom: Term) -> Term:
+    def on_trial(atom: Function) -> Function:
         if signature(atom) in CHOICE:
             return (f"_oat_{atom[0]}", *atom[1:])
-        return (trial_name(atom[0]), *atom[1:]) if signature(atom) in varying else atom
+        return (trial_name(name_of(atom)), *atom[1:]) if signature(atom) in varying else atom
 
     def varies(literal: Literal) -> bool:
         found = [atom.term for atom in atoms(literal)]
@@ -54,27 +54,17 @@ def _carried(predicate: Signature) -> Rule:
     """What held before the choice holds for every bundle."""
     name, arity = predicate
     arguments = f"({','.join(f'X{n}' for n in range(arity))})" if arity else ""
-    return made(f"{trial_name(name)}{arguments} :- {name}{arguments}.")
+    return parse_rule(f"{trial_name(name)}{arguments} :- {name}{arguments}.")
 
 
 def _name_actions(critic: Rule) -> tuple[tuple[Literal, ...], list[tuple[str, Term]]]:
     """The body with every action that it requires made fit to stand in a head, and those actions."""
-    fresh = (Var(f"_Oat{n}") for n in count())
+    namer = Namer("Action")
     body: list[Literal] = []
     actions = []
-
-    def named(term: Term) -> Term:
-        if type(term) is tuple:
-            return (term[0], *map(named, term[1:]))
-        if type(term) is Op:
-            body.append(Test((variable := next(fresh), term), ("=",)))
-            return variable
-        return next(fresh) if term == Var("_") else term
-
     for literal in critic.body:
         if isinstance(literal, Atom) and not literal.nots and signature(literal.term) in CHOICE:
-            actions.append((literal.term[0], named(literal.term[1])))
-            body.append(Atom(actions[-1]))
-        else:
-            body.append(literal)
-    return tuple(body), actions
+            literal = Atom(namer.opened(namer.without_operations(literal.term)))
+            actions.append((name_of(literal.term), literal.term[1]))
+        body.append(literal)
+    return (*body, *namer.equations), actions

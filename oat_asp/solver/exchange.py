@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from attrs import define, field, frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, show
+from oat_asp.asp.terms import Function, Row, Signature, Term, show
 from oat_asp.solver.schema import Schema
+
+# Term, Entity, Horizon, Delta, Because, Weight, Future and Percent. Future is None for every future.
+ScorePart: TypeAlias = tuple[Term, Term, Term, int, Term, int, "Term | None", int]
+# Entity, Horizon, Floor, Penalty, Future and Percent.
+BreachPart: TypeAlias = tuple[Term, Term, int, int, Term, int]
 
 
 @frozen
@@ -41,7 +47,7 @@ class Problem:
     `options` is how many rejected options to report. Without `fast`, no shortcut is taken.
     """
 
-    atoms: tuple[Term, ...]
+    atoms: tuple[Function, ...]
     budget: float = 2.0
     deadline: float | None = field(default=None, eq=False)
     options: int = 5
@@ -64,7 +70,7 @@ class Chains:
     replies: list[tuple[Term, Term]]
     grounds: list[tuple[Term, Term]]
     becauses: list[tuple[Term, Term]]
-    derived: list[Term]
+    derived: list[Function]
     members: list[tuple[Term, Term]]
     same: list[tuple[Term, Term]]
     unlifted: list[Term]
@@ -77,22 +83,21 @@ Consult = Callable[[Chains], str]
 class Answer:
     """What the rules made of one cycle. Values are in hundredths, and `primary` is None when blocked.
 
-    `derived` pairs a phase with an atom. `effects` holds (Term, Entity, Horizon, Delta, Because, Weight,
-    Future, Percent) and `breaches` (Entity, Horizon, Floor, Penalty, Future, Percent), for the chosen
-    bundle; Future is None for every future. `atoms` holds the rest of the report, by predicate.
+    `derived` pairs a phase with an atom. `effects` and `breaches` are those of the chosen bundle.
+    `atoms` holds the arguments of the rest of the report, by predicate.
     `reused` says that the choice is an earlier one, and `fallback_reason` why the fast paths were given up.
     """
 
-    primary: Term = None
+    primary: Term | None = None
     subordinates: list[Term] = field(factory=list)
     optimal: bool = True
     options: list[tuple[Term, int]] = field(factory=list)
     vetoes: list[tuple[Term, Term]] = field(factory=list)
-    derived: list[tuple[str, Term]] = field(factory=list)
-    effects: list[tuple[Term, ...]] = field(factory=list)
-    breaches: list[tuple[Term, ...]] = field(factory=list)
-    atoms: dict[str, list[Term]] = field(factory=dict)
-    reports: list[Term] = field(factory=list)
+    derived: list[tuple[str, Function]] = field(factory=list)
+    effects: list[ScorePart] = field(factory=list)
+    breaches: list[BreachPart] = field(factory=list)
+    atoms: dict[str, list[Row]] = field(factory=dict)
+    reports: list[Function] = field(factory=list)
     consulted: bool = False
     reused: bool = False
     fallback_reason: str = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from oat_asp.asp.syntax import Atom, Rule
-from oat_asp.asp.terms import Term, Var, read_term, show, signature
+from oat_asp.asp.terms import Function, Var, name_of, show, signature
 from oat_asp.shipped import RULES
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
@@ -18,7 +18,7 @@ def export(program: Program, problem: Problem, consult: Consult) -> str:
     cycle.observe()
     cycle.orient()
     cycle.weigh()
-    facts, observe = _observe_apart(program, problem.facts)
+    facts, observe = _observe_apart(program, problem.atoms)
     sections = {
         "Percepts and internal sensing": facts,
         "Facts, and Observe": observe,
@@ -55,15 +55,17 @@ def _observed(name: str) -> str:
     return f"-_oat_observed_{name[1:]}" if name.startswith("-") else f"_oat_observed_{name}"
 
 
-def _observe_apart(program: Program, facts: str) -> tuple[str, str]:
+def _observe_apart(program: Program, facts: Iterable[Function]) -> tuple[str, str]:
     """Observe must not see what Orient derives, so it gets its own copy of the predicates that they share."""
     rules = [each.rule for each in _own(program.observe)]
     shared = {signature(atom) for rule in rules for atom, _ in rule.reads()} & program.orient.whole.gives
 
-    def apart(atom: Term) -> Term:
-        return (_observed(atom[0]), *atom[1:]) if signature(atom) in shared else atom
+    def apart(atom: Function) -> Function:
+        return (_observed(name_of(atom)), *atom[1:]) if signature(atom) in shared else atom
 
-    general = [(name, *(Var(f"X{n}") for n in range(arity))) for name, arity in sorted(shared)]
+    general: list[Function] = [
+        (name, *(Var(f"X{n}") for n in range(arity))) for name, arity in sorted(shared)
+    ]
     bridges = [Rule((Atom(atom),), (Atom(apart(atom)),)) for atom in general]
-    given = "\n".join(f"{show(apart(read_term(line[:-1])))}." for line in facts.split("\n") if line)
+    given = "\n".join(f"{show(apart(atom))}." for atom in facts)
     return given, "\n".join(map(str, [*(rule.mapped(apart, apart) for rule in rules), *bridges]))

@@ -1,11 +1,11 @@
-"""Words and places for the `_oat_fault` atoms of rules/core/faults.lp."""
+"""Turns the `_oat_fault` atoms of rules/core/faults.lp into a `Fault` with a file and a line."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import LARGEST, Term, show, signature, unify
+from oat_asp.asp.terms import LARGEST, Function, Term, show, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
 
@@ -28,7 +28,7 @@ def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
         raise blame(grounding, rules, atom, f"{show(atom)}: {text}")
 
 
-def blame(grounding: Grounding, rules: Sequence[Rule], atom: Term, cause: str) -> Fault:
+def blame(grounding: Grounding, rules: Sequence[Rule], atom: Function, cause: str) -> Fault:
     rule = grounding.source(atom, rules)
     return Fault(cause, rule.file, rule.line) if rule else Fault(cause)
 
@@ -41,5 +41,4 @@ def blame_action(grounding: Grounding, rules: Sequence[Rule], action: Term, caus
         for atom in grounding.atoms(*each)
     ]
     atom = next((atom for atom in offers if unify(atom[1], action)), ("candidate", action))
-    known = [rule for rule in rules if any(signature(head) == signature(atom) for head in rule.heads())]
-    return blame(grounding, known, atom, cause)
+    return blame(grounding, rules, atom, cause)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from oat_asp.asp.syntax import Atom, Rule
-from oat_asp.asp.terms import unify
+from oat_asp.asp.terms import name_of, unify
 from oat_asp.solver.critics import trial_name
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
@@ -50,8 +50,8 @@ def fired(program: Program, problem: Problem, consult: Consult, idle: set[Place]
     found.update((rule.file, rule.line) for rule in waiting(phases.critics) if rule.label in critics)
     for rule in waiting(phases.trial):
         for head in rule.heads():
-            tried = (trial_name(head[0]), *head[1:])
-            if any(unify(tried, atom) for atom in grounding.atoms(tried[0], len(head) - 1)):
+            tried = (trial_name(name_of(head)), *head[1:])
+            if any(unify(tried, atom) for atom in grounding.atoms(name_of(tried), len(head) - 1)):
                 found.add((rule.file, rule.line))
     probe("decide", phases.decide)
     cycle.act()

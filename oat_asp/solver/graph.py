@@ -1,15 +1,14 @@
-"""Which rules feed which."""
+"""The dependency graph of rules, and its strongly connected components."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from graphlib import CycleError, TopologicalSorter
 
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, signature, unify
+from oat_asp.asp.terms import Function, Signature, signature, unify
 
 
 @frozen(eq=False)
@@ -18,26 +17,25 @@ class Edge:
 
     producer: Rule
     consumer: Rule
-    atom: Term
+    atom: Function
     positive: bool
 
 
 class Graph:
     """Dependencies between rules, by whether a head can match an atom that is read."""
 
-    def __init__(self, rules: Sequence[Rule], blurred: Callable[[Term], bool] = lambda atom: False) -> None:
-        """A `blurred` atom matches every head of its predicate."""
+    def __init__(self, rules: Sequence[Rule]) -> None:
         self.rules = rules
         self.inputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
         self.outputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
-        heads: dict[Signature, list[tuple[Term, Rule]]] = defaultdict(list)
+        heads: dict[Signature, list[tuple[Function, Rule]]] = defaultdict(list)
         for rule in rules:
             for head in rule.heads():
                 heads[signature(head)].append((head, rule))
         for rule in rules:
             for atom, positive in rule.reads():
                 for head, producer in heads.get(signature(atom), ()):
-                    if blurred(atom) or unify(head, atom):
+                    if unify(head, atom):
                         edge = Edge(producer, rule, atom, positive)
                         self.inputs[rule].append(edge)
                         self.outputs[producer].append(edge)
@@ -52,11 +50,12 @@ class Graph:
 
     def guessing(self) -> list[Rule]:
         """The rules that grounding alone may not settle: choices, and loops through negation."""
-        looped = self._looped()
+        group = {rule: n for n, members in enumerate(self.components()) for rule in members}
 
         def guesses(rule: Rule) -> bool:
-            negative = {edge.producer for edge in self.inputs[rule] if not edge.positive} & looped
-            return bool(rule in looped and negative and negative & self.after([rule]))
+            return any(
+                not edge.positive and group[edge.producer] == group[rule] for edge in self.inputs[rule]
+            )
 
         return [rule for rule in self.rules if rule.head and (not rule.is_plain or guesses(rule))]
 
@@ -84,19 +83,6 @@ class Graph:
                 for member in found[-1]:
                     del left[member]
         return found
-
-    def _looped(self) -> set[Rule]:
-        """The rules in a loop or after one."""
-        sorter = TopologicalSorter({rule: [e.producer for e in self.inputs[rule]] for rule in self.rules})
-        left = set(self.rules)
-        try:
-            sorter.prepare()
-        except CycleError:
-            while ready := sorter.get_ready():
-                left.difference_update(ready)
-                sorter.done(*ready)
-            return left
-        return set()
 
 
 def _closure(start: Iterable[Rule], step: Callable[[Rule], Iterable[Rule]]) -> set[Rule]:

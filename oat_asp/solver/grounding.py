@@ -1,14 +1,14 @@
-"""One clingo Control, fed block by block, with its complaints turned into faults."""
+"""Grounds blocks of rules in one clingo Control, and turns clingo's messages into faults."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from oat_asp.asp.syntax import Rule, Test
-from oat_asp.asp.terms import Signature, Term, read_term, show, signature, unify
+from oat_asp.asp.syntax import Atom, Comparison, Rule
+from oat_asp.asp.terms import Function, Row, Signature, read_atom, show, signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.stage import Block, Stage, block, key, step
 
@@ -27,7 +27,7 @@ class Grounding:
         self.present = set(present)
         self.prune = prune
         self.seconds = 0.0
-        self._unsure: set[Signature] = set()
+        self._maybe_empty: set[Signature] = set()
         self._messages: list[tuple[clingo.MessageCode, str]] = []
         self._parts = 0
         self._start()
@@ -39,14 +39,14 @@ class Grounding:
         self.control = clingo.Control(_ARGUMENTS, lambda *message: messages.append(message), 1000)
         self.control.add("base", [], "#show.")
 
-    def run(self, stage: Stage, facts: str | Iterable[Term] = (), probe: bool = False) -> None:
+    def run(self, stage: Stage, facts: str | Iterable[Function] = (), probe: bool = False) -> None:
         """Grounds a stage. With `probe`, first looks which of the predicates that it needs are empty."""
         if not isinstance(facts, str):
             given = list(facts)
             self.present.update(map(key, given), map(signature, given))
             facts = "".join([f"{show(atom)}." for atom in given])
         if probe and self.prune:
-            for each in stage.needs & self._unsure:
+            for each in stage.needs & self._maybe_empty:
                 self.has(each)
         self.ground(stage.pruned(self.present) if self.prune else stage.whole, facts)
 
@@ -55,19 +55,19 @@ class Grounding:
             return
         started = perf_counter()
         self._parts += 1
-        self._unsure |= chosen.gives - self.present
+        self._maybe_empty |= chosen.gives - self.present
         self.present |= chosen.gives
         part = f"p{self._parts}"
         try:
             self.control.add(part, [], f"{chosen.text}\n{facts}")
             self.control.ground([] if check_only else [(part, [])])
         except RuntimeError as error:
-            raise self._complaint(chosen, fatal=True) or Fault(f"clingo failed: {error}") from None
+            raise self._fault_in_messages(chosen, fatal=True) or Fault(f"clingo failed: {error}") from None
         self.seconds += perf_counter() - started
-        if self._messages and (fault := self._complaint(chosen, fatal=False)):
+        if self._messages and (fault := self._fault_in_messages(chosen, fatal=False)):
             raise fault
 
-    def _complaint(self, chosen: Block, fatal: bool) -> Fault | None:
+    def _fault_in_messages(self, chosen: Block, fatal: bool) -> Fault | None:
         messages = self._messages[:]
         self._messages.clear()
         for code, message in messages:
@@ -94,31 +94,27 @@ class Grounding:
 
     def has(self, predicate: Signature) -> bool:
         """Whether the predicate has any atom."""
-        if predicate in self._unsure and not predicate[0].startswith("past "):
-            self._unsure.discard(predicate)
+        if predicate in self._maybe_empty and not predicate[0].startswith("past "):
+            self._maybe_empty.discard(predicate)
             if next(self._atoms(predicate), None) is None:
                 self.present.discard(predicate)
         return predicate in self.present
 
-    def _atoms(self, predicate: Signature) -> Term:
+    def _atoms(self, predicate: Signature) -> Iterator[clingo.SymbolicAtom]:
         name, arity = predicate
         return self.control.symbolic_atoms.by_signature(name.lstrip("-"), arity, not name.startswith("-"))
 
-    def texts(self, name: str, arity: int) -> list[str]:
-        """The atoms of a predicate, as clingo prints them."""
-        return (
-            [str(atom.symbol) for atom in self._atoms((name, arity))] if (name, arity) in self.present else []
-        )
-
-    def atoms(self, name: str, arity: int) -> list[Term]:
-        return [read_term(text) for text in self.texts(name, arity)]
+    def atoms(self, name: str, arity: int) -> list[Row]:
+        """The atoms of a predicate that may be true."""
+        found = self._atoms((name, arity)) if (name, arity) in self.present else ()
+        return [read_atom(str(atom.symbol)) for atom in found]
 
     def settle(self, stage: Stage, unique: bool) -> None:
         """If the stage's guesses left atoms open, solves it and goes on from its answer set as facts."""
         rules = [rule for rule in stage.guesses if self._is_open(rule)]
         if not rules:
             return
-        settings: Term = self.control.configuration.solve
+        settings: Any = self.control.configuration.solve
         settings.opt_mode, settings.solve_limit, settings.models = "ignore", "umax", 2 if unique else 1
         models: list[set[str]] = []
         self.control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(atoms=True)))))
@@ -126,7 +122,7 @@ class Grounding:
             cause = f"{stage.name} has no answer set: these rules contradict themselves or a constraint"
             raise Fault(cause, rules[0].file, rules[0].line)
         if len(models) > 1:
-            open_atoms = [read_term(text) for text in sorted(models[0] ^ models[1])]
+            open_atoms = [read_atom(text) for text in sorted(models[0] ^ models[1])]
             pairs = ((r, a) for r in rules for a in open_atoms if any(unify(h, a) for h in r.heads()))
             rule, atom = next(pairs, (rules[0], open_atoms[0]))
             cause = (
@@ -141,19 +137,16 @@ class Grounding:
         heads = {signature(head) for head in rule.heads()} & self.present
         return not rule.is_plain or any(not atom.is_fact for head in heads for atom in self._atoms(head))
 
-    def source(self, atom: Term, rules: Sequence[Rule]) -> Rule | None:
+    def source(self, atom: Function, rules: Sequence[Rule]) -> Rule | None:
         """The last of these rules that derived a ground atom."""
         able = [(rule, head) for rule in rules for head in rule.heads() if unify(head, atom)]
         self._parts += 1
         name = f"_oat_source_{self._parts}"
         probes = [
-            step(
-                rule, f"{name}({n}) :- {'; '.join(map(str, [*rule.body, Test((head, atom), ('=',))]))}.", True
-            )
+            step(Rule((Atom((name, n)),), (*rule.body, Comparison((head, atom), ("=",)))), quiet=True)
             for n, (rule, head) in enumerate(able)
             if rule.is_plain
         ]
         self.ground(block(probes))
-        self.present.add((name, 1))
         fired = [able[n][0] for _, n in sorted(self.atoms(name, 1))] or [rule for rule, _ in able]
         return next((rule for rule in reversed(fired) if not rule.library), fired[-1] if fired else None)

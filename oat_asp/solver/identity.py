@@ -1,4 +1,4 @@
-"""Generated rules that give a derived proposition the same standing as a perceived one."""
+"""Generates the rules that let a derived proposition stand, and have an age and references."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from oat_asp.asp.syntax import Atom, Rule, made
-from oat_asp.asp.terms import Term, Var, signature
+from oat_asp.asp.parsing import parse_rule
+from oat_asp.asp.syntax import Rule, positive
+from oat_asp.asp.terms import Function, Var, name_of, signature
 from oat_asp.solver.graph import Edge, Graph
 from oat_asp.solver.schema import Schema
 
@@ -15,7 +16,7 @@ _CONTEXT = {("age", 2): "A,B", ("in", 2): "A,B", ("refers", 3): "A,B,C", ("membe
 
 
 def derived_types(rules: Iterable[Rule], schema: Schema) -> list[str]:
-    return sorted({head[0] for rule in rules for head in rule.heads() if schema.declares(head)})
+    return sorted({name_of(head) for rule in rules for head in rule.heads() if schema.declares(head)})
 
 
 def _arguments(kind: str, schema: Schema, first: str = "Name") -> str:
@@ -25,25 +26,23 @@ def _arguments(kind: str, schema: Schema, first: str = "Name") -> str:
 def keep_identity(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     """These rules, changed so that deriving a standing proposition again gives the one that stands."""
 
-    def proposed(head: Term) -> Term:
+    def proposed(head: Function) -> Function:
         return (f"_oat_anew_{head[0]}", *head[1:]) if schema.stands(head) else head
 
-    found = [
-        r.mapped(lambda atom: atom, proposed) if any(map(schema.stands, r.heads())) else r for r in rules
-    ]
+    found = [r.mapped(head=proposed) if any(map(schema.stands, r.heads())) else r for r in rules]
     for kind in derived_types(rules, schema):
         if kind in schema.standing:
             new = f"_oat_anew_{kind}({_arguments(kind, schema)})"
             old = f"_oat_stands({kind}({_arguments(kind, schema, '%s')}))"
-            found.append(made(f"{kind}({_arguments(kind, schema)}) :- {new}; not {old % '_'}."))
-            found.append(made(f"_oat_same(Name,Id) :- {new}; {old % 'Id'}."))
+            found.append(parse_rule(f"{kind}({_arguments(kind, schema)}) :- {new}; not {old % '_'}."))
+            found.append(parse_rule(f"_oat_same(Name,Id) :- {new}; {old % 'Id'}."))
     return found
 
 
 def name_rules(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     """Rules for `_oat_named/1`: the names of the propositions that these rules derived."""
     return [
-        made(f"_oat_named(Name) :- {kind}({_arguments(kind, schema)}); about(_,Name).")
+        parse_rule(f"_oat_named(Name) :- {kind}({_arguments(kind, schema)}); about(_,Name).")
         for kind in derived_types(rules, schema)
     ]
 
@@ -68,18 +67,18 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
         feeding = graph.before((edge.producer for edge in graph.inputs[rule] if in_time(edge)), in_time)
         reaching = tuple(derived_types(feeding, schema))
 
-        def view(atom: Term) -> Term:
+        def view(atom: Function) -> Function:
             if signature(atom) not in _CONTEXT or (atom[0] == "member" and handled):
                 return atom
             kinds = _narrowed(reaching, atom, rule, schema)
-            key = (atom[0], rule.part if rule.head else "base", kinds)
+            key = (name_of(atom), rule.part if rule.head else "base", kinds)
             if key not in views:
                 name = f"_oat_{atom[0]}_{len(views)}"
-                texts = list(_view(name, atom[0], kinds, schema))
-                views[key] = name if texts else atom[0]
+                texts = list(_view(name, name_of(atom), kinds, schema))
+                views[key] = name if texts else name_of(atom)
                 shape = _CONTEXT[signature(atom)]
                 texts += [f"{name}({shape}) :- {atom[0]}({shape})."] if texts else []
-                added.extend(evolve(made(text), part=key[1]) for text in texts)
+                added.extend(evolve(parse_rule(text), part=key[1]) for text in texts)
             return (views[key], *atom[1:])
 
         return rule.mapped(view) if reaching else rule
@@ -87,9 +86,9 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     return [*[viewed(rule) for rule in rules], *added]
 
 
-def _narrowed(kinds: tuple[str, ...], atom: Term, rule: Rule, schema: Schema) -> tuple[str, ...]:
+def _narrowed(kinds: tuple[str, ...], atom: Function, rule: Rule, schema: Schema) -> tuple[str, ...]:
     """Fewer types, where the rule's own body says whose id the atom is about."""
-    for other in (each.term for each in rule.body if isinstance(each, Atom) and not each.nots):
+    for other in positive(rule.body):
         if atom[0] == "member" or type(atom[1]) is not Var or atom[1].name == "_":
             break
         earlier = other[1] if signature(other) == ("past", 2) else other if other[0] == "did" else None

@@ -1,10 +1,10 @@
-"""What stories need of clingo. This runs in the solver process."""
+"""Solver calls for learning from stories."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 
-from oat_asp.asp.terms import Term, order, read_term
+from oat_asp.asp.terms import Row, Term, order, read_atom
 from oat_asp.shipped import RULES
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
@@ -14,7 +14,7 @@ from oat_asp.solver.solve import CycleSolve
 _EFFORT = 100_000
 
 
-def optimum(_: Program, name: str, facts: str) -> list[Term] | None:
+def optimum(_: Program, name: str, facts: str) -> list[Row] | None:
     """The shown atoms of the best model found for rules/stories/NAME.lp on these facts."""
     import clingo
 
@@ -23,10 +23,12 @@ def optimum(_: Program, name: str, facts: str) -> list[Term] | None:
     control.ground([("base", [])])
     models: list[list[str]] = []
     control.solve(on_model=lambda model: models.append([str(atom) for atom in model.symbols(shown=True)]))
-    return [read_term(text) for text in models[-1]] if models else None
+    return [read_atom(text) for text in models[-1]] if models else None
 
 
-def stakes(program: Program, problem: Problem, consult: Consult) -> tuple[list[Term], list[Term]]:
+def stakes(
+    program: Program, problem: Problem, consult: Consult
+) -> tuple[list[Row], list[tuple[Term, list[Row]]]]:
     """A cycle's guardrails, and each unvetoed candidate with its expected Delta in each cell."""
     cycle = CycleSolve(program, problem, consult)
     cycle.observe()
@@ -34,7 +36,7 @@ def stakes(program: Program, problem: Problem, consult: Consult) -> tuple[list[T
     cycle.weigh()
     atoms = cycle.grounding.atoms
     percents = {future: percent for _, future, percent in atoms("future", 2)}
-    moves: dict[Term, dict[Term, int]] = defaultdict(lambda: defaultdict(int))
+    moves: dict[Term, dict[Row, int]] = defaultdict(lambda: defaultdict(int))
     for _, action, entity, horizon, delta, _, *future in [*atoms("effect", 5), *atoms("effect", 6)]:
         moves[action][entity, horizon] += delta * (percents[future[0]] if future else 100)
     vetoed = {action for _, action in cycle.answer.vetoes}

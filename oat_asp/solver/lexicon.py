@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from oat_asp.asp.terms import subterms
+from oat_asp.asp.terms import name_of, subterms
 from oat_asp.notation.values import SYMBOL
 from oat_asp.solver.program import Program
 
@@ -31,5 +31,5 @@ def lexicon(program: Program) -> Lexicon:
     said = (atom for atom in atoms if atom[0] not in ("phrase", "proposition"))
     terms = [part for atom in said for argument in atom[1:] for part in subterms(argument)]
     names = {term for term in terms if type(term) is str and SYMBOL.fullmatch(term)}
-    constants = {term[0] for term in terms if type(term) is tuple and len(term) == 1}
+    constants = {name_of(term) for term in terms if type(term) is tuple and len(term) == 1}
     return Lexicon(phrases, sorted(names), sorted(constants), types)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, terms
 from oat_asp.asp.terms import LARGEST, Op, Term, Var, subterms, variables
 
 
@@ -45,18 +45,18 @@ def _wrapped(operation: Op) -> Iterator[list[Literal]]:
     if operation.operator == "*":
         # The `?` keeps the divisor off zero whatever order clingo evaluates these in.
         divisor = Op("?", (size[0], Op("**", (0, size[0]))))
-        yield [Test((size[1], Op("/", (LARGEST, divisor))), (">",))]
+        yield [Comparison((size[1], Op("/", (LARGEST, divisor))), (">",))]
     elif operation.operator in "+-":
         halves = Op(operation.operator, (Op("/", (left, 2)), Op("/", (right, 2))))
         sign = Op("^", (halves, operation))
-        yield [Test((Op("|", (halves,)), 2**29), (">",)), Test((sign, 0), ("<",))]
+        yield [Comparison((Op("|", (halves,)), 2**29), (">",)), Comparison((sign, 0), ("<",))]
     elif operation.operator == "**":
         step = Var("_OatPower")
         yield [
-            Test((step, Op("..", (1, 31))), ("=",)),
-            Test((step, right), ("<",)),
-            Test((size[0], 1), (">",)),
-            Test(
+            Comparison((step, Op("..", (1, 31))), ("=",)),
+            Comparison((step, right), ("<",)),
+            Comparison((size[0], 1), (">",)),
+            Comparison(
                 (Op("**", (size[0], step)), Op("/", (LARGEST, Op("?", (size[0], Op("**", (0, size[0]))))))),
                 (">",),
             ),
@@ -65,7 +65,7 @@ def _wrapped(operation: Op) -> Iterator[list[Literal]]:
 
 def _safe(context: Sequence[Literal], alarm: list[Literal]) -> tuple[Literal, ...] | None:
     """The alarm under as much of the context as can be grounded, or None if its variables are unbound."""
-    outer = {name for part in context if isinstance(part, Atom | Test) for name in _names(terms(part))}
+    outer = {name for part in context if isinstance(part, Atom | Comparison) for name in _names(terms(part))}
     bound = {"_OatPower"}
     kept: list[Literal] = []
     waiting = list(context)
@@ -75,7 +75,7 @@ def _safe(context: Sequence[Literal], alarm: list[Literal]) -> tuple[Literal, ..
             waiting.remove(part)
         kept += ready
     needed = {name for part in alarm for name in _names(terms(part))}
-    needed = needed if isinstance(alarm[0], Test) else needed & outer
+    needed = needed if isinstance(alarm[0], Comparison) else needed & outer
     return (*kept, *alarm) if needed <= bound else None
 
 
@@ -95,7 +95,7 @@ def _assigned(literal: Aggregate) -> set[str]:
 def _needs(literal: Literal, bound: set[str], outer: set[str]) -> set[str]:
     if isinstance(literal, Atom) and not literal.nots:
         return _computed(literal.term[1:])
-    if isinstance(literal, Test) and literal.relations == ("=",) and not literal.nots:
+    if isinstance(literal, Comparison) and literal.relations == ("=",) and not literal.nots:
         left, right = literal.terms
         return _computed(literal.terms) | (set() if variables(left) <= bound else variables(right))
     if isinstance(literal, Aggregate):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import signature, unify
+from oat_asp.asp.terms import name_of, signature, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.graph import Edge, Graph
 from oat_asp.solver.schema import Schema
@@ -53,7 +53,7 @@ def _reads_choice(rule: Rule) -> bool:
 
 
 def _weighed(rule: Rule) -> str | None:
-    return next((head[0] for head in rule.heads() if signature(head) in WEIGHED), None)
+    return next((name_of(head) for head in rule.heads() if signature(head) in WEIGHED), None)
 
 
 def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, signature
+from oat_asp.asp.terms import Function, Signature, signature
 from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
@@ -111,7 +111,7 @@ def _schema(rules: Sequence[Rule]) -> Schema:
     grounding = Grounding()
     grounding.ground(block(map(step, cone)))
 
-    def where(atom: Term) -> tuple[str, int]:
+    def where(atom: Function) -> tuple[str, int]:
         rule = grounding.source(atom, cone) or cone[0]
         return rule.file, rule.line
 

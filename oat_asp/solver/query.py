@@ -1,13 +1,13 @@
-"""What a program's rules give before anything is perceived. This runs in the solver process."""
+"""A solver call that grounds a program on given facts, with no percepts."""
 
 from __future__ import annotations
 
-from oat_asp.asp.terms import Signature, Term, order
+from oat_asp.asp.terms import Row, Signature, order
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 
 
-def atoms_at_rest(program: Program, facts: str, wanted: list[Signature]) -> dict[str, list[Term]]:
+def atoms_at_rest(program: Program, facts: str, wanted: list[Signature]) -> dict[str, list[Row]]:
     """The arguments of these predicates' atoms, in term order, once Orient has run on these facts alone."""
     grounding = Grounding(prune=False)
     for stage, given in ((program.observe, facts), (program.orient, "")):

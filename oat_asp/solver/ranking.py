@@ -9,7 +9,7 @@ from collections import defaultdict
 from operator import itemgetter
 from typing import TypeAlias
 
-from oat_asp.asp.terms import SILENCE, Term, order
+from oat_asp.asp.terms import SILENCE, Function, Term, order
 from oat_asp.solver.grounding import Grounding
 
 Option: TypeAlias = tuple[Term, int]
@@ -32,9 +32,9 @@ class Ranking:
             self.slots = min(limit[0][1] if limit else 3, len(self.subordinates))
             self.price = _threshold(grounding, self.subordinates, self.slots) if self.slots else 0
 
-    def facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Term]:
+    def facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Function]:
         """The ranking of some of the best options, or of all."""
-        facts: list[Term] = [("_oat_best", worth) for _, worth in primaries[:1]]
+        facts: list[Function] = [("_oat_best", worth) for _, worth in primaries[:1]]
         facts += [("_oat_rank", action, n) for n, action in enumerate(_in_term_order(primaries))]
         promising = [("primary", action) for action, _ in primaries[:_GUIDED]]
         if self.slots:
@@ -63,6 +63,11 @@ def _in_term_order(options: list[Option]) -> list[Term]:
     return sorted(map(itemgetter(0), options), key=lambda action: (action == SILENCE, order(action)))
 
 
+def _message(speech: Function) -> Function:
+    """Speech without its manner."""
+    return (speech[0], *speech[1:4])
+
+
 def _threshold(grounding: Grounding, subordinates: list[Option], slots: int) -> int:
     """The worth of the last slot, when the best subordinates that don't say the same thing fill them."""
     claims: dict[Term, set[Term]] = defaultdict(set)
@@ -70,8 +75,11 @@ def _threshold(grounding: Grounding, subordinates: list[Option], slots: int) -> 
         claims[action].add(matter)
     claimed: set[Term] = set()
     for action, worth in subordinates:
-        speech = type(action) is tuple and action[0] == "speak"
-        own = claims[action] | {action[:4]} if speech else set()
+        own = (
+            claims[action] | {_message(action)}
+            if isinstance(action, tuple) and action[0] == "speak"
+            else set()
+        )
         if not own & claimed:
             claimed |= own
             slots -= 1

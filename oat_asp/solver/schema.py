@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from attrs import define, field, frozen
 
-from oat_asp.asp.terms import Signature, Term, show
+from oat_asp.asp.terms import Function, Row, Signature, Term, name_of, show
 from oat_asp.errors import Fault
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 
@@ -35,16 +35,16 @@ class Schema:
     private: set[str] = field(factory=set)
     reports: list[Signature] = field(factory=list)
 
-    def declares(self, atom: Term) -> bool:
+    def declares(self, atom: Function) -> bool:
         """Whether this is an atom of a declared type: an id, then its roles."""
-        roles = self.types.get(atom[0])
+        roles = self.types.get(name_of(atom))
         return roles is not None and len(atom) == len(roles) + 2
 
-    def stands(self, atom: Term) -> bool:
+    def stands(self, atom: Function) -> bool:
         return atom[0] in self.standing and self.declares(atom)
 
 
-def read_schema(atoms: Iterable[Term], place: Callable[[Term], tuple[str, int]]) -> Schema:
+def read_schema(atoms: Iterable[Row], place: Callable[[Function], tuple[str, int]]) -> Schema:
     """The schema that these setting atoms state. `place` finds the rule behind a faulty one."""
     schema = Schema({name: tuple(map(Role, roles)) for name, roles in BUILT_IN_TYPES.items()})
     reaches = []
@@ -59,9 +59,9 @@ def read_schema(atoms: Iterable[Term], place: Callable[[Term], tuple[str, int]])
                     reaches.append(cycles)
                 case ("memory", _):
                     raise Fault(f"{show(atom)} is out of range: give 0 to {MAX_MEMORY:,} cycles")
-                case ("_oat_extension", (name,)):
+                case ("_oat_extension", (str(name),)):
                     schema.extensions.append(name)
-                case ("_oat_private", (name,)):
+                case ("_oat_private", (str(name),)):
                     schema.private.add(name)
                 case ("_oat_report", (name,), arity):
                     schema.reports.append((name, arity))
@@ -72,9 +72,9 @@ def read_schema(atoms: Iterable[Term], place: Callable[[Term], tuple[str, int]])
 
 
 def _declare(schema: Schema, declaration: Term) -> None:
-    if type(declaration) is not tuple or declaration[0][:1] in ("", "-", "#"):
+    if type(declaration) is not tuple or name_of(declaration)[:1] in ("", "-", "#"):
         raise Fault(f"{show(declaration)} is not a type; write proposition(type(role, ...))")
-    name, roles = declaration[0], tuple(map(_role, declaration[1:]))
+    name, roles = name_of(declaration), tuple(map(_role, declaration[1:]))
     if name in RESERVED:
         raise Fault(f"the type {name} collides with the built-in vocabulary; choose another name")
     if len({role.name for role in roles}) < len(roles):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from time import perf_counter
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from attrs import define, field
 
-from oat_asp.asp.terms import Term, order, read_term
+from oat_asp.asp.terms import Row, Term, order, read_atom
+from oat_asp.solver.exchange import BreachPart
 from oat_asp.solver.grounding import Grounding
 
 if TYPE_CHECKING:
@@ -21,10 +22,10 @@ _QUICK = "100"
 class Bundle:
     """`shown` holds the arguments of each atom that rules/core/choose.lp shows, by predicate."""
 
-    shown: dict[str, list[Term]] = field(factory=dict)
+    shown: dict[str, list[Row]] = field(factory=dict)
     regret: int = 0
 
-    def each(self, name: str) -> list[Term]:
+    def each(self, name: str) -> list[Row]:
         return self.shown.get(f"_oat_{name}", [])
 
     @property
@@ -32,8 +33,18 @@ class Bundle:
         """The primary, then the subordinates in term order."""
         return [self.each("primary")[0][0], *sorted((each[0] for each in self.each("beside")), key=order)]
 
+    @property
+    def breaches(self) -> list[BreachPart]:
+        return sorted(self.each("breach"), key=lambda breach: order(("", *breach)))
+
 
 Outcome: TypeAlias = tuple[Bundle | None, bool, list[tuple[Term, Term]]]
+
+
+def waivers_of(grounding: Grounding) -> dict[Term, int]:
+    """Each critic of whole bundles, with the external literal that waives it."""
+    atoms = grounding.control.symbolic_atoms.by_signature("_oat_waived", 1)
+    return {read_atom(str(atom.symbol))[1]: atom.literal for atom in atoms}
 
 
 def search(grounding: Grounding, until: float) -> Outcome:
@@ -42,10 +53,7 @@ def search(grounding: Grounding, until: float) -> Outcome:
     Critics of whole bundles are waived at first. If the best bundle offends none, one search was enough.
     """
     control = grounding.control
-    waivers = {
-        read_term(str(atom.symbol))[1]: atom.literal
-        for atom in control.symbolic_atoms.by_signature("_oat_waived", 1)
-    }
+    waivers = waivers_of(grounding)
 
     def attempt(waived: list[Term], end: float, first: bool = False) -> tuple[Bundle | None, bool]:
         for critic, literal in waivers.items():
@@ -72,7 +80,7 @@ def search(grounding: Grounding, until: float) -> Outcome:
     return best, proved, vetoes
 
 
-def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term = None) -> list[tuple[Term, Term]]:
+def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term | None = None) -> list[tuple[Term, Term]]:
     """Each objection to a bundle, laid at the actions that it cost."""
     kept = chosen.actions if chosen else []
     found = []
@@ -95,7 +103,7 @@ def solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle | 
 
     last: list[str] = []
     resumed = False
-    settings: Term = control.configuration.solve
+    settings: Any = control.configuration.solve
     settings.solve_limit, settings.models = _QUICK, 1 if first else 0
     result = control.solve(on_model=note)
     if not result.exhausted and not (first and best):
@@ -108,6 +116,7 @@ def solve(control: clingo.Control, until: float, first: bool) -> tuple[Bundle | 
     if not best:
         return None, proved
     bundle = Bundle(regret=best[0][0][0])
-    for atom in read_term(f"model({last[0] if proved else best[0][1]})")[1:]:
+    model: Row = read_atom(f"model({last[0] if proved else best[0][1]})")
+    for atom in model[1:]:
         bundle.shown.setdefault(atom[0], []).append(atom[1:])
     return bundle, proved

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Rule, atoms
-from oat_asp.asp.terms import Term, Var, signature, variables
+from oat_asp.asp.syntax import Atom, Element, Rule, atoms, walk
+from oat_asp.asp.terms import Function, Var, name_of, signature, variables
 from oat_asp.solver.exchange import Senses
 from oat_asp.solver.phases import Phases
 from oat_asp.solver.schema import Schema
@@ -19,7 +19,7 @@ def read_senses(rules: Sequence[Rule], phases: Phases, schema: Schema) -> Senses
     past = {atom: None for atom in recalled if signature(atom) == ("past", 2)}
     return Senses(
         read=frozenset(map(signature, read)),
-        past=tuple(atom[1:] for atom in past),
+        past=tuple((atom[1], atom[2]) for atom in past),
         did=tuple({atom[2]: None for atom in recalled if signature(atom) == ("did", 2)}),
         browses=any(map(_browses, rules)),
     )
@@ -31,8 +31,8 @@ def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:
 
     made = {signature(head) for rule in rules for head in rule.heads()}
 
-    def may_hold(atom: Term) -> bool:
-        given = atom[0].startswith("_oat_") and signature(atom) not in made
+    def may_hold(atom: Function) -> bool:
+        given = name_of(atom).startswith("_oat_") and signature(atom) not in made
         return given or signature(atom) in derived or schema.declares(atom)
 
     waiting = {rule: [atom for atom, needed in rule.reads() if needed] for rule in rules}
@@ -46,12 +46,7 @@ def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:
 def _browses(rule: Rule) -> bool:
     """Whether the rule finds propositions through their age, situation or references alone."""
     outer = [literal for literal in rule.body if isinstance(literal, Atom)]
-    inner = [
-        part
-        for literal in (*rule.head, *rule.body)
-        for part in (literal.elements if isinstance(literal, Aggregate) else (literal,))
-        if isinstance(part, Element)
-    ]
+    inner = [part for part in walk(*rule.literals) if isinstance(part, Element)]
     return any(map(_unanchored, [outer, *([*outer, *atoms(part)] for part in inner)]))
 
 

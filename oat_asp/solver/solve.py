@@ -1,13 +1,13 @@
-"""One cycle of an agent's rules, phase by phase, in one Control."""
+"""Solves one cycle of an agent's rules, phase by phase."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from time import perf_counter
 
-from oat_asp.asp.terms import Term, order, show
+from oat_asp.asp.terms import Function, Term, order, show
 from oat_asp.errors import Fault
-from oat_asp.solver.exchange import Answer, Chains, Consult, Problem
+from oat_asp.solver.exchange import Answer, Chains, Consult, Problem, ScorePart
 from oat_asp.solver.faults import blame_action, raise_faults, raise_overflow
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
@@ -23,8 +23,14 @@ def solve_plain(program: Program, problem: Problem, consult: Consult) -> Answer:
     return CycleSolve(program, problem, consult).complete()
 
 
+def score_parts(grounding: Grounding) -> list[ScorePart]:
+    """The parts of the score that rules/core/report.lp has derived, in term order."""
+    parts = sorted(grounding.atoms("_oat_part", 6) + grounding.atoms("_oat_part", 8), key=order)
+    return [atom[1:] if len(atom) > 7 else atom[1:] + (None, 100) for atom in parts]
+
+
 class CycleSolve:
-    """The state of a cycle in progress. Tools that explain a cycle stop it part way and look inside."""
+    """The state of a cycle in progress. Call `complete`, or each phase in turn to look between them."""
 
     def __init__(
         self, program: Program, problem: Problem, consult: Consult, grounding: Grounding | None = None
@@ -35,7 +41,7 @@ class CycleSolve:
         self.answer = Answer()
         self.bundle: Bundle | None = None
         self.chain_facts = ""
-        self._known: set[Term] | None = None
+        self._known: set[Function] | None = None
 
     def complete(self) -> Answer:
         self.observe()
@@ -74,8 +80,8 @@ class CycleSolve:
         self._list_options(ranking, actions)
         if self.bundle:
             answer.primary, *answer.subordinates = actions
-            answer.breaches = sorted(self.bundle.each("breach"), key=lambda breach: order(("", *breach)))
-            chosen = [("primary", actions[0]), *(("do", action) for action in actions)]
+            answer.breaches = self.bundle.breaches
+            chosen: list[Function] = [("primary", actions[0]), *(("do", action) for action in actions)]
             chosen += [("_oat_held", term) for (term,) in self.bundle.each("holds")]
             self._phase(self.program.decide, chosen, unique=False)
         self._time("decide")
@@ -102,8 +108,7 @@ class CycleSolve:
         self._phase(self.program.act, unique=False)
         if self.bundle:
             grounding.run(self.program.report, probe=True)
-        effects = sorted(grounding.atoms("_oat_part", 6) + grounding.atoms("_oat_part", 8), key=order)
-        answer.effects = [(*atom[1:], None, 100)[:8] for atom in effects]
+        answer.effects = score_parts(grounding)
         for name, arity in _REPORTED:
             if found := grounding.atoms(name, arity):
                 answer.atoms[name] = [atom[1:] for atom in sorted(found, key=order)]
@@ -118,7 +123,7 @@ class CycleSolve:
         previous, self._lap = self._lap, perf_counter()
         self.answer.timings[phase] = self._lap - previous
 
-    def _phase(self, stage: Stage, facts: Sequence[Term] = (), unique: bool = True) -> None:
+    def _phase(self, stage: Stage, facts: Sequence[Function] = (), unique: bool = True) -> None:
         """Grounds a stage of the author's rules, and notes the propositions that it derived."""
         grounding = self.grounding
         grounding.run(stage, facts)

@@ -115,7 +115,7 @@ def screen(source: Source) -> tuple[str, list[tuple[str, int]]]:
     while match := _LEXEME.search(text, position):
         kind, position = match.lastgroup, match.end()
         depth += (kind == "open") - (kind == "close")
-        if cause := _objection(kind, match[0], depth, source.library):
+        if cause := _refusal(kind, match[0], depth, source.library):
             raise Fault(cause, source.path, line(match.start()))
         if kind == "block" and not (position := _block_end(text, position)):
             raise Fault("this %* comment is never closed with *%", source.path, line(match.start()))
@@ -136,7 +136,7 @@ def _block_end(text: str, position: int) -> int:
     return 0
 
 
-def _objection(kind: str | None, lexeme: str, depth: int, library: bool) -> str | None:
+def _refusal(kind: str | None, lexeme: str, depth: int, library: bool) -> str | None:
     if kind == "word":
         reserved = lexeme.startswith("_oat_") and not library
         return f"{lexeme}: names that start with _oat_ belong to the library" if reserved else None

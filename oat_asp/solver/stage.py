@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, signature
+from oat_asp.asp.terms import Function, Signature, signature
 
 _MAX_VARIANTS = 256
 
 
-def key(atom: Term) -> Signature:
+def key(atom: Function) -> Signature:
     """An atom's signature, told apart by type where it is `past`."""
     if atom[0] == "past" and len(atom) == 3 and type(atom[1]) is tuple:
         return f"past {atom[1][0]}", 2

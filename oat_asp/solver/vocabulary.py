@@ -1,6 +1,8 @@
 """The predicates that have a meaning outside an author's own rules."""
 
-from oat_asp.asp.terms import Signature
+from typing import TypeGuard
+
+from oat_asp.asp.terms import Function, Signature, Term, signature
 
 CHOICE: frozenset[Signature] = frozenset({("do", 1), ("primary", 1)})
 
@@ -55,3 +57,8 @@ RESERVED = (
     | set(BUILT_IN_TYPES)
     | {"speak", "silence", "idle", "this_decision", "none"}
 )
+
+
+def is_matter(term: Term) -> TypeGuard[Function]:
+    """Whether this is silence on a matter, `silence(Id, To)`."""
+    return type(term) is tuple and signature(term) == ("silence", 2)

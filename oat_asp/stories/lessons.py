@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from oat_asp.asp.terms import Term, show
+from oat_asp.asp.terms import Row, Term, show
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.orient import orient
@@ -23,7 +23,7 @@ MAX_RULES = 3
 Cell = tuple[Term, Term]
 
 
-def _optimum(solver: Solver, program: str, facts: Iterable[Term]) -> list[Term] | None:
+def _optimum(solver: Solver, program: str, facts: Iterable[Term]) -> list[Row] | None:
     text = "".join(f"{show(fact)}." for fact in facts)
     return solver.call(learning.optimum, program, text)
 

@@ -36,6 +36,7 @@ _oat_holds(idle) :- _oat_speech(Speech, _), _oat_primary(Speech).
 
 %% Guardrails
 
+% A floor on a cell of the WBM is breached in each future where the bundle leaves that cell below it.
 _oat_breach(Entity, Horizon, Floor, Penalty, Future, Percent) :-
     guardrail(Entity, Horizon, Floor, Penalty), wellbeing(Entity, Horizon, Level), _oat_future(Future, Percent),
     #sum { Shift, Action : _oat_shift(Action, Entity, Horizon, Future, Shift), _oat_do(Action), Action != silence;

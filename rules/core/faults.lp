@@ -1,4 +1,4 @@
-%%% Faults in what Decide is given.
+%%% Faults in what Decide is given: the ATTM, the WBM, its guardrails, the effects and the futures.
 % _oat_fault(Rank, Message, Atom) blames the rule that derived Atom. A message alternates words and terms.
 % One mistake can cause others, so only the lowest rank is told.
 

@@ -1,4 +1,4 @@
-%%% Decide, 1: the options, and what each rests on.
+%%% Decide, 1: the action options that Orient offers, and the lifted propositions that each rests on.
 % Reads candidate/1, subordinate/1,2, about/2, in_response_to/2, unlifted/1 and effect/5,6.
 % From the cycle: _oat_first_percept/1 (ids from this slot on are new), _oat_named/1 (the name of a derived
 % proposition) and _oat_same/2 (a name under which a standing proposition was derived again).
@@ -28,7 +28,7 @@ _oat_speech(speak(To, Type, Content, Manner), To) :- _oat_option(speak(To, Type,
 
 %% Grounding
 
-% A percept of this cycle can be kept out of the stream. What is already in it stays.
+% A percept of this cycle can be kept out of the subject stream. What is already in it stays.
 _oat_kept_out(_oat_id(Slot)) :- unlifted(_oat_id(Slot)), _oat_first_percept(First), Slot >= First.
 
 % An action rests only on lifted propositions.

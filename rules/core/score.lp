@@ -5,7 +5,9 @@ _oat_scored(Action) :- _oat_option(Action), not _oat_rejected(Action).
 _oat_scored(silence). _oat_scored(idle).
 _oat_scored(Matter) :- _oat_matter(Matter).
 
-%% Attachment x horizon x future
+%% ATTM x WBM x future
+% The attachment matrix (ATTM), attachment/3, weighs each entity at each horizon. The well-being matrix (WBM) has the
+% same cells: wellbeing/3 is its present state, and effect/5,6 are the changes that an action is projected to make.
 
 % The effects that hold in every future.
 _oat_sure(Term, Points) :-
@@ -59,7 +61,7 @@ _oat_as_subordinate(Action, Worth) :- _oat_subordinate(Action), _oat_worth(Actio
 _oat_future(Future, Percent) :- guardrail(_, _, _, _), future(Future, Percent).
 _oat_future(certain, 100) :- guardrail(_, _, _, _), not future(_, _).
 
-% How far each term moves a guarded cell of the well-being matrix.
+% How far each term moves a guarded cell of the WBM.
 _oat_shift(Term, Entity, Horizon, Future, Shift) :-
     _oat_scored(Term), guardrail(Entity, Horizon, _, _), _oat_future(Future, _), Shift != 0,
     Shift = #sum { Delta, Because : effect(Term, Entity, Horizon, Delta, Because);

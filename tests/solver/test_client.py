@@ -14,7 +14,7 @@ from oat_asp.cli import main
 store = {str(rules.with_suffix(".db"))!r}
 with Agent({str(rules)!r}, store) as agent:
     agent.step()
-assert CliRunner().invoke(main, ["why-not", store, "stop"]).exit_code == 0
+assert CliRunner().invoke(main, ["why-not", store, "1", "stop"]).exit_code == 0
 CliRunner().invoke(main, ["check", {str(rules)!r}], catch_exceptions=False)
 assert "clingo" not in sys.modules
 """

@@ -10,10 +10,9 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from oat_asp.asp.terms import LARGEST, Op, Term, Var, order, subterms
+from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Term, Var, order, subterms
 from oat_asp.solver.datalog.table import Indexer, Unsupported
 
-ANY = Var("_")
 # Python compares numbers up to this size more quickly.
 _QUICK = 2**30 - 1
 _BINARY = {
@@ -147,7 +146,7 @@ class Code:
         else:
             raise Unsupported("arithmetic that only clingo can invert")
 
-    def match_arguments(self, pattern: Term, whole: str) -> None:
+    def match_arguments(self, pattern: Function, whole: str) -> None:
         for place, argument in enumerate(pattern[1:], 1):
             self.match(argument, f"{whole}[{place}]")
 
@@ -174,7 +173,7 @@ def key_of(parts: list[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def indexer(pattern: Term, keys: tuple[str, ...]) -> Indexer:
+def indexer(pattern: Function, keys: tuple[str, ...]) -> Indexer:
     """A function that files the atoms which fit a pattern under the values of some of its variables."""
     code = Code("rows, index")
     code.loop("row", "rows")

@@ -1,4 +1,4 @@
-"""A cycle's atoms from the program's network, behind the same face as clingo's grounder."""
+"""Gives the Datalog engine the interface of `Grounding`, so that `CycleSolve` can run on either."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from time import perf_counter
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, read_term
+from oat_asp.asp.terms import Function, Row, Signature, Term, read_atom
 from oat_asp.solver.datalog.network import Network
-from oat_asp.solver.datalog.relevance import SHIFT, brief_rules
+from oat_asp.solver.datalog.relevance import SHIFT, relevance_rules
 from oat_asp.solver.datalog.table import Unsupported
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
@@ -26,13 +26,13 @@ class Evaluation(Grounding):
         self.present, self.prune, self.seconds = set(), True, 0.0
         self.network = network = Network()
         self.searcher: Callable[[], Grounding] = Grounding
-        self.brief = Stage("Decide", [])
+        self.relevance = Stage("Decide", [])
         given: dict[Stage, set[Signature] | None] = {
             program.observe: None,
             program.orient: set(),
             program.options: set(),
             program.weigh: {("_oat_meets", 2), ("_oat_reasoned", 1)},
-            self.brief: {("_oat_listed", 1)},
+            self.relevance: {("_oat_listed", 1)},
             program.decide: {("do", 1), ("primary", 1), ("_oat_held", 1)},
             program.act: set(),
             program.report: set(),
@@ -44,7 +44,7 @@ class Evaluation(Grounding):
                 each.rule for each in stage.whole.steps if not each.gives & {("_oat_overflow", 2), SHIFT}
             ]
             self._numbers[stage] = network.add_stage(
-                brief_rules(program.choose) if stage is self.brief else rules, accepts
+                relevance_rules(program.choose) if stage is self.relevance else rules, accepts
             )
             self._denied |= {each for each in stage.whole.gives if each[0].startswith("-")}
         self._reached = 0
@@ -52,14 +52,14 @@ class Evaluation(Grounding):
     def begin(self) -> None:
         self.seconds, self._reached = 0.0, 0
 
-    def run(self, stage: Stage, facts: str | Iterable[Term] = (), probe: bool = False) -> None:
+    def run(self, stage: Stage, facts: str | Iterable[Function] = (), probe: bool = False) -> None:
         started = perf_counter()
         number = self._numbers[stage]
         for passed in range(self._reached + 1, number):
             self.network.skip(passed)
         self._reached = number
         if isinstance(facts, str):
-            facts = [read_term(line[:-1]) for line in facts.split("\n") if line]
+            facts = [read_atom(line[:-1]) for line in facts.split("\n") if line]
         self.network.run(number, facts)
         for name, arity in self._denied:
             held = self.network.rows(name[1:], arity, number)
@@ -70,7 +70,7 @@ class Evaluation(Grounding):
     def has(self, predicate: Signature) -> bool:
         return bool(self.network.rows(*predicate, self._reached))
 
-    def atoms(self, name: str, arity: int) -> list[Term]:
+    def atoms(self, name: str, arity: int) -> list[Row]:
         return list(self.network.rows(name, arity, self._reached))
 
     def settle(self, stage: Stage, unique: bool) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from oat_asp.asp.syntax import Rule, Test
-from oat_asp.asp.terms import Op, Term, Var, subterms, variables
-from oat_asp.solver.datalog.code import ANY, Code, indexer, key_of
+from oat_asp.asp.rewriting import replace_in
+from oat_asp.asp.syntax import Comparison, Rule
+from oat_asp.asp.terms import ANY, Function, Term, Var, operations, subterms, variables
+from oat_asp.solver.datalog.code import Code, indexer, key_of
 from oat_asp.solver.datalog.plan import Condition, Interval, Plan, Read, Total
 from oat_asp.solver.datalog.table import Rows, Table, Unsupported
 
@@ -23,7 +24,7 @@ _KEPT = 4096
 _joins: dict[tuple[str, tuple[int, ...]], tuple[Plan, Join]] = {}
 
 
-def join_for(rule: Rule, table: Callable[[Term], Table]) -> tuple[Plan, Join]:
+def join_for(rule: Rule, table: Callable[[Function], Table]) -> tuple[Plan, Join]:
     """A function that adds what the rule derives to a set, given a table for each of the plan's atoms.
 
     The tables' present sizes guide the join order. Agents share a join while those are about alike.
@@ -59,7 +60,7 @@ class _Writer:
             case [
                 Read(first, one, False),
                 Read(second, other, False),
-                Test((Var() as a, Var() as b), ("!=",), 0),
+                Comparison((Var() as a, Var() as b), ("!=",), 0),
             ]:
                 flat = all(type(part) is Var and part != ANY for part in first[1:])
                 same = [n for n in range(len(first)) if first[n : n + 1] == second[n : n + 1]]
@@ -85,7 +86,7 @@ class _Writer:
             looping = True
             if isinstance(condition, Read):
                 self._read(condition)
-            elif isinstance(condition, Test):
+            elif isinstance(condition, Comparison):
                 self._test(condition)
             elif isinstance(condition, Interval):
                 self._span(condition)
@@ -95,10 +96,9 @@ class _Writer:
     def _rank(self, condition: Condition, waiting: list[Condition]) -> int:
         """How soon to take a condition: checks first, and then the loops that are likely to be short."""
         code = self.code
-        if isinstance(condition, Test):
+        if isinstance(condition, Comparison):
             ready = all(map(code.knows, condition.terms)) or bool(self._assignment(condition))
-            computes = any(type(part) is Op for term in condition.terms for part in subterms(term))
-            return int(computes) if ready else _BLOCKED
+            return int(bool(operations(*condition.terms))) if ready else _BLOCKED
         if isinstance(condition, Interval):
             if not (code.knows(condition.low) and code.knows(condition.high)):
                 return _BLOCKED
@@ -121,16 +121,16 @@ class _Writer:
 
     def _fits(self, pattern: Term) -> bool:
         """Whether matching can bind the pattern's variables."""
-        return all(self.code.knows(part) for part in subterms(pattern) if type(part) is Op)
+        return all(self.code.knows(part) for part in operations(pattern))
 
-    def _assignment(self, test: Test) -> tuple[Term, Term] | None:
+    def _assignment(self, test: Comparison) -> tuple[Term, Term] | None:
         if test.relations == ("=",) and not test.nots:
             for pattern, value in (test.terms, test.terms[::-1]):
                 if self.code.knows(value) and self._fits(pattern):
                     return pattern, value
         return None
 
-    def _test(self, test: Test) -> None:
+    def _test(self, test: Comparison) -> None:
         code = self.code
         if assignment := self._assignment(test):
             code.match(assignment[0], code.value(assignment[1]))
@@ -170,7 +170,11 @@ class _Writer:
                 for n, name in enumerate(dict.fromkeys(named))
                 if name in keys or named.count(name) > 1
             }
-            code.indexers.append(indexer(_renamed(atom, numbers), tuple(numbers[name] for name in keys)))
+            # In this standard form, rules that look for the same thing share an index.
+            renamed = replace_in(
+                atom, lambda part: Var(numbers.get(part.name, "_")) if type(part) is Var else None
+            )
+            code.indexers.append(indexer(renamed, tuple(numbers[name] for name in keys)))
             index = code.before(f"{table}.index(indexers[{len(code.indexers) - 1}])")
             key = key_of([code.bound[name] for name in keys])
             found, check = f"{index}.get({key}, ())", f"{key} {holds} {index}"
@@ -228,10 +232,3 @@ class _Writer:
 
 
 _CHECK, _LINKED, _UNLINKED, _BLOCKED = 2, 4, 5, 9
-
-
-def _renamed(term: Term, names: dict[str, str]) -> Term:
-    """The pattern in a standard form, so that rules which look for the same thing share an index."""
-    if type(term) is tuple:
-        return (term[0], *(_renamed(argument, names) for argument in term[1:]))
-    return Var(names.get(term.name, "_")) if type(term) is Var else term

@@ -9,9 +9,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from time import perf_counter
+from typing import Any
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Op, Signature, Term, Var, signature, subterms, unify
+from oat_asp.asp.terms import ANY, Function, Row, Signature, Term, is_ground, signature, unify
 from oat_asp.solver.datalog.table import Rows, Table, Unsupported
 from oat_asp.solver.datalog.units import AtomSlot, PredicateView, RecursiveUnit, Single
 from oat_asp.solver.graph import Graph
@@ -27,7 +28,7 @@ class Inlet:
         self.slots: dict[Signature, AtomSlot] = defaultdict(AtomSlot)
         self._filled: Iterable[Signature] = ()
 
-    def give(self, atoms: Iterable[Term], stale: bytearray) -> None:
+    def give(self, atoms: Iterable[Row], stale: bytearray) -> None:
         """Replaces all that it was given before."""
         groups: dict[Signature, Rows] = defaultdict(dict)
         for atom in atoms:
@@ -54,7 +55,7 @@ class Network:
         self._stale = bytearray()
         self._stages: list[range] = []
         self._inlets: list[Inlet] = []
-        self._sources: dict[Signature, list[tuple[int, Term, AtomSlot]]] = defaultdict(list)
+        self._sources: dict[Signature, list[tuple[int, Function, AtomSlot]]] = defaultdict(list)
         self._views: dict[tuple[AtomSlot, ...], PredicateView] = {}
         self._terms: dict[Term, Term] = {}
         self._wholes: dict[tuple[str, int, int], PredicateView] = {}
@@ -66,7 +67,7 @@ class Network:
         facts: dict[Signature, Rows] = defaultdict(dict)
         others = []
         for rule in rules:
-            if rule.is_fact and not any(type(part) is Op for part in subterms(rule.heads()[0])):
+            if rule.is_fact and is_ground(rule.heads()[0]):
                 facts[signature(rule.heads()[0])][self._shared(rule.heads()[0])] = None
             else:
                 others.append(rule)
@@ -86,7 +87,7 @@ class Network:
         self._stages.append(range(first, len(self._units)))
         return stage
 
-    def run(self, stage: int, atoms: Iterable[Term] = ()) -> None:
+    def run(self, stage: int, atoms: Iterable[Function] = ()) -> None:
         """Brings a stage up to date, given these atoms. A unit that fails stays stale."""
         stale, units, end = self._stale, self._units, self._stages[stage].stop
         if self._inlets[stage].is_open:
@@ -125,12 +126,12 @@ class Network:
             view = self._wholes[name, arity, stage] = self._view(_any(name, arity), stage)
         return (view.table or view.merged()).rows
 
-    def _shared(self, term: Term) -> Term:
+    def _shared(self, term: Any) -> Any:
         """The term built of one object for each distinct part, since those compare quickly."""
         parts = tuple(map(self._shared, term)) if type(term) is tuple else term
         return self._terms.setdefault(parts, parts)
 
-    def _view(self, atom: Term, stage: int) -> PredicateView:
+    def _view(self, atom: Function, stage: int) -> PredicateView:
         predicate = signature(atom)
         inlets = (
             each for each in self._inlets[: stage + 1] if each.accepts is None or predicate in each.accepts
@@ -143,7 +144,7 @@ class Network:
         slots = tuple(dict.fromkeys([*(inlet.slots[key(atom)] for inlet in inlets), *derived]))
         return self._views.get(slots) or self._views.setdefault(slots, PredicateView(slots))
 
-    def _read_by(self, unit: int, stage: int, atom: Term) -> PredicateView:
+    def _read_by(self, unit: int, stage: int, atom: Function) -> PredicateView:
         view = self._view(atom, stage)
         for slot in view.slots:
             if slot.readers[-1:] != [unit]:
@@ -151,5 +152,5 @@ class Network:
         return view
 
 
-def _any(name: str, arity: int) -> Term:
-    return (name, *[Var("_")] * arity)
+def _any(name: str, arity: int) -> Function:
+    return (name, *[ANY] * arity)

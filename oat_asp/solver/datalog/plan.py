@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias
 
 from attrs import evolve, frozen
 
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
-from oat_asp.asp.terms import Op, Term, Var, subterms, variables
-from oat_asp.solver.datalog.code import ANY
+from oat_asp.asp.rewriting import Namer, names_in, outer_names, replace, replace_in
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, rebuilt, terms
+from oat_asp.asp.terms import ANY, Function, Op, Term, Var, has_interval
 from oat_asp.solver.datalog.table import Unsupported
 
 
@@ -19,7 +19,7 @@ from oat_asp.solver.datalog.table import Unsupported
 class Read:
     """An atom with no arithmetic in it, to be found, or not, in the rule's table number `table`."""
 
-    atom: Term
+    atom: Function
     table: int
     negated: bool
 
@@ -38,107 +38,78 @@ class Total:
     """An aggregate: its tuples, each under conditions, and bounds of the form `total relation term`."""
 
     function: str
-    elements: list[tuple[Term, list[Condition]]]
+    elements: list[tuple[Function, list[Condition]]]
     bounds: list[tuple[str, Term]]
     negated: bool
     outer: set[str]
 
 
-Condition: TypeAlias = "Read | Interval | Test | Total"
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+Condition: TypeAlias = "Read | Interval | Comparison | Total"
 
 
 class Plan:
     """`head` is None for a constraint or a guess. `atoms` are what the rule reads, one for each table."""
 
     def __init__(self, rule: Rule) -> None:
-        self.atoms: list[Term] = []
-        self._fresh = (Var(f"#{n}") for n in count())
-        literals = (*rule.head, *rule.body)
-        uses = Counter(part for each in literals for term in terms(each) for part in _named(term))
+        self.atoms: list[Function] = []
+        self._namer = Namer("Plan")
+        uses = Counter(part for part in rule.subterms() if type(part) is Var)
         self._lone = {variable for variable, times in uses.items() if times == 1}
-        self._outer = {name for each in literals for term in _outermost(each) for name in variables(term)}
+        self._outer = outer_names(*rule.literals)
         self.body = self._conditions(rule.body)
-        self.head = self._without(rule.heads()[0], self.body) if rule.is_plain else None
+        self.head = replace_in(rule.heads()[0], self._naming_intervals(self.body)) if rule.is_plain else None
 
     def _conditions(self, literals: Iterable[Literal]) -> list[Condition]:
         found: list[Condition] = []
+        without_intervals = partial(replace, change=self._naming_intervals(found))
         for literal in literals:
             if isinstance(literal, Atom):
-                atom = self._pattern(self._without(literal.term, found), found)
+                atom = self._pattern(rebuilt(literal, without_intervals).term, found)
                 found.append(Read(atom, len(self.atoms), literal.nots == 1))
                 self.atoms.append(literal.term)
-            elif isinstance(literal, Test):
-                found.append(
-                    evolve(literal, terms=tuple(self._without(term, found) for term in literal.terms))
-                )
+            elif isinstance(literal, Comparison):
+                found.append(rebuilt(literal, without_intervals))
             else:
-                found.append(
-                    self._total(literal if isinstance(literal, Aggregate) else _for_all(literal), found)
-                )
+                aggregate = literal if isinstance(literal, Aggregate) else _for_all(literal)
+                bounds = [(relation, without_intervals(term)) for relation, term in aggregate.bounds]
+                tuples, outer = list(map(self._tuple, aggregate.elements)), names_in(*aggregate.elements)
+                function = aggregate.function or "#count"
+                found.append(Total(function, tuples, bounds, aggregate.nots == 1, outer & self._outer))
         return found
 
-    def _total(self, aggregate: Aggregate, around: list[Condition]) -> Total:
-        bounds = [(_MIRRORED[aggregate.left[1]], aggregate.left[0])] if aggregate.left else []
-        bounds += [aggregate.right] if aggregate.right else []
-        elements = []
-        for element in aggregate.elements:
-            key, condition = element.terms, element.condition
-            if element.literal:
-                if not isinstance(element.literal, Atom) or _has_interval(element.literal):
-                    raise Unsupported("a count of comparisons or intervals")
-                key, condition = (element.literal.nots, element.literal.term), (element.literal, *condition)
-                self._lone -= set(_named(element.literal.term))
-            inner = self._conditions(condition)
-            elements.append((self._without(("", *key), inner), inner))
-        outer = {name for each in aggregate.elements for term in terms(each) for name in variables(term)}
-        bounds = [(relation, self._without(term, around)) for relation, term in bounds]
-        return Total(
-            aggregate.function or "#count", elements, bounds, aggregate.nots == 1, outer & self._outer
-        )
+    def _tuple(self, element: Element) -> tuple[Function, list[Condition]]:
+        key, condition = element.terms, element.condition
+        if element.literal:
+            if not isinstance(element.literal, Atom) or has_interval(*terms(element.literal)):
+                raise Unsupported("a count of comparisons or intervals")
+            key, condition = (element.literal.nots, element.literal.term), (element.literal, *condition)
+            self._lone -= set(map(Var, names_in(element.literal)))
+        inner = self._conditions(condition)
+        return replace_in(("", *key), self._naming_intervals(inner)), inner
 
-    def _without(self, term: Term, conditions: list[Condition]) -> Term:
-        """The term with a variable in place of each interval."""
-        if type(term) is tuple:
-            return (term[0], *(self._without(argument, conditions) for argument in term[1:]))
-        if type(term) is not Op:
-            return term
-        arguments = tuple(self._without(argument, conditions) for argument in term.arguments)
-        if term.operator != "..":
-            return Op(term.operator, arguments)
-        conditions.append(Interval(variable := next(self._fresh), *arguments))
-        return variable
+    def _naming_intervals(self, conditions: list[Condition]) -> Callable[[Term], Term | None]:
+        """A change for `replace`, which puts a variable in place of each interval and adds its condition."""
 
-    def _pattern(self, term: Term, conditions: list[Condition]) -> Term:
-        """The term with a variable in place of each operation, and `_` for a variable used nowhere else."""
-        if type(term) is tuple:
-            return (term[0], *(self._pattern(argument, conditions) for argument in term[1:]))
-        if type(term) is Op:
-            conditions.append(Test((variable := next(self._fresh), term), ("=",)))
+        def change(part: Term) -> Term | None:
+            if type(part) is not Op or part.operator != "..":
+                return None
+            low, high = (replace(each, change) for each in part.arguments)
+            conditions.append(Interval(variable := self._namer.fresh(), low, high))
             return variable
-        return ANY if term in self._lone else term
+
+        return change
+
+    def _pattern(self, atom: Function, conditions: list[Condition]) -> Function:
+        """The atom with a variable in place of each operation, and `_` for a variable used nowhere else."""
+        named = self._namer.without_operations(atom)
+        conditions += self._namer.equations
+        self._namer.equations.clear()
+        return replace_in(named, lambda part: ANY if part in self._lone else None)
 
 
 def _for_all(element: Element) -> Aggregate:
     """`literal : condition` holds when there is no instance of the condition in which the literal fails."""
-    if element.literal is None or _has_interval(element.literal):
+    if element.literal is None or has_interval(*terms(element.literal)):
         raise Unsupported("an interval before a condition")
     denied = evolve(element.literal, nots=element.literal.nots % 2 ^ 1)
     return Aggregate("#count", (Element((0,), None, (*element.condition, denied)),), right=("=", 0))
-
-
-def _has_interval(literal: Literal) -> bool:
-    return any(
-        type(part) is Op and part.operator == ".." for term in terms(literal) for part in subterms(term)
-    )
-
-
-def _named(term: Term) -> Iterator[Var]:
-    return (part for part in subterms(term) if type(part) is Var and part != ANY)
-
-
-def _outermost(literal: Literal) -> Sequence[Term]:
-    """The terms whose variables belong to the whole rule."""
-    if isinstance(literal, Aggregate):
-        return [*(literal.left or ())[:1], *(literal.right or ())[1:]]
-    return () if isinstance(literal, Element) else list(terms(literal))

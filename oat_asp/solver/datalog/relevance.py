@@ -6,15 +6,24 @@ atom that stands beside `do(Action)` matters only where that action is listed.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator
 
 from attrs import evolve
 
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, atoms, made, terms
-from oat_asp.asp.terms import LARGEST, Op, Term, Var, signature, subterms, variables
+from oat_asp.asp.parsing import parse_rule
+from oat_asp.asp.rewriting import Namer
+from oat_asp.asp.syntax import (
+    Aggregate,
+    Atom,
+    Comparison,
+    Rule,
+    atoms,
+    elements,
+    positive,
+    terms,
+)
+from oat_asp.asp.terms import LARGEST, Function, Op, Term, Var, operations, signature, variables
 from oat_asp.solver.core import core_steps
-from oat_asp.solver.datalog.code import ANY
 from oat_asp.solver.stage import Stage
 
 SHIFT = ("_oat_shift", 5)
@@ -22,81 +31,74 @@ _CHOSEN = {("_oat_do", 1), ("_oat_primary", 1)}
 _RANKED = {("_oat_as_primary", 2), ("_oat_as_subordinate", 2)}
 
 
-def brief_rules(choose: Stage) -> list[Rule]:
-    """Rules for `_oat_brief/1`, and for `_oat_list_all` when leaving an option out could hide a fault."""
+def relevance_rules(choose: Stage) -> list[Rule]:
+    """Rules for `_oat_relevant/1`, and for `_oat_list_all` when leaving an option out could hide a fault."""
     core = {each.rule for each in core_steps("choose")}
     rules = [each.rule for each in core_steps("shortlist")]
-    rules += [each.rule.mapped(_moving) for each in core_steps("score") if SHIFT in each.gives]
-    briefed = {signature(head[1]) for rule in rules for head in rule.heads() if head[0] == "_oat_brief"}
+    rules += [each.rule.mapped(_may_shift) for each in core_steps("score") if SHIFT in each.gives]
+    covered = {
+        signature(head[1])
+        for rule in rules
+        for head in rule.heads()
+        if head[0] == "_oat_relevant" and type(head[1]) is tuple
+    }
     skipped = choose.whole.gives | _RANKED
     for rule in (each.rule for each in choose.whole.steps):
         for atom, beside in _scopes(rule):
-            if signature(atom) not in skipped and not (rule in core and signature(atom) in briefed):
-                rules.append(_brief(rule, atom, [] if rule in core else beside))
+            if signature(atom) not in skipped and not (rule in core and signature(atom) in covered):
+                rules.append(_relevant(rule, atom, [] if rule in core else beside))
         if rule not in core:
             rules += _screens(rule, choose)
     if ("_oat_if_veto", 2) in choose.whole.gives:
-        rules.append(made("_oat_vetoes_vary."))
+        rules.append(parse_rule("_oat_vetoes_vary."))
     return list({str(rule): rule for rule in rules}.values())
 
 
-def _moving(atom: Term) -> Term:
-    return ("_oat_moving", atom[1]) if atom[0] == "_oat_scored" else atom
+def _may_shift(atom: Function) -> Function:
+    return ("_oat_may_shift", atom[1]) if atom[0] == "_oat_scored" else atom
 
 
-def _scopes(rule: Rule) -> Iterator[tuple[Term, list[Term]]]:
+def _scopes(rule: Rule) -> Iterator[tuple[Function, list[Term]]]:
     """Each atom in a rule, with the actions without which it cannot matter."""
-    for literal in (*rule.head, *rule.body):
-        for part in literal.elements if isinstance(literal, Aggregate) else (literal,):
-            beside = [*rule.body, *(part.condition if isinstance(part, Element) else ())]
-            actions = [each[1] for each in _positive(beside) if signature(each) in _CHOSEN]
-            yield from ((atom.term, actions) for atom in atoms(part))
+    for part in elements(*rule.literals):
+        actions = [each[1] for each in positive((*rule.body, *part.condition)) if signature(each) in _CHOSEN]
+        yield from ((atom.term, actions) for atom in atoms(part))
 
 
-def _positive(literals: Sequence[Literal]) -> list[Term]:
-    return [each.term for each in literals if isinstance(each, Atom) and not each.nots]
-
-
-def _brief(rule: Rule, atom: Term, actions: list[Term]) -> Rule:
-    fresh = (Var(f"_Oat{n}") for n in count())
-    atom = _opened(atom, fresh)
-    listed = [("_oat_listed", _opened(each, fresh)) for each in actions if variables(each) & variables(atom)]
-    return evolve(rule, head=(Atom(("_oat_brief", atom)),), body=tuple(map(Atom, [*listed, atom])))
-
-
-def _opened(term: Term, fresh: Iterator[Var]) -> Term:
-    """The pattern with a new variable for each operation and each `_`."""
-    if type(term) is tuple:
-        return (term[0], *(_opened(argument, fresh) for argument in term[1:]))
-    return next(fresh) if type(term) is Op or term == ANY else term
+def _relevant(rule: Rule, atom: Function, actions: list[Term]) -> Rule:
+    opened = Namer("Any").opened
+    atom = opened(atom)
+    listed = [opened(("_oat_listed", each)) for each in actions if variables(each) & variables(atom)]
+    return evolve(rule, head=(Atom(("_oat_relevant", atom)),), body=tuple(map(Atom, [*listed, atom])))
 
 
 def _screens(rule: Rule, choose: Stage) -> Iterator[Rule]:
     """A critic's arithmetic cannot fail if it divides only by constants and its operands are all numbers."""
-    literals = (*rule.head, *rule.body)
-    operations = [
-        part for each in literals for term in terms(each) for part in subterms(term) if type(part) is Op
+    computed = operations(*terms(*rule.literals))
+    totals = [
+        each for each in rule.literals if isinstance(each, Aggregate) and each.function in ("#sum", "#sum+")
     ]
-    totals = [each for each in literals if isinstance(each, Aggregate) and each.function in ("#sum", "#sum+")]
     operands = [
-        *(a for each in operations for a in each.arguments),
+        *(a for each in computed for a in each.arguments),
         *(e.terms[0] for t in totals for e in t.elements),
     ]
     unknown = {each.name for each in operands if type(each) is Var}
-    safe = all(type(each) in (Var, Op, int) for each in operands) and all(map(_is_total, operations))
-    fresh = (Var(f"_Oat{n}") for n in count())
+    safe = all(type(each) in (Var, Op, int) for each in operands) and all(map(_is_total, computed))
+    opened = Namer("Any").opened
     list_all = evolve(rule, head=(Atom(("_oat_list_all",)),), body=())
     screened = set()
     for found in (atom.term for literal in rule.body for atom in atoms(literal) if not atom.nots):
-        source = _opened(("_oat_option", found[1]) if signature(found) in _CHOSEN else found, fresh)
+        source = opened(("_oat_option", found[1]) if signature(found) in _CHOSEN else found)
         if signature(source) in choose.whole.gives:
             unknown |= {f"{name} varies" for name in unknown & variables(source)}
         for name in sorted(unknown & variables(source)):
             screened.add(name)
-            yield evolve(list_all, body=(Atom(source), Test((-LARGEST, Var(name), LARGEST), ("<=", "<="), 1)))
+            yield evolve(
+                list_all, body=(Atom(source), Comparison((-LARGEST, Var(name), LARGEST), ("<=", "<="), 1))
+            )
     if not safe or unknown - screened or any(each.function == "#sum+" for each in totals):
-        needed = [each for each in _positive(rule.body) if signature(each) not in choose.whole.gives]
-        yield evolve(list_all, body=tuple(Atom(_opened(each, fresh)) for each in needed[:1]))
+        needed = [each for each in positive(rule.body) if signature(each) not in choose.whole.gives]
+        yield evolve(list_all, body=tuple(Atom(opened(each)) for each in needed[:1]))
 
 
 def _is_total(operation: Op) -> bool:

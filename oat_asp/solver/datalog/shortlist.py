@@ -14,7 +14,7 @@ from time import perf_counter
 
 from attrs import define, field
 
-from oat_asp.asp.terms import SILENCE, Term
+from oat_asp.asp.terms import IDLE, SILENCE, Row
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.datalog.evaluation import Evaluation
 from oat_asp.solver.datalog.table import Unsupported
@@ -32,7 +32,7 @@ _RANKED = {("_oat_as_primary", 2)}
 class SearchCache:
     """What earlier searches proved, by the exact facts that clingo had, and how many options they needed."""
 
-    choices: dict[frozenset[Term], Outcome] = field(factory=dict)
+    choices: dict[frozenset[Row], Outcome] = field(factory=dict)
     needed: deque[tuple[int, int]] = field(factory=lambda: deque([(0, 0)] * _RECALLED, maxlen=_RECALLED))
 
     def likely(self) -> tuple[int, int]:
@@ -40,7 +40,7 @@ class SearchCache:
         primaries, subordinates = (sorted(counts)[-2] for counts in zip(*self.needed, strict=True))
         return min(primaries, _MOST_AT_FIRST), min(subordinates, _MOST_AT_FIRST)
 
-    def keep(self, facts: frozenset[Term], outcome: Outcome) -> None:
+    def keep(self, facts: frozenset[Row], outcome: Outcome) -> None:
         if outcome[1] and len(facts) <= _KEPT_FACTS:
             if len(self.choices) >= _KEPT_CHOICES:
                 del self.choices[next(iter(self.choices))]
@@ -66,13 +66,13 @@ class Shortlist:
     def _maximum(self) -> Bundle | None:
         """The best primary, if nothing but its worth bears on it. Its regret is 0, so there is no search."""
         evaluation, primaries = self.evaluation, best(self.ranking.primaries, 1)
-        evaluation.run(evaluation.brief, [("_oat_listed", each) for each, _ in primaries])
+        evaluation.run(evaluation.relevance, [("_oat_listed", each) for each, _ in primaries])
         # The author's critics come after the library's steps.
         judged = self.choose.pruned(_RANKED).steps[-1] is not core_steps("choose")[-1]
-        if judged or evaluation.has(("_oat_brief", 1)) or evaluation.has(("_oat_list_all", 0)):
+        if judged or evaluation.has(("_oat_relevant", 1)) or evaluation.has(("_oat_list_all", 0)):
             return None
         action, self.reused = primaries[0][0], False
-        holds = [(SILENCE,), (("idle",),)] if action == SILENCE else [(SILENCE,)]
+        holds: list[Row] = [(SILENCE,), (IDLE,)] if action == SILENCE else [(SILENCE,)]
         return Bundle({"_oat_primary": [(action,)], "_oat_holds": holds})
 
     def _widen(self, until: float) -> Outcome:
@@ -105,7 +105,7 @@ class Shortlist:
 
     def _completed(self, bundle: Bundle) -> Bundle:
         """The bundle with the silences that were left out of its search, which all hold."""
-        aside = [atom[1:] for atom in self.evaluation.atoms("_oat_aside", 1)]
+        aside = [atom[1:] for atom in self.evaluation.atoms("_oat_always_holds", 1)]
         return Bundle(bundle.shown | {"_oat_holds": bundle.each("holds") + aside}, bundle.regret)
 
     def _rivals(self, bundle: Bundle | None, listed: list[Option]) -> tuple[int, int]:
@@ -117,15 +117,17 @@ class Shortlist:
             return listed.index((bundle.actions[0], least)) + 1, 0
         return _within(ranking.primaries, least), _within(self._subordinates, ranking.price - regret)
 
-    def _facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Term]:
+    def _facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Row]:
         evaluation = self.evaluation
-        evaluation.run(evaluation.brief, [("_oat_listed", each) for each, _ in (*primaries, *subordinates)])
-        facts = [atom[1] for atom in evaluation.atoms("_oat_brief", 1)]
+        evaluation.run(
+            evaluation.relevance, [("_oat_listed", each) for each, _ in (*primaries, *subordinates)]
+        )
+        facts = [atom[1] for atom in evaluation.atoms("_oat_relevant", 1)]
         facts += [("_oat_as_primary", *option) for option in primaries]
         facts += [("_oat_as_subordinate", *option) for option in subordinates]
         return facts + self.ranking.facts(primaries, subordinates)
 
-    def _may_wrap(self, facts: list[Term]) -> bool:
+    def _may_wrap(self, facts: list[Row]) -> bool:
         """Whether a regret could pass the 32 bits in which clingo reports it."""
         worth = values = penalties = 0
         for fact in facts:
@@ -137,7 +139,7 @@ class Shortlist:
                 penalties += 100 * fact[4]
         return (self.ranking.slots + 1) * (2 * worth + values) + self._better * worth + penalties >= 2**32
 
-    def _solve(self, given: frozenset[Term], solve: Callable[[], Outcome]) -> Outcome:
+    def _solve(self, given: frozenset[Row], solve: Callable[[], Outcome]) -> Outcome:
         outcome = self.known.choices.get(given)
         if outcome is None:
             started = perf_counter()
@@ -146,7 +148,7 @@ class Shortlist:
             self.known.keep(given, outcome)
         return outcome
 
-    def _search(self, facts: list[Term], until: float) -> Outcome:
+    def _search(self, facts: list[Row], until: float) -> Outcome:
         started = perf_counter()
         grounding = self.evaluation.searcher()
         grounding.run(self.choose, facts)

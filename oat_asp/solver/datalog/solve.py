@@ -1,4 +1,4 @@
-"""One cycle by the fast paths, or by the plain one when they are unsure."""
+"""Solves a cycle with the Datalog engine, or with clingo alone if the engine raises `Unsupported`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
-from oat_asp.asp.terms import MAX_TERM_DEPTH, Term
+from oat_asp.asp.terms import MAX_TERM_DEPTH, Row
 from oat_asp.solver.datalog.evaluation import Evaluation
 from oat_asp.solver.datalog.shortlist import SearchCache, Shortlist
 from oat_asp.solver.datalog.table import Unsupported
@@ -56,7 +56,7 @@ class DatalogSolve(CycleSolve):
         return outcome
 
 
-def _is_deeper(terms: Sequence[Term], depth: int) -> bool:
+def _is_deeper(terms: Sequence[Row], depth: int) -> bool:
     for _ in range(depth):
         terms = [part for term in terms for part in term if type(part) is tuple and len(part) > 1]
         if not terms:

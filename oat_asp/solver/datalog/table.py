@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
-from oat_asp.asp.terms import Term
+from oat_asp.asp.terms import Row, Term
 
-Rows: TypeAlias = dict[Term, None]
-Index: TypeAlias = dict[Term, list[Term]]
-Indexer: TypeAlias = Callable[[Iterable[Term], Index], None]
+Rows: TypeAlias = dict[Row, None]
+Index: TypeAlias = dict[Term, list[Row]]
+Indexer: TypeAlias = Callable[[Iterable[Row], Index], None]
 
 
 class Unsupported(Exception):
-    """The fast path cannot vouch for this cycle: it has a guess, a fault or an unusual rule."""
+    """The Datalog engine cannot evaluate this cycle, which has a guess, a fault or an unusual rule."""
 
 
 class Table:

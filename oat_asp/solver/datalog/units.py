@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import MAX_TERM_DEPTH, Signature, Term, signature, variables
+from oat_asp.asp.terms import MAX_TERM_DEPTH, Function, Signature, signature, variables
 from oat_asp.solver.datalog.joins import Join, join_for
 from oat_asp.solver.datalog.plan import Read
 from oat_asp.solver.datalog.table import EMPTY, Rows, Table, Unsupported
@@ -67,7 +67,7 @@ class PredicateView:
 class Single:
     """A rule that does not feed itself. It is compiled when it first has something to read."""
 
-    def __init__(self, rule: Rule, view: Callable[[Term], PredicateView]) -> None:
+    def __init__(self, rule: Rule, view: Callable[[Function], PredicateView]) -> None:
         self.rules = [rule]
         self.slot = AtomSlot()
         self.outputs = [(head, self.slot) for head in rule.heads()]
@@ -93,7 +93,9 @@ class Single:
 class RecursiveUnit:
     """Rules that feed each other, evaluated semi-naively. The `doubtful` ones do so through negation."""
 
-    def __init__(self, rules: list[Rule], doubtful: set[Rule], view: Callable[[Term], PredicateView]) -> None:
+    def __init__(
+        self, rules: list[Rule], doubtful: set[Rule], view: Callable[[Function], PredicateView]
+    ) -> None:
         self.rules, self._doubtful = rules, doubtful
         heads = [head for rule in rules for head in rule.heads()]
         self._slots = {signature(head): AtomSlot() for head in heads}
@@ -111,7 +113,7 @@ class RecursiveUnit:
         nests = any(type(part) is tuple and variables(part) for head in heads for part in head[1:])
         self._rounds = MAX_TERM_DEPTH // 3 if nests else _MAX_ROUNDS
 
-    def _source(self, atom: Term) -> Signature | PredicateView:
+    def _source(self, atom: Function) -> Signature | PredicateView:
         return signature(atom) if signature(atom) in self._slots else self._views[atom]
 
     def run(self, stale: bytearray) -> None:

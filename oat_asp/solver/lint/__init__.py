@@ -1,1 +1,1 @@
-"""Finds mistakes in compiled rules without input. All but `findings` runs in the solver process."""
+"""Finds mistakes in compiled rules without input. `review.lint` is the solver call that runs every check."""

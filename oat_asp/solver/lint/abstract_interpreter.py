@@ -9,24 +9,23 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
 
-from oat_asp.asp.syntax import Aggregate, Atom, Literal, Rule, Test, terms
-from oat_asp.asp.terms import Signature, Term, Var, signature, variables
+from oat_asp.asp.rewriting import names_in
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Rule, own_terms
+from oat_asp.asp.terms import Function, Row, Signature, Term, Var, aligned, is_ground, signature, variables
 from oat_asp.solver.lint.abstract_terms import (
-    ANY,
     ID,
     NUMBER,
     TEXT,
+    UNKNOWN,
     Binding,
-    Pool,
-    Shape,
+    ShapeIndex,
     bind,
     compare,
     cover,
     fill,
+    fill_atom,
     id_of,
-    is_ground,
 )
 from oat_asp.solver.lint.fixed import fixed_atoms
 from oat_asp.solver.schema import Schema
@@ -36,7 +35,7 @@ from oat_asp.solver.vocabulary import CHOICE, SENSED
 # LIKELY arises on some input, and ALWAYS in every cycle.
 DEAD, MAYBE, LIKELY, ALWAYS = range(4)
 
-Shapes = dict[Shape, int]
+Shapes = dict[Row, int]
 Way = tuple[Binding, int]
 
 _MAX_WAYS = 48
@@ -45,13 +44,13 @@ _MAX_DEPTH = 40
 _ROLES = {"number": NUMBER, "text": TEXT}
 _SENSED = {
     ("age", 2): (ID, NUMBER),
-    ("in", 2): (ID, ANY),
-    ("refers", 3): (ID, ANY, ID),
-    ("did", 2): (ID, ANY),
+    ("in", 2): (ID, UNKNOWN),
+    ("refers", 3): (ID, UNKNOWN, ID),
+    ("did", 2): (ID, UNKNOWN),
 }
 
 
-class Possible:
+class AbstractInterpreter:
     """`unknown` names predicates whose rules are missing or mistaken, and which may so hold anything."""
 
     def __init__(
@@ -64,19 +63,19 @@ class Possible:
                 self.makers[each].append(rule)
         self.fixed, self._changed = fixed_atoms(rules, self.is_open, guesses)
         self._shapes: dict[Signature, Shapes] = {}
-        self._pools: dict[Signature, Pool] = {}
-        self._derived: dict[Rule, list[tuple[Shape, int]]] = {}
+        self._pools: dict[Signature, ShapeIndex[Row]] = {}
+        self._derived: dict[Rule, list[tuple[Row, int]]] = {}
         self._begun: set[Signature] = set()
 
-    def given(self, predicate: Signature) -> Shape | None:
+    def given(self, predicate: Signature) -> Function | None:
         """The shape in which input and internal sensing give a predicate, if they do."""
         name, arity = predicate
         roles = self.schema.types.get(name)
         if roles is not None and arity == len(roles) + 1:
-            return (name, id_of(name), *(_ROLES.get(role.kind, ANY) for role in roles))
+            return (name, id_of(name), *(_ROLES.get(role.kind, UNKNOWN) for role in roles))
         supplied = name.startswith("_oat_") and predicate not in self.makers
         if supplied or predicate in SENSED or predicate in CHOICE or name == "_oat_mentions":
-            return (name, *_SENSED.get(predicate, (ANY,) * arity))
+            return (name, *_SENSED.get(predicate, (UNKNOWN,) * arity))
         return None
 
     def is_open(self, predicate: Signature) -> bool:
@@ -85,9 +84,9 @@ class Possible:
     def is_fixed(self, predicate: Signature) -> bool:
         return predicate not in self._changed and not self.is_open(predicate)
 
-    def pool(self, predicate: Signature) -> Pool:
+    def pool(self, predicate: Signature) -> ShapeIndex[Row]:
         if predicate not in self._pools:
-            self._pools[predicate] = Pool(self.shapes(predicate))
+            self._pools[predicate] = ShapeIndex(self.shapes(predicate))
         return self._pools[predicate]
 
     def shapes(self, predicate: Signature) -> Shapes:
@@ -98,7 +97,7 @@ class Possible:
             self._begun.add(predicate)
         found: Shapes = {}
         if predicate[0] in self.unknown:
-            found[(predicate[0], *(ANY,) * predicate[1])] = DEAD
+            found[(predicate[0], *(UNKNOWN,) * predicate[1])] = DEAD
         if (given := self.given(predicate)) is not None:
             found[given] = LIKELY
         for rule in self.makers.get(predicate, ()):
@@ -110,7 +109,7 @@ class Possible:
             self._shapes[predicate] = found
         return found
 
-    def derived(self, rule: Rule, roughly: bool = False) -> list[tuple[Shape, int]]:
+    def derived(self, rule: Rule, roughly: bool = False) -> list[tuple[Row, int]]:
         """What a rule can derive. An author's rule that can never fire is taken at its word."""
         if rule in self.fixed and (self.fixed[rule] or rule.library):
             return [(atom, ALWAYS) for atom in self.fixed[rule]]
@@ -118,7 +117,9 @@ class Possible:
             return self._derived[rule]
         ways = [({}, DEAD)] if rule in self.fixed else [({}, MAYBE)] if roughly else self._ways(rule)
         top = LIKELY if rule.is_plain else MAYBE
-        found = [(fill(head, binding), min(level, top)) for head in rule.heads() for binding, level in ways]
+        found = [
+            (fill_atom(head, binding), min(level, top)) for head in rule.heads() for binding, level in ways
+        ]
         return found if roughly else self._derived.setdefault(rule, found)
 
     def _ways(self, rule: Rule) -> list[Way]:
@@ -134,7 +135,7 @@ class Possible:
             ways = found or [(binding, DEAD) for binding, _ in ways]
         return ways
 
-    def _is_percept(self, atom: Term) -> bool:
+    def _is_percept(self, atom: Function) -> bool:
         return self.schema.declares(atom) and signature(atom) not in self.makers
 
     def _rank(self, literal: Literal) -> int:
@@ -147,21 +148,21 @@ class Possible:
         if isinstance(literal, Atom) and not literal.nots:
             return list(self._joined(literal.term, ways))
         found = []
-        names = {name for term in terms(literal) for name in variables(term)}
+        names = names_in(literal)
         for old, level in ways:
             binding = dict(old)
             holds = self._holds(literal, binding)
-            chosen = holds is None and any(type(old.get(name, ANY)) is not Var for name in names)
+            chosen = holds is None and any(type(old.get(name, UNKNOWN)) is not Var for name in names)
             if holds is not False:
                 found.append((binding, min(level, MAYBE) if chosen else level))
         return found
 
-    def _joined(self, atom: Term, ways: list[Way]) -> Iterator[Way]:
+    def _joined(self, atom: Function, ways: list[Way]) -> Iterator[Way]:
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple and self.schema.declares(atom[1]):
             atom = atom[1]
         predicate = signature(atom)
         shapes, is_percept = self.shapes(predicate), self._is_percept(atom)
-        pool = self.pool(predicate) if predicate in self._shapes else Pool(shapes)
+        pool = self.pool(predicate) if predicate in self._shapes else ShapeIndex(shapes)
         for old, level in ways:
             wanted = fill(atom, old)
             near = pool.near(wanted)
@@ -186,19 +187,17 @@ class Possible:
             sure = [
                 each for each in self.pool(predicate).near(shape) if self.shapes(predicate)[each] == ALWAYS
             ]
-            known = all(is_ground(binding.get(name, ANY)) for name in variables(literal.term))
+            known = all(is_ground(binding.get(name, UNKNOWN)) for name in variables(literal.term))
             return False if known and any(bind(literal.term, each, dict(binding)) for each in sure) else None
         if isinstance(literal, Aggregate):
-            for guard in (literal.left[:1] if literal.left else ()) + (
-                literal.right[1:] if literal.right else ()
-            ):
+            for guard in own_terms(literal):
                 if type(guard) is Var and guard.name not in binding:
-                    binding[guard.name] = ANY if literal.function in ("#min", "#max") else NUMBER
+                    binding[guard.name] = UNKNOWN if literal.function in ("#min", "#max") else NUMBER
             return None
-        if not isinstance(literal, Test) or not literal.relations:
+        if not isinstance(literal, Comparison) or not literal.relations:
             return None
         results = []
-        for relation, (left, right) in zip(literal.relations, pairwise(literal.terms), strict=True):
+        for left, relation, right in literal.pairs:
             fresh = type(left) is Var and left.name not in binding
             result = compare(fill(left, binding), relation, fill(right, binding))
             if relation == "=" and not literal.nots and result is None:
@@ -209,21 +208,19 @@ class Possible:
         return holds if holds is None or literal.nots != 1 else not holds
 
 
-def _narrows(wanted: Shape, shape: Shape) -> bool:
+def _narrows(wanted: Term, shape: Term) -> bool:
     """Whether a known value is being looked for in a hole."""
-    if type(shape) is Var:
-        return type(wanted) is not Var
-    return type(wanted) is tuple and type(shape) is tuple and any(map(_narrows, wanted[1:], shape[1:]))
+    return any(type(hole) is Var and type(value) is not Var for value, hole in aligned(wanted, shape))
 
 
-def _narrows_any(wanted: Shape, shape: Shape, before: Binding, after: Binding) -> bool:
+def _narrows_any(wanted: Term, shape: Term, before: Binding, after: Binding) -> bool:
     changed = ((after[name], was) for name, was in before.items() if after[name] is not was)
     return _narrows(wanted, shape) or any(_narrows(*pair) for pair in changed)
 
 
 def _only(ways: list[Way], literals: Sequence[Literal]) -> list[Way]:
     """These ways, without the variables that these literals do not need."""
-    needed = {name for literal in literals for term in terms(literal) for name in variables(term)}
+    needed = names_in(*literals)
     return [({name: each[name] for name in each if name in needed}, level) for each, level in ways]
 
 
@@ -233,5 +230,5 @@ def _few(ways: Iterable[Way]) -> list[Way]:
     kept = list(found.values())
     if len(kept) <= _MAX_WAYS:
         return kept
-    merged = {name: reduce(cover, (each.get(name, ANY) for each, _ in kept)) for name in kept[0][0]}
+    merged = {name: reduce(cover, (each.get(name, UNKNOWN) for each, _ in kept)) for name in kept[0][0]}
     return [(merged, min(MAYBE, max(level for _, level in kept)))]

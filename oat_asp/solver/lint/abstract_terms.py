@@ -1,19 +1,31 @@
-"""Terms with holes, each of which stands for all that input could put there."""
+"""Abstract terms, or shapes: terms with holes, each of which stands for all that input could put there."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, reduce
-from typing import TypeAlias
+from typing import Generic, TypeAlias, TypeGuard, TypeVar
 
-from oat_asp.asp.terms import NONE, Op, Term, Var, order, show, subterms
+from oat_asp.asp.terms import (
+    NONE,
+    Function,
+    Op,
+    Term,
+    Var,
+    arguments,
+    is_ground,
+    match,
+    name_of,
+    order,
+    show,
+    subterms,
+)
 
-Shape: TypeAlias = Term
-Binding: TypeAlias = dict[str, Shape]
+Binding: TypeAlias = dict[str, Term]
 Path: TypeAlias = tuple[int, ...]
 
-ANY, NUMBER, TEXT, ID = Var("#any"), Var("#number"), Var("#text"), Var("#id")
+UNKNOWN, NUMBER, TEXT, ID = Var("#any"), Var("#number"), Var("#text"), Var("#id")
 _MAX_DEPTH = 6
 _FEW = 8
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -25,41 +37,38 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 _RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def id_of(kind: str) -> Shape:
+def id_of(kind: str) -> Term:
     return Var(f"#id {kind}")
 
 
-def is_id(shape: Shape) -> bool:
+def is_id(shape: Term) -> bool:
     return type(shape) is Var and shape.name.startswith("#id")
 
 
-def is_ground(shape: Shape) -> bool:
-    kind = type(shape)
-    return all(map(is_ground, shape[1:])) if kind is tuple else kind is int or kind is str
-
-
-def is_word(shape: Shape) -> bool:
+def is_word(shape: Term) -> bool:
     """Whether this is a constant or a string."""
     return type(shape) is str or (type(shape) is tuple and len(shape) == 1)
 
 
-def is_speech(shape: Shape) -> bool:
+def is_speech(shape: Term) -> TypeGuard[Function]:
     return type(shape) is tuple and len(shape) == 5 and shape[0] == "speak"
 
 
 def words(term: Term) -> Iterator[str]:
     """The constants, strings and function names in a term."""
-    return (part if type(part) is str else part[0] for part in subterms(term) if type(part) in (str, tuple))
+    for part in subterms(term):
+        if isinstance(part, str | tuple):
+            yield part if isinstance(part, str) else name_of(part)
 
 
-def written(shape: Shape) -> str:
+def written(shape: Term) -> str:
     """The shape as an author would write it."""
     if type(shape) is tuple and len(shape) > 1:
         return f"{shape[0]}({', '.join(map(written, shape[1:]))})"
     return "_" if type(shape) is Var and shape.name[0] == "#" else show(shape)
 
 
-def meet(one: Shape, other: Shape) -> Shape | None:
+def meet(one: Term, other: Term) -> Term | None:
     """What both shapes allow, or None if nothing. A derived name counts as an id, which it becomes."""
     if type(other) is Var and (type(one) is not Var or other.name == "#any"):
         one, other = other, one
@@ -75,59 +84,56 @@ def meet(one: Shape, other: Shape) -> Shape | None:
         return one if one == other else None
     if one[0] != other[0] or len(one) != len(other):
         return None
-    parts = [one[0]]
+    parts = []
     for pair in zip(one[1:], other[1:], strict=True):
         if (part := meet(*pair)) is None:
             return None
         parts.append(part)
-    return tuple(parts)
+    return (one[0], *parts)
 
 
-def cover(one: Shape, other: Shape) -> Shape:
+def cover(one: Term, other: Term) -> Term:
     """One shape that allows all that either does."""
     if one == other:
         return one
     if type(one) is tuple and type(other) is tuple and one[0] == other[0] and len(one) == len(other):
         return (one[0], *map(cover, one[1:], other[1:]))
-    return NUMBER if all(type(each) is int or each == NUMBER for each in (one, other)) else ANY
+    return NUMBER if all(type(each) is int or each == NUMBER for each in (one, other)) else UNKNOWN
 
 
-def fill(term: Term, binding: Binding, depth: int = 0) -> Shape:
+def fill(term: Term, binding: Binding, depth: int = 0) -> Term:
     """The shape of a rule's term under a binding."""
-    kind = type(term)
-    if kind is Var:
-        return binding.get(term.name, ANY)
-    if kind is tuple:
-        if len(term) == 1:
-            return term
-        return (
-            ANY if depth > _MAX_DEPTH else (term[0], *[fill(part, binding, depth + 1) for part in term[1:]])
-        )
-    if kind is not Op:
+    if isinstance(term, Var):
+        return binding.get(term.name, UNKNOWN)
+    if isinstance(term, tuple) and len(term) > 1:
+        return UNKNOWN if depth > _MAX_DEPTH else fill_atom(term, binding, depth)
+    if not isinstance(term, Op):
         return term
-    values = [fill(part, binding, depth + 1) for part in term.arguments]
-    if term.operator == "-" and len(values) == 1:
-        return -values[0] if type(values[0]) is int else NUMBER if values[0] == NUMBER else ANY
-    known = all(type(value) is int for value in values) and (term.operator != "/" or values[1])
-    return _ARITHMETIC[term.operator](*values) if known and term.operator in _ARITHMETIC else NUMBER
+    match term.operator, *(fill(part, binding, depth + 1) for part in term.arguments):
+        case "-", value:
+            return -value if isinstance(value, int) else NUMBER if value == NUMBER else UNKNOWN
+        case str(sign), int(left), int(right) if sign in _ARITHMETIC and (sign != "/" or right):
+            return _ARITHMETIC[sign](left, right)
+    return NUMBER
 
 
-def bind(term: Term, shape: Shape, binding: Binding) -> bool:
+def fill_atom(atom: Function, binding: Binding, depth: int = 0) -> Function:
+    return (atom[0], *[fill(part, binding, depth + 1) for part in atom[1:]])
+
+
+def bind(term: Term, shape: Term, binding: Binding) -> bool:
     """Whether a rule's term can have this shape. If so, its variables are narrowed in the binding."""
-    kind = type(term)
-    if kind is Var:
-        narrowed = meet(binding.get(term.name, ANY), shape)
-        if narrowed is not None and term.name != "_":
-            binding[term.name] = narrowed
+
+    def narrow(part: Term, value: Term) -> bool:
+        narrowed = meet(fill(part, binding), value)
+        if narrowed is not None and type(part) is Var and part.name != "_":
+            binding[part.name] = narrowed
         return narrowed is not None
-    if kind is tuple and type(shape) is tuple:
-        if term[0] != shape[0] or len(term) != len(shape):
-            return False
-        return all(bind(term[n], shape[n], binding) for n in range(1, len(term)))
-    return meet(fill(term, binding), shape) is not None
+
+    return match(term, shape, narrow)
 
 
-def compare(left: Shape, relation: str, right: Shape) -> bool | None:
+def compare(left: Term, relation: str, right: Term) -> bool | None:
     """Whether a comparison holds, or None if that depends on input."""
     ground = is_ground(left) and is_ground(right)
     if relation in _RELATIONS:
@@ -137,23 +143,26 @@ def compare(left: Shape, relation: str, right: Shape) -> bool | None:
     return relation == "=" if ground else None
 
 
-class Pool:
+AnyShape = TypeVar("AnyShape", bound=Term)
+
+
+class ShapeIndex(Generic[AnyShape]):
     """Shapes, indexed by the values in them once they are many."""
 
-    def __init__(self, shapes: Iterable[Shape]) -> None:
+    def __init__(self, shapes: Iterable[AnyShape]) -> None:
         self.shapes = dict.fromkeys(shapes)
-        self._indexes: dict[Path, dict[Shape | None, list[Shape]]] = {}
+        self._indexes: dict[Path, dict[Term | None, list[AnyShape]]] = {}
 
-    def __contains__(self, shape: Shape) -> bool:
+    def __contains__(self, shape: Term) -> bool:
         return shape in self.shapes or any(meet(shape, other) is not None for other in self.near(shape))
 
     @cached_property
-    def covering(self) -> Shape:
-        return reduce(cover, self.shapes)
+    def covering(self) -> Term:
+        return reduce(cover, list[Term](self.shapes))
 
-    def near(self, shape: Shape) -> Collection[Shape]:
+    def near(self, shape: Term) -> Collection[AnyShape]:
         """Some of the shapes, among which are all that this one can meet."""
-        fewest: Collection[Shape] = self.shapes
+        fewest: Collection[AnyShape] = self.shapes
         for path, value in _values(shape, ()):
             if len(fewest) <= _FEW:
                 break
@@ -166,17 +175,17 @@ class Pool:
         return fewest
 
 
-def _values(shape: Shape, path: Path) -> Iterator[tuple[Path, Shape]]:
+def _values(shape: Term, path: Path) -> Iterator[tuple[Path, Term | None]]:
     if type(shape) is not Var:
         yield path, _value_at(shape, ())
-    for n in range(1, len(shape)) if type(shape) is tuple else ():
-        yield from _values(shape[n], (*path, n))
+    for n, part in enumerate(arguments(shape), 1):
+        yield from _values(part, (*path, n))
 
 
-def _value_at(shape: Shape, path: Path) -> Shape | None:
+def _value_at(shape: Term, path: Path) -> Term | None:
     """The number, string or function name there, or None if that is open."""
     for n in path:
         if type(shape) is not tuple or n >= len(shape):
-            return None if type(shape) is Var else ()
+            return None if type(shape) is Var else ("",)
         shape = shape[n]
-    return None if type(shape) is Var else shape[:1] if type(shape) is tuple else shape
+    return None if type(shape) is Var else (shape[0],) if type(shape) is tuple else shape

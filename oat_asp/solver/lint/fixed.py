@@ -9,10 +9,9 @@ from itertools import islice
 from attrs import evolve
 
 from oat_asp.asp.syntax import Atom, Rule
-from oat_asp.asp.terms import Signature, Term, read_term, signature
+from oat_asp.asp.terms import Row, Signature, is_ground, read_atom, signature
 from oat_asp.solver.faults import raise_overflow
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.lint.abstract_terms import is_ground
 from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.stage import block, step
 
@@ -21,7 +20,7 @@ _MAX_ATOMS = 1000
 
 def fixed_atoms(
     rules: Sequence[Rule], is_open: Callable[[Signature], bool], guesses: set[tuple[str, int]]
-) -> tuple[dict[Rule, list[Term]], set[Signature]]:
+) -> tuple[dict[Rule, list[Row]], set[Signature]]:
     """What each rule that reads nothing from input derives, and the predicates that input can change.
 
     A rule that derives very many atoms counts as one that input can change.
@@ -55,7 +54,7 @@ def fixed_atoms(
     return found, changed
 
 
-def _ground(rules: list[Rule], found: dict[Rule, list[Term]]) -> Iterator[tuple[Rule, list[Term]]]:
+def _ground(rules: list[Rule], found: dict[Rule, list[Row]]) -> Iterator[tuple[Rule, list[Row]]]:
     """The atoms of each rule, up to one more than is worth keeping."""
     if not rules:
         return
@@ -69,4 +68,4 @@ def _ground(rules: list[Rule], found: dict[Rule, list[Term]]) -> Iterator[tuple[
     raise_overflow(grounding)
     for n, rule in enumerate(rules):
         atoms = islice(grounding.control.symbolic_atoms.by_signature(f"_oat_by_{n}", 1), _MAX_ATOMS + 1)
-        yield rule, [read_term(str(atom.symbol))[1] for atom in atoms]
+        yield rule, [read_atom(str(atom.symbol.arguments[0])) for atom in atoms]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from oat_asp.solver.lint.abstract_terms import Pool, written
-from oat_asp.solver.lint.matching import slip
-from oat_asp.solver.lint.subject import Subject
+from oat_asp.solver.lint.abstract_terms import ShapeIndex, written
+from oat_asp.solver.lint.linter import Linter
+from oat_asp.solver.lint.matching import misspelling
 
 _WANTED = (("desired", 2), ("precondition", 2), ("deletes", 2))
 # Where each predicate names a fluent that it can make true.
@@ -19,27 +19,29 @@ _OF_A_PROTOCOL = (
 )
 
 
-def check_protocols(subject: Subject) -> None:
-    known = Pool(subject.column(1, ("transition", 5)) if "turn" in subject.schema.types else ())
-    for rule in subject.makers(*_OF_A_PROTOCOL):
-        for shape, _ in subject.derived(rule, *_OF_A_PROTOCOL):
-            if shape[1] not in known and (found := slip(shape[1], known.shapes)):
-                subject.report(
-                    rule, f"no protocol is named {found[1]}", f"did you mean {found[2]}?", found[0]
-                )
+def check_protocols(linter: Linter) -> None:
+    known = ShapeIndex(linter.column(1, ("transition", 5)) if "turn" in linter.schema.types else ())
+    for rule in linter.makers(*_OF_A_PROTOCOL):
+        for shape, _ in linter.derived(rule, *_OF_A_PROTOCOL):
+            if shape[1] not in known and (found := misspelling(shape[1], known.shapes)):
+                linter.report(rule, f"no protocol is named {found[1]}", f"did you mean {found[2]}?", found[0])
 
 
-def check_fluents(subject: Subject) -> None:
-    if "planning" not in subject.schema.extensions:
+def check_fluents(linter: Linter) -> None:
+    if "planning" not in linter.schema.extensions:
         return
-    given = Pool(
+    given = ShapeIndex(
         shape[n]
         for source, n in _SOURCES.items()
-        for rule in subject.makers(source)
-        for shape, _ in subject.derived(rule, source)
+        for rule in linter.makers(source)
+        for shape, _ in linter.derived(rule, source)
     )
-    for rule in subject.makers(*_WANTED):
-        for (_, _, fluent), _ in subject.derived(rule, *_WANTED):
-            if fluent not in given and not subject.is_blamed(rule) and (found := slip(fluent, given.shapes)):
+    for rule in linter.makers(*_WANTED):
+        for (_, _, fluent), _ in linter.derived(rule, *_WANTED):
+            if (
+                fluent not in given
+                and not linter.is_blamed(rule)
+                and (found := misspelling(fluent, given.shapes))
+            ):
                 cause = f"no step adds {written(fluent)}, and it never holds"
-                subject.report(rule, cause, f"did you mean {found[2]}?", found[0])
+                linter.report(rule, cause, f"did you mean {found[2]}?", found[0])

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from oat_asp.asp.syntax import Rule, Test
-from oat_asp.asp.terms import NONE, Term, Var, is_constant, signature
+from oat_asp.asp.syntax import Comparison, Rule
+from oat_asp.asp.terms import NONE, Function, Term, Var, is_constant, name_of, signature
 from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import (
-    ANY,
     NUMBER,
-    Pool,
-    Shape,
+    UNKNOWN,
+    ShapeIndex,
     fill,
+    fill_atom,
     is_id,
     is_word,
     meet,
     words,
     written,
 )
-from oat_asp.solver.lint.subject import EFFECTS, OFFERS, Subject, listed, parts, place
-from oat_asp.solver.vocabulary import CHOICE
+from oat_asp.solver.lint.linter import EFFECTS, OFFERS, Linter, listed, place
+from oat_asp.solver.vocabulary import CHOICE, is_matter
 from oat_asp.spelling import likely_typo
 
 # Where each head names an action, other than to offer it.
@@ -35,33 +35,33 @@ _ACTIONS = {
 _MAX_SPELLINGS = 50
 
 
-def check_matching(subject: Subject) -> None:
-    for rule in subject.own:
+def check_matching(linter: Linter) -> None:
+    for rule in linter.own:
         for atom, needed in rule.reads():
-            if not subject.is_blamed(rule):
-                _check_read(subject, rule, atom, needed)
-        if rule.body and not subject.is_blamed(rule):
-            _check_equations(subject, rule)
-    for rule in subject.program.outline.derivers:
-        if not rule.library and not subject.is_blamed(rule):
-            _check_derived(subject, rule)
-    _check_actions(subject)
-    _check_values(subject)
+            if not linter.is_blamed(rule):
+                _check_read(linter, rule, atom, needed)
+        if rule.body and not linter.is_blamed(rule):
+            _check_equations(linter, rule)
+    for rule in linter.program.outline.derivers:
+        if not rule.library and not linter.is_blamed(rule):
+            _check_derived(linter, rule)
+    _check_actions(linter)
+    _check_values(linter)
 
 
-def slip(wanted: Shape, shapes: Iterable[Shape]) -> tuple[str, str, str] | None:
+def misspelling(wanted: Term, shapes: Iterable[Term]) -> tuple[str, str, str] | None:
     """The word that alone keeps `wanted` from one of these shapes, and how each of the two writes it."""
     for shape in shapes:
         differences = list(_differences(wanted, shape))
         if len(differences) == 1 and all(type(each) in (str, tuple) for each in differences[0]):
-            one, other = (each if type(each) is str else each[:1] for each in differences[0])
+            one, other = (each[:1] if type(each) is tuple else each for each in differences[0])
             word, meant = next(words(one)), next(words(other))
             if one != other and (word == meant or likely_typo(word, [meant])):
                 return word, written(one), written(other)
     return None
 
 
-def _differences(one: Shape, other: Shape) -> Iterator[tuple[Shape, Shape]]:
+def _differences(one: Term, other: Term) -> Iterator[tuple[Term, Term]]:
     if type(one) is tuple and type(other) is tuple and len(one) == len(other) > 1:
         if one[0] != other[0]:
             yield one, other
@@ -71,45 +71,47 @@ def _differences(one: Shape, other: Shape) -> Iterator[tuple[Shape, Shape]]:
         yield one, other
 
 
-def _check_read(subject: Subject, rule: Rule, atom: Term, needed: bool) -> None:
-    possible = subject.possible
+def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> None:
+    possible = linter.possible
     if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
         atom = atom[1]
     predicate, wanted = signature(atom), fill(atom, {})
-    if atom[0] in subject.unknown or all(type(part) is Var for part in atom[1:]):
+    if atom[0] in linter.unknown or all(type(part) is Var for part in atom[1:]):
         return
-    if subject.schema.declares(atom):
-        _check_percept(subject, rule, atom)
+    if linter.schema.declares(atom):
+        _check_percept(linter, rule, atom)
     elif wanted not in possible.pool(predicate) and (shapes := possible.shapes(predicate)):
-        found, is_table = slip(wanted, shapes), possible.is_fixed(predicate)
-        is_setting = is_table and (len(shapes) < 2 or not needed) or predicate in subject.program.defined
+        found, is_table = misspelling(wanted, shapes), possible.is_fixed(predicate)
+        is_setting = is_table and (len(shapes) < 2 or not needed) or predicate in linter.program.defined
         is_optional = any(maker.library or maker.file == "facts" for maker in possible.makers[predicate])
         if found or not (is_setting or is_optional):
             advice = (
                 f"did you mean {found[2]}?" if found else f"there is only {listed(map(written, shapes), 3)}"
             )
-            subject.report(rule, f"nothing can match {written(atom)}", advice, found[0] if found else atom[0])
+            linter.report(
+                rule, f"nothing can match {written(atom)}", advice, found[0] if found else name_of(atom)
+            )
 
 
-def _check_percept(subject: Subject, rule: Rule, atom: Term) -> None:
+def _check_percept(linter: Linter, rule: Rule, atom: Function) -> None:
     """Input can give a declared type any value of the right kind."""
-    kind, wanted, possible = atom[0], fill(atom, {}), subject.possible
+    kind, wanted, possible = name_of(atom), fill_atom(atom, {}), linter.possible
     given = possible.given(signature(atom))
     made = (
         [shape for shape in possible.shapes(signature(atom)) if shape != given]
-        if subject.makers(signature(atom))
+        if linter.makers(signature(atom))
         else []
     )
-    if wanted in Pool(made):
+    if wanted in ShapeIndex(made):
         return
     cause = f"nothing can match {written(atom)}"
-    if found := slip(wanted, made):
-        subject.report(rule, f"no rule derives {written(atom)}", f"did you mean {found[2]}?", found[0])
+    if found := misspelling(wanted, made):
+        linter.report(rule, f"no rule derives {written(atom)}", f"did you mean {found[2]}?", found[0])
         return
     if is_word(wanted[1]) or type(wanted[1]) is int:
-        subject.report(rule, cause, "the first argument is the id, which is opaque; use a variable", kind)
+        linter.report(rule, cause, "the first argument is the id, which is opaque; use a variable", kind)
         return
-    for role, value in zip(subject.schema.types[kind], wanted[2:], strict=True):
+    for role, value in zip(linter.schema.types[kind], wanted[2:], strict=True):
         word = next(words(value), "") if value != NONE else ""
         if role.kind == "number" and word:
             advice = f"its role {role.name} is a number"
@@ -132,27 +134,27 @@ def _check_percept(subject: Subject, rule: Rule, atom: Term) -> None:
             )
         else:
             continue
-        subject.report(rule, cause, advice, word)
+        linter.report(rule, cause, advice, word)
         return
 
 
-def _check_values(subject: Subject) -> None:
+def _check_values(linter: Linter) -> None:
     """Two spellings of what input may put in one role, which differ by a swap or by a letter inside."""
     uses: dict[tuple[str, int], dict[str, list[Rule]]] = defaultdict(lambda: defaultdict(list))
-    for rule in subject.own:
+    for rule in linter.own:
         for atom, _ in rule.reads():
             atom = atom[1] if signature(atom) == ("past", 2) and type(atom[1]) is tuple else atom
-            for n in range(2, len(atom)) if subject.schema.declares(atom) else ():
+            for n in range(2, len(atom)) if linter.schema.declares(atom) else ():
                 if is_word(atom[n]):
-                    uses[atom[0], n][next(words(atom[n]))].append(rule)
+                    uses[name_of(atom), n][next(words(atom[n]))].append(rule)
     for (kind, _), spellings in uses.items():
         ranked = sorted(spellings, key=lambda word: -len(spellings[word]))[:_MAX_SPELLINGS]
         for n, word in enumerate(ranked):
             alike = [each for each in ranked[:n] if _is_garbled(word, each)]
             rule, *others = spellings[word]
-            if not others and not subject.is_blamed(rule) and (meant := likely_typo(word, alike)):
+            if not others and not linter.is_blamed(rule) and (meant := likely_typo(word, alike)):
                 cause = f"{kind} has {word} here, and {meant} at {place(spellings[meant][0])}"
-                subject.report(rule, cause, "spell both as the input does", word)
+                linter.report(rule, cause, "spell both as the input does", word)
 
 
 def _is_garbled(word: str, other: str) -> bool:
@@ -160,9 +162,9 @@ def _is_garbled(word: str, other: str) -> bool:
     return max(len(word), len(other)) > 4 and (inside or sorted(word) == sorted(other))
 
 
-def _check_equations(subject: Subject, rule: Rule) -> None:
+def _check_equations(linter: Linter, rule: Rule) -> None:
     for test in rule.body:
-        if not isinstance(test, Test) or test.relations not in (("=",), ("!=",)):
+        if not isinstance(test, Comparison) or test.relations not in (("=",), ("!=",)):
             continue
         for variable, constant in (test.terms, test.terms[::-1]):
             if type(variable) is not Var or not is_word(constant) or constant == NONE:
@@ -172,28 +174,28 @@ def _check_equations(subject: Subject, rule: Rule) -> None:
                 for atom, needed in rule.reads()
                 for n in range(1, len(atom))
                 if needed and atom[n] == variable
-                for shape in subject.possible.shapes(signature(atom))
+                for shape in linter.possible.shapes(signature(atom))
             ]
-            if constant not in values and (found := slip(constant, values)):
+            if constant not in values and (found := misspelling(constant, values)):
                 cause = f"no rule gives {variable.name} the value {found[1]}"
-                subject.report(rule, cause, f"did you mean {found[2]}?", found[0])
+                linter.report(rule, cause, f"did you mean {found[2]}?", found[0])
                 return
 
 
-def _check_derived(subject: Subject, rule: Rule) -> None:
-    found = [pair for pair in subject.possible.derived(rule) if subject.schema.declares(pair[0])]
-    for head in filter(subject.schema.declares, rule.heads()):
-        kind, shapes = head[0], [shape for shape, _ in found if shape[0] == head[0]]
+def _check_derived(linter: Linter, rule: Rule) -> None:
+    found = [pair for pair in linter.possible.derived(rule) if linter.schema.declares(pair[0])]
+    for head in filter(linter.schema.declares, rule.heads()):
+        kind, shapes = name_of(head), [shape for shape, _ in found if shape[0] == head[0]]
         names = [shape[1] for shape in shapes]
         if (
             names
             and all(is_word(name) or type(name) is int or name == NUMBER for name in names)
-            or _reuses_id(subject, rule, head)
+            or _reuses_id(linter, rule, head)
         ):
             cause = f"{written(head)}: its first argument must be a compound term that names it"
-            subject.report(rule, cause, f"write a name such as {kind}_of({written(head[1])})", kind, True)
+            linter.report(rule, cause, f"write a name such as {kind}_of({written(head[1])})", kind, True)
             return
-        for n, role in enumerate(subject.schema.types[kind], 2):
+        for n, role in enumerate(linter.schema.types[kind], 2):
             wrong = [meet(shape[n], 0) is None and type(shape[n]) is not int for shape in shapes]
             if (
                 role.kind == "number"
@@ -202,95 +204,93 @@ def _check_derived(subject: Subject, rule: Rule) -> None:
                 and not (role.optional and shapes[0][n] == NONE)
             ):
                 cause = f"{written(head)}: its role {role.name} must be a number"
-                subject.report(rule, cause, "are the arguments in the order of the declaration?", kind, True)
+                linter.report(rule, cause, "are the arguments in the order of the declaration?", kind, True)
                 return
     always = [shape for shape, level in found if level == ALWAYS]
     if len({shape[1] for shape in always}) < len(set(always)):
         cause = f"this rule gives several {always[0][0]} propositions one name"
-        subject.report(rule, cause, "put what tells them apart in the name", fault=True)
+        linter.report(rule, cause, "put what tells them apart in the name", fault=True)
 
 
-def _reuses_id(subject: Subject, rule: Rule, head: Term) -> bool:
+def _reuses_id(linter: Linter, rule: Rule, head: Function) -> bool:
     """Whether the name is the id of a proposition of another type, which it was derived from."""
-    read = (atom for atom, needed in rule.reads() if needed and subject.schema.declares(atom))
+    read = (atom for atom, needed in rule.reads() if needed and linter.schema.declares(atom))
     return type(head[1]) is Var and any(atom[1] == head[1] and atom[0] != head[0] for atom in read)
 
 
-def _actions(subject: Subject, rule: Rule) -> Iterator[tuple[str, list[tuple[Shape, int]]]]:
+def _actions(linter: Linter, rule: Rule) -> Iterator[tuple[str, list[tuple[Term, int]]]]:
     """Each place where a rule names an action, with the shapes that it can have there."""
     for predicate in dict.fromkeys(map(signature, rule.heads())):
         if n := _ACTIONS.get(predicate):
-            yield predicate[0], [(shape[n], level) for shape, level in subject.derived(rule, predicate)]
+            yield predicate[0], [(shape[n], level) for shape, level in linter.derived(rule, predicate)]
     for atom, _ in rule.reads():
         if signature(atom) in CHOICE or signature(atom) == ("did", 2):
-            yield atom[0], [(fill(atom[-1], {}), LIKELY)]
+            yield name_of(atom), [(fill(atom[-1], {}), LIKELY)]
 
 
-def _check_actions(subject: Subject) -> None:
-    unmatched: dict[Shape, list[tuple[Rule, str]]] = {}
-    named: list[Shape] = []
-    for rule in subject.own:
-        for predicate, shapes in _actions(subject, rule):
+def _check_actions(linter: Linter) -> None:
+    unmatched: dict[Term, list[tuple[Rule, str]]] = {}
+    named: list[Term] = []
+    for rule in linter.own:
+        for predicate, shapes in _actions(linter, rule):
             named += [shape for shape, _ in shapes]
             live = [shape for shape, level in shapes if level > DEAD]
-            if live and not subject.is_blamed(rule) and not any(_exists(subject, predicate, s) for s in live):
+            if live and not linter.is_blamed(rule) and not any(_exists(linter, predicate, s) for s in live):
                 unmatched.setdefault(live[0], []).append((rule, predicate))
-    used, told = Pool(named if unmatched else ()), set()
+    used, told = ShapeIndex(named if unmatched else ()), set()
     for action, users in unmatched.items():
         rule, predicate = users[0]
-        if _is_matter(action):
-            _tell_matter(subject, rule, action)
+        if is_matter(action):
+            _tell_matter(linter, rule, action)
             continue
-        found = slip(action, subject.options.shapes)
+        found = misspelling(action, linter.options.shapes)
         if (found or action) in told:
             continue
         told.add(found or action)
-        subject.about_is_mistaken |= any(each == "about" for _, each in users)
+        linter.about_is_mistaken |= any(each == "about" for _, each in users)
         cause = f"{written(action)} is never a candidate or a subordinate, so this {predicate} has no bearing"
         offers = (
-            [(r, s[1]) for r in subject.makers(*OFFERS) for s, _ in subject.derived(r, *OFFERS)]
+            [(r, s[1]) for r in linter.makers(*OFFERS) for s, _ in linter.derived(r, *OFFERS)]
             if found
             else []
         )
-        offer = next(((r, s) for r, s in offers if slip(action, [s]) == found), None)
+        offer = next(((r, s) for r, s in offers if misspelling(action, [s]) == found), None)
         if found and offer and offer[1] not in used and len({each.line for each, _ in users}) > 1:
             cause = f"this offers {written(offer[1])}, but {place(rule)} and others name {written(action)}"
-            subject.report(offer[0], cause, f"did you mean {found[1]}?", found[2].strip('"'))
+            linter.report(offer[0], cause, f"did you mean {found[1]}?", found[2].strip('"'))
         elif found:
             where = f", as at {place(offer[0])}" if offer else ""
-            subject.report(rule, cause, f"did you mean {found[2]}{where}?", found[0])
+            linter.report(rule, cause, f"did you mean {found[2]}{where}?", found[0])
         else:
-            alike = [s for s in subject.options.shapes if next(words(s), None) == next(words(action), "")]
-            advice = f"offer it, or name one of {listed(map(written, alike or subject.options.shapes), 4)}"
-            subject.report(rule, cause, advice, next(words(action), ""))
+            alike = [s for s in linter.options.shapes if next(words(s), None) == next(words(action), "")]
+            advice = f"offer it, or name one of {listed(map(written, alike or linter.options.shapes), 4)}"
+            linter.report(rule, cause, advice, next(words(action), ""))
 
 
-def _is_matter(action: Shape) -> bool:
-    return type(action) is tuple and signature(action) == ("silence", 2)
-
-
-def _exists(subject: Subject, predicate: str, action: Shape) -> bool:
+def _exists(linter: Linter, predicate: str, action: Term) -> bool:
     if predicate in ("effect", "veto") and action == ("idle",):
         return True
-    if predicate in ("effect", "veto") and _is_matter(action):
-        hearers = [speech[1] for speech in subject.speech]
-        return not is_word(action[1]) and (action[2] in Pool(hearers) or not slip(action[2], hearers))
-    if ANY in subject.options.shapes:
-        known = subject.known_options
-        return action in known or not slip(action, known.shapes)
-    return action in subject.options or (is_id(action) and predicate != "about")
+    if predicate in ("effect", "veto") and is_matter(action):
+        hearers = [speech[1] for speech in linter.speech]
+        return not is_word(action[1]) and (
+            action[2] in ShapeIndex(hearers) or not misspelling(action[2], hearers)
+        )
+    if UNKNOWN in linter.options.shapes:
+        known = linter.known_options
+        return action in known or not misspelling(action, known.shapes)
+    return action in linter.options or (is_id(action) and predicate != "about")
 
 
-def _tell_matter(subject: Subject, rule: Rule, matter: Shape) -> None:
+def _tell_matter(linter: Linter, rule: Rule, matter: Function) -> None:
     cause = f"no speech can break {written(matter)}"
-    found = slip(matter[2], [speech[1] for speech in subject.speech])
+    found = misspelling(matter[2], [speech[1] for speech in linter.speech])
     if not found:
-        subject.report(rule, cause, "write silence(Id, To), with the id of a proposition first", "silence")
+        linter.report(rule, cause, "write silence(Id, To), with the id of a proposition first", "silence")
         return
-    cared = Pool(subject.column(1, ("attachment", 3)))
-    speaker = next((r for r in subject.own if found[2] in (written(p) for p in parts(r))), None)
+    cared = ShapeIndex(linter.column(1, ("attachment", 3)))
+    speaker = next((r for r in linter.own if found[2] in (written(p) for p in r.subterms())), None)
     if speaker and matter[2] in cared and not any(written(each) == found[2] for each in cared.shapes):
         cause = f"this speaks to {found[2]}, but {place(rule)} weighs silence towards {found[1]}"
-        subject.report(speaker, cause, f"did you mean {found[1]}?", found[2].strip('"'))
+        linter.report(speaker, cause, f"did you mean {found[1]}?", found[2].strip('"'))
     else:
-        subject.report(rule, cause, f"did you mean {found[2]}?", found[0])
+        linter.report(rule, cause, f"did you mean {found[2]}?", found[0])

@@ -7,9 +7,9 @@ from collections import defaultdict
 from functools import cache
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Signature, Term, signature
+from oat_asp.asp.terms import Function, Signature, Term, name_of, signature
 from oat_asp.shipped import RULES
-from oat_asp.solver.lint.subject import Subject, listed, place
+from oat_asp.solver.lint.linter import Linter, listed, place
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.vocabulary import CHOICE, SENSED, WRITTEN
 from oat_asp.spelling import likely_typo
@@ -37,47 +37,47 @@ _FORMS = {
 }
 
 
-def check_names(subject: Subject) -> None:
-    names = _Names(subject)
+def check_names(linter: Linter) -> None:
+    names = _Names(linter)
     for predicate, readers in names.read.items():
         names.check_read(predicate, [rule for rule in readers if not rule.library])
     for predicate, makers in names.made.items():
         names.check_made(predicate, [rule for rule in makers if not rule.library])
-    for rule in subject.own:
+    for rule in linter.own:
         for atom, _ in rule.reads():
             if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
-                _check_past(subject, rule, atom[1])
-            elif not subject.is_blamed(rule):
+                _check_past(linter, rule, atom[1])
+            elif not linter.is_blamed(rule):
                 names.check_phase(rule, signature(atom))
-    subject.unknown.update(name for name, _ in SOCIETY - names.made.keys())
+    linter.unknown.update(name for name, _ in SOCIETY - names.made.keys())
 
 
 class _Names:
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, linter: Linter) -> None:
+        self.linter = linter
         self.read: dict[Signature, list[Rule]] = defaultdict(list)
         self.made: dict[Signature, list[Rule]] = defaultdict(list)
-        for rule in subject.rules:
+        for rule in linter.rules:
             for atom, _ in rule.reads():
                 self.read[signature(atom)].append(rule)
             for atom in rule.heads():
                 self.made[signature(atom)].append(rule)
-        declared = {(name, len(roles) + 1) for name, roles in subject.schema.types.items()}
+        declared = {(name, len(roles) + 1) for name, roles in linter.schema.types.items()}
         self.given = declared | SENSED | CHOICE | SOCIETY
-        self.heeded = declared | WRITTEN | SOCIETY | subject.program.defined | set(subject.schema.reports)
+        self.heeded = declared | WRITTEN | SOCIETY | linter.program.defined | set(linter.schema.reports)
         self.defined = self.given | self.heeded | self.made.keys()
         self.wanted = self.heeded | self.read.keys()
         self.told: set[Signature] = set()
 
     def check_read(self, predicate: Signature, readers: list[Rule]) -> None:
-        name, subject = predicate[0], self.subject
-        if not readers or predicate in self.defined or name in subject.missing:
+        name, linter = predicate[0], self.linter
+        if not readers or predicate in self.defined or name in linter.missing:
             return
         meant = _meant(predicate, self.defined)
         unread = (
             meant is not None and meant not in self.wanted | self.given and not self.made[meant][0].library
         )
-        subject.unknown.add(name)
+        linter.unknown.add(name)
         if meant and unread:
             self.told.add(meant)
             if len({rule.line for rule in readers}) > len({rule.line for rule in self.made[meant]}):
@@ -91,16 +91,16 @@ class _Names:
                 cause = f"nothing derives or declares {_slash(predicate)}, so it never holds"
                 advice = f"did you mean {meant[0]}?" if meant else self._how_to_give(predicate)
                 advice += f" ({place(self.made[meant][0])} derives that)" if meant and unread else ""
-            subject.report(rule, cause, advice, name)
+            linter.report(rule, cause, advice, name)
 
     def check_made(self, predicate: Signature, makers: list[Rule]) -> None:
-        name, subject = predicate[0], self.subject
-        if not makers or predicate in self.wanted or predicate in self.told or name in subject.excused:
+        name, linter = predicate[0], self.linter
+        if not makers or predicate in self.wanted or predicate in self.told or name in linter.excused:
             return
         if name == "speak":
             advice = "offer it, as candidate(speak(...)) or subordinate(speak(...))"
-            subject.report(makers[0], "speak is an action, so as a head it does nothing", advice, name)
-            subject.unknown.add("candidate")
+            linter.report(makers[0], "speak is an action, so as a head it does nothing", advice, name)
+            linter.unknown.add("candidate")
             return
         meant = _meant(predicate, self.wanted - SOCIETY)
         sources = self.made.get(meant or predicate, ())
@@ -110,7 +110,7 @@ class _Names:
             self._tell_unread(predicate, meant, makers)
         elif "_" in name and (library := _library_inputs().get(_slash(predicate))):
             advice = f'it belongs to a library; add #include "{library}".'
-            subject.report(makers[0], f"nothing reads {_slash(predicate)}", advice, name)
+            linter.report(makers[0], f"nothing reads {_slash(predicate)}", advice, name)
 
     def _tell_unread(self, predicate: Signature, meant: Signature, makers: list[Rule]) -> None:
         name = predicate[0]
@@ -122,23 +122,23 @@ class _Names:
                 )
             else:
                 cause, advice = f"nothing reads {_slash(predicate)}", f"did you mean {meant[0]}?"
-            self.subject.report(rule, cause, advice, name)
+            self.linter.report(rule, cause, advice, name)
             if meant == ("proposition", 1):
                 self._withdraw(rule.heads()[0][1:])
-        self.subject.unknown.add(meant[0])
+        self.linter.unknown.add(meant[0])
 
     def _withdraw(self, declarations: tuple[Term, ...]) -> None:
         """Takes back what was said of types that a mistaken declaration was to give."""
-        names = {each[0] for each in declarations if type(each) is tuple}
-        self.subject.findings[:] = [each for each in self.subject.findings if each.word not in names]
-        self.subject.unknown |= names
-        self.subject.missing |= names
-        self.subject.excused |= names
+        names = {name_of(each) for each in declarations if type(each) is tuple}
+        self.linter.findings[:] = [each for each in self.linter.findings if each.word not in names]
+        self.linter.unknown |= names
+        self.linter.missing |= names
+        self.linter.excused |= names
 
     def _form(self, predicate: Signature) -> str:
         name = predicate[0]
-        if name in self.subject.schema.types and predicate in self.given:
-            return f"write {atom_form(name, self.subject.schema)}; the id comes first"
+        if name in self.linter.schema.types and predicate in self.given:
+            return f"write {atom_form(name, self.linter.schema)}; the id comes first"
         if name in _FORMS and predicate in WRITTEN | SENSED | CHOICE:
             return f"write {_FORMS[name]}"
         rule = next(iter(self.made.get(predicate) or self.read.get(predicate) or ()), None)
@@ -152,14 +152,14 @@ class _Names:
     def check_phase(self, rule: Rule, predicate: Signature) -> None:
         """A phase sees only what earlier phases derive."""
         makers = self.made.get(predicate)
-        if not makers or predicate in self.given or predicate[0] in self.subject.unknown or not rule.head:
+        if not makers or predicate in self.given or predicate[0] in self.linter.unknown or not rule.head:
             return
         phases = {_PHASES.index(maker.part) if not maker.is_fact else 0 for maker in makers}
         if min(phases) > _PHASES.index(rule.part):
             later = _PHASES[min(phases)]
             cause = f"{_slash(predicate)} is derived only in #program {later}, after this rule has run"
             advice = "move one of the two rules, or declare it as a proposition and read it with past/2"
-            self.subject.report(rule, cause, advice, predicate[0])
+            self.linter.report(rule, cause, advice, predicate[0])
 
 
 _PHASES = ("observe", "base", "act")
@@ -175,20 +175,20 @@ def _library_inputs() -> dict[str, str]:
     return found
 
 
-def _check_past(subject: Subject, rule: Rule, atom: Term) -> None:
-    name, types = atom[0], subject.schema.types
-    if subject.schema.declares(atom) or name in subject.missing:
+def _check_past(linter: Linter, rule: Rule, atom: Function) -> None:
+    name, types = name_of(atom), linter.schema.types
+    if linter.schema.declares(atom) or name in linter.missing:
         return
     if name in types:
         cause = f"{name} has {_arguments(signature(atom))} here, but takes {len(types[name]) + 1}"
-        advice = f"write past({atom_form(name, subject.schema)}, CyclesAgo); the id comes first"
+        advice = f"write past({atom_form(name, linter.schema)}, CyclesAgo); the id comes first"
     else:
         cause = f"past holds only declared types, and {name} is not one"
         meant = likely_typo(name, types)
         advice = (
             f"did you mean {meant}?" if meant else f"declare it with proposition({name}(...)), or use did/2"
         )
-    subject.report(rule, cause, advice, name)
+    linter.report(rule, cause, advice, name)
 
 
 def atom_form(name: str, schema: Schema, first: tuple[str, ...] = ("Id",)) -> str:

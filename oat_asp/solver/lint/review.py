@@ -6,43 +6,43 @@ from oat_asp.errors import Fault
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.guesses import check_guesses
 from oat_asp.solver.lint.libraries import check_fluents, check_protocols
+from oat_asp.solver.lint.linter import Linter
 from oat_asp.solver.lint.matching import check_matching
 from oat_asp.solver.lint.names import check_names
 from oat_asp.solver.lint.sensed import check_sensed
 from oat_asp.solver.lint.speech import check_speech
-from oat_asp.solver.lint.subject import Subject
 from oat_asp.solver.lint.weights import check_weights
 from oat_asp.solver.lint.wording import check_wording
 from oat_asp.solver.program import Program
 
 
 def lint(program: Program, context: Context) -> list[Finding]:
-    subject = Subject(program, context)
-    check_wording(subject)
-    check_names(subject)
-    if _grounds(subject):
-        check_guesses(subject)
-        check_weights(subject)
-        check_sensed(subject)
-        check_matching(subject)
-        check_fluents(subject)
-        check_protocols(subject)
-        check_speech(subject)
-    return subject.findings
+    linter = Linter(program, context)
+    check_wording(linter)
+    check_names(linter)
+    if _grounds(linter):
+        check_guesses(linter)
+        check_weights(linter)
+        check_sensed(linter)
+        check_matching(linter)
+        check_fluents(linter)
+        check_protocols(linter)
+        check_speech(linter)
+    return linter.findings
 
 
-def _grounds(subject: Subject) -> bool:
+def _grounds(linter: Linter) -> bool:
     """Works out what no input can change, leaving out each rule in it that is at fault."""
     while True:
         try:
-            return bool(subject.possible)
+            return bool(linter.possible)
         except Fault as fault:
-            guilty = [rule for rule in subject.rules if (rule.file, rule.line) == (fault.file, fault.line)]
+            guilty = [rule for rule in linter.rules if (rule.file, rule.line) == (fault.file, fault.line)]
             if not guilty:
-                subject.findings.append(Finding(subject.rules[0].file, None, fault.cause, fault=True))
+                linter.findings.append(Finding(linter.rules[0].file, None, fault.cause, fault=True))
                 return False
-            subject.report(
+            linter.report(
                 guilty[0], fault.cause, "do arithmetic on numbers only, and keep it in range", fault=True
             )
             for rule in guilty:
-                subject.distrust(rule)
+                linter.distrust(rule)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oat_asp.asp.syntax import Atom, Literal, Test
-from oat_asp.asp.terms import Op, Term, Var
+from oat_asp.asp.syntax import Atom, Comparison, Literal
+from oat_asp.asp.terms import ANY, Function, Op, Term, Var, match
 
 _MAX_LITERALS = 10
 
@@ -15,10 +15,12 @@ def implies(general: Sequence[Literal], special: Sequence[Literal], rigid: bool 
 
     With `rigid`, only `_` may take a value.
     """
-    if len(general) > _MAX_LITERALS or not all(isinstance(each, Atom | Test) for each in general):
+    wanted, held = (
+        [_as_term(each) for each in side if isinstance(each, Atom | Comparison)]
+        for side in (general, special)
+    )
+    if len(general) > _MAX_LITERALS or len(wanted) < len(general):
         return False
-    wanted = [_as_term(literal) for literal in general]
-    held = [_as_term(literal) for literal in special if isinstance(literal, Atom | Test)]
 
     def search(n: int, values: dict[str, Term]) -> bool:
         return n == len(wanted) or any(
@@ -29,23 +31,20 @@ def implies(general: Sequence[Literal], special: Sequence[Literal], rigid: bool 
     return search(0, {})
 
 
-def _as_term(literal: Term) -> Term:
+def _as_term(literal: Atom | Comparison) -> Function:
     if isinstance(literal, Atom):
         return ("", literal.nots, literal.term)
     return (" ".join(literal.relations), literal.nots, *literal.terms)
 
 
 def _fits(general: Term, special: Term, values: dict[str, Term], rigid: bool, negated: bool) -> bool:
-    if type(general) is Var:
-        if general.name == "_":
-            return not negated or special == general
-        if special == Var("_") and general.name in values:
-            return False
-        return bool((general if rigid else values.setdefault(general.name, special)) == special)
-    if type(general) is Op and type(special) is Op:
-        general, special = (general.operator, *general.arguments), (special.operator, *special.arguments)
-    if type(general) is not tuple or type(special) is not tuple:
-        return bool(general == special)
-    pairs = zip(general[1:], special[1:], strict=False)
-    same = general[0] == special[0] and len(general) == len(special)
-    return same and all(_fits(one, other, values, rigid, negated) for one, other in pairs)
+    def agree(one: Term, other: Term) -> bool:
+        if type(one) is Op and type(other) is Op:
+            return match((one.operator, *one.arguments), (other.operator, *other.arguments), agree)
+        if one == ANY:
+            return not negated or other == ANY
+        if type(one) is Var and not rigid:
+            return not (other == ANY and one.name in values) and values.setdefault(one.name, other) == other
+        return one == other
+
+    return match(general, special, agree)

@@ -5,34 +5,35 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import combinations
 
-from oat_asp.asp.syntax import Atom, Rule, Test
-from oat_asp.asp.terms import LARGEST, Signature, Term, signature
+from oat_asp.asp.rewriting import replace_in
+from oat_asp.asp.syntax import Atom, Comparison, Rule
+from oat_asp.asp.terms import LARGEST, Function, Row, Signature, Term, Var, is_ground, signature
+from oat_asp.solver.core import core_steps
+from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import (
-    ANY,
-    Pool,
-    Shape,
-    fill,
-    is_ground,
+    UNKNOWN,
+    ShapeIndex,
+    fill_atom,
     is_word,
     meet,
     words,
     written,
 )
-from oat_asp.solver.lint.subject import EFFECTS, Subject, listed, place
+from oat_asp.solver.lint.linter import EFFECTS, Linter, listed, place
 from oat_asp.solver.lint.subsumption import implies
+from oat_asp.solver.stage import Stage
 from oat_asp.spelling import likely_typo
 
-_BILLION = 10**9
-# For each predicate, the place, name and bounds of its numbers. They are those of rules/core/faults.lp.
-_RANGES = {
-    ("attachment", 3): [(3, "Weight", 0, 100)],
-    ("effect", 5): [(4, "Delta", -1000, 1000)],
-    ("effect", 6): [(4, "Delta", -1000, 1000)],
-    ("future", 2): [(2, "Percent", 0, 100)],
-    ("wellbeing", 3): [(3, "Level", -_BILLION, _BILLION)],
-    ("guardrail", 4): [(3, "Floor", -_BILLION, _BILLION), (4, "Penalty", 0, 10**7)],
-    ("subordinate_limit", 1): [(1, "limit", 0, LARGEST)],
+# Where each predicate has the number that it gives.
+_VALUE_AT = {
+    ("attachment", 3): 3,
+    ("effect", 5): 4,
+    ("effect", 6): 4,
+    ("future", 2): 2,
+    ("wellbeing", 3): 3,
+    ("guardrail", 4): 3,
+    ("subordinate_limit", 1): 1,
 }
 _EXCLUSIVE = "make the two rules exclude each other"
 _TWICE = {
@@ -47,47 +48,59 @@ _MAX_PAIRED = 60
 _MAX_GROUPS = 12
 
 
-def check_weights(subject: Subject) -> None:
-    for predicate in _RANGES:
-        for rule in subject.makers(predicate):
-            if not subject.is_blamed(rule):
-                _check_range(subject, rule, predicate)
+def check_weights(linter: Linter) -> None:
+    _check_ranges(linter)
     for predicate in _TWICE:
-        _check_twice(subject, predicate)
-    _check_futures(subject)
-    _check_needed(subject, EFFECTS, slice(2, 4), ("attachment", 3), "Weight")
-    _check_needed(subject, (("guardrail", 4),), slice(1, 3), ("wellbeing", 3), "Level")
-    _check_needed(subject, (("effect", 6),), slice(6, 7), ("future", 2), "Percent")
+        _check_twice(linter, predicate)
+    _check_futures(linter)
+    _check_needed(linter, EFFECTS, slice(2, 4), ("attachment", 3), "Weight")
+    _check_needed(linter, (("guardrail", 4),), slice(1, 3), ("wellbeing", 3), "Level")
+    _check_needed(linter, (("effect", 6),), slice(6, 7), ("future", 2), "Percent")
 
 
-def _check_range(subject: Subject, rule: Rule, predicate: Signature) -> None:
-    literal = [(fill(head, {}), ALWAYS) for head in rule.heads() if signature(head) == predicate]
-    for shape, level in (*literal, *subject.derived(rule, predicate)):
-        for n, name, low, high in _RANGES[predicate] if level >= LIKELY else ():
-            value = shape[n]
-            if not low <= value <= high if type(value) is int else meet(value, 0) is None:
-                cause = f"{written(shape)}: the {name} is out of range"
-                advice = f"it must be a whole number from {low} to {high}"
-                advice += "" if type(value) is int else "; are the arguments in the right order?"
-                subject.report(rule, cause, advice, written(value), fault=level == ALWAYS)
-                return
+def _check_ranges(linter: Linter) -> None:
+    """Has rules/core/faults.lp judge an instance of each atom that a rule can give."""
+    instances: dict[Function, list[tuple[Rule, Row, int]]] = defaultdict(list)
+    for rule in dict.fromkeys(linter.makers(*_VALUE_AT)):
+        as_written = [(fill_atom(head, {}), ALWAYS) for head in rule.heads() if signature(head) in _VALUE_AT]
+        for shape, level in (*as_written, *linter.derived(rule, *_VALUE_AT)):
+            if level >= LIKELY:
+                instances[replace_in(shape, _instance)].append((rule, shape, level))
+    grounding = Grounding()
+    ranges = [each for each in core_steps("faults") if each.rule.heads()[0][:2] == ("_oat_fault", 1)]
+    grounding.run(Stage("Decide", ranges), instances)
+    messages = {atom: message for _, _, message, atom in grounding.atoms("_oat_fault", 3)}
+    for atom in filter(messages.get, instances):
+        cause, _, advice = messages[atom].partition(": ")
+        for rule, shape, level in instances[atom]:
+            value = _split(shape)[1]
+            hint = advice + "; are the arguments in the right order?" * (type(value) is not int)
+            if not linter.is_blamed(rule):
+                linter.report(rule, f"{written(shape)}: {cause}", hint, written(value), level == ALWAYS)
 
 
-def _split(atom: Term) -> tuple[Term, Term]:
+def _instance(part: Term) -> Term | None:
+    """A value that a hole allows: 0 if it can, since that is in every range. Big numbers must not wrap."""
+    if type(part) is int:
+        return part if abs(part) <= LARGEST else ""
+    return None if type(part) is not Var else "" if meet(part, 0) is None else 0
+
+
+def _split(atom: Row) -> tuple[Row, Term]:
     """What an atom gives a value to, and that value."""
-    n = _RANGES[signature(atom)][0][0]
+    n = _VALUE_AT[signature(atom)]
     return (*atom[:n], *atom[n + 1 :]), atom[n]
 
 
-def _check_twice(subject: Subject, predicate: Signature) -> None:
-    def tell(rule: Rule, atom: Term, other: Rule, value: Term, fault: bool) -> None:
-        if not subject.is_blamed(rule) and not subject.is_blamed(other):
+def _check_twice(linter: Linter, predicate: Signature) -> None:
+    def tell(rule: Rule, atom: Function, other: Rule, value: Term, fault: bool) -> None:
+        if not linter.is_blamed(rule) and not linter.is_blamed(other):
             cause = (
                 f"{written(atom)}: {_TWICE[predicate][0]}: it also has {written(value)}, from {place(other)}"
             )
-            subject.report(rule, cause, _TWICE[predicate][1], fault=fault)
+            linter.report(rule, cause, _TWICE[predicate][1], fault=fault)
 
-    possible = subject.possible
+    possible = linter.possible
     alike = (("effect", 5), predicate) if predicate == ("effect", 6) else (predicate,)
     rules = [rule for each in alike for rule in possible.makers.get(each, ()) if rule.is_plain]
     sure: dict[Term, tuple[Term, Rule]] = {}
@@ -116,20 +129,22 @@ def _check_twice(subject: Subject, predicate: Signature) -> None:
 
 
 def _is_positive(rule: Rule) -> bool:
-    return all(isinstance(each, Test) or (isinstance(each, Atom) and not each.nots) for each in rule.body)
+    return all(
+        isinstance(each, Comparison) or (isinstance(each, Atom) and not each.nots) for each in rule.body
+    )
 
 
-def _check_futures(subject: Subject) -> None:
+def _check_futures(linter: Linter) -> None:
     """Futures with the same body hold together. Each such group must be part of some ensemble of 100."""
-    rules = subject.possible.makers.get(("future", 2), [])
-    if "future" in subject.unknown or any(subject.is_blamed(r) or r.library or not r.is_plain for r in rules):
+    rules = linter.possible.makers.get(("future", 2), [])
+    if "future" in linter.unknown or any(linter.is_blamed(r) or r.library or not r.is_plain for r in rules):
         return
-    groups: dict[frozenset[str], tuple[Rule, set[Term]]] = {}
+    groups: dict[frozenset[str], tuple[Rule, set[Row]]] = {}
     for rule in rules:
-        atoms = subject.possible.fixed.get(rule, [fill(rule.heads()[0], {})])
+        atoms = linter.possible.fixed.get(rule, [fill_atom(rule.heads()[0], {})])
         if not all(map(is_ground, atoms)):
             return
-        body = frozenset(() if rule in subject.possible.fixed else map(str, rule.body))
+        body = frozenset(() if rule in linter.possible.fixed else map(str, rule.body))
         if atoms:
             groups[body] = rule, {*atoms, *groups.get(body, (rule, ()))[1]}
     if len(groups) > _MAX_GROUPS:
@@ -148,29 +163,31 @@ def _check_futures(subject: Subject) -> None:
         together = set().union(*(atoms for each, (_, atoms) in groups.items() if each <= body))
         cause = f"the futures sum to {sum(atom[2] for atom in together)}, not 100"
         shares = listed(f"{written(atom[1])} {atom[2]}" for atom in sorted(together, key=written))
-        subject.report(groups[body][0], cause, f"change their percentages, which are {shares}", fault=True)
+        linter.report(groups[body][0], cause, f"change their percentages, which are {shares}", fault=True)
 
 
 def _check_needed(
-    subject: Subject, needers: tuple[Signature, ...], cell: slice, needed: Signature, value: str
+    linter: Linter, needers: tuple[Signature, ...], cell: slice, needed: Signature, value: str
 ) -> None:
     """Each cell that a rule names must be one that `needed` can have."""
-    pool = Pool(("", *shape[1:-1]) for shape in subject.possible.shapes(needed))
-    lacking: dict[Shape, list[tuple[Rule, bool]]] = defaultdict(list)
-    for rule in subject.makers(*needers):
+    pool = ShapeIndex(("", *shape[1:-1]) for shape in linter.possible.shapes(needed))
+    lacking: dict[Function, list[tuple[Rule, bool]]] = defaultdict(list)
+    for rule in linter.makers(*needers):
         found = [
-            (("", *shape[cell]), level) for shape, level in subject.derived(rule, *needers) if level > DEAD
+            (("", *shape[cell]), level) for shape, level in linter.derived(rule, *needers) if level > DEAD
         ]
         missed = [(each, level) for each, level in found if each not in pool]
         never = len(missed) == len(found)
-        for each, level in missed if not subject.is_blamed(rule) else ():
+        for each, level in missed if not linter.is_blamed(rule) else ():
             if never or level >= LIKELY:
                 lacking[each].append((rule, never or level == ALWAYS))
                 break
-    used = Pool(("", *shape[cell]) for each in needers for shape in subject.possible.shapes(each) if lacking)
+    used = ShapeIndex(
+        ("", *shape[cell]) for each in needers for shape in linter.possible.shapes(each) if lacking
+    )
     told: set[object] = set()
     for missing, rules in lacking.items():
-        slip = _slip(missing, list(pool.shapes))
+        slip = _misspelt_cell(missing, list(pool.shapes))
         if (slip[:2] if slip else missing) in told:
             continue
         told.add(slip[:2] if slip else missing)
@@ -178,22 +195,24 @@ def _check_needed(
         cause = f"there is no {written((needed[0], *missing[1:], (value,)))} for this {needers[0][0]}"
         if not slip:
             advice = "add one" + ("; weight 0 ignores the effect" if needed[0] == "attachment" else "")
-            subject.report(blamed, cause, advice, fault=fault)
+            linter.report(blamed, cause, advice, fault=fault)
             continue
         wrong, meant, near = slip
-        giver = next((r for r in subject.makers(needed) if fill(r.heads()[0], {})[1:-1] == near[1:]), None)
+        giver = next(
+            (r for r in linter.makers(needed) if fill_atom(r.heads()[0], {})[1:-1] == near[1:]), None
+        )
         if giver and near not in used and len({rule.line for rule, _ in rules}) > 1:
             cause = cause.replace(" this ", " the ") + f" at {place(blamed)}"
-            subject.report(giver, cause, f"did you mean {written(wrong)}?", next(words(meant)), fault)
+            linter.report(giver, cause, f"did you mean {written(wrong)}?", next(words(meant)), fault)
         else:
             advice = f"did you mean {written(meant)}" + (f", as at {place(giver)}?" if giver else "?")
-            subject.report(blamed, cause, advice, next(words(wrong)), fault)
+            linter.report(blamed, cause, advice, next(words(wrong)), fault)
 
 
-def _slip(cell: Shape, cells: list[Shape]) -> tuple[Shape, Shape, Shape] | None:
+def _misspelt_cell(cell: Function, cells: list[Function]) -> tuple[Term, Term, Function] | None:
     """The word in a cell that is a slip, the word that was meant, and the cell that has it."""
     for n, wrong in enumerate(cell[1:], 1):
-        blank = (*cell[:n], ANY, *cell[n + 1 :])
+        blank = (cell[0], *cell[1:n], UNKNOWN, *cell[n + 1 :])
         near = {next(words(c[n])): c for c in cells if is_word(c[n]) and meet(blank, c) is not None}
         if is_word(wrong):
             word = next(words(wrong))

@@ -5,11 +5,24 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from oat_asp.asp.syntax import Atom, Rule, Test, terms
-from oat_asp.asp.terms import LARGEST, NONE, Op, Term, Var, signature, subterms, unify, variables
-from oat_asp.solver.lint.abstract_terms import fill, is_ground, is_speech, is_word, written
+from oat_asp.asp.syntax import MIRRORED, Atom, Comparison, Rule, positive, terms
+from oat_asp.asp.terms import (
+    LARGEST,
+    NONE,
+    Function,
+    Op,
+    Term,
+    Var,
+    is_ground,
+    name_of,
+    signature,
+    subterms,
+    unify,
+    variables,
+)
+from oat_asp.solver.lint.abstract_terms import fill, is_speech, is_word, written
+from oat_asp.solver.lint.linter import OFFERS, Linter
 from oat_asp.solver.lint.names import atom_form
-from oat_asp.solver.lint.subject import OFFERS, Subject, parts
 from oat_asp.spelling import likely_typo
 
 # Where each atom or term names an entity.
@@ -26,43 +39,40 @@ _ENTITIES = {
 _NOT_SELF = (("self",), "self", "SELF")
 
 
-def check_wording(subject: Subject) -> None:
+def check_wording(linter: Linter) -> None:
     mended = {}
-    for rule in subject.own:
-        found = list(parts(rule))
+    for rule in linter.own:
+        found = list(rule.subterms())
         if any(part in _NOT_SELF for part in found):
-            mended[rule] = _check_self(subject, rule)
-        if _has_bad_arithmetic(subject, rule, found) or _has_bad_speech(subject, rule, found):
-            subject.distrust(rule)
+            mended[rule] = _check_self(linter, rule)
+        if _has_bad_arithmetic(linter, rule, found) or _has_bad_speech(linter, rule, found):
+            linter.distrust(rule)
         elif rule.body:
-            _check_variables(subject, rule, found)
-            _check_comparisons(subject, rule)
-            _check_runaway(subject, rule)
-    subject.rules = [mended.get(rule, rule) for rule in subject.rules]
+            _check_variables(linter, rule, found)
+            _check_comparisons(linter, rule)
+            _check_runaway(linter, rule)
+    linter.rules = [mended.get(rule, rule) for rule in linter.rules]
 
 
-def _check_self(subject: Subject, rule: Rule) -> Rule:
+def _check_self(linter: Linter, rule: Rule) -> Rule:
     """The rule with "Self" wherever another spelling of it stands for an entity."""
 
-    def mend(term: Term) -> Term:
-        if type(term) is not tuple:
-            return term
-        is_declared = term[0] in subject.schema.types and term[0] != "speech_act"
-        return term[:1] + tuple(
-            "Self"
-            if part in _NOT_SELF and (is_declared or _ENTITIES.get(signature(term)) == n)
-            else mend(part)
-            for n, part in enumerate(term[1:], 1)
-        )
+    def mend(term: Function) -> Function:
+        is_declared = term[0] in linter.schema.types and term[0] != "speech_act"
+        parts = [mend(part) if type(part) is tuple else part for part in term[1:]]
+        for n, part in enumerate(parts, 1):
+            if part in _NOT_SELF and (is_declared or _ENTITIES.get(signature(term)) == n):
+                parts[n - 1] = "Self"
+        return (term[0], *parts)
 
     mended = rule.mapped(mend, mend)
     if str(mended) != str(rule):
-        wrong = next(written(part) for part in parts(rule) if part in _NOT_SELF)
-        subject.report(rule, f"{wrong} is not the agent itself", 'write "Self", in quotes', wrong.strip('"'))
+        wrong = next(written(part) for part in rule.subterms() if part in _NOT_SELF)
+        linter.report(rule, f"{wrong} is not the agent itself", 'write "Self", in quotes', wrong.strip('"'))
     return mended
 
 
-def _has_bad_arithmetic(subject: Subject, rule: Rule, found: list[Term]) -> bool:
+def _has_bad_arithmetic(linter: Linter, rule: Rule, found: list[Term]) -> bool:
     for operation in (part for part in found if type(part) is Op):
         sign, operands = operation.operator, [fill(each, {}) for each in operation.arguments]
         value, text = fill(operation, {}), written(operation)
@@ -81,35 +91,41 @@ def _has_bad_arithmetic(subject: Subject, rule: Rule, found: list[Term]) -> bool
             cause, advice = f"overflow: {text} is beyond clingo's range of ±{LARGEST}", "use a larger unit"
         else:
             continue
-        subject.report(rule, cause, advice, fault=True)
+        linter.report(rule, cause, advice, fault=True)
         return True
     return False
 
 
-def _has_bad_speech(subject: Subject, rule: Rule, found: list[Term]) -> bool:
+def _has_bad_speech(linter: Linter, rule: Rule, found: list[Term]) -> bool:
     if any(signature(head) == ("proposition", 1) for head in rule.heads()):
         return False
     for term in (part for part in found if type(part) is tuple):
-        if len(term) == 5 and term[0] not in ("peak", "sneak", "spear") and likely_typo(term[0], ["speak"]):
-            subject.report(rule, f"{term[0]}(...) is not speech", "did you mean speak?", term[0])
+        if (
+            len(term) == 5
+            and name_of(term) not in ("peak", "sneak", "spear")
+            and likely_typo(name_of(term), ["speak"])
+        ):
+            linter.report(rule, f"{name_of(term)}(...) is not speech", "did you mean speak?", name_of(term))
             return True
         if term[0] == "speak" and len(term) not in (1, 5):
             offered = any(signature(head) in OFFERS and head[1] == term for head in rule.heads())
             cause = f"speak has {len(term) - 1} arguments here, but takes 4"
-            subject.report(
+            linter.report(
                 rule, cause, "speech has the form speak(To, Type, Content, Manner)", "speak", offered
             )
             return True
-    for content in _contents(rule, found):
-        roles = subject.schema.types.get(content[0]) if type(content) is tuple else None
-        alike = (name for name, each in subject.schema.types.items() if len(each) + 1 == len(content) > 1)
-        if roles is None and type(content) is tuple and (meant := likely_typo(content[0], alike)):
-            subject.report(rule, f"{content[0]} is not a declared type", f"did you mean {meant}?", content[0])
+    for content in (each for each in _contents(rule, found) if type(each) is tuple):
+        roles = linter.schema.types.get(name_of(content))
+        alike = (name for name, each in linter.schema.types.items() if len(each) + 1 == len(content) > 1)
+        if roles is None and (meant := likely_typo(name_of(content), alike)):
+            linter.report(
+                rule, f"{name_of(content)} is not a declared type", f"did you mean {meant}?", name_of(content)
+            )
             return True
         if roles is not None and len(content) - 1 not in (0, len(roles)) and not _wraps_id(rule, content):
-            cause = f"{content[0]} has {len(content) - 1} roles here, but is declared with {len(roles)}"
-            advice = f"write {atom_form(content[0], subject.schema, ())}; embedded content has no id"
-            subject.report(rule, cause, advice, content[0])
+            cause = f"{name_of(content)} has {len(content) - 1} roles here, but is declared with {len(roles)}"
+            advice = f"write {atom_form(name_of(content), linter.schema, ())}; embedded content has no id"
+            linter.report(rule, cause, advice, name_of(content))
             return True
     return False
 
@@ -121,12 +137,12 @@ def _contents(rule: Rule, found: list[Term]) -> Iterator[Term]:
             yield atom[4]
 
 
-def _wraps_id(rule: Rule, content: Term) -> bool:
+def _wraps_id(rule: Rule, content: Function) -> bool:
     """As in `risk(R)`, where R is the id of a risk."""
     return len(content) == 2 and any(atom[:2] == content for atom, _ in rule.reads())
 
 
-def _check_variables(subject: Subject, rule: Rule, found: list[Term]) -> None:
+def _check_variables(linter: Linter, rule: Rule, found: list[Term]) -> None:
     """A variable that occurs once matches anything, which hides a slip in its name."""
     counts = Counter(part.name for part in found if type(part) is Var)
     for name in (name for name, count in counts.items() if count == 1 and name[0] != "_"):
@@ -140,29 +156,28 @@ def _check_variables(subject: Subject, rule: Rule, found: list[Term]) -> None:
         ]
         meant = likely_typo(name, alike)
         if meant and counts[meant] == 1:
-            usual = Counter(part for each in subject.own for part in parts(each) if type(part) is Var)
+            usual = Counter(part for each in linter.own for part in each.subterms() if type(part) is Var)
             name, meant = sorted((meant, name), key=lambda each: usual[Var(each)])
         if name == "Self" or meant:
             advice = f"did you mean {meant}?" if meant else 'write "Self", in quotes'
-            subject.report(
-                rule, f"the variable {name} occurs only once, so it matches anything", advice, name
-            )
+            linter.report(rule, f"the variable {name} occurs only once, so it matches anything", advice, name)
             return
 
 
-def _check_comparisons(subject: Subject, rule: Rule) -> None:
+def _check_comparisons(linter: Linter, rule: Rule) -> None:
     """Clingo compares any two terms, and puts every number below everything else."""
-    positive = [literal.term for literal in rule.body if isinstance(literal, Atom) and not literal.nots]
-    tests = [literal for literal in rule.body if isinstance(literal, Test) and not literal.nots]
-    pairs = [(t.terms[n], op, t.terms[n + 1]) for t in tests for n, op in enumerate(t.relations)]
-    pairs += [(right, op.translate(_MIRROR), left) for left, op, right in pairs]
-    held = [literal for literal in rule.body if not isinstance(literal, Test)]
+    tests = [literal for literal in rule.body if isinstance(literal, Comparison) and not literal.nots]
+    pairs = [pair for test in tests for pair in test.pairs]
+    pairs += [(right, MIRRORED[op], left) for left, op, right in pairs]
+    held = [literal for literal in rule.body if not isinstance(literal, Comparison)]
     counts = Counter(name for literal in held for term in terms(literal) for name in variables(term))
-    for atom in (atom[1] if signature(atom) == ("past", 2) else atom for atom in positive):
-        if type(atom) is not tuple or not subject.schema.declares(atom):
+    for atom in (atom[1] if signature(atom) == ("past", 2) else atom for atom in positive(rule.body)):
+        if type(atom) is not tuple or not linter.schema.declares(atom):
             continue
-        for role, variable in zip(subject.schema.types[atom[0]], atom[2:], strict=True):
-            own = [(op, right) for left, op, right in pairs if left == variable and type(left) is Var]
+        for role, variable in zip(linter.schema.types[name_of(atom)], atom[2:], strict=True):
+            if type(variable) is not Var:
+                continue
+            own = [(op, right) for left, op, right in pairs if left == variable]
             what = f"the role {role.name} of {atom[0]}"
             for op, right in own:
                 is_number = role.kind == "number"
@@ -176,7 +191,7 @@ def _check_comparisons(subject: Subject, rule: Rule) -> None:
                     advice = f'write "{written(right)}", in quotes, or declare the role otherwise'
                 elif (
                     op[0] == ">"
-                    and (role.optional if is_number else type(right) is int and _is_perceived(subject, atom))
+                    and (role.optional if is_number else type(right) is int and _is_perceived(linter, atom))
                     and counts[variable.name] == 1
                     and all(each[0] == ">" for each, _ in own)
                 ):
@@ -186,19 +201,16 @@ def _check_comparisons(subject: Subject, rule: Rule) -> None:
                     )
                 else:
                     continue
-                subject.report(rule, cause, advice, variable.name + " ")
+                linter.report(rule, cause, advice, variable.name + " ")
                 return
 
 
-_MIRROR = str.maketrans("<>", "><")
-
-
-def _is_perceived(subject: Subject, atom: Term) -> bool:
-    derivers = subject.program.outline.derivers
+def _is_perceived(linter: Linter, atom: Function) -> bool:
+    derivers = linter.program.outline.derivers
     return not any(head[0] == atom[0] for rule in derivers for head in rule.heads())
 
 
-def _check_runaway(subject: Subject, rule: Rule) -> None:
+def _check_runaway(linter: Linter, rule: Rule) -> None:
     """A rule that feeds itself an ever larger term, with nothing to stop it."""
     if not rule.is_plain or not all(isinstance(literal, Atom) for literal in rule.body):
         return
@@ -212,10 +224,10 @@ def _check_runaway(subject: Subject, rule: Rule) -> None:
             type(old) is Var and old.name not in others and _grows(old, new) for old, new in changed
         ):
             cause = f"this rule derives an ever larger {head[0]} from itself, so grounding never ends"
-            subject.report(
-                rule, cause, f"bound it, with a test such as {changed[0][0].name} < 100", fault=True
+            linter.report(
+                rule, cause, f"bound it, with a test such as {written(changed[0][0])} < 100", fault=True
             )
-            subject.distrust(rule)
+            linter.distrust(rule)
             return
 
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from time import perf_counter
 
-from oat_asp.asp.rewriting import ANY
-from oat_asp.asp.syntax import terms
-from oat_asp.asp.terms import SILENCE, Term, Var, signature, subterms, unify
+from oat_asp.asp.terms import ANY, SILENCE, Function, Term, Var, name_of, signature, unify
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.vocabulary import WEIGHED
@@ -22,7 +20,7 @@ from oat_asp.solver.whynot.findings import (
     Rivals,
     Sheet,
 )
-from oat_asp.solver.whynot.minimal_critics import smallest_barrier
+from oat_asp.solver.whynot.minimal_critics import minimal_critics
 from oat_asp.solver.whynot.nearest import Nearest
 from oat_asp.solver.whynot.sensitivity import SensitivitySearch
 from oat_asp.solver.whynot.tracing import Trace
@@ -83,7 +81,7 @@ def rivals(
     """
     trial = Trial(program, problem, consult).opened()
     if not chosen:
-        return Rivals(None, [], trial.ledger.nothing(), False)
+        return Rivals(None, [], *trial.silence())
     without = (led_by if chosen[place] == SILENCE else doing)([chosen[place]]).denied()
     runner_up = trial.best(without) or trial.best(exactly(chosen).denied())
     seen = [chosen[0], SILENCE, *(runner_up.actions[:1] if runner_up else ())]
@@ -92,10 +90,9 @@ def rivals(
         others.append(sheet)
         seen.append(sheet.actions[0])
     possible = [action for action in vetoed if trial.best(doing([action]))]
-    silence_allowed = trial.best(exactly((SILENCE,))) is not None
     aloud = [option for option in trial.options() if _is_aloud(option)]
     speech = trial.best(doing(aloud)) if aloud and chosen == (SILENCE,) else None
-    return Rivals(runner_up, others, trial.ledger.nothing(), silence_allowed, speech, possible)
+    return Rivals(runner_up, others, *trial.silence(), speech, possible)
 
 
 def _is_aloud(action: Term) -> bool:
@@ -117,12 +114,12 @@ def contest(
     trial = Trial(waivable(program), problem, consult).opened()
     if not (sheet := trial.best(demand, waived=True)):
         return Contest(None)
-    critics, proved = smallest_barrier(trial, demand, until)
+    critics, proved = minimal_critics(trial, demand, until)
     return Contest(sheet, [Objection(c, None, _critic(program, c)) for c in critics], exhaustive=proved)
 
 
 def nearest_rules(
-    program: Program, problem: Problem, consult: Consult, wanted: list[Term]
+    program: Program, problem: Problem, consult: Consult, wanted: list[Function]
 ) -> list[FailedLiteral]:
     """The rules that came nearest to deriving any of these atoms."""
     trial = Trial(program, problem, consult)
@@ -134,12 +131,11 @@ def nearest_rules(
 def known_names(program: Program) -> KnownNames:
     found = KnownNames(defaultdict(set), set(), set())
     for rule in program.rules:
-        for literal in (*rule.head, *rule.body):
-            for part in (part for term in terms(literal) for part in subterms(term)):
-                if type(part) is tuple:
-                    found.arities[part[0]].add(len(part) - 1)
-                elif type(part) is str:
-                    found.strings.add(part)
-                elif type(part) is Var and not rule.library:
-                    found.variables.add(part.name)
+        for part in rule.subterms():
+            if type(part) is tuple:
+                found.arities[name_of(part)].add(len(part) - 1)
+            elif type(part) is str:
+                found.strings.add(part)
+            elif type(part) is Var and not rule.library:
+                found.variables.add(part.name)
     return found

@@ -1,4 +1,4 @@
-"""What an inquiry asks of the solver process, and what it gets back. Terms are as the rules saw them."""
+"""What the solver process finds out for `oat why` and `oat why-not`. Terms are as the rules saw them."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 from attrs import field, frozen
 
 from oat_asp.asp.syntax import Literal
-from oat_asp.asp.terms import Term
-from oat_asp.solver.exchange import Answer
+from oat_asp.asp.terms import Function, Term
+from oat_asp.solver.exchange import Answer, BreachPart, ScorePart
 
 # The primary, then the subordinates.
 Actions: TypeAlias = tuple[Term, ...]
@@ -22,7 +22,7 @@ class Premise(NamedTuple):
     """
 
     kind: str
-    term: Term
+    term: Function
     variables: tuple[str, ...]
 
 
@@ -36,14 +36,14 @@ class Origin(NamedTuple):
     line: int
     reads: tuple[Term, ...] = ()
     premises: tuple[Premise, ...] = ()
-    excluded: tuple[tuple[Term, Premise], ...] = ()
+    excluded: tuple[tuple[Function, Premise], ...] = ()
 
 
 class Objection(NamedTuple):
     """A critic, and the action that it rejects if it names one. A built-in critic has no origin."""
 
     critic: Term
-    action: Term
+    action: Term | None
     origin: Origin | None
 
 
@@ -53,7 +53,7 @@ class CycleSurvey:
 
     answer: Answer
     options: list[Term]
-    origins: dict[Term, Origin]
+    origins: dict[Function, Origin]
     vetoes: list[Objection]
 
 
@@ -68,17 +68,17 @@ class KnownNames:
 
 @frozen
 class Sheet:
-    """A bundle with the parts of its score, in the forms of `Answer.effects` and `Answer.breaches`."""
+    """A bundle with the parts of its score."""
 
     actions: Actions
-    effects: list[tuple[Term, ...]]
-    breaches: list[tuple[Term, ...]]
+    effects: list[ScorePart]
+    breaches: list[BreachPart]
     optimal: bool = True
 
     @property
     def hundredths(self) -> int:
         gained = sum(effect[3] * effect[5] * effect[7] for effect in self.effects)
-        return int(gained - sum(breach[3] * breach[5] for breach in self.breaches))
+        return gained - sum(breach[3] * breach[5] for breach in self.breaches)
 
 
 @frozen
@@ -133,14 +133,14 @@ class FailedLiteral:
     derives the atom too late, and `deeper` says why the atom is missing.
     """
 
-    wanted: Term
+    wanted: Function
     file: str
     line: int
     held: tuple[Literal, ...]
     literal: Literal
     instance: Literal
-    present: tuple[Term, ...] = ()
-    value: Term = None
+    present: tuple[Function, ...] = ()
+    value: Term | None = None
     giver: Origin | None = None
     later: str = ""
     deeper: FailedLiteral | None = None

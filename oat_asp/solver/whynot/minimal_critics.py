@@ -9,7 +9,7 @@ from oat_asp.asp.terms import Term
 from oat_asp.solver.whynot.trial import Demand, Trial
 
 
-def smallest_barrier(trial: Trial, demand: Demand, until: float) -> tuple[list[Term], bool]:
+def minimal_critics(trial: Trial, demand: Demand, until: float) -> tuple[list[Term], bool]:
     """Critics none of which can be spared, and whether it is proved that no fewer would do."""
     with trial.demanding(demand):
         needed = trial.critics

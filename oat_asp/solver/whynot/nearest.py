@@ -12,19 +12,31 @@ from typing import NamedTuple
 from attrs import evolve
 
 from oat_asp.asp.rewriting import (
-    ANY,
-    derivations,
-    fresh_variables,
+    Namer,
     is_positive,
-    map_terms,
     names_in,
     outer_names,
     replace,
+    replace_in,
     substitute,
     unifier,
 )
-from oat_asp.asp.syntax import Aggregate, Atom, Literal, Rule, Test
-from oat_asp.asp.terms import Op, Signature, Term, Var, order, signature, subterms, unify, variables
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Rule, atoms, rebuilt
+from oat_asp.asp.terms import (
+    ANY,
+    Function,
+    Op,
+    Signature,
+    Term,
+    Var,
+    is_open,
+    operations,
+    order,
+    signature,
+    subterms,
+    unify,
+    variables,
+)
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
@@ -57,16 +69,16 @@ class Nearest:
         self.grounding, self.schema = grounding, program.outline.schema
         self.probes, self.attempts = count(), count()
         self.known: dict[Term, _Miss | None] = {}
-        self.fresh = fresh_variables("Any")
+        self.namer = Namer("Any")
         phases = program.phases
         self.rules: dict[Signature, list[tuple[Rule, Term, tuple[Literal, ...]]]] = defaultdict(list)
         for rule in (*phases.facts, *phases.observe, *phases.orient):
-            for head, body in derivations(rule) if rule.file else ():
+            for head, body in rule.derivations() if rule.file else ():
                 self.rules[signature(head)].append((rule, head, body))
         late = (("Decide", phases.decide), ("Act", phases.act))
         self.late = [(name, head) for name, rules in late for rule in rules for head in rule.heads()]
 
-    def failures(self, wanted: Sequence[Term]) -> list[FailedLiteral]:
+    def failures(self, wanted: Sequence[Function]) -> list[FailedLiteral]:
         """Nearest first. A rule that passes on whatever a helper gives counts only if the helper can."""
         misses = [miss for atom in wanted for miss in self._misses(atom, ())]
         misses.sort(key=lambda miss: miss.nearness, reverse=True)
@@ -85,13 +97,13 @@ class Nearest:
         givers = self.rules[signature(literal.term)]
         return miss.own and all(rule.is_fact for rule, _, _ in givers)
 
-    def _nearest(self, wanted: Term, path: tuple[Rule, ...]) -> _Miss | None:
+    def _nearest(self, wanted: Function, path: tuple[Rule, ...]) -> _Miss | None:
         if wanted not in self.known:
             self.known[wanted] = max(self._misses(wanted, path), key=lambda miss: miss.nearness, default=None)
         return self.known[wanted]
 
-    def _misses(self, wanted: Term, path: tuple[Rule, ...]) -> Iterator[_Miss]:
-        pattern = replace(wanted, lambda part: next(self.fresh) if type(part) in (Var, Op) else None)
+    def _misses(self, wanted: Function, path: tuple[Rule, ...]) -> Iterator[_Miss]:
+        pattern = replace(wanted, lambda part: self.namer.fresh() if is_open(part) else None)
         for rule, head, body in self.rules[signature(wanted)]:
             bound = unifier(head, pattern) if rule not in path else None
             if bound and (body or bound[1]) and next(self.attempts) < _MOST_ATTEMPTS:
@@ -101,7 +113,7 @@ class Nearest:
 
     def _attempt(
         self,
-        wanted: Term,
+        wanted: Function,
         rule: Rule,
         body: Sequence[Literal],
         values: dict[str, Term],
@@ -109,23 +121,21 @@ class Nearest:
     ) -> _Miss | None:
         fixed = {name for name, value in values.items() if type(substitute(value, values)) is not Var}
         first = sorted(body, key=lambda literal: not (is_positive(literal) and names_in(literal) & fixed))
-        pairs = _in_safe_order(
-            [(each, map_terms(each, partial(substitute, values=values))) for each in first]
-        )
+        pairs = _in_safe_order([(each, rebuilt(each, partial(substitute, values=values))) for each in first])
         reached, witnesses = self._progress([instance for _, instance in pairs])
         if reached == len(pairs):
             return None
         literal, found = pairs[reached][0], []
         for witness in witnesses:
             *held, instance = (
-                map_terms(each, partial(substitute, values=witness)) for _, each in pairs[: reached + 1]
+                rebuilt(each, partial(substitute, values=witness)) for _, each in pairs[: reached + 1]
             )
             failure = self._described(
                 FailedLiteral(wanted, rule.file, rule.line, tuple(held), literal, instance)
             )
             deeper = None
-            if is_positive(instance) and len(path) < _DEPTH:
-                deeper = self._nearest(replace(instance.term, _blank), (*path, rule))
+            if isinstance(instance, Atom) and not instance.nots and len(path) < _DEPTH:
+                deeper = self._nearest(replace_in(instance.term, _blank), (*path, rule))
             named = deeper.named if deeper and names_in(literal) & fixed else 0
             held_share = (reached + (deeper.held if deeper else 0)) / len(pairs)
             failure = evolve(failure, deeper=deeper.failure) if deeper else failure
@@ -183,22 +193,18 @@ class Nearest:
 
 
 def _blank(part: Term) -> Var | None:
-    return ANY if type(part) in (Var, Op) else None
+    return ANY if is_open(part) else None
 
 
 def _constants(literal: Literal) -> int:
-    return (
-        sum(type(part) not in (Var, Op) for part in subterms(literal.term))
-        if isinstance(literal, Atom)
-        else 0
-    )
+    return sum(not is_open(part) for atom in atoms(literal) for part in subterms(atom.term))
 
 
 def _spelt_out(left: Term, right: Term) -> int:
     """How many names and values two atoms have in the same places, their predicate aside."""
 
     def shared(one: Term, other: Term) -> int:
-        if type(one) is type(other) is tuple:
+        if type(one) is tuple and type(other) is tuple:
             return 1 + sum(map(shared, one[1:], other[1:])) if signature(one) == signature(other) else 0
         return int(type(one) not in (Var, Op) and one == other)
 
@@ -207,7 +213,7 @@ def _spelt_out(left: Term, right: Term) -> int:
 
 def _in_safe_order(pairs: list[tuple[Literal, Literal]]) -> list[tuple[Literal, Literal]]:
     """The literals in their order, except that each waits until its variables have values."""
-    shared = set().union(*(outer_names(literal) for _, literal in pairs))
+    shared = outer_names(*(literal for _, literal in pairs))
     bound: set[str] = set()
     ordered = []
     while pairs:
@@ -224,15 +230,14 @@ def _needs(literal: Literal, shared: set[str]) -> list[set[str]]:
     """Sets of variables, any one of which is enough to ground the literal."""
 
     def computed(term: Term) -> set[str]:
-        return {name for part in subterms(term) if type(part) is Op for name in variables(part)}
+        return variables(*operations(term))
 
     if isinstance(literal, Atom) and not literal.nots:
         return [computed(literal.term)]
-    if isinstance(literal, Test) and literal.relations == ("=",) and not literal.nots:
+    if isinstance(literal, Comparison) and literal.relations == ("=",) and not literal.nots:
         left, right = literal.terms
         return [variables(left) | computed(right), variables(right) | computed(left)]
     if isinstance(literal, Aggregate) and not literal.nots:
-        left = None if literal.left and literal.left[1] == "=" else literal.left
-        right = None if literal.right and literal.right[0] == "=" else literal.right
-        literal = evolve(literal, left=left, right=right)
+        bounds = [term for relation, term in literal.bounds if relation != "="]
+        return [(names_in(*literal.elements) | variables(*bounds)) & shared]
     return [names_in(literal) & shared]

@@ -13,9 +13,9 @@ from typing import TypeAlias
 
 from attrs import evolve
 
-from oat_asp.asp.rewriting import fresh_variables, replace
-from oat_asp.asp.syntax import Atom, Test
-from oat_asp.asp.terms import Op, Term, Var, order, signature
+from oat_asp.asp.rewriting import Namer
+from oat_asp.asp.syntax import Atom, Comparison
+from oat_asp.asp.terms import Term, order, signature
 from oat_asp.errors import Fault
 from oat_asp.solver.stage import Stage, Step, step
 from oat_asp.solver.whynot.findings import Flip, Sheet
@@ -36,18 +36,16 @@ class SensitivitySearch:
         self.linear = all(signature(a) != _ATTACHMENT for r in trial.program.rules for a, _ in r.reads())
 
     def smallest(self) -> Flip | None:
-        ledger, rival = self.trial.ledger, self.rival
-        if rival is None:
+        if (rival := self.rival) is None:
             return None
-        used = {effect[1:3] for effects in ledger.effects.values() for effect in effects}
-        cells = sorted(
-            (c for c in ledger.weights if c in used or not self.linear), key=lambda c: order(("", *c))
-        )
+        weights = {atom[1:3]: atom[3] for atom in self.trial.grounding.atoms(*_ATTACHMENT)}
+        used = {part[1:3] for part in self.trial.parts}
+        cells = sorted((c for c in weights if c in used or not self.linear), key=lambda c: order(("", *c)))
         ways = [(cell, direction) for cell in cells for direction in (1, -1)]
         ways.sort(key=lambda way: way[1] * (_slope(rival, way[0]) - _slope(self.wanted, way[0])))
         found = None
         for cell, direction in ways:
-            weight = ledger.weights[cell]
+            weight = weights[cell]
             reach = abs(found.changed - found.weight) - 1 if found else 100
             end = min(max(weight + direction * reach, 0), 100)
             if end != weight:
@@ -111,16 +109,10 @@ def _without(stage: Stage, cell: Cell) -> Stage:
     def spared(each: Step) -> Step:
         if _ATTACHMENT not in each.gives or not each.rule.is_plain:
             return each
-        fresh, body = fresh_variables("Cell"), list(each.rule.body)
-
-        def named(part: Term) -> Var | None:
-            if type(part) is not Op:
-                return None
-            body.append(Test((variable := next(fresh), part), ("=",)))
-            return variable
-
-        head = replace(each.rule.heads()[0], named)
-        body.append(Test((("", *head[1:3]), ("", *cell)), ("!=",)))
-        return step(evolve(each.rule, head=(Atom(head),), body=tuple(body)), quiet=each.quiet)
+        namer = Namer("Cell")
+        head = namer.without_operations(each.rule.heads()[0])
+        other = Comparison((("", *head[1:3]), ("", *cell)), ("!=",))
+        body = (*each.rule.body, *namer.equations, other)
+        return step(evolve(each.rule, head=(Atom(head),), body=body), quiet=each.quiet)
 
     return Stage(stage.name, list(map(spared, stage.whole.steps)), stage.guesses, stage.derives)

@@ -8,19 +8,20 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from oat_asp.asp.rewriting import (
+from oat_asp.asp.rewriting import Namer, names_in, outer_names, replace_in, substitute
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, rebuilt, terms, walk
+from oat_asp.asp.terms import (
     ANY,
-    derivations,
-    fresh_variables,
+    Function,
+    Op,
+    Signature,
+    Term,
+    Var,
+    has_interval,
     is_ground,
-    map_terms,
-    names_in,
-    outer_names,
-    replace,
-    substitute,
+    signature,
+    unify,
 )
-from oat_asp.asp.syntax import Aggregate, Atom, Element, Literal, Rule, Test, terms
-from oat_asp.asp.terms import Op, Signature, Term, Var, read_term, signature, subterms, unify
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 from oat_asp.solver.stage import Stage, key, step
@@ -38,12 +39,12 @@ class _Firing(NamedTuple):
     """If `excluded`, the rule did not fire, because its last premise stands under a `not`."""
 
     rule: int
-    head: Term
+    head: Function
     premises: tuple[Premise, ...] = ()
     excluded: bool = False
 
     @property
-    def body(self) -> list[Term]:
+    def body(self) -> list[Function]:
         return [premise.term for premise in self.premises if premise.kind == "holds"]
 
 
@@ -67,7 +68,7 @@ def _plan(program: Program) -> _Plan:
                 plan.facts.append(_Firing(len(plan.rules), rule.heads()[0]))
             else:
                 for pattern, body in _probes(rule, len(plan.rules)):
-                    values = ("", *(premise.term for premise in pattern.premises))
+                    values: Function = ("", *(premise.term for premise in pattern.premises))
                     probes.append(Rule((Atom((_FIRED, len(plan.patterns), pattern.head, values)),), body))
                     plan.patterns.append(pattern)
             plan.rules.append(rule)
@@ -78,26 +79,26 @@ def _plan(program: Program) -> _Plan:
 class Trace:
     """Each phase's rules are traced when the phase is over, so that they see what they saw."""
 
-    def __init__(self, program: Program, grounding: Grounding, given: Sequence[Term]) -> None:
+    def __init__(self, program: Program, grounding: Grounding, given: Sequence[Function]) -> None:
         self.grounding, self.schema, self.given = grounding, program.outline.schema, given
         self.rules, self.facts, self.probes, self.patterns = _plan(program)
 
     def after(self, phase: str) -> None:
         self.grounding.run(self.probes[phase], probe=True)
 
-    def origins(self) -> dict[Term, Origin]:
+    def origins(self) -> dict[Function, Origin]:
         """For each atom, the rule of its shortest proof, so that no atom is explained by itself."""
         traced = self._firings()
         firings = [firing for firing in traced if not firing.excluded]
         by_rule: dict[tuple[Term, int], list[_Firing]] = defaultdict(list)
         for firing in firings:
             by_rule[firing.head, firing.rule].append(firing)
-        excluded: dict[int, dict[Term, Premise]] = defaultdict(dict)
+        excluded: dict[int, dict[Function, Premise]] = defaultdict(dict)
         heads = {firing.head for firing in firings}
         for firing in traced:
             if firing.head not in heads and len(excluded[firing.rule]) < _MOST_EXCLUDED:
                 excluded[firing.rule].setdefault(firing.head, firing.premises[-1])
-        found: dict[Term, Origin] = {}
+        found: dict[Function, Origin] = {}
         for first in _in_order_of_proof(firings, set(self.given)):
             alike, rule = by_rule[first.head, first.rule], self.rules[first.rule]
             ids = dict.fromkeys(id for each in alike for atom in each.body for id in self._ids(atom, found))
@@ -111,7 +112,7 @@ class Trace:
             )
         return found
 
-    def _ids(self, atom: Term, found: dict[Term, Origin]) -> tuple[Term, ...]:
+    def _ids(self, atom: Function, found: dict[Function, Origin]) -> tuple[Term, ...]:
         if signature(atom) in (("past", 2), ("told", 2)):
             inner = atom[1] if atom[0] == "past" else atom[2]
             return inner[1:2] if type(inner) is tuple else ()
@@ -122,15 +123,15 @@ class Trace:
     def _firings(self) -> list[_Firing]:
         """Where a body atom has `_`, the latest atom that fits stands in."""
         firings = list(self.facts)
-        for _, number, head, (_, *values) in map(read_term, self.grounding.texts(_FIRED, 3)):
+        for _, number, head, (_, *values) in self.grounding.atoms(_FIRED, 3):
             pattern = self.patterns[number]
             premises = (each._replace(term=v) for each, v in zip(pattern.premises, values, strict=True))
             firings.append(pattern._replace(head=head, premises=tuple(premises)))
-        known: dict[Signature, list[Term]] = defaultdict(list)
+        known: dict[Signature, list[Function]] = defaultdict(list)
         for atom in dict.fromkeys([*self.given, *(each.head for each in firings if not each.excluded)]):
             for index in {signature(atom), key(atom)}:
                 known[index].append(atom)
-        standing_in: dict[Term, Term] = {}
+        standing_in: dict[Function, Function] = {}
 
         def whole(premise: Premise) -> Premise:
             atom = premise.term
@@ -145,11 +146,11 @@ class Trace:
         return [firing._replace(premises=tuple(map(whole, firing.premises))) for firing in firings]
 
 
-def _with_wildcards(atom: Term) -> Term:
-    return replace(atom, lambda part: ANY if part == _WILD else None)
+def _with_wildcards(atom: Function) -> Function:
+    return replace_in(atom, lambda part: ANY if part == _WILD else None)
 
 
-def _in_order_of_proof(firings: list[_Firing], given: set[Term]) -> Iterator[_Firing]:
+def _in_order_of_proof(firings: list[_Firing], given: set[Function]) -> Iterator[_Firing]:
     """One firing for each atom, after those of the atoms that it rests on."""
     derived = {firing.head for firing in firings} - given
     missing = [set(firing.body) & derived for firing in firings]
@@ -176,62 +177,49 @@ def _probes(rule: Rule, number: int) -> Iterator[tuple[_Firing, tuple[Literal, .
 
     For an author's rule, the cases that only one `not` kept from firing are recorded too.
     """
-    for head, body in derivations(rule):
+    for head, body in rule.derivations():
         chosen = () if rule.is_plain else (Atom(head),)
         yield _probe(number, head, body, chosen)
         # Without its `not`, an interval might be far wider than the author ever let it be.
-        if not rule.library and not any(
-            _has_interval(t) for each in (Atom(head), *body) for t in terms(each)
-        ):
+        if not rule.library and not has_interval(head, *terms(*body)):
             for absent in (each for each in body if isinstance(each, Atom) and each.nots == 1):
                 rest = [each for each in body if each is not absent]
                 pattern, probe = _probe(number, head, [Atom(absent.term)], rest)
                 yield pattern._replace(excluded=True), probe
-        shared = set().union(*map(outer_names, (Atom(head), *body)))
-        for literal in body:
-            for element in _elements(literal):
-                apart = dict(zip(names_in(element) - shared, fresh_variables("Local"), strict=False))
-                element = map_terms(element, partial(substitute, values=apart))
+        shared = outer_names(Atom(head), *body)
+        for element in walk(*(each for each in body if not (isinstance(each, Aggregate) and each.nots))):
+            if isinstance(element, Element):
+                apart = {name: Var(f"_OatLocal{name}") for name in names_in(element) - shared}
+                element = rebuilt(element, partial(substitute, values=apart))
                 inner = (*element.condition, *filter(None, [element.literal]))
-                tests = [each for each in inner if isinstance(each, Test)]
+                tests = [each for each in inner if isinstance(each, Comparison)]
                 yield _probe(number, head, [e for e in inner if e not in tests], (*body, *chosen, *tests))
 
 
-def _elements(literal: Literal) -> tuple[Element, ...]:
-    if isinstance(literal, Aggregate):
-        return () if literal.nots else literal.elements
-    return (literal,) if isinstance(literal, Element) else ()
-
-
-def _has_interval(term: Term) -> bool:
-    return any(type(part) is Op and part.operator == ".." for part in subterms(term))
-
-
 def _probe(
-    number: int, head: Term, read: Sequence[Literal], further: Sequence[Literal]
+    number: int, head: Function, read: Sequence[Literal], further: Sequence[Literal]
 ) -> tuple[_Firing, tuple[Literal, ...]]:
-    fresh = fresh_variables("Range")
+    namer = Namer("Range")
     body: list[Literal] = [*further]
     premises = []
 
     def one_value(part: Term) -> Var | None:
-        if type(part) is Op and _has_interval(part):
-            body.append(Test((variable := next(fresh), part), ("=",)))
-            return variable
-        return None
+        return namer.name(part) if type(part) is Op and has_interval(part) else None
 
-    def record(kind: str, term: Term) -> None:
-        if not _has_interval(term):
+    def record(kind: str, term: Function) -> None:
+        if not has_interval(term):
             names = tuple(part.name if type(part) is Var else "" for part in term[1:])
-            premises.append(Premise(kind, replace(term, lambda part: _WILD if part == ANY else None), names))
+            premises.append(
+                Premise(kind, replace_in(term, lambda part: _WILD if part == ANY else None), names)
+            )
 
     for literal in read:
         if isinstance(literal, Atom) and not literal.nots:
-            literal = Atom(replace(literal.term, one_value))
+            literal = Atom(replace_in(literal.term, one_value))
             record("holds", literal.term)
         elif isinstance(literal, Atom) and literal.nots == 1:
             record("absent", literal.term)
-        elif isinstance(literal, Test) and not literal.nots and literal.relations in _ORDERINGS:
+        elif isinstance(literal, Comparison) and not literal.nots and literal.relations in _ORDERINGS:
             record("test", ("", literal.relations[0], *literal.terms))
         body.append(literal)
-    return _Firing(number, head, tuple(premises)), tuple(body)
+    return _Firing(number, head, tuple(premises)), (*body, *namer.equations)

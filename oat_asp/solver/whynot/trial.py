@@ -1,6 +1,6 @@
-"""A cycle's choice, grounded once and then solved under different demands.
+"""Grounds a cycle's choice once, and solves it under different constraints on the bundle.
 
-This is the only module of the inquiry that names the predicates of rules/core/choose.lp.
+This is the only module of this package that names the predicates of rules/core/choose.lp.
 """
 
 from __future__ import annotations
@@ -14,16 +14,16 @@ from typing import NamedTuple, Self
 
 from attrs import evolve
 
-from oat_asp.asp.terms import SILENCE, Term, order, read_term, show
+from oat_asp.asp.terms import IDLE, SILENCE, Function, Term, order, show
 from oat_asp.solver.core import core_steps
-from oat_asp.solver.exchange import Consult, Problem
+from oat_asp.solver.exchange import Consult, Problem, ScorePart
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
-from oat_asp.solver.search import Bundle, Outcome, search, solve
-from oat_asp.solver.solve import CycleSolve
+from oat_asp.solver.search import Bundle, Outcome, search, solve, waivers_of
+from oat_asp.solver.solve import CycleSolve, score_parts
 from oat_asp.solver.stage import Stage, block, step
+from oat_asp.solver.vocabulary import is_matter
 from oat_asp.solver.whynot.findings import Actions, Sheet
-from oat_asp.solver.whynot.score_breakdown import IDLE, ScoreBreakdown, is_matter
 
 
 class Demand(NamedTuple):
@@ -59,13 +59,11 @@ def exactly(actions: Actions) -> Demand:
 def waivable(program: Program) -> Program:
     """The program with each veto of a single action put off until the search, where it can be waived."""
 
-    def proposed(head: Term) -> Term:
+    def proposed(head: Function) -> Function:
         return ("_oat_why_veto", *head[1:]) if head[0] == "_oat_veto" else head
 
     weigh = [
-        step(each.rule.mapped(lambda atom: atom, proposed), quiet=True)
-        if ("_oat_veto", 2) in each.gives
-        else each
+        step(each.rule.mapped(head=proposed), quiet=True) if ("_oat_veto", 2) in each.gives else each
         for each in program.weigh.whole.steps
         if ("_oat_rejected", 1) not in each.gives
     ]
@@ -99,8 +97,10 @@ class Trial(CycleSolve):
         return bundle, proved, vetoes
 
     @cached_property
-    def ledger(self) -> ScoreBreakdown:
-        return ScoreBreakdown(self.grounding)
+    def parts(self) -> list[ScorePart]:
+        """The parts of the score of every option, as rules/core/report.lp would report them."""
+        self.grounding.run(self.program.report, [("_oat_held", option) for option in self.options()])
+        return score_parts(self.grounding)
 
     @property
     def critics(self) -> list[Term]:
@@ -109,8 +109,7 @@ class Trial(CycleSolve):
 
     @cached_property
     def _waivers(self) -> dict[Term, int]:
-        atoms = self.grounding.control.symbolic_atoms.by_signature("_oat_waived", 1)
-        return {read_term(str(atom.symbol))[1]: atom.literal for atom in atoms}
+        return waivers_of(self.grounding)
 
     def options(self) -> list[Term]:
         found = [atom[1] for name in ("_oat_option", "_oat_matter") for atom in self.grounding.atoms(name, 1)]
@@ -125,7 +124,16 @@ class Trial(CycleSolve):
     def sheet(self, bundle: Bundle | None, proved: bool) -> Sheet | None:
         if bundle is None:
             return None
-        return self.ledger.sheet(tuple(bundle.actions), [term for (term,) in bundle.each("holds")], proved)
+        counted = {*bundle.actions} - {SILENCE} | {term for (term,) in bundle.each("holds")}
+        parts = [part for part in self.parts if part[0] in counted]
+        return Sheet(tuple(bundle.actions), parts, bundle.breaches, proved)
+
+    def silence(self) -> tuple[Sheet, bool]:
+        """The score of doing nothing at all, and whether the critics allow that."""
+        if allowed := self.best(exactly((SILENCE,))):
+            return allowed, True
+        trial = Trial(waivable(self.program), self.problem, self.consult).opened()
+        return trial.best(exactly((SILENCE,)), waived=True) or Sheet((SILENCE,), [], []), False
 
     def _best_waived(self) -> tuple[Bundle | None, bool]:
         self._enforce(())

@@ -64,12 +64,12 @@ def _agent(path: Path, facts: str, members: tuple[str, ...] = ()) -> Iterator[Fi
         if loading.solver:
             yield from review(loading.solver, members, loading.missing, loading.excused)
         if settings and loading.solver and not loading.findings:
-            _load_faculties(path, facts, bool(loading.solver.outline.schema.extensions))
+            _load_extensions(path, facts, bool(loading.solver.outline.schema.extensions))
     except Fault as fault:
         yield _finding(fault, path)
 
 
-def _load_faculties(path: Path, facts: str, has_any: bool) -> None:
+def _load_extensions(path: Path, facts: str, has_any: bool) -> None:
     """They read the agent's patterns for words, and their own tables of its settings."""
     has_words = any(path.glob("*.words")) or (path.is_file() and path.with_suffix(".words").is_file())
     if has_any or has_words:

@@ -7,8 +7,7 @@ from typing import Any
 
 from attrs import define, evolve, field
 
-from oat_asp.asp.rewriting import ANY
-from oat_asp.asp.terms import SILENCE, Term, subterms, unify
+from oat_asp.asp.terms import ANY, SILENCE, Row, Term, name_of, subterms, unify
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.whynot import calls
@@ -255,7 +254,7 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
 def _explain_absence(
     answer: WhyNot, rerun: Rerun, patterns: list[Term], fitting: list[Term], lexicon: KnownNames
 ) -> None:
-    offers = [(name, each, *rest) for each in patterns for name, *rest in _OFFERS]
+    offers: list[Row] = [(name, each, *rest) for each in patterns for name, *rest in _OFFERS]
     answer.nearest = _nearest(rerun, offers)[:_NEAREST]
     for atom in rerun.survey.origins:
         if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
@@ -266,7 +265,7 @@ def _explain_absence(
                     f"By {site}, {action} may only go with {primary}, which was no candidate."
                 )
     for part in subterms(patterns[0]):
-        if (name := part[0] if type(part) is tuple else None) and name not in lexicon.arities:
+        if (name := name_of(part) if type(part) is tuple else None) and name not in lexicon.arities:
             advice = suggestion(name, [each for each in lexicon.arities if each[:1] != "_"])
             answer.notes.append(f"No rule mentions {name}{advice or '.'}")
     options = [each for each in rerun.options if each == SILENCE or not _is_not_acting(each)]
@@ -281,7 +280,7 @@ def _explain_absence(
 _OFFERS = (("candidate",), ("subordinate",), ("subordinate", ANY))
 
 
-def _nearest(rerun: Rerun, wanted: list[Term]) -> list[FailedRule]:
+def _nearest(rerun: Rerun, wanted: list[Row]) -> list[FailedRule]:
     return list(
         filter(None, (failed_rule(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted)))
     )

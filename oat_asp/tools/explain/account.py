@@ -11,7 +11,7 @@ from oat_asp.errors import Fault
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
-from oat_asp.tools.explain.comparison import Comparison, compare_bundles, tie_break
+from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles, tie_break
 from oat_asp.tools.explain.finding import find_proposition
 from oat_asp.tools.explain.formatting import clipped, safe, score_text
 from oat_asp.tools.explain.plain_account import Account, main_action
@@ -32,7 +32,7 @@ class Why:
     cycle: Cycle
     account: list[Sentence]
     chain: Chain
-    choice: Comparison
+    choice: BundleComparison
     notes: list[str]
 
     def lines(self) -> list[str]:

@@ -21,7 +21,7 @@ _MOST_TRIED = 20
 
 
 @define
-class Comparison:
+class BundleComparison:
     """`runner_up` is the best bundle without the action in question; `others` have other primaries.
 
     `speech` is the best bundle with speech in a silent cycle.
@@ -49,20 +49,22 @@ class Comparison:
 
 def compare_bundles(
     cycle: Cycle, rerun: Rerun | None, place: int | None = None, further: int = 0
-) -> Comparison:
+) -> BundleComparison:
     """The choice against the rivals of the action at `place`, or else of the primary.
 
     Up to `further` other primaries are listed as well.
     """
     chosen, vetoes = recorded_bundle(cycle, rerun), recorded_vetoes(cycle, rerun)
     if rerun is None:
-        return Comparison(chosen, vetoes)
+        return BundleComparison(chosen, vetoes)
     places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
     position = places.index(place) if place in places else 0
-    vetoed = list(dict.fromkeys(each.action for each in rerun.survey.vetoes))[:_MOST_TRIED]
+    vetoed = list(dict.fromkeys(each.action for each in rerun.survey.vetoes if each.action is not None))[
+        :_MOST_TRIED
+    ]
     rivals = rerun.ask(calls.rivals, rerun.chosen, position, further, vetoed)
     possible = list(map(rerun.open, rivals.possible))
-    return Comparison(
+    return BundleComparison(
         chosen,
         [evolve(veto, outscored=veto.term in possible) for veto in vetoes],
         rival_bundle(rivals.runner_up, rerun) if rivals.runner_up else None,

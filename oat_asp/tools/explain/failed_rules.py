@@ -7,9 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
-from oat_asp.asp.rewriting import map_terms
-from oat_asp.asp.syntax import Aggregate, Atom, Literal
-from oat_asp.asp.terms import Term
+from oat_asp.asp.syntax import Aggregate, Atom, Literal, rebuilt
+from oat_asp.asp.terms import Function
 from oat_asp.solver.whynot.findings import FailedLiteral
 from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped, showable, term_text
 from oat_asp.tools.explain.rerun import Rerun
@@ -59,7 +58,7 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
     """The failure in words. Of a library's rule, only a failed literal that an author could write is kept."""
 
     def text(literal: Literal) -> str:
-        return as_written(str(map_terms(literal, lambda term: showable(rerun.folded(rerun.open(term))))))
+        return as_written(str(rebuilt(literal, lambda term: showable(rerun.folded(rerun.open(term))))))
 
     if not (site := rerun.rules.site(failure.file, failure.line)):
         return None
@@ -89,5 +88,5 @@ def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:
     return f"{missing}, only {present}" if present else missing
 
 
-def _atom_text(atom: Term, rerun: Rerun) -> str:
+def _atom_text(atom: Function, rerun: Rerun) -> str:
     return term_text((atom[0], *(rerun.folded(rerun.open(part)) for part in atom[1:])))

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice, product
 
-from oat_asp.asp.rewriting import ANY
-from oat_asp.asp.terms import LARGEST, Term, is_constant, subterms
+from oat_asp.asp.terms import ANY, LARGEST, Term, is_constant, name_of, subterms
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import Proposition, Ref, Symbol, Value
@@ -28,7 +27,7 @@ class PatternTerms:
         seen = [*rerun.options, *(part for atom in rerun.problem.atoms for part in atom[1:])]
         for part in (part for term in seen for part in subterms(term)):
             if type(part) is tuple:
-                self.names.arities.setdefault(part[0], set()).add(len(part) - 1)
+                self.names.arities.setdefault(name_of(part), set()).add(len(part) - 1)
             elif type(part) is str:
                 self.names.strings.add(part)
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from oat_asp.asp.rewriting import ANY
+from oat_asp.asp.terms import ANY, Function
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.comparison import Comparison, overtaking_weight, tie_break
+from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
 from oat_asp.tools.explain.failed_rules import failed_rule
 from oat_asp.tools.explain.formatting import name_text
 from oat_asp.tools.explain.links import NOT_ACTING, effect_atom, stated_links
@@ -54,7 +54,7 @@ class Account:
         self.stream, self.cycle, self.place, self.rerun = stream, cycle, place, rerun
         self.entry, self.words = cycle.entries[place], words_for(stream, rerun)
 
-    def sentences(self, comparison: Comparison) -> list[Sentence]:
+    def sentences(self, comparison: BundleComparison) -> list[Sentence]:
         """`comparison` weighs the cycle's choice against the rivals of this entry."""
         if self.cycle.blocked and self.entry.kind == "decision":
             done = Sentence("done", "I did nothing, because critics vetoed every option, even silence.")
@@ -74,7 +74,7 @@ class Account:
         told += self._scores(comparison) if self.entry.kind == "action" else ()
         return [*told, *(other_rules(proof, told) if proof else ())]
 
-    def _proof(self, comparison: Comparison) -> Proof | None:
+    def _proof(self, comparison: BundleComparison) -> Proof | None:
         entry, rerun = self.entry, self.rerun
         if rerun and entry.kind == "derived":
             return Proof(rerun, [rerun.derived_atom(self.cycle.handle(self.place))])
@@ -89,13 +89,13 @@ class Account:
     def _own_parts(self, bundle: ScoredBundle) -> list[ScorePart]:
         return [p for p in bundle.parts if isinstance(p.key, Effect) and p.key.action == self.entry.term]
 
-    def _spared(self, comparison: Comparison) -> list[ScorePart]:
+    def _spared(self, comparison: BundleComparison) -> list[ScorePart]:
         """The costs of not acting, and the guardrails, that this action avoided."""
         rival = comparison.silence if len(comparison.chosen.actions) == 1 else comparison.runner_up
         parts = only_in(rival, comparison.chosen) if rival else []
         return [part for part in parts if part.hundredths < 0 and _is_passive(part)]
 
-    def _scores(self, comparison: Comparison) -> Iterator[Sentence]:
+    def _scores(self, comparison: BundleComparison) -> Iterator[Sentence]:
         chosen, rival, silence = comparison.chosen, comparison.runner_up, comparison.silence
         speech = self.entry.proposition.type == "speak"
         spared = stakes(self._spared(comparison))
@@ -131,7 +131,7 @@ class Account:
         elif chosen.hundredths > rival.hundredths:
             yield Sentence("change", _ONLY_FACTS)
 
-    def _unvalued(self, comparison: Comparison) -> Iterator[Sentence]:
+    def _unvalued(self, comparison: BundleComparison) -> Iterator[Sentence]:
         """For an action that served only the agent, the missing fact that left a like option worthless."""
         rerun, term = self.rerun, self.entry.term
         served = {part.cell.entity for part in self._own_parts(comparison.chosen) if part.hundredths > 0}
@@ -139,7 +139,9 @@ class Account:
             return
         valued = {atom[1] for atom in rerun.survey.origins if atom[0] == "effect"}
         alike = [each for each in rerun.options if each not in valued and rerun.open(each)[:2] == term[:2]]
-        wanted = [("effect", each, ANY, ANY, ANY, ANY) for each in alike if rerun.open(each) != term]
+        wanted: list[Function] = [
+            ("effect", each, ANY, ANY, ANY, ANY) for each in alike if rerun.open(each) != term
+        ]
         for failure in rerun.ask(calls.nearest_rules, wanted[:_MOST_VETOES]) if wanted else ():
             rule = failed_rule(failure, rerun)
             if rule and failure.held and not rule.deeper and not rule.site.library:
@@ -155,7 +157,7 @@ class Account:
         others = [each for term, each in zip(rival.terms, rival.actions, strict=True) if term not in shared]
         return listed(self.words.action(each) for each in others if each.type != "silence")
 
-    def _silence(self, comparison: Comparison) -> Iterator[Sentence]:
+    def _silence(self, comparison: BundleComparison) -> Iterator[Sentence]:
         """Why nothing was said: the speech on offer was outscored or vetoed, or there was none."""
         chosen, rival = comparison.chosen, comparison.speech or comparison.runner_up
         vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from oat_asp.asp.rewriting import is_ground
-from oat_asp.asp.terms import Term, Var, signature
+from oat_asp.asp.terms import Row, Var, is_ground, signature
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.brief import brief
@@ -50,7 +49,7 @@ class PlainWords:
         stream: Stream,
         from_terms: FromTerms,
         library_names: frozenset[str] = frozenset(),
-        phrases: Sequence[tuple[Term, Term, Term]] = (),
+        phrases: Sequence[Row] = (),
     ) -> None:
         self.stream, self.from_terms, self.library_names = stream, from_terms, library_names
         self._wording = Wording(phrases, stream.get)
@@ -112,7 +111,8 @@ class PlainWords:
 
     def premise(self, premise: Premise) -> str:
         """A literal, whose term has been opened, as a clause; "" if it tells a reader nothing."""
-        atom, names = premise.term, premise.variables
+        atom: Row = premise.term
+        names = premise.variables
         if premise.kind == "test":
             if not all(type(side) is int for side in atom[2:]) or not any(names[1:]):
                 return ""

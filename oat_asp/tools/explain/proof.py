@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from oat_asp.asp.terms import signature, subterms
+from oat_asp.asp.terms import name_of, signature, subterms
 from oat_asp.solver.whynot.findings import Origin, Premise
 from oat_asp.stream.record import OpenTerm
 from oat_asp.tools.explain.rerun import Rerun
@@ -103,4 +103,4 @@ def _kind(action: OpenTerm) -> OpenTerm:
 
 
 def _names(terms: Sequence[OpenTerm]) -> set[str]:
-    return {part[0] for term in terms for part in subterms(term) if type(part) is tuple}
+    return {name_of(part) for term in terms for part in subterms(term) if type(part) is tuple}

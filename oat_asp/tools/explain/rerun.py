@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from oat_asp.asp.rewriting import replace
-from oat_asp.asp.terms import Term, Var, signature
+from oat_asp.asp.terms import Function, Term, Var, signature
 from oat_asp.cycle.derived import Derived
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
@@ -94,7 +94,7 @@ class Rerun:
         if None in found:
             cause = f"cycle {self.cycle.number} does not run again as it was recorded"
             raise Fault(cause, store_name(stream))
-        return found
+        return cast(Actions, found)
 
     def ask(
         self,
@@ -107,11 +107,11 @@ class Rerun:
             question, self.problem, self._orientation.consult, *arguments, extra=seconds
         )
 
-    def open(self, term: Term) -> OpenTerm:
+    def open(self, term: Term | None) -> OpenTerm:
         """The term with ids where the rules saw slots and names."""
         return self._derived.open(term)
 
-    def _open_atom(self, atom: Term) -> OpenTerm:
+    def _open_atom(self, atom: Function) -> OpenTerm:
         return (atom[0], *map(self.open, atom[1:]))
 
     def open_premise(self, premise: Premise) -> Premise:
@@ -128,7 +128,7 @@ class Rerun:
         names = self.rules.library_names
         return term if self.rules.full else replace(term, hidden)
 
-    def label(self, term: Term, action: Proposition) -> str:
+    def label(self, term: Term | None, action: Proposition) -> str:
         """An action in short. Speech whose content is a library's is given by its words."""
         opened = self.open(term)
         if action.type == "speak" and len(opened) == 5 and self.folded(opened[3]) != opened[3]:

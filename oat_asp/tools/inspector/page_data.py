@@ -10,7 +10,7 @@ from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.society.messages import public_id
 from oat_asp.stream.record import Cycle
-from oat_asp.tools.explain.comparison import Comparison, compare_bundles
+from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles
 from oat_asp.tools.explain.formatting import action_text, clipped, name_text, score_json, spoken
 from oat_asp.tools.explain.links import step
 from oat_asp.tools.explain.rerun import Rerun
@@ -115,7 +115,7 @@ def _site(site: RuleText | None) -> PageObject | None:
     return {"place": text(str(site)), "text": text(site.text)} if site else None
 
 
-def _choice(choice: Comparison) -> PageObject:
+def _choice(choice: BundleComparison) -> PageObject:
     columns = choice.columns
     return {
         "columns": [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from oat_asp.asp.terms import NONE, Term, show
+from oat_asp.asp.terms import NONE, Row, Term, show
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
@@ -79,7 +79,7 @@ def check_protocols(where: str, only: str | None = None) -> list[Protocol]:
     return checked
 
 
-def _search(solver: Solver, protocol: Term) -> dict[str, list[Term]]:
+def _search(solver: Solver, protocol: Term) -> dict[str, list[Row]]:
     horizon = _FIRST_HORIZON
     while True:
         facts = f"_oat_checked({show(protocol)}). _oat_horizon({horizon})."
@@ -109,7 +109,7 @@ def _name(term: Term) -> str:
 class _Findings:
     """The atoms that checks.lp gave for one protocol."""
 
-    def __init__(self, atoms: dict[str, list[Term]]) -> None:
+    def __init__(self, atoms: dict[str, list[Row]]) -> None:
         self.atoms = atoms
         self.came_by = {node: (before, role, move) for node, before, role, move in atoms["_oat_came_by"]}
         self.distance = {_name(state): len(self._trace(node)) for state, node in atoms["_oat_nearest"]}

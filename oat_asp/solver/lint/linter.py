@@ -1,14 +1,14 @@
-"""The program under review, and the findings so far."""
+"""The state that the checks share: the program, its abstract interpretation, and the findings so far."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
-from oat_asp.asp.syntax import Rule, terms
-from oat_asp.asp.terms import SILENCE, Signature, Term, signature, subterms
-from oat_asp.solver.lint.abstract_interpreter import Possible
-from oat_asp.solver.lint.abstract_terms import ANY, Pool, Shape, is_speech
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import SILENCE, Function, Row, Signature, Term, name_of, signature
+from oat_asp.solver.lint.abstract_interpreter import AbstractInterpreter
+from oat_asp.solver.lint.abstract_terms import UNKNOWN, ShapeIndex, is_speech
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.program import Program
 
@@ -16,7 +16,7 @@ OFFERS = (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
 EFFECTS = (("effect", 5), ("effect", 6))
 
 
-class Subject:
+class Linter:
     """Once a mistake is found, the predicates that it touches become `unknown`, so that it is told once."""
 
     def __init__(self, program: Program, context: Context) -> None:
@@ -41,9 +41,9 @@ class Subject:
 
     def distrust(self, rule: Rule) -> None:
         """Drops a rule that cannot be evaluated."""
-        self.unknown.update(head[0] for head in rule.heads())
-        self.missing.update(head[0] for head in rule.heads())
-        self.excused.update(atom[0] for atom, _ in rule.reads())
+        self.unknown.update(name_of(head) for head in rule.heads())
+        self.missing.update(name_of(head) for head in rule.heads())
+        self.excused.update(name_of(atom) for atom, _ in rule.reads())
         self.rules = [each for each in self.rules if each is not rule]
 
     @cached_property
@@ -51,40 +51,35 @@ class Subject:
         return [*self.program.observe.guesses, *self.program.orient.guesses]
 
     @cached_property
-    def possible(self) -> Possible:
-        return Possible(self.rules, self.schema, self.unknown, {(r.file, r.line) for r in self.guesses})
+    def possible(self) -> AbstractInterpreter:
+        return AbstractInterpreter(
+            self.rules, self.schema, self.unknown, {(r.file, r.line) for r in self.guesses}
+        )
 
     def makers(self, *predicates: Signature) -> list[Rule]:
         """The author's rules for these predicates."""
         makers = self.possible.makers
         return [rule for each in predicates for rule in makers.get(each, ()) if not rule.library]
 
-    def derived(self, rule: Rule, *predicates: Signature) -> list[tuple[Shape, int]]:
+    def derived(self, rule: Rule, *predicates: Signature) -> list[tuple[Row, int]]:
         return [pair for pair in self.possible.derived(rule) if signature(pair[0]) in predicates]
 
-    def column(self, place: int, *predicates: Signature) -> list[Shape]:
+    def column(self, place: int, *predicates: Signature) -> list[Term]:
         return [shape[place] for each in predicates for shape in self.possible.shapes(each)]
 
     @cached_property
-    def options(self) -> Pool:
+    def options(self) -> ShapeIndex[Term]:
         """Every action that could be offered."""
-        return Pool([SILENCE, *self.column(1, *OFFERS)])
+        return ShapeIndex([SILENCE, *self.column(1, *OFFERS)])
 
     @cached_property
-    def known_options(self) -> Pool:
+    def known_options(self) -> ShapeIndex[Term]:
         """Those that are not wholly up to input, or to a rule with a mistake."""
-        return Pool(shape for shape in self.options.shapes if shape != ANY)
+        return ShapeIndex(shape for shape in self.options.shapes if shape != UNKNOWN)
 
     @cached_property
-    def speech(self) -> list[Shape]:
+    def speech(self) -> list[Function]:
         return list(filter(is_speech, self.options.shapes))
-
-
-def parts(rule: Rule) -> Iterator[Term]:
-    """Every term in a rule's arguments, at any depth."""
-    return (
-        part for literal in (*rule.head, *rule.body) for term in terms(literal) for part in subterms(term)
-    )
 
 
 def place(rule: Rule) -> str:
