@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from oat_asp.cli.settings import seconds_option
 from oat_asp.errors import Fault
 
-if TYPE_CHECKING:
-    from oat_asp.runtime.base import Runtime
-
-_EXTRA = ("starlette", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
+_EXTRA = ("fastapi", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -37,9 +34,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--max-body",
     type=click.IntRange(1),
-    default=2**20,
-    show_default=True,
-    help="Most bytes in a request's body.",
+    help="Most bytes in a request's body: 1 MiB, or more on some routes.",
 )
 @click.option("--tls-cert", "certificate", type=_FILE, help="Serve HTTPS with this PEM certificate chain.")
 @click.option("--tls-key", "key", type=_FILE, help="The certificate's key, if it is in a file of its own.")
@@ -51,21 +46,12 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
     """
     if not all(map(find_spec, _EXTRA)):
         raise Fault("oat serve needs the serve extra; in the project's folder, run: pip install '.[serve]'")
-    from oat_asp.runtime.society import find_manifest
+    from oat_asp.cli.lint_on_load import check_on_load
+    from oat_asp.runtime.society.manifest import find_manifest
     from oat_asp.service.server import Options, serve
 
     if options["key"] and not options["certificate"]:
         raise click.UsageError("--tls-key needs --tls-cert.")
     if tick and find_manifest(agent):
         raise click.UsageError("--tick is for one agent. In a society, each member's `every` sets its pace.")
-    serve(agent, Options(**options), _vet, tick=tick)
-
-
-def _vet(host: Runtime) -> None:
-    from oat_asp.cli.lint_on_load import vet, vet_society
-    from oat_asp.runtime.society_runtime import SocietyRuntime
-
-    if isinstance(host, SocietyRuntime):
-        vet_society(host.society)
-    else:
-        vet(*host.loops.values())
+    serve(agent, Options(**options), check_on_load, tick=tick)

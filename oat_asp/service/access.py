@@ -1,4 +1,4 @@
-"""Who is calling, what they may do, and whether a browser was made to call."""
+"""Bearer tokens and their rights, and the guard against cross-site requests."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ from oat_asp.service.errors import HTTPError
 
 RIGHTS = ("speak", "perceive", "inspect", "reload")
 
-Headers = Mapping[bytes, bytes]
+# A link on another site may open these.
+PAGES = ("/", "/openapi.json")
+
+Headers = Mapping[str, str]
 
 _TOKEN = matching("[!-~]{16,}", "16 or more ASCII characters, with no space")
 _AUTHORITY = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::[0-9]*)?")
@@ -62,24 +65,24 @@ class Authenticator:
 
     def screen(self, headers: Headers, page: bool = False) -> None:
         """Refuses what another site's page makes a browser send. A link may still open a `page`."""
-        host = headers.get(b"host", b"")
+        host = headers.get("host", "")
         if self.tokens is None and not _names_loopback(host):
-            cause = f'with no tokens the Host must be localhost or a loopback address, not "{_shown(host)}"'
+            cause = f'with no tokens the Host must be localhost or a loopback address, not "{excerpt(host)}"'
             raise HTTPError(403, cause)
-        origin = headers.get(b"origin")
-        if origin is not None and origin not in (b"http://" + host, b"https://" + host):
-            raise HTTPError(403, f'a page from "{_shown(origin)}" may not use this service')
-        own = headers.get(b"sec-fetch-site", b"none") in (b"none", b"same-origin")
-        if not own and not (page and headers.get(b"sec-fetch-dest") == b"document"):
+        origin = headers.get("origin")
+        if origin is not None and origin not in ("http://" + host, "https://" + host):
+            raise HTTPError(403, f'a page from "{excerpt(origin)}" may not use this service')
+        own = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        if not own and not (page and headers.get("sec-fetch-dest") == "document"):
             raise HTTPError(403, "another site's page may not use this service")
 
     def caller(self, headers: Headers) -> Caller:
         if self.tokens is None:
             return _ANYONE
-        scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
-        if scheme.lower() != b"bearer":
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
             raise HTTPError(401, "this needs a token, in the header Authorization: Bearer TOKEN", _CHALLENGE)
-        if caller := self.tokens.get(_digest(token.strip())):
+        if caller := self.tokens.get(_digest(token.strip().encode("latin-1"))):
             return caller
         raise HTTPError(401, "this token is not known", _CHALLENGE)
 
@@ -120,11 +123,7 @@ def _digest(token: bytes) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def _names_loopback(authority: bytes) -> bool:
+def _names_loopback(authority: str) -> bool:
     """A page whose own name was made to resolve to loopback still sends that name."""
-    found = _AUTHORITY.fullmatch(authority.decode("latin-1"))
+    found = _AUTHORITY.fullmatch(authority)
     return bool(found and is_loopback(found[1] or found[2]))
-
-
-def _shown(header: bytes) -> str:
-    return excerpt(header.decode("latin-1"))

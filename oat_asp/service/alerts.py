@@ -10,7 +10,7 @@ from oat_asp.notation.jsonform import kind_of
 from oat_asp.notation.limits import checked_text
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
-from oat_asp.service.host import digest
+from oat_asp.runtime.idempotency import digest
 
 
 def read_alerts(body: object) -> Situation:

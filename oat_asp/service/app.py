@@ -1,86 +1,95 @@
-"""The table of routes, and the few that tend the service itself."""
+"""The FastAPI application: its routes, how errors are answered, and the guard against other sites."""
 
-from __future__ import annotations
-
+from functools import cache
 from importlib.metadata import version
+from typing import Any
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from starlette import routing
-from starlette.applications import Starlette
-from starlette.responses import Response
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.utils import get_openapi
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from oat_asp.service.access import Authenticator
-from oat_asp.service.calls import Call, Endpoint, Route, answer
-from oat_asp.service.explaining import get_why, get_why_not
-from oat_asp.service.following import get_events, get_speech
-from oat_asp.service.inspecting import get_inspection, get_page
-from oat_asp.service.openapi import describe
-from oat_asp.service.perceiving import post_alerts, post_situation
+from oat_asp.errors import Fault
+from oat_asp.notation.safe import excerpt
+from oat_asp.service.access import PAGES, Authenticator
+from oat_asp.service.errors import HTTPError, http_error, log
+from oat_asp.service.routes import admin, inspector, moves, percepts, speech, why
+from oat_asp.service.routing import PUBLIC, answer, api_router
 from oat_asp.service.service import Service
-from oat_asp.service.speaking import get_commitments, get_moves, post_move, post_speech
+
+_SAFE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
+
+router = api_router()
+ROUTES = [route for each in (percepts, speech, moves, why, inspector, admin) for route in each.router.routes]
 
 
-async def get_health(call: Call) -> Response:
-    """It needs no token, so it tells no cause. It does not wait for a cycle."""
-    service = call.service
-    status = "stopping" if service.stopping.is_set() else "failing" if service.fault else "ok"
-    return answer({"status": status}, 200 if status == "ok" else 503)
+@router.get("/openapi.json", openapi_extra=PUBLIC)
+async def get_description() -> Response:
+    """This description."""
+    return answer(describe())
 
 
-async def get_status(call: Call) -> Response:
-    service, host = call.service, call.service.host
-    cycles = await service.executor.ask(
-        lambda: {name: stream.length for name, stream in host.streams.items()}
+ROUTES += router.routes
+
+
+@cache
+def describe() -> dict[str, Any]:
+    """The OpenAPI description."""
+    about = "An agent or a society. Tokens are needed only if the service was started with them."
+    described = get_openapi(
+        title="oat serve",
+        version=version("oat-asp"),
+        description=about,
+        routes=ROUTES,
+        webhooks=speech.webhooks.routes,
     )
-    agents = {name: {"cycles": cycles[name], "revision": service.revisions[name]} for name in cycles}
-    causes = (
-        {"fault": service.fault, "refused_edit": service.stale} if "inspect" in call.caller.rights else {}
-    )
-    about = {"name": host.name, "version": version("oat-asp"), "caller": call.caller.name}
-    return answer(
-        about | {"may": sorted(call.caller.rights), "agents": agents, "people": host.people or []} | causes
-    )
+    described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return described
 
 
-async def get_metrics(call: Call) -> Response:
-    return Response(generate_latest(call.service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+def application(service: Service, authenticator: Authenticator, max_body: int | None) -> ASGIApp:
+    """The routes, behind a check that no other site's page sent the request. Every answer is counted."""
+    errors = (Fault, HTTPError, RequestValidationError)
+    handlers: dict[Any, Any] = dict.fromkeys(errors, _refuse) | dict.fromkeys((404, 405), _no_route)
+    api = FastAPI(routes=ROUTES, openapi_url=None, redirect_slashes=False, exception_handlers=handlers)
+    api.state.service, api.state.authenticator, api.state.max_body = service, authenticator, max_body
+    paths = {getattr(route, "path", "") for route in ROUTES}
+
+    async def screened(scope: Scope, receive: Receive, send: Send) -> None:
+        path, method = scope["path"], "GET" if scope["method"] == "HEAD" else scope["method"]
+
+        async def send_counted(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_SAFE]
+                service.metrics.requests(path if path in paths else "other", message["status"]).inc()
+            await send(message)
+
+        try:
+            authenticator.screen(Headers(scope=scope), page=path in PAGES and method == "GET")
+            app: ASGIApp = api
+        except HTTPError as error:
+            app = await _refuse(Request(scope), error)
+        await app({**scope, "method": method}, receive, send_counted)
+
+    return screened
 
 
-async def post_reload(call: Call) -> Response:
-    return answer({"revisions": await call.service.reload()})
+async def _refuse(request: Request, error: Fault | HTTPError | RequestValidationError) -> Response:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        place, *name = first["loc"]
+        subject = "the body" if not name else f'"{name[0]}"' if place == "body" else name[0]
+        cause = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
+        error = Fault(f"{subject} {cause}")
+    refusal = http_error(error) if isinstance(error, Fault) else error
+    if request.scope["path"] == "/alertmanager":
+        log(f"a notification to /alertmanager was refused with {refusal.status}: {refusal.cause}")
+    return answer({"error": refusal.cause}, refusal.status, refusal.headers)
 
 
-async def get_description(call: Call) -> Response:
-    return answer(describe(ROUTES))
-
-
-ROUTES = [
-    Route("POST", "/situations", post_situation, "perceive", ("member",), body=True),
-    Route("POST", "/alertmanager", post_alerts, "perceive", ("member",), body=True),
-    Route("POST", "/speech", post_speech, "speak", body=True),
-    Route("GET", "/speech", get_speech, "", ("member", "after")),
-    Route("GET", "/events", get_events, "", ("member", "after")),
-    Route("GET", "/moves", get_moves, "", ("member",)),
-    Route("POST", "/moves", post_move, "speak", body=True),
-    Route("GET", "/commitments", get_commitments, "", ("member", "settled")),
-    Route("GET", "/why", get_why, "inspect", ("member", "id", "depth", "limit")),
-    Route("GET", "/why-not", get_why_not, "inspect", ("member", "cycle", "action")),
-    Route("GET", "/", get_page, None, page=True),
-    Route("GET", "/inspection", get_inspection, "inspect", ("known",)),
-    Route("POST", "/reload", post_reload, "reload"),
-    Route("GET", "/status", get_status, ""),
-    Route("GET", "/metrics", get_metrics, ""),
-    Route("GET", "/health", get_health, None),
-    Route("GET", "/openapi.json", get_description, None, page=True),
-]
-
-
-def application(service: Service, gate: Authenticator, max_body: int) -> Starlette:
-    def endpoint(path: str | None) -> Endpoint:
-        return Endpoint([route for route in ROUTES if route.path == path], service, gate, max_body)
-
-    paths = dict.fromkeys(route.path for route in ROUTES)
-    app = Starlette(routes=[routing.Route(path, endpoint(path)) for path in paths])
-    app.router.redirect_slashes = False
-    app.router.default = endpoint(None)
-    return app
+async def _no_route(request: Request, _error: Exception) -> Response:
+    path = request.scope["path"]
+    if allowed := ", ".join(describe()["paths"].get(path, ())).upper():
+        return answer({"error": f"{path} takes {allowed}"}, 405, {"Allow": allowed})
+    return answer({"error": f'there is no route "{excerpt(path)}"; see /openapi.json'}, 404)

@@ -1,4 +1,4 @@
-"""How a request is turned down, and how the service tells its operator what happened."""
+"""HTTP errors, and the log."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class HTTPError(Exception):
         self.status, self.cause, self.headers = status, cause, headers
 
 
-def refusal_of(fault: Fault) -> HTTPError:
+def http_error(fault: Fault) -> HTTPError:
     """A fault in a file is in the rules or the store, and so the server's. Any other is in the request."""
     if isinstance(fault, UnknownMember | NotAPerson):
         return HTTPError(404 if isinstance(fault, UnknownMember) else 403, fault.cause)

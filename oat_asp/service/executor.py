@@ -36,7 +36,7 @@ class SerialExecutor:
         self._busy = False
         self._closes_at = math.inf
         self._batches: SimpleQueue[list[_Job]] = SimpleQueue()
-        self._thread = Thread(target=self._work, name="oat-desk")
+        self._thread = Thread(target=self._work, name="oat-executor")
         self._thread.start()
 
     async def ask(self, job: Callable[[], _T]) -> _T:

@@ -18,10 +18,11 @@ from uuid import uuid4
 
 import httpx
 
-from oat_asp.runtime.society import Message
+from oat_asp.runtime.base import Position, message_json
+from oat_asp.runtime.idempotency import digest
+from oat_asp.runtime.society.messages import Message
 from oat_asp.service.access import is_loopback
 from oat_asp.service.errors import log
-from oat_asp.service.host import Position, digest, message_json
 from oat_asp.service.service import Service
 from oat_asp.service.webhooks import Webhook
 from oat_asp.stream.database import Format, open_database, reporting
@@ -85,7 +86,7 @@ class WebhookSender:
         async with httpx.AsyncClient(trust_env=proxied, timeout=None) as client:
             async for page in service.follow(self.progress.reached[hook.name]):
                 for position, message in page:
-                    if message.sender in service.host.loops and hook.takes(message):
+                    if message.sender in service.runtime.loops and hook.takes(message):
                         if not await self._deliver(client, position, message):
                             return
                         self.progress.advance(hook, position)
@@ -96,7 +97,7 @@ class WebhookSender:
         """False if the service stopped first."""
         name, id = self.hook.name, digest(f"{self.progress.origin} {message.id}")
         body = json.dumps(
-            {"delivery": id, "service": self.service.host.name} | message_json(position, message)
+            {"delivery": id, "service": self.service.runtime.name} | message_json(position, message)
         )
         headers = {"Content-Type": "application/json", "Idempotency-Key": id}
         headers |= {"Authorization": f"Bearer {self.hook.token}"} if self.hook.token else {}

@@ -15,7 +15,7 @@ import uvloop
 from attrs import frozen
 
 from oat_asp.errors import Fault
-from oat_asp.runtime.base import Runtime
+from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.opening import open_runtime
 from oat_asp.service.access import Authenticator, is_loopback, read_tokens
 from oat_asp.service.app import application
@@ -34,7 +34,7 @@ class Options:
     webhooks: tuple[str, ...]
     watch: bool
     queue: int
-    max_body: int
+    max_body: int | None
     certificate: Path | None
     key: Path | None
 
@@ -46,23 +46,23 @@ class _Server(uvicorn.Server):
         yield
 
 
-def serve(target: str, options: Options, vet: Callable[[Runtime], None], **settings: Any) -> None:
+def serve(target: str, options: Options, vet: Callable[[LocalRuntime], None], **settings: Any) -> None:
     """Serves an agent or a society until SIGINT or SIGTERM. `vet` sees it first."""
     if not options.tokens and not is_loopback(options.address):
         raise Fault(f'"{options.address}" is not a loopback address, so it needs --tokens FILE')
-    gate = Authenticator(read_tokens(options.tokens) if options.tokens else None)
+    authenticator = Authenticator(read_tokens(options.tokens) if options.tokens else None)
     with ExitStack() as opened:
         listener = opened.enter_context(_listen(options.address, options.port))
-        host = open_runtime(target, options.store, **settings)
-        opened.callback(host.close)
-        vet(host)
-        hooks = read_webhooks(host.loops, options.webhooks)
+        runtime = open_runtime(target, options.store, **settings)
+        opened.callback(runtime.close)
+        vet(runtime)
+        hooks = read_webhooks(runtime.loops, options.webhooks)
         if hooks and not options.store:
             log("warning: with no --store, speech that is not yet delivered is lost when the service stops")
         progress = opened.enter_context(
-            closing(Progress(host.outbox_path if hooks else None, hooks, host.end()))
+            closing(Progress(runtime.outbox_path if hooks else None, hooks, runtime.end()))
         )
-        uvloop.run(_run(host, gate, listener, progress, hooks, options))
+        uvloop.run(_run(runtime, authenticator, listener, progress, hooks, options))
 
 
 def _listen(address: str, port: int) -> socket.socket:
@@ -74,9 +74,9 @@ def _listen(address: str, port: int) -> socket.socket:
         raise Fault(f"cannot listen on port {port} of {address}: {cause}") from None
 
 
-def _server(service: Service, gate: Authenticator, options: Options) -> _Server:
+def _server(service: Service, authenticator: Authenticator, options: Options) -> _Server:
     config = uvicorn.Config(
-        application(service, gate, options.max_body),
+        application(service, authenticator, options.max_body),
         http="httptools",
         ws="none",
         lifespan="off",
@@ -97,16 +97,16 @@ def _server(service: Service, gate: Authenticator, options: Options) -> _Server:
 
 
 async def _run(
-    host: Runtime,
-    gate: Authenticator,
+    runtime: LocalRuntime,
+    authenticator: Authenticator,
     listener: socket.socket,
     progress: Progress,
     hooks: list[Webhook],
     options: Options,
 ) -> None:
-    service, loop = Service(host, options.queue), asyncio.get_running_loop()
+    service, loop = Service(runtime, options.queue), asyncio.get_running_loop()
     try:
-        server = _server(service, gate, options)
+        server = _server(service, authenticator, options)
 
         def stop() -> None:
             server.should_exit = True
@@ -124,7 +124,7 @@ async def _run(
                 chores.create_task(service.watch())
             address = f"[{options.address}]" if ":" in options.address else options.address
             scheme = "https" if options.certificate else "http"
-            log(f"serving {host.name} at {scheme}://{address}:{listener.getsockname()[1]}")
+            log(f"serving {runtime.name} at {scheme}://{address}:{listener.getsockname()[1]}")
             await server.serve([listener])
             loop.add_signal_handler(signal.SIGHUP, lambda: None)
     finally:

@@ -1,4 +1,4 @@
-"""A host at work: its queue, its ticks, its followers and its reloads."""
+"""Runs a Runtime's cycles one at a time, ticks and reloads it, and publishes its speech."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import partial
 
 from oat_asp.errors import Fault
-from oat_asp.runtime.base import Position, Runtime
-from oat_asp.runtime.society import Message
+from oat_asp.runtime.base import Position
+from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.society.messages import Message
 from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.executor import SerialExecutor
 from oat_asp.service.metrics import Metrics
-from oat_asp.tools.inspector import Inspector
+from oat_asp.tools.inspector.collector import Inspector
 from oat_asp.tools.reloading import edits, reload_rules
 
 GRACE_SECONDS = 5
@@ -25,26 +26,26 @@ _TRACING_SECONDS = 0.1
 
 
 class Service:
-    """`fault` is why the agents cannot tick, and `stale` why the files are not the rules that run."""
+    """`fault` is why the agents cannot tick, and `refused_edit` why the last reload was refused."""
 
-    def __init__(self, host: Runtime, queue: int) -> None:
-        self.host, self.metrics = host, Metrics()
-        host.observer = self.metrics
-        self.executor = SerialExecutor(queue, self._ring)
+    def __init__(self, runtime: LocalRuntime, queue: int) -> None:
+        self.runtime, self.metrics = runtime, Metrics()
+        runtime.observer = self.metrics
+        self.executor = SerialExecutor(queue, self._wake_followers)
         self.stopping = asyncio.Event()
-        self.inspector = Inspector(host.streams, host.name, _TRACING_SECONDS)
+        self.inspector = Inspector(runtime.streams, runtime.name, _TRACING_SECONDS)
         self.followers = 0
         self.fault: str | None = None
-        self.stale: str | None = None
-        self.revisions = {name: loop.solver.revision for name, loop in host.loops.items()}
-        self._news, self._bell = host.news, asyncio.Event()
-        self._files_at_start = edits(host.loops)
+        self.refused_edit: str | None = None
+        self.revisions = {name: loop.solver.revision for name, loop in runtime.loops.items()}
+        self._news, self._spoken = runtime.news, asyncio.Event()
+        self._files_at_start = edits(runtime.loops)
         self.metrics.queue.set_function(lambda: self.executor.waiting)
         self.metrics.followers.set_function(lambda: self.followers)
 
     def stop(self) -> None:
         self.stopping.set()
-        self._bell.set()
+        self._spoken.set()
         self.executor.wind_down(GRACE_SECONDS)
 
     async def pause(self, seconds: float) -> None:
@@ -54,9 +55,9 @@ class Service:
     async def follow(self, after: Position) -> AsyncIterator[list[tuple[Position, Message]]]:
         """Pages of speech until the service stops, with an empty one after each quiet spell."""
         while not self.stopping.is_set():
-            bell = self._bell
+            spoken = self._spoken
             try:
-                page = await self.executor.run(partial(self.host.transcript, after))
+                page = await self.executor.run(partial(self.runtime.transcript, after))
             except HTTPError:
                 return
             except Fault as fault:
@@ -65,13 +66,13 @@ class Service:
             if page:
                 after = page[-1][0]
                 yield page
-            elif not await _wait(bell, HEARTBEAT_SECONDS):
+            elif not await _wait(spoken, HEARTBEAT_SECONDS):
                 yield []
 
     async def keep_ticking(self) -> None:
         while not self.stopping.is_set():
             try:
-                seconds, self.fault = await self.executor.run(self.host.tick), None
+                seconds, self.fault = await self.executor.run(self.runtime.tick), None
             except HTTPError:
                 return
             except Fault as fault:
@@ -85,9 +86,12 @@ class Service:
 
     async def reload(self) -> dict[str, str]:
         try:
-            self.revisions, self.stale = await self.executor.ask(partial(reload_rules, self.host.loops)), None
+            self.revisions, self.refused_edit = (
+                await self.executor.ask(partial(reload_rules, self.runtime.loops)),
+                None,
+            )
         except Fault as fault:
-            self.stale = str(fault)
+            self.refused_edit = str(fault)
             self.metrics.reloads.labels("refused").inc()
             log(cause := f"{fault}; the old rules are still running")
             raise HTTPError(422, cause) from None
@@ -106,17 +110,17 @@ class Service:
         """Reloads when files have changed and then stayed the same, so that half a save is not taken up."""
         loaded = last = self._files_at_start
         while not await _wait(self.stopping, WATCH_SECONDS):
-            now = edits(self.host.loops)
+            now = edits(self.runtime.loops)
             if now == last != loaded:
                 loaded = now
                 await self.reload_soon()
             last = now
 
-    def _ring(self) -> None:
-        if self._news != self.host.news and not self.stopping.is_set():
-            self._news = self.host.news
-            self._bell.set()
-            self._bell = asyncio.Event()
+    def _wake_followers(self) -> None:
+        if self._news != self.runtime.news and not self.stopping.is_set():
+            self._news = self.runtime.news
+            self._spoken.set()
+            self._spoken = asyncio.Event()
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> bool:

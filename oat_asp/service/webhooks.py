@@ -13,7 +13,7 @@ from attrs import field, frozen
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
-from oat_asp.runtime.society import Message
+from oat_asp.runtime.society.messages import Message
 from oat_asp.solver.lexicon import lexicon
 from oat_asp.spelling import likely_typo
 

@@ -13,10 +13,9 @@ import httpx
 import pytest
 from jsonschema import Draft202012Validator
 
-from oat_asp.service.app import ROUTES
-from oat_asp.service.openapi import describe
+from oat_asp.service.app import describe
 
-DESCRIBED = describe(ROUTES)
+DESCRIBED = describe()
 
 
 def conform(value, content):
@@ -28,7 +27,8 @@ def as_described(response):
     """Each answer in these tests, and each request that succeeds, must fit the OpenAPI description."""
     request = response.request
     if operation := DESCRIBED["paths"].get(request.url.path, {}).get(request.method.lower()):
-        content = operation["responses"][str(response.status_code)]["content"]
+        answers, status = operation["responses"], str(response.status_code)
+        content = (answers.get(status) or answers[status[0] + "XX"])["content"]
         assert response.headers["content-type"].partition(";")[0] in content
         if "application/json" in content:
             conform(json.loads(response.read()), content)

@@ -1,29 +1,31 @@
 """The live inspector. The page is empty and needs no token; its script asks for the data."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path
 
-from starlette.responses import HTMLResponse, Response
+from fastapi.responses import HTMLResponse, Response
 
 from oat_asp.errors import Fault
-from oat_asp.service.calls import Call
-from oat_asp.tools.inspector import Inspector, page
+from oat_asp.service.routing import PUBLIC, Call, api_router, needs
+from oat_asp.tools.inspector.collector import Inspector
+from oat_asp.tools.inspector.html import page
 
+router = api_router()
 # Another site may not frame the page, and so cannot trick a person into pressing its buttons.
 _UNFRAMED = {"Content-Security-Policy": "frame-ancestors 'none'", "X-Frame-Options": "DENY"}
 
 
-async def get_page(call: Call) -> Response:
-    script = Path(__file__).with_name("live.js").read_text(encoding="utf-8")
+@router.get("/", response_class=HTMLResponse, openapi_extra=PUBLIC)
+async def get_page() -> Response:
+    """The live inspector."""
+    script = Path(__file__).parent.with_name("live.js").read_text(encoding="utf-8")
     return HTMLResponse(page(Inspector({}).data(), script), headers=_UNFRAMED)
 
 
-async def get_inspection(call: Call) -> Response:
-    """`known` is how many cycles of each member the page has already."""
-    known = call.query.get("known", "")
+@router.get("/inspection", openapi_extra=needs("inspect"))
+async def get_inspection(call: Call, known: str = "") -> Response:
+    """The inspector's data, less the `known` cycles of each member. Its shape may change in any release."""
     if not re.fullmatch(r"([0-9]{1,15}(,[0-9]{1,15})*)?", known):
         raise Fault("known must be numbers of cycles, with commas between them")
 

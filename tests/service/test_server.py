@@ -132,7 +132,7 @@ def test_a_port_in_use_is_a_fault():
 
 def test_without_the_extra_it_says_how_to_install_it_and_help_works():
     script = (
-        "import sys; sys.modules.update(dict.fromkeys(['starlette', 'uvicorn', 'prometheus_client']))\n"
+        "import sys; sys.modules.update(dict.fromkeys(['fastapi', 'uvicorn', 'prometheus_client']))\n"
         "from oat_asp.cli import main\n"
         "main(['--help'], standalone_mode=False); main(['serve', 'crossing'])"
     )

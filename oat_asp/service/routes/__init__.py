@@ -1,0 +1,1 @@
+"""The HTTP routes, one topic to a module. Each module has a `router`, which app.py includes."""
