@@ -19,3 +19,7 @@ class Fault(Exception):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)
         return f"{place}: {self.cause}" if place else self.cause
+
+
+class StoreFault(Fault):
+    """The disk or the database failed. Neither the input nor the rules are to blame."""

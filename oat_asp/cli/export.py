@@ -27,6 +27,6 @@ def command(agent: str, file: str | None) -> None:
     if situation is None:
         raise Fault("this input holds no situation", paths[0])
     with closing(loop_of(Agent(agent))) as loop:
-        cycle, seen = observe(situation, loop.memory, loop.sensors, loop.extensions_for)
+        cycle, seen = observe(situation, loop.memory, loop.plugins, loop.extensions_for)
         orientation = orient(cycle, loop.memory, loop.settings, seen)
         write_line(loop.solver.call(export, orientation.problem, orientation.consult))

@@ -19,8 +19,9 @@ from oat_asp.cycle.extension import Extension, is_unheard
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.observe import observe
 from oat_asp.cycle.orient import orient
-from oat_asp.cycle.plugins import Effector, Sensor, read_sensor
+from oat_asp.cycle.plugins import Plugins, Sensor, read_sensor
 from oat_asp.cycle.settings import find_agent, read_settings
+from oat_asp.errors import Fault, StoreFault
 from oat_asp.notation.situation import Situation
 from oat_asp.solver.client import Solver, start_worker
 from oat_asp.solver.source import read_sources
@@ -45,8 +46,10 @@ class Loop:
         self.path: Path = find_agent(path)
         self._facts = facts
         self.settings = read_settings(self.path, overrides or {})
-        self.sensors: list[Sensor] = []
-        self.effectors: dict[str, Effector] = {}
+        self.plugins = Plugins(self.settings.plugin_timeout)
+        self.sensors, self.effectors = self.plugins.sensors, self.plugins.effectors
+        self._begun: int | None = None
+        self._last_refusal = ""
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
         solver = self._compile()
@@ -60,20 +63,29 @@ class Loop:
     def cycle(
         self, situation: Situation, notes: Mapping[str, str] | None = None, came: float | None = None
     ) -> Decision:
-        """Runs one cycle, and stores `notes` in the same transaction. After a Fault, nothing is stored.
+        """Runs one cycle, and stores `notes` in the same transaction. It happens whole or not at all.
 
         A deadline counts from when the input `came`, by `perf_counter`; by default, from now.
         """
         came = came or perf_counter()
-
-        cycle, seen = observe(situation, self.memory, self.sensors, self.extensions_for, self.reserved)
-        orientation = orient(cycle, self.memory, self.settings, seen)
-        decide(orientation, self.solver, came)
-        act(cycle, self.memory, self.effectors, self.extensions, notes)
-
+        with self._atomic():
+            cycle, seen = observe(situation, self.memory, self.plugins, self.extensions_for, self.reserved)
+            orientation = orient(cycle, self.memory, self.settings, seen)
+            decide(orientation, self.solver, came)
+            act(cycle, self.memory, self.plugins, self.extensions, notes)
         warnings = tuple(self.warnings)
         self.warnings.clear()
         return Decision(cycle, warnings)
+
+    def rehearse(self, situation: Situation) -> Cycle:
+        """What the next cycle would be, or its Fault. Nothing is stored or done, and no sensor moves on."""
+        self._recover()
+        warnings = self.warnings[:]
+        try:
+            return self._without_acting(situation)
+        finally:
+            self.plugins.rollback()
+            self.warnings[:] = warnings
 
     @property
     def previous(self) -> Cycle | None:
@@ -113,13 +125,64 @@ class Loop:
     def close(self) -> None:
         self.stream.close()
 
+    def _without_acting(self, situation: Situation) -> Cycle:
+        cycle, seen = observe(situation, self.memory, self.plugins, self.extensions_for, self.reserved)
+        decide(orient(cycle, self.memory, self.settings, seen), self.solver)
+        return cycle
+
+    @contextmanager
+    def _atomic(self) -> Iterator[None]:
+        """If the block fails or is interrupted, brings sensors and memory back in line with the stream."""
+        self._recover()
+        warned = len(self.warnings)
+        self._begun = self.previous.number + 1 if self.previous else 1
+        try:
+            yield
+        except BaseException as error:
+            del self.warnings[warned:]
+            if isinstance(error, Fault) and not isinstance(error, StoreFault) and not self._is_stored():
+                self._refuse(error)
+            # Should this be interrupted in its turn, the next cycle begins with it.
+            self._recover()
+            raise
+        self._begun, self._last_refusal = None, ""
+
+    def _refuse(self, fault: Fault) -> None:
+        """Undoes a cycle that was refused before it changed memory.
+
+        A sensor that holds a bad reading would be put back to it for ever. So if the same fault comes a
+        second time, and comes with no input too, the sensors move past it.
+        """
+        self.plugins.rollback()
+        if self.sensors and fault.cause == self._last_refusal:
+            try:
+                self._without_acting(Situation())
+            except Fault as again:
+                if again.cause == fault.cause:
+                    self.plugins.commit()
+            self.plugins.rollback()
+        self._begun, self._last_refusal = None, fault.cause
+
+    def _is_stored(self) -> bool:
+        return self._begun is not None and self.stream.length >= self._begun
+
+    def _recover(self) -> None:
+        if self.stream.closed:
+            raise Fault("this agent is closed; load it again to go on", str(self.path))
+        if self._begun is not None:
+            self.stream.recover()
+            if self._is_stored():
+                self.plugins.commit()
+            self.plugins.rollback()
+            self.memory = Memory(self.solver.outline, self.stream, self.stream.length, self.warnings.append)
+            self._begun = None
+
     def _compile(self) -> Solver:
         return Solver(read_sources(self.path, self._facts), self.settings.timeout, self.settings.memory_mb)
 
     def _use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""
         self.solver, self.schema = solver, solver.outline.schema
-        solver.meanwhile = self.stream.settle
         self.stream.add_revision(solver.revision, str(self.path.resolve()), map(astuple, solver.sources))
         self.memory = Memory(solver.outline, self.stream, self.stream.length, self.warnings.append)
         self._attached: dict[str, Extension] = {}

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.memory import Memory
-from oat_asp.cycle.plugins import Sensor, read_sensor
+from oat_asp.cycle.plugins import Plugins, sensor_name
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, map_leaves
@@ -22,7 +22,7 @@ _MAY_REFER = frozenset((Ref, SetOf, Proposition))
 def observe(
     raw: Situation,
     memory: Memory,
-    sensors: Sequence[Sensor] = (),
+    plugins: Plugins,
     extensions_for: Callable[[Situation], Sequence[Extension]] = lambda _: (),
     reserved: Container[str] = (),
 ) -> tuple[Cycle, Situation]:
@@ -34,13 +34,18 @@ def observe(
     time = raw.time if raw.time is not None else previous.time + 1 if previous else 0
     cycle = open_cycle(previous.number + 1 if previous else 1, raw, time, stream, reserved)
     seen = raw if raw.time is not None else evolve(raw, time=time)
-    for sensor in sensors:
-        if added := read_sensor(sensor, seen):
+    inner = [*_action_results(previous, stream)]
+    for sensor in plugins.sensors:
+        if added := plugins.read(sensor, seen):
             seen = evolve(seen, propositions=seen.propositions + added)
+        elif added is None:
+            memory.warn(f"warning: the sensor {sensor_name(sensor)} timed out; see plugin_timeout")
+            action = Proposition("sensor", (("arg1", Symbol(sensor_name(sensor))),))
+            inner.append(Proposition("action_result", (("action", action), ("status", Symbol("unknown")))))
     extensions = extensions_for(seen)
     for extension in extensions:
         seen = extension.perceive(seen)
-    inner = [*_action_results(previous, stream), *(found for each in extensions for found in each.sense())]
+    inner += [found for each in extensions for found in each.sense()]
     for warning in _admit(cycle, seen, inner, stream):
         memory.warn(warning)
     memory.current = cycle

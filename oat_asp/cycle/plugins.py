@@ -8,10 +8,13 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 from zlib import crc32
 
+from oat_asp.cycle.checkpoint import NOT_THE_AUTHORS, Checkpoint, Journal
+from oat_asp.cycle.watchdog import Overdue, Watchdog
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import from_json, proposition_from_json
 from oat_asp.notation.situation import Situation
@@ -21,7 +24,69 @@ from oat_asp.stream.record import Outcome
 Sensor: TypeAlias = Callable[[Situation], "Iterable[Proposition | dict[str, Any]] | None"]
 Effector: TypeAlias = Callable[[Proposition], object]
 
-_NOT_THE_AUTHORS = (sys.base_prefix, sys.prefix, "<frozen", f"{Path(__file__).parents[1]}/")
+# An effector with this many calls still hung is not called again until one returns.
+MAX_HUNG = 8
+
+
+class Plugins:
+    """An agent's sensors and effectors, each called under a limit of `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        self.sensors: list[Sensor] = []
+        self.effectors: dict[str, Effector] = {}
+        self.watchdog = Watchdog(seconds)
+        self._checkpoints: list[Checkpoint | Journal] = []
+        self._overdue: dict[str, Checkpoint | Journal] = {}
+        self._journals: dict[str, Journal] = {}
+
+    def read(self, sensor: Sensor, situation: Situation) -> tuple[Proposition, ...] | None:
+        """A sensor's percepts, or None if it ran out of time. `rollback` undoes what it did to its state."""
+        name = f"the sensor {sensor_name(sensor)}, number {self.sensors.index(sensor) + 1}"
+        if name in self.watchdog.hung():
+            return None
+        # What a sensor found too late was never perceived, so it must be free to find it again.
+        if late := self._overdue.pop(name, None):
+            late.mark()
+            late.restore()
+        checkpoint: Checkpoint | Journal
+        if getattr(sensor, "replayable", False):
+            checkpoint = self._journals[name] = (self._journals.get(name) or Journal(sensor)).before(
+                situation
+            )
+        else:
+            checkpoint = Checkpoint(sensor)
+        self._checkpoints.append(checkpoint)
+        try:
+            return self.watchdog.call(name, partial(read_sensor, sensor, situation))
+        except Overdue:
+            self._overdue[name] = self._checkpoints.pop()
+            return None
+        finally:
+            checkpoint.mark()
+
+    def commit(self) -> None:
+        """Lets the sensors keep what they have read."""
+        self._checkpoints = []
+
+    def rollback(self) -> None:
+        """Puts the sensors back as they were at the last `commit`."""
+        while self._checkpoints:
+            self._checkpoints[-1].restore()
+            self._checkpoints.pop()
+
+    def perform(self, action: Proposition) -> Outcome:
+        """Runs an action's effector. Its outcome is unknown if it runs out of time."""
+        name = f"the effector of {action.type}"
+        if self.watchdog.hung().count(name) >= MAX_HUNG:
+            return Outcome("failed", f"not tried, as {MAX_HUNG} earlier calls have not returned")
+        try:
+            return self.watchdog.call(name, partial(_perform, self.effectors[action.type], action))
+        except Overdue:
+            return Outcome("unknown", f"no answer in {self.watchdog.seconds:g} s; see plugin_timeout")
+
+
+def sensor_name(sensor: Sensor) -> str:
+    return getattr(sensor, "__name__", type(sensor).__name__)
 
 
 @contextmanager
@@ -35,7 +100,7 @@ def blaming(what: str) -> Iterator[None]:
         raise Fault(f"{what} failed: {error.msg}", error.filename, error.lineno) from error
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)] or frames
+        own = [frame for frame in frames if not frame.filename.startswith(NOT_THE_AUTHORS)] or frames
         raise Fault(
             f"{what} failed: {type(error).__name__}: {error}", own[-1].filename, own[-1].lineno
         ) from error
@@ -74,6 +139,7 @@ def defined_at(function: object) -> tuple[str | None, int | None]:
 
 
 def read_sensor(sensor: Sensor, situation: Situation) -> tuple[Proposition, ...]:
+    """The percepts that a sensor adds. Raises Fault if it fails, or gives anything else."""
     with blaming("a sensor"):
         found = sensor(situation)
         found = list(found) if isinstance(found, Iterator) else found
@@ -87,7 +153,7 @@ def read_sensor(sensor: Sensor, situation: Situation) -> tuple[Proposition, ...]
         raise Fault(f"a sensor failed: {fault.cause}", *defined_at(sensor)) from None
 
 
-def perform(effector: Effector, action: Proposition) -> Outcome:
+def _perform(effector: Effector, action: Proposition) -> Outcome:
     try:
         result = effector(action)
         if inspect.iscoroutine(result) or inspect.isgenerator(result):

@@ -22,6 +22,7 @@ class Settings:
     budget: float = field(default=2.0, validator=number(0, 3600))
     deadline: float | None = field(default=None, validator=number(0.001, 3600))
     timeout: float = field(default=10.0, validator=number(0.01, 86400))
+    plugin_timeout: float = field(default=30.0, validator=number(0.01, 86400))
     tick: float | None = field(default=None, validator=number(0.001, 86400))
     memory_mb: int = field(default=2048, validator=whole_number(128, 2**20))
     options: int = field(default=5, validator=whole_number(0, 1000))

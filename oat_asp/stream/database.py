@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, StoreFault
 
 
 @frozen
@@ -27,12 +27,41 @@ class Format:
 class Database(sqlite3.Connection):
     """A connection in autocommit mode. Closing it gives up the writer's lock, if it holds one."""
 
+    path: Path | None = None
     lock: ExitStack | None = None
+    _flushed = 0
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Stores all the changes made inside, or none. Inside another transaction, it is part of that one."""
+        if self.in_transaction:
+            yield
+            return
+        with reporting(self.path), self:
+            self.execute("BEGIN IMMEDIATE")
+            yield
+
+    def flush(self) -> None:
+        """Returns once every commit so far would survive a power cut."""
+        if self.path and self._flushed != self.total_changes:
+            # A commit is in the write-ahead log until a checkpoint, which SQLite flushes itself.
+            with reporting(self.path):
+                flush_file(Path(f"{self.path}-wal"))
+            self._flushed = self.total_changes
 
     def close(self) -> None:
         super().close()
         if self.lock:
             self.lock.close()
+
+
+def flush_file(path: Path) -> None:
+    """Writes a file, or a folder's list of names, through to the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager
@@ -42,7 +71,7 @@ def reporting(path: Path | None) -> Iterator[None]:
         yield
     except (sqlite3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise Fault(f"cannot use the store: {cause}", str(path or "temporary store")) from None
+        raise StoreFault(f"cannot use the store: {cause}", str(path or "temporary store")) from None
 
 
 def open_database(path: Path | None, kind: Format, write: bool = True, sync: bool = False) -> Database:
@@ -63,10 +92,10 @@ def open_database(path: Path | None, kind: Format, write: bool = True, sync: boo
             held.enter_context(_locked(path))
             if _is_missing(path):
                 _create(path.resolve(), kind)
-        database = _connect(path, "mode=rw")
-        database.execute(f"PRAGMA query_only = {not write}")
+        database = _connect(path, "mode=rw") if write else _connect_to_read(path)
+        database.execute("PRAGMA journal_mode = WAL" if write else "PRAGMA query_only = ON")
         database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
-        database.lock = held.pop_all()
+        database.path, database.lock = path.resolve(), held.pop_all()
         return database
 
 
@@ -77,6 +106,20 @@ def _is_missing(path: Path) -> bool:
 def _connect(path: Path, options: str) -> Database:
     address = f"{path.resolve().as_uri()}?{options}"
     return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False, factory=Database)
+
+
+def _connect_to_read(path: Path, mode: str = "mode=rw") -> Database:
+    """Reading takes an index file beside the store. Where none can be made, no writer is at work either."""
+    real = path.resolve()
+    if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
+        return _connect(path, mode)
+    if not Path(f"{real}-wal").exists():
+        return _connect(path, "immutable=1")
+    if Path(f"{real}-shm").exists():
+        return _connect(path, "mode=ro")
+    database = _connect(path, "mode=ro&vfs=unix-none")
+    database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return database
 
 
 @contextmanager
@@ -103,7 +146,7 @@ def _check_format(path: Path, kind: Format) -> None:
     if path.is_dir() and (files := sorted(path.glob("*.db"))):
         raise Fault(f"this is a society's folder; name one member's store, such as {files[0]}", str(path))
     try:
-        with closing(_connect(path, "mode=ro")) as database:
+        with closing(_connect_to_read(path, "mode=ro")) as database:
             [application] = database.execute("PRAGMA application_id").fetchone()
             [version] = database.execute("PRAGMA user_version").fetchone()
     except sqlite3.DatabaseError as error:
@@ -121,7 +164,9 @@ def _create(path: Path, kind: Format) -> None:
     """Builds the file aside and moves it into place, so that it is either whole or absent."""
     draft = Path(f"{path}-new")
     draft.unlink(missing_ok=True)
-    with closing(_connect(draft, "mode=rwc")) as database:
+    # SQLite gives the files beside a store the store's own permissions.
+    draft.touch(0o600)
+    with closing(_connect(draft, "mode=rw")) as database:
         database.executescript(
             f"""PRAGMA journal_mode = OFF; BEGIN; {kind.tables}
             PRAGMA application_id = {int.from_bytes(kind.application, "big")};
@@ -131,3 +176,4 @@ def _create(path: Path, kind: Format) -> None:
     for stale in ("-wal", "-shm"):
         Path(f"{path}{stale}").unlink(missing_ok=True)
     draft.replace(path)
+    flush_file(path.parent)

@@ -53,7 +53,8 @@ class Episodes:
 
     def catch_up(self) -> None:
         stream, last = self.stream, self.stream.length
-        with stream.transaction() as database:
+        database = stream.database
+        with database.transaction():
             for cycle in stream.cycles(self.indexed + 1, last):
                 rows = [(cue, cycle.number) for cue in cues(contents(cycle))]
                 database.executemany("INSERT OR IGNORE INTO cues VALUES (?, ?)", rows)

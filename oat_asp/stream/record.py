@@ -149,7 +149,7 @@ class Cycle:
 
 
 class Outcome(NamedTuple):
-    """How an effector ended: `status` is succeeded or failed."""
+    """How an effector ended: `status` is succeeded, failed or unknown."""
 
     status: str
     value: Value | None

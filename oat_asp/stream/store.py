@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import merge
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from oat_asp.errors import Fault
+from oat_asp.errors import StoreFault
 from oat_asp.notation.values import Proposition, Ref, members
 from oat_asp.stream.catalogue import Contents, cycles_with
 from oat_asp.stream.codec import pack, pack_value, unpack, unpack_value
@@ -61,7 +58,7 @@ class Stream:
         self._cache: OrderedDict[str, Cycle] = OrderedDict()
         self._cached = 0
         self._contents: Contents | None = None
-        self._waiting: Callable[[], None] | None = None
+        self.closed = False
         self._numbered = False
         self._unused: str | None = None
         self.database = open_database(self.path, STREAM, write, sync)
@@ -73,11 +70,10 @@ class Stream:
         self.close()
 
     def close(self) -> None:
-        self._waiting = None
+        self.closed = True
         self.database.close()
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
-        self.settle()
         with reporting(self.path):
             return self.database.execute(sql, parameters).fetchall()
 
@@ -176,6 +172,20 @@ class Stream:
         """The cycle with which a note was stored, and its text."""
         return next(iter(self.query("SELECT cycle, value FROM notes WHERE key = ?", key)), None)
 
+    def notes(self, prefix: str) -> list[tuple[str, str]]:
+        """The key and text of each note whose key starts so, in the order of the keys."""
+        return self.query("SELECT key, value FROM notes WHERE key BETWEEN ?1 AND ?1 || char(1114111)", prefix)
+
+    def put_notes(self, notes: Mapping[str, str]) -> None:
+        """Stores notes between cycles, in one flushed transaction."""
+        with self.database.transaction():
+            self._note(self.length, notes)
+        self.flush()
+
+    def flush(self) -> None:
+        """Returns once all that was stored would survive a power cut."""
+        self.database.flush()
+
     def revision(self, name: str) -> tuple[str, list[list[Any]]]:
         """The path of the agent that had these rules, and the fields of each of its sources."""
         agent, sources = self.query("SELECT agent, sources FROM revisions WHERE revision = ?", name)[0]
@@ -197,48 +207,35 @@ class Stream:
             json.dumps(pack_value(outcome.value)),
         )
 
-    @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """A temporary stream has no other reader and no future, so it never commits."""
-        self.settle()
-        with reporting(self.path), self.database if self.path else nullcontext():
-            if not self.database.in_transaction:
-                self.database.execute("BEGIN")
-            yield self.database
-
     def append(self, cycle: Cycle, notes: Mapping[str, str] | None = None) -> None:
-        """Stores a cycle and its notes in one transaction. A temporary stream leaves that to `settle`."""
-        self.settle()
-        if self._contents is None:
-            self._contents = Contents(self.cycle(cycle.number - 1))
-            self._numbered = not self.query("SELECT 1 FROM cycles WHERE situation <> 'S' || cycle LIMIT 1")
-        if self.path:
-            self._write(cycle, notes)
-        else:
-            self._waiting = partial(self._write, cycle, notes)
-        self._numbered &= cycle.situation == f"S{cycle.number}"
-        self._unused = f"S{cycle.number + 1}" if self._numbered else None
-        self._keep(cycle)
-
-    def settle(self) -> None:
-        """Writes the cycle that was put off. Any read does this, as does an agent waiting for the solver."""
-        write, self._waiting = self._waiting, None
-        if write:
-            write()
-
-    def _write(self, cycle: Cycle, notes: Mapping[str, str] | None) -> None:
+        """Stores a cycle and its notes in one transaction."""
         number, contents = cycle.number, Contents(cycle)
+        if self._contents is None:
+            self._contents = Contents(self.cycle(number - 1))
+            self._numbered = not self.query("SELECT 1 FROM cycles WHERE situation <> 'S' || cycle LIMIT 1")
         renamed = cycle.raw.name if cycle.raw.name != cycle.situation else None
         row = number, cycle.situation, renamed, cycle.time, cycle.revision, pack(cycle)
-        with self.transaction() as database:
-            database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
-            contents.index(database, number, self._contents or Contents(None))
+        with self.database.transaction():
+            self.database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
+            contents.index(self.database, number, self._contents)
             self._index_standing(cycle)
             if notes:
-                database.executemany(
-                    "REPLACE INTO notes VALUES (?, ?, ?)", [(k, number, v) for k, v in notes.items()]
-                )
+                self._note(number, notes)
         self._contents = contents
+        self._numbered &= cycle.situation == f"S{number}"
+        self._unused = f"S{number + 1}" if self._numbered else None
+        self._keep(cycle)
+
+    def recover(self) -> None:
+        """Abandons a write that was interrupted, and forgets all that was known of the file."""
+        with reporting(self.path):
+            self.database.rollback()
+        self._cache.clear()
+        self._cached, self._contents, self._unused = 0, None, None
+
+    def _note(self, cycle: int, notes: Mapping[str, str]) -> None:
+        rows = [(key, cycle, text) for key, text in notes.items()]
+        self.database.executemany("REPLACE INTO notes VALUES (?, ?, ?)", rows)
 
     def _index_standing(self, cycle: Cycle) -> None:
         run = self.database.execute
@@ -257,7 +254,7 @@ class Stream:
         try:
             return unpack(*row)
         except (ValueError, LookupError, TypeError):
-            raise Fault(f"the record of cycle {row[0]} is damaged", str(self.path)) from None
+            raise StoreFault(f"the record of cycle {row[0]} is damaged", str(self.path)) from None
 
     def _keep(self, cycle: Cycle) -> Cycle:
         self._cache[cycle.situation] = cycle

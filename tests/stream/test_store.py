@@ -1,5 +1,7 @@
 """The store under crashes, second writers and foreign files, and effectors around it."""
 
+import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -9,7 +11,7 @@ from contextlib import closing
 import pytest
 from support import json_lines, oat
 
-from oat_asp import Agent, Fault
+from oat_asp import Agent, Fault, Society
 from oat_asp.cycle.decision import record_of
 from oat_asp.stream.store import Stream
 
@@ -122,3 +124,26 @@ def test_a_failing_sensor_is_blamed_at_its_line(write):
     folder = write("a/agent.py", "def setup(agent):\n    agent.add_sensor(lambda _: {}['x'])\n").parent
     with Agent(folder) as agent, pytest.raises(Fault, match=r"agent.py:2: a sensor failed: KeyError"):
         agent.step()
+
+
+def test_a_store_and_the_files_beside_it_are_private_to_their_owner(tmp_path):
+    with Agent("crossing", tmp_path / "s.db") as agent, Society("bargain", tmp_path / "folder"):
+        agent.step()
+        kept = [each for each in tmp_path.rglob("*") if not each.name.endswith("-lock")]
+        assert len(kept) > 6 and not [each for each in kept if each.stat().st_mode & 0o077]
+
+
+@pytest.mark.parametrize("beside", [(), ("-wal",), ("-wal", "-shm")])
+def test_a_store_is_read_where_nothing_can_be_written(tmp_path, monkeypatch, beside):
+    (mount := tmp_path / "mount").mkdir()
+    with Agent("crossing", tmp_path / "s.db") as agent:
+        agent.step()
+        agent.step()
+        if not beside:
+            agent.close()
+        for suffix in ("", *beside):
+            shutil.copy(tmp_path / f"s.db{suffix}", mount)
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK or "mount" not in str(path))
+    before = mount.stat().st_mtime_ns
+    assert "2 cycles replayed" in oat("replay", mount / "s.db").stdout
+    assert mount.stat().st_mtime_ns == before

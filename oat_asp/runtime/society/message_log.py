@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from attrs import frozen
 
 from oat_asp.errors import Fault
 from oat_asp.runtime.society.messages import Message, decode, encode
-from oat_asp.stream.database import Format, open_database, reporting
+from oat_asp.stream.database import Format, open_database
 
 POST_FILE = "society.post"
 
@@ -45,7 +45,7 @@ class Delivery:
 def open_folder(folder: Path) -> Path:
     """The folder that holds a society's stores, made if it is missing."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
     except FileExistsError:
         raise Fault("a society's store is a folder, and this is a file", str(folder)) from None
     except OSError as error:
@@ -57,21 +57,14 @@ class MessageLog:
     """A SQLite file that one process at a time has open. With no path nothing is kept."""
 
     def __init__(self, path: Path | None, sync: bool = True) -> None:
-        self._path = path
         self._db = open_database(path, MESSAGE_LOG, sync=sync)
 
     def close(self) -> None:
         self._db.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None]:
         """All the changes made inside are stored, or none."""
-        if self._db.in_transaction:
-            yield
-            return
-        with reporting(self._path), self._db:
-            self._db.execute("BEGIN")
-            yield
+        return self._db.transaction()
 
     def clock(self) -> tuple[int, float]:
         """The number of ticks that are complete, and the time of the last."""

@@ -31,6 +31,8 @@ MOST_REPLAYED = 500_000  # readings of all metrics together, which bounds the ti
 class Watch:
     """Every metric seen so far, by name."""
 
+    replayable = True
+
     def __init__(self) -> None:
         self.metrics: dict[str, Metric] = {}
 

@@ -92,7 +92,7 @@ def test_closed_conversations_add_nothing_to_a_cycle(agent_of):
     for batch in range(3):
         assert len(worker.step(*(plain("Owner", "request", f"job{batch}_{n}") for n in range(4)))) == 4
         worker.step()
-        cycle, seen = observe(Situation(), loop.memory, (), loop.extensions_for)
+        cycle, seen = observe(Situation(), loop.memory, loop.plugins, loop.extensions_for)
         sizes.append(len(orient(cycle, loop.memory, loop.settings, seen).problem.atoms))
     assert sizes[0] == sizes[2]
     assert len(loop.stream.standing()) == 2
