@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 
 from oat_asp.asp.terms import NONE, is_constant
-from oat_asp.cycle.to_terms import SPEAK, TUPLE
+from oat_asp.cycle.to_terms import NULL, NUMERAL, SPEAK, TUPLE
+from oat_asp.notation.limits import read_number
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, word
 from oat_asp.solver.schema import Role, Schema
 from oat_asp.stream.record import Handle, OpenTerm
@@ -28,10 +29,15 @@ class FromTerms:
             return text if is_constant(text) else word(text)
         if kind is Handle:
             if term.kind == "set":
-                return SetOf(tuple(map(self.value, term.members)))
+                return SetOf.with_gaps([None if each == NULL else self.value(each) for each in term.members])
+            if term.kind == "object":
+                fields = [(key if type(key) is str else key[0], value) for _, key, value in term.members]
+                return Proposition("object", tuple([(key, self.value(value)) for key, value in fields]))
             return Ref(term.label, dangling=term.kind == "lost")
         if kind is int:
             return int(term)
+        if term[0] == NUMERAL:
+            return read_number(term[1])
         return Symbol(term[0]) if len(term) == 1 and term[0][:1] not in ("", "-") else self.proposition(term)
 
     def proposition(self, term: OpenTerm) -> Proposition:

@@ -14,6 +14,7 @@ from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Ref, members, references
 from oat_asp.solver.exchange import Outline
+from oat_asp.solver.schema import Key
 from oat_asp.solver.vocabulary import CONTEXT
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
@@ -46,7 +47,7 @@ class Standing:
     """`keys` are its values in the roles by which a newer one ends it."""
 
     sensed: Sensed
-    keys: list[tuple[str, str, OpenTerm]]
+    keys: list[tuple[str, Key, OpenTerm]]
     referents: list[Sensed]
     concerns: deque[Sensed]
 
@@ -66,6 +67,7 @@ class Memory:
         self.percepts = ToTerms(self.schema, self.handle)
         self.own = ToTerms(self.schema, self.handle, own=True)
         self.derivable = {head[0] for rule in outline.derivers for head in rule.heads()}
+        self.derivable |= {*self.schema.standing} if ("was", 1) in self.senses.read else set()
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
         if self._looks_back:
@@ -107,11 +109,12 @@ class Memory:
         found = self.stream.locate(id)
         return self._earlier(*found) if found else None
 
-    def keys(self, sensed: Sensed) -> list[tuple[str, str, OpenTerm]]:
+    def keys(self, sensed: Sensed) -> list[tuple[str, Key, OpenTerm]]:
         kind = sensed.atom[0]
         roles = [role.name for role in self.schema.types[kind]]
         return [
-            (kind, role, sensed.atom[2 + roles.index(role)]) for role in self.schema.standing.get(kind, ())
+            (kind, key, tuple([sensed.atom[2 + roles.index(role)] for role in key]))
+            for key in self.schema.standing.get(kind, ())
         ]
 
     def remember(self, cycle: Cycle) -> None:

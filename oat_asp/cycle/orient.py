@@ -14,6 +14,7 @@ from oat_asp.cycle.memory import Memory, Sensed, situation_handle
 from oat_asp.cycle.observe import place
 from oat_asp.cycle.settings import Settings
 from oat_asp.cycle.slots import Slots, handles_in
+from oat_asp.cycle.to_terms import contents
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import references
@@ -73,9 +74,8 @@ def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | N
             atom if each.entry.kind == "action" else ("past", atom, cycle.number - each.handle.cycle)
         )
     atoms += map(slots.close, (*given, *context))
-    atoms += [
-        ("member", slot, slots.close(member)) for each, slot in terms.items() for member in each.members
-    ]
+    data = memory.schema.reads_data
+    atoms += [slots.close(atom) for each in terms if each.members for atom in contents(each, data)]
     if ("_oat_percept", 1) in read:
         atoms += [("_oat_percept", terms[each.handle]) for each in present if each.entry.kind == "percept"]
     if ("_oat_given", 1) in read:
@@ -158,7 +158,7 @@ def _leaves(terms: Iterable[OpenTerm]) -> Iterator[OpenTerm]:
     for term in terms:
         if type(term) is tuple and len(term) > 1:
             yield from _leaves(term[1:])
-        elif type(term) is Handle and term.kind == "set":
+        elif type(term) is Handle and term.kind in ("set", "object"):
             yield from _leaves(term.members)
         elif type(term) is not int and term != ("none",):
             yield term

@@ -11,7 +11,7 @@ from typing import Any
 from oat_asp.asp.terms import Term
 from oat_asp.stream.record import Handle, OpenTerm
 
-_NAMES = {kind: f"_oat_{kind}" for kind in ("id", "situation", "lost", "set")}
+_NAMES = {kind: f"_oat_{kind}" for kind in ("id", "situation", "lost", "set", "object")}
 
 
 def handles_in(terms: Iterable[OpenTerm], found: list[Handle]) -> list[Handle]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from decimal import ROUND_HALF_UP, Decimal
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from functools import lru_cache
+from hashlib import sha256
 
 from oat_asp.asp.terms import LARGEST, NONE, is_constant
 from oat_asp.errors import Fault
@@ -16,7 +17,10 @@ from oat_asp.stream.record import Handle, OpenTerm
 
 SPEAK = tuple(map(Role, ("to", "type", "content", "manner")))
 TUPLE = "Tuple"
+NUMERAL = "#number"
+NULL = ("#null",)
 _NONE = Symbol("none")
+_LONGEST_LABEL = 4096
 _NUMERIC = ("name", "number")
 
 
@@ -27,8 +31,31 @@ def _name(text: str) -> OpenTerm:
 
 def set_of(items: list[OpenTerm]) -> Handle:
     """One handle for each distinct set, whatever the order of its members."""
-    ordered = dict(sorted({repr(item): item for item in items}.items()))
-    return Handle("set", 0, 0, ",".join(ordered), tuple(ordered.values()))
+    return _collection("set", [item for _, item in sorted({repr(item): item for item in items}.items())])
+
+
+def _collection(kind: str, items: Sequence[OpenTerm]) -> Handle:
+    """A handle named by its contents. Names that hold other names would double at each level."""
+    label = ",".join(map(repr, items))
+    if len(label) > _LONGEST_LABEL and "Handle(kind=" in label:
+        label = sha256(label.encode()).hexdigest()
+    return Handle(kind, 0, 0, label, tuple(items))
+
+
+def contents(handle: Handle, data: bool) -> Iterator[OpenTerm]:
+    """The facts through which rules read a set, and with `data` also a list or an object."""
+    for place, member in enumerate(handle.members, 1):
+        if handle.kind == "object":
+            yield "_oat_field", handle, member[1], _unmarked(member[2])
+            continue
+        if member != NULL:
+            yield "member", handle, _unmarked(member)
+        if data:
+            yield "_oat_item", handle, place, _unmarked(member)
+
+
+def _unmarked(term: OpenTerm) -> OpenTerm:
+    return NONE if term == NULL else term[1] if type(term) is tuple and term[0] == NUMERAL else term
 
 
 class ToTerms:
@@ -38,6 +65,7 @@ class ToTerms:
         self.types = schema.types | {"speak": SPEAK}
         self.handle = handle
         self.own = own
+        self.data = schema.reads_data
 
     def atom(self, proposition: Proposition, id: Handle) -> OpenTerm:
         """The atom of a proposition of a declared type."""
@@ -77,9 +105,16 @@ class ToTerms:
             return self.handle(value)
         if isinstance(value, Proposition):
             return self._embedded(value)
+        if isinstance(value, SetOf) and self.data:
+            return _collection("set", value.listed(self._datum, NULL))
         if isinstance(value, SetOf):
             return set_of([self.term(item) for item in value.items])
         return int(value) if -LARGEST <= value <= LARGEST and value == int(value) else str(value)
+
+    def _datum(self, value: Value) -> OpenTerm:
+        """A value in a list or an object. A number that clingo cannot hold is marked, to come back as one."""
+        term = self.term(value)
+        return (NUMERAL, term) if type(term) is str and isinstance(value, int | Decimal) else term
 
     def _embedded(self, proposition: Proposition) -> OpenTerm:
         kind, roles = proposition.type, proposition.roles
@@ -87,6 +122,9 @@ class ToTerms:
         declared = self.types.get(kind)
         if declared is not None and not (roles and positional and all(r.name != "arg1" for r in declared)):
             return (kind, *self.roles(proposition))
+        if self.data and kind == "object" and not (roles and positional):
+            by_key = sorted(roles, key=lambda role: role[0])
+            return _collection("object", [("", _name(key), self._datum(value)) for key, value in by_key])
         legal = (
             is_constant(kind.removeprefix("-")) or kind == TUPLE or (self.own and kind.startswith("_oat_"))
         )
@@ -100,7 +138,7 @@ class ToTerms:
         if role.kind == "set":
             return set_of([self._plain(kind, role, item) for item in members(value)])
         if isinstance(value, int | Decimal) and role.kind == "number":
-            return _scaled(kind, role, value)
+            return role.scaled(kind, value)
         if role.kind == "name" or self.own:
             return self._plain(kind, role, value)
         if role.kind == "text":
@@ -114,24 +152,4 @@ class ToTerms:
         raise Fault(f"the role {role.name} of {kind} must be a number, not {excerpt(to_text(value))}")
 
     def _plain(self, kind: str, role: Role, value: Value) -> OpenTerm:
-        return _scaled(kind, role, value) if isinstance(value, int | Decimal) else self.term(value)
-
-
-def _scaled(kind: str, role: Role, value: int | Decimal) -> int:
-    scaled = value * 10**role.places
-    if not -LARGEST <= scaled <= LARGEST:
-        advice = "use a larger unit or fewer places"
-        if isinstance(value, int) and not role.places:
-            advice = f"declare it as text({role.name}) if it is an identifier, or else use a larger unit"
-        raise Fault(
-            f"overflow: the role {role.name} of {kind} is {excerpt(str(value))}, out of range for clingo, "
-            f"which reaches ±{Decimal(LARGEST).scaleb(-role.places)} here; {advice}"
-        )
-    if isinstance(scaled, int):
-        return scaled
-    if not role.places and scaled != int(scaled):
-        raise Fault(
-            f"the role {role.name} of {kind} is {value}, not a whole number; "
-            f"declare it as decimal({role.name}, Places)"
-        )
-    return int(scaled.to_integral_value(ROUND_HALF_UP))
+        return role.scaled(kind, value) if isinstance(value, int | Decimal) else self.term(value)

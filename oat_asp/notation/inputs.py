@@ -38,12 +38,12 @@ def read_situations(path: str) -> Iterator[Situation]:
     form = _form_by_name(path)
     if form is None and rereadable:
         raise Fault("cannot tell what this file holds; its name must end in .oat, .jsonl or .csv", file)
-    lines = _composed_lines(path)
+    lines = composed_lines(path)
     if form is None:
         form, lines = _form_by_content(lines)
     if form == "oat":
         yield from parse_lines(
-            lines, file, survey(_composed_lines(path), file).last_lines if rereadable else {}
+            lines, file, survey(composed_lines(path), file).last_lines if rereadable else {}
         )
     elif form == "csv":
         yield from read_table(lines, file, partial(read_lines, path) if rereadable else None)
@@ -109,7 +109,7 @@ def _opened(path: str) -> Iterator[TextIO]:
             stream.detach()
 
 
-def _composed_lines(path: str) -> Iterator[str]:
+def composed_lines(path: str) -> Iterator[str]:
     """Some systems save "ö" as two characters, which would never equal the one in a rule."""
     return (normalize("NFC", line) for line in read_lines(path))
 

@@ -33,7 +33,7 @@ def to_json(value: Value) -> Any:
     if isinstance(value, Ref):
         return {"@id": value.id}
     if isinstance(value, SetOf):
-        return [to_json(item) for item in value.items]
+        return value.listed(to_json)
     if isinstance(value, Decimal):
         return int(value) if str(value).lstrip("-").isdigit() else float(value)
     return value
@@ -98,7 +98,7 @@ def _value(obj: object, depth: int) -> Value:
     if isinstance(obj, list | tuple):
         if depth > MAX_DEPTH:
             raise Fault(TOO_DEEP)
-        return SetOf(tuple([_value(item, depth + 1) for item in obj if item is not None]))
+        return SetOf.with_gaps([None if item is None else _value(item, depth + 1) for item in obj])
     if isinstance(obj, Symbol | Ref | SetOf | Proposition):
         return obj
     raise Fault(f"{kind_of(obj)} is not a value; use a string, a number, an array or an object")

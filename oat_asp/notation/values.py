@@ -30,9 +30,20 @@ class Ref:
 
 @frozen
 class SetOf:
-    """A set of values, in the order written."""
+    """A set or list of values, in the order written. `gaps` are the places at which a JSON array had null."""
 
     items: tuple[Value, ...]
+    gaps: tuple[int, ...] = field(default=(), eq=False, repr=False)
+
+    @classmethod
+    def with_gaps(cls, items: list[Value | None]) -> SetOf:
+        gaps = tuple([place for place, item in enumerate(items) if item is None])
+        return cls(tuple([item for item in items if item is not None]), gaps)
+
+    def listed(self, change: Callable[[Value], Any], null: Any = None) -> list[Any]:
+        """Each item as `change` gives it, with `null` in the gaps."""
+        changed, gaps = map(change, self.items), set(self.gaps)
+        return [null if place in gaps else next(changed) for place in range(len(self.items) + len(gaps))]
 
 
 @frozen
@@ -102,7 +113,7 @@ def map_leaves(value: Value, change: Callable[[Value], Value]) -> Value:
     if isinstance(value, Proposition):
         return map_roles(value, change)
     if isinstance(value, SetOf):
-        return SetOf(tuple(map_leaves(inner, change) for inner in value.items))
+        return SetOf(tuple(map_leaves(inner, change) for inner in value.items), value.gaps)
     return change(value)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from oat_asp.asp.syntax import Atom, Comparison, Rule
-from oat_asp.asp.terms import Function, Row, Signature, read_atom, show, signature, unify
+from oat_asp.asp.terms import Function, Row, Signature, read_atom, read_term, show, signature, unify
 from oat_asp.errors import Fault
+from oat_asp.solver.functions import apply
 from oat_asp.solver.stage import Block, Stage, block, key, step
 
 if TYPE_CHECKING:
@@ -18,6 +19,25 @@ if TYPE_CHECKING:
 _ARGUMENTS = ["--warn=no-atom-undefined", "--heuristic=Domain"]
 _LINE = re.compile(r"<block>:(\d+):")
 _UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
+
+
+class _Functions:
+    """The context in which clingo finds `@` functions. A fault is placed if one line alone makes the call."""
+
+    def __init__(self, chosen: Block) -> None:
+        self._chosen = chosen
+
+    def __getattr__(self, name: str) -> Callable[..., clingo.Symbol]:
+        from clingo import parse_term
+
+        def call(*arguments: clingo.Symbol) -> clingo.Symbol:
+            try:
+                return parse_term(show(apply(name, *(read_term(str(each)) for each in arguments))))
+            except Fault as fault:
+                places = {(s.rule.file, s.rule.line) for s in self._chosen.steps if f"@{name}(" in s.text}
+                raise fault.at(*places.pop()) if len(places) == 1 else fault from None
+
+        return call
 
 
 class Grounding:
@@ -60,7 +80,9 @@ class Grounding:
         part = f"p{self._parts}"
         try:
             self.control.add(part, [], f"{chosen.text}\n{facts}")
-            self.control.ground([] if check_only else [(part, [])])
+            self.control.ground([] if check_only else [(part, [])], _Functions(chosen))
+        except Fault as wrapped:  # Clingo raises a function's exception inside another of its type.
+            raise wrapped.args[0] from None
         except RuntimeError as error:
             raise self._fault_in_messages(chosen, fatal=True) or Fault(f"clingo failed: {error}") from None
         self.seconds += perf_counter() - started
@@ -86,7 +108,7 @@ class Grounding:
                 return Fault(" ".join(message.split()[2:]), file, number)
             if not fatal and code.name == "OperationUndefined" and origin and not origin.quiet:
                 cause = (
-                    f"undefined operation {detail}: a division by zero, an unknown @function, "
+                    f"undefined operation {detail}: a division by zero, "
                     "or arithmetic on something that is not a number, such as none"
                 )
                 return Fault(cause, file, number)

@@ -39,6 +39,20 @@ def keep_identity(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     return found
 
 
+def latest_rules(rules: Sequence[Rule], schema: Schema) -> Iterator[Rule]:
+    """Rules for `latest/1` of oat/beliefs.lp, for each standing type that these rules ask it of."""
+    asked = [atom[1] for rule in rules for atom, _ in rule.reads() if signature(atom) == ("latest", 1)]
+    for kind, keys in schema.standing.items():
+        if any(type(each) is not tuple or each[0] == kind for each in asked):
+            atom, absent = f"{kind}({_arguments(kind, schema)})", ""
+            for key in keys:
+                same = [f"X{n}" if role.name in key else "_" for n, role in enumerate(schema.types[kind])]
+                newer = f"{kind}({','.join(['New', *same])}); not _oat_given(New)"
+                yield parse_rule(f"_oat_replaced_{kind}(Name) :- _oat_stands({atom}); {newer}.")
+                absent = f"; not _oat_replaced_{kind}(Name)"
+            yield parse_rule(f"latest({atom}) :- {atom}{absent}.")
+
+
 def name_rules(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     """Rules for `_oat_named/1`: the names of the propositions that these rules derived."""
     return [

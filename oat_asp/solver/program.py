@@ -12,9 +12,10 @@ from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
 from oat_asp.solver.exchange import Outline
+from oat_asp.solver.functions import with_tests
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.identity import derived_types, give_context, keep_identity, name_rules
+from oat_asp.solver.identity import derived_types, give_context, keep_identity, latest_rules, name_rules
 from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.phases import Phases, place
 from oat_asp.solver.reader import read_rules
@@ -49,9 +50,14 @@ def outline_of(program: Program) -> Outline:
 
 def compile_program(sources: Sequence[Source]) -> Program:
     rules, defined = read_rules(sources)
+    included = {source.name for source in sources}
+    if "oat/data.lp" in included:
+        rules = with_tests(rules)
     Grounding().ground(block(step(rule) for rule in rules), check_only=True)
     _check_names(rules)
     schema = _schema(rules)
+    if "oat/beliefs.lp" in included:
+        rules = [*rules, *latest_rules(rules, schema)]
     phases = place(give_context(rules, schema), schema)
     single, joint = critic_rules(phases)
     early = [*phases.facts, *phases.observe]

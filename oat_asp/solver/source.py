@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from attrs import frozen
 from oat_asp.asp.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES, library_names
+from oat_asp.solver.table_facts import declared_tables, table_facts
 from oat_asp.spelling import closest
 
 MAX_BYTES = 8 * 2**20
@@ -79,7 +80,20 @@ def read_sources(
     extra = [Source("facts", "facts", facts)] if facts else []
     for source in extra:
         follow(source, folder)
-    return (*found.values(), *extra)
+    sources = (*found.values(), *extra)
+    tables = _tables(sources, folder) if any(each.name == "oat/data.lp" for each in sources) else ()
+    return (*found.values(), *tables, *extra)
+
+
+def _tables(sources: Iterable[Source], folder: Path) -> Iterator[Source]:
+    """The CSV tables that these files declare, each as a file of facts."""
+    for source in sources:
+        for name, declaration, line in declared_tables(screen(source)[0]):
+            file = (folder if source.path == "facts" else Path(source.path).parent) / name
+            try:
+                yield Source(name, str(file), table_facts(file, declaration))
+            except Fault as fault:
+                raise fault if fault.file else fault.at(source.path, line) from None
 
 
 def _missing(target: str) -> str:

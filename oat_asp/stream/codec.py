@@ -1,9 +1,9 @@
 """A cycle as stored JSON. This is part of the store's format: change it only with a migration.
 
 A value is a whole number; a string marked `:` symbol, `'` text, `#` decimal, `.` reference or `?` dangling
-reference; `{"set": [...]}`; or `[type, name, situation, role, value, ...]`. A term is a number, a string,
-`[name, ...arguments]` or the handle `[kind, cycle, place, label, [...members], null]`. In `raw`, a number
-stands for the entry at that place, without its id.
+reference; `{"set": [...]}`, with null in a gap; or `[type, name, situation, role, value, ...]`. A term is a
+number, a string, `[name, ...arguments]` or the handle `[kind, cycle, place, label, [...members], null]`. In
+`raw`, a number stands for the entry at that place, without its id.
 """
 
 from __future__ import annotations
@@ -44,7 +44,7 @@ def pack_value(value: Any) -> Any:
         return "'" + value
     if kind is Decimal:
         return f"#{value}"
-    return {"set": [pack_value(item) for item in value.items]} if kind is SetOf else value
+    return {"set": value.listed(pack_value)} if kind is SetOf else value
 
 
 def unpack_value(packed: Any) -> Any:
@@ -54,7 +54,7 @@ def unpack_value(packed: Any) -> Any:
     if kind is list:
         roles = tuple(zip(packed[3::2], map(unpack_value, packed[4::2]), strict=True))
         return Proposition(packed[0], roles, packed[1], packed[2])
-    return SetOf(tuple(map(unpack_value, packed["set"]))) if kind is dict else packed
+    return SetOf.with_gaps(list(map(unpack_value, packed["set"]))) if kind is dict else packed
 
 
 def _unpack_term(packed: Any) -> OpenTerm:

@@ -11,7 +11,9 @@ from operator import itemgetter
 from typing import Any
 
 from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Term, Var, order, subterms
+from oat_asp.errors import Fault
 from oat_asp.solver.datalog.table import Indexer, Unsupported
+from oat_asp.solver.functions import apply
 
 # Python compares numbers up to this size more quickly.
 _QUICK = 2**30 - 1
@@ -40,7 +42,15 @@ def _power(base: int, exponent: int) -> int:
     return int(base**exponent)
 
 
+def _call(name: str, *arguments: Term) -> Term:
+    try:
+        return apply(name, *arguments)
+    except Fault:
+        raise Unsupported("a function that has no value") from None
+
+
 _NAMES = {
+    "call": _call,
     "Unsupported": Unsupported,
     "divide": _divide,
     "remainder": lambda left, right: left - right * _divide(left, right),
@@ -114,9 +124,11 @@ class Code:
         if type(term) is tuple:
             return f"({term[0]!r}, {', '.join(map(self.value, term[1:]))})"
         if type(term) is Op:
+            if term.operator[0] == "@":
+                return self.let(f"call({term.operator[1:]!r}, {', '.join(map(self.value, term.arguments))})")
             form = (_BINARY if len(term.arguments) == 2 else _UNARY).get(term.operator)
             if form is None:
-                raise Unsupported("an @function")
+                raise Unsupported("an interval")
             return self.number(form.format(*map(self.value, term.arguments)))
         if type(term) is int:
             self._numbers.add(f"({term})")

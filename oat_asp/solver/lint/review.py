@@ -9,7 +9,7 @@ from oat_asp.solver.lint.libraries import check_fluents, check_protocols
 from oat_asp.solver.lint.linter import Linter
 from oat_asp.solver.lint.matching import check_matching
 from oat_asp.solver.lint.names import check_names
-from oat_asp.solver.lint.sensed import check_sensed
+from oat_asp.solver.lint.sensed import check_sensed, check_updates
 from oat_asp.solver.lint.speech import check_speech
 from oat_asp.solver.lint.weights import check_weights
 from oat_asp.solver.lint.wording import check_wording
@@ -20,6 +20,7 @@ def lint(program: Program, context: Context) -> list[Finding]:
     linter = Linter(program, context)
     check_wording(linter)
     check_names(linter)
+    check_updates(linter)
     if _grounds(linter):
         check_guesses(linter)
         check_weights(linter)

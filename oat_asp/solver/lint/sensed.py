@@ -1,9 +1,9 @@
-"""Patterns over what the rules are told, such as `did` and `past`, that can never hold."""
+"""Patterns over what the rules are told, such as `did` and `past`, that never hold or that mislead."""
 
 from __future__ import annotations
 
-from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import NONE, Function, Term, Var, name_of, signature
+from oat_asp.asp.syntax import Comparison, Rule, positive
+from oat_asp.asp.terms import NONE, Function, Term, Var, name_of, operations, signature, variables
 from oat_asp.solver.lint.abstract_terms import ShapeIndex, fill, is_id, is_word, words, written
 from oat_asp.solver.lint.linter import Linter, listed
 from oat_asp.spelling import likely_typo
@@ -19,6 +19,30 @@ def check_sensed(linter: Linter) -> None:
         for atom, _ in rule.reads():
             if not linter.is_blamed(rule) and (advice := _objection(linter, rule, atom)):
                 linter.report(rule, f"nothing can match {written(atom)}", advice, name_of(atom))
+
+
+def check_updates(linter: Linter) -> None:
+    """Finds a standing value that is derived from itself, or from `past`, which forgets."""
+    for rule in linter.own:
+        for head in filter(linter.schema.stands, rule.heads()):
+            computed = variables(*operations(head), *_computing(rule, head))
+            for atom in positive(rule.body):
+                recalled = signature(atom) == ("past", 2)
+                old = atom[1] if recalled else atom
+                if type(old) is not tuple or signature(old) != signature(head) or linter.is_blamed(rule):
+                    continue
+                if variables(*old[2:]) & computed and linter.schema.standing[name_of(head)]:
+                    cause = "reads past, not what stands" if recalled else "feeds on its own result"
+                    advice = f'write was({written(old)}), with #include "oat/beliefs.lp".'
+                    linter.report(rule, f"this update of {head[0]} {cause}", advice, name_of(head))
+
+
+def _computing(rule: Rule, head: Function) -> list[Term]:
+    """The operations whose results a rule's equations give to its head."""
+    equations = (
+        each.terms for each in rule.body if isinstance(each, Comparison) and each.relations == ("=",)
+    )
+    return [each for sides in equations if {*sides} & {*head[2:]} for each in operations(*sides)]
 
 
 def _objection(linter: Linter, rule: Rule, atom: Function) -> str | None:

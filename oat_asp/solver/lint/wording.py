@@ -20,6 +20,7 @@ from oat_asp.asp.terms import (
     unify,
     variables,
 )
+from oat_asp.solver.functions import is_function
 from oat_asp.solver.lint.abstract_terms import fill, is_speech, is_word, written
 from oat_asp.solver.lint.linter import OFFERS, Linter
 from oat_asp.solver.lint.names import atom_form
@@ -77,6 +78,8 @@ def _has_bad_arithmetic(linter: Linter, rule: Rule, found: list[Term]) -> bool:
         sign, operands = operation.operator, [fill(each, {}) for each in operation.arguments]
         value, text = fill(operation, {}), written(operation)
         word = next((each for each in operands if type(each) in (str, tuple)), None)
+        if is_function(operation):
+            continue
         if sign[0] == "@":
             cause, advice = f"{sign} is an unknown function", "compute it in a sensor, in agent.py"
         elif word is not None and (len(operands) > 1 or type(word) is str):

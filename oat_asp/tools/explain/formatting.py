@@ -45,6 +45,8 @@ def showable(term: OpenTerm) -> Term:
 
     def change(part: OpenTerm) -> Var | None:
         if type(part) is Handle:
+            if part.kind == "object":
+                return Var(f"{{{', '.join(f'{term_text(k)}: {term_text(v)}' for _, k, v in part.members)}}}")
             return Var(f"[{', '.join(map(term_text, part.members))}]" if part.kind == "set" else part.label)
         return Var("_") if type(part) is Var and part.name.startswith("_Oat") else None
 

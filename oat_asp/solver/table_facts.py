@@ -1,0 +1,79 @@
+"""CSV tables as facts, for `table(File, Type)` of oat/data.lp."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import cache, partial
+from pathlib import Path
+
+from oat_asp.asp.terms import STRING, is_constant, name_of, quote, read_term, unquote
+from oat_asp.errors import Fault
+from oat_asp.notation.cells import Column
+from oat_asp.notation.inputs import composed_lines
+from oat_asp.notation.safe import excerpt
+from oat_asp.notation.tables import open_table
+from oat_asp.notation.values import Symbol
+from oat_asp.solver.schema import Role, read_role
+from oat_asp.solver.vocabulary import RESERVED
+from oat_asp.spelling import closest
+
+MAX_TABLE_BYTES = 64 * 2**20
+_DECLARATION = re.compile(rf"(?:^|(?<=\.))\s*(table)\(\s*({STRING})\s*,((?:{STRING}|[^.\"])*)\)\s*\.")
+
+
+def declared_tables(text: str) -> Iterator[tuple[str, str, int]]:
+    """The file, the type and the line of each table that a rule file's text, without comments, declares."""
+    for found in _DECLARATION.finditer(text) if "table(" in text else ():
+        yield unquote(found[2]), found[3], text.count("\n", 0, found.start(1)) + 1
+
+
+def table_facts(file: Path, declaration: str) -> str:
+    """Clingo text with a fact for each row, on that row's line. Raises Fault."""
+    kind = read_term(declaration) if ":-" not in declaration else 0
+    if not isinstance(kind, tuple) or len(kind) < 2 or not is_constant(name_of(kind)) or kind[0] in RESERVED:
+        raise Fault('write a table as the fact table("file.csv", type(column, ...)), with a type of your own')
+    if not file.is_file():
+        raise Fault(f'cannot load the table "{file.name}": no such file')
+    if file.stat().st_size > MAX_TABLE_BYTES:
+        raise Fault(f"a table may be at most {MAX_TABLE_BYTES >> 20} MB", str(file))
+    lines = partial(composed_lines, str(file))
+    columns, rows = open_table(lines(), str(file), lines)
+    places = {column.role: place for place, column in enumerate(columns)}
+    name, readers = name_of(kind), list[tuple[int, Callable[[str], str]]]()
+    for role in map(read_role, kind[1:]):
+        if role.name not in places:
+            close = closest(role.name, places)
+            advice = f"did you mean {close}?" if close else f"it has {excerpt(', '.join(places)) or 'none'}"
+            raise Fault(f"{file.name} has no column {role.name}; {advice}")
+        if role.kind == "set":
+            raise Fault(f"a cell holds one value, so {role.name} cannot be a set")
+        readers.append((places[role.name], cache(partial(_cell, name, role, columns[places[role.name]]))))
+    facts, written = [f"#defined {name}/{len(readers)}."], 1
+    for line, cells in rows:
+        cells += [""] * (len(columns) - len(cells))
+        try:
+            values = ",".join([read(cells[place]) for place, read in readers])
+        except Fault as fault:
+            raise fault.at(str(file), line) from None
+        facts.append("\n" * (line - written) + f"{name}({values}).")
+        written = line
+    return "".join(facts)
+
+
+def _cell(kind: str, role: Role, column: Column, cell: str) -> str:
+    """A cell as clingo text, by the same types as a percept's role."""
+    if not cell and (role.kind != "number" or role.optional):
+        return "none"
+    if role.kind == "text":
+        return quote(cell)
+    value = column.value(cell) if cell else ""
+    if isinstance(value, int | Decimal):
+        return str(role.scaled(kind, value))
+    if role.kind == "number":
+        raise Fault(
+            f"the role {role.name} of {kind} must be a number, not {excerpt(cell) or 'an empty cell'}"
+        )
+    text = value.name if isinstance(value, Symbol) else cell
+    return text if is_constant(text) else quote(text)
