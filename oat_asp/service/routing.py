@@ -50,7 +50,7 @@ class Call(Request):
 
     async def run(self, job: Callable[[LocalRuntime], _T]) -> _T:
         """Runs a job on the runtime, in its turn. Raises HTTPError if the queue is full."""
-        return await self.service.executor.ask(lambda: job(self.service.runtime))
+        return await self.service.ask(job)
 
     def key(self, header: str | None) -> IdempotencyKey | None:
         """The key for this request, given its Idempotency-Key header."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -118,6 +119,7 @@ async def _run(
             loop.add_signal_handler(signal.SIGTERM, stop)
             loop.add_signal_handler(signal.SIGHUP, lambda: chores.create_task(service.reload_soon()))
             chores.create_task(service.keep_ticking())
+            chores.create_task(service.keep_probing())
             for hook in hooks:
                 chores.create_task(WebhookSender(service, progress, hook).run())
             if options.watch:
@@ -128,4 +130,7 @@ async def _run(
             await server.serve([listener])
             loop.add_signal_handler(signal.SIGHUP, lambda: None)
     finally:
-        await service.executor.close()
+        if not await service.executor.close():
+            # The stores are in use by the thread that hangs. Each is whole, as it would be after kill -9.
+            log("stopped while a cycle hung; an effector that was running is perceived as unknown")
+            os._exit(0)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from oat_asp.errors import Fault
 from oat_asp.runtime.base import Position
@@ -13,29 +14,35 @@ from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.messages import Message
 from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.executor import SerialExecutor
+from oat_asp.service.health import cannot_cycle, hung
 from oat_asp.service.metrics import Metrics
 from oat_asp.tools.inspector.collector import Inspector
 from oat_asp.tools.reloading import edits, reload_rules
 
 GRACE_SECONDS = 5
+LAST_JOB_SECONDS = 3
 HEARTBEAT_SECONDS = 15
 WATCH_SECONDS = 0.5
 _AFTER_FAULT_SECONDS = 1
 # How long one refresh of the inspector may keep cycles waiting while it traces earlier ones.
 _TRACING_SECONDS = 0.1
 
+_T = TypeVar("_T")
+
 
 class Service:
-    """`fault` is why the agents cannot tick, and `refused_edit` why the last reload was refused."""
+    """`refused_edit` is why the last reload was refused."""
 
     def __init__(self, runtime: LocalRuntime, queue: int) -> None:
         self.runtime, self.metrics = runtime, Metrics()
         runtime.observer = self.metrics
-        self.executor = SerialExecutor(queue, self._wake_followers)
+        self.executor = SerialExecutor(queue)
+        self.executor.listeners.add(self._wake_followers)
         self.stopping = asyncio.Event()
         self.inspector = Inspector(runtime.streams, runtime.name, _TRACING_SECONDS)
         self.followers = 0
-        self.fault: str | None = None
+        self._tick_fault: str | None = None
+        self._stuck: Fault | None = None
         self.refused_edit: str | None = None
         self.revisions = {name: loop.solver.revision for name, loop in runtime.loops.items()}
         self._news, self._spoken = runtime.news, asyncio.Event()
@@ -43,10 +50,29 @@ class Service:
         self.metrics.queue.set_function(lambda: self.executor.waiting)
         self.metrics.followers.set_function(lambda: self.followers)
 
+    @property
+    def fault(self) -> str | None:
+        """Why the agents cannot do their work, if they cannot."""
+        stuck = self._stuck
+        return self._tick_fault or (str(stuck) if stuck else hung(self.runtime, self.executor.held_for))
+
+    async def ask(self, job: Callable[[LocalRuntime], _T]) -> _T:
+        """Runs a request's job in its turn, and returns once what it stored is on disk."""
+
+        def watched() -> _T:
+            try:
+                return job(self.runtime)
+            except Fault as fault:
+                if fault.file:
+                    self._stuck = cannot_cycle(self.runtime, fault)
+                raise
+
+        return await self.executor.ask(watched, self._flush)
+
     def stop(self) -> None:
         self.stopping.set()
         self._spoken.set()
-        self.executor.wind_down(GRACE_SECONDS)
+        self.executor.wind_down(GRACE_SECONDS, LAST_JOB_SECONDS)
 
     async def pause(self, seconds: float) -> None:
         """Waits that long, or until the service stops."""
@@ -72,17 +98,24 @@ class Service:
     async def keep_ticking(self) -> None:
         while not self.stopping.is_set():
             try:
-                seconds, self.fault = await self.executor.run(self.runtime.tick), None
+                seconds, self._tick_fault = await self.executor.run(self.runtime.tick), None
             except HTTPError:
                 return
             except Fault as fault:
                 self.metrics.tick_faults.inc()
-                if self.fault != str(fault):
+                if self._tick_fault != str(fault):
                     log(str(fault))
-                seconds, self.fault = _AFTER_FAULT_SECONDS, str(fault)
+                seconds, self._tick_fault = _AFTER_FAULT_SECONDS, str(fault)
             if seconds is None:
                 return
             await self.pause(max(seconds, 0.001))
+
+    async def keep_probing(self) -> None:
+        """Tries a stuck agent again each second, since a load balancer sends it no more requests."""
+        while not await _wait(self.stopping, _AFTER_FAULT_SECONDS):
+            if self._stuck:
+                with suppress(HTTPError):
+                    self._stuck = await self.executor.run(partial(cannot_cycle, self.runtime, self._stuck))
 
     async def reload(self) -> dict[str, str]:
         try:
@@ -115,6 +148,10 @@ class Service:
                 loaded = now
                 await self.reload_soon()
             last = now
+
+    def _flush(self) -> None:
+        for stream in self.runtime.streams.values():
+            stream.flush()
 
     def _wake_followers(self) -> None:
         if self._news != self.runtime.news and not self.stopping.is_set():

@@ -1,5 +1,6 @@
 """Starting, overload, reloading, health and shutdown."""
 
+import asyncio
 import signal
 import socket
 import subprocess
@@ -12,6 +13,8 @@ from support import oat
 from oat_asp import Agent
 from oat_asp.cycle.agent import loop_of
 from oat_asp.errors import Fault
+from oat_asp.service.errors import HTTPError
+from oat_asp.service.executor import SerialExecutor
 from oat_asp.service.webhooks import read_webhooks
 from oat_asp.tools.reloading import reload_rules
 
@@ -19,6 +22,16 @@ RULES = """
 proposition(knock). proposition(bell).
 attachment("Self", now, 10).
 candidate(wave). effect(wave, "Self", now, 1, joy).
+"""
+HANGS = """
+import pathlib, time
+
+def setup(agent):
+    def wave(action):
+        while pathlib.Path(__file__).with_name("hold").exists():
+            time.sleep(0.05)
+
+    agent.add_effector("wave", wave)
 """
 HELD = """
 import pathlib, time
@@ -64,6 +77,68 @@ def test_health_fails_while_ticks_do(serve, write):
     fail.unlink()
     served.until(lambda: served.get("/health").status_code == 200)
     assert served.cycles() > 0
+
+
+def test_health_fails_while_an_agent_faults_on_any_input_and_recovers_unasked(serve, write):
+    write(
+        "agent/agent.lp",
+        RULES + "proposition(n(number(x))). big(X * X) :- n(_, X). candidate(big(X)) :- big(X).",
+    )
+    served = serve(write("agent/agent.py", HELD).parent)
+    assert served.post("/situations", json=[{"@type": "n", "x": 10**6}]).status_code in (422, 500)
+    assert served.get("/health").status_code == 200
+    fail = write("agent/fail", "")
+    assert served.post("/situations", json=[]).status_code == 500
+    assert served.get("/health").json() == {"status": "failing"}
+    fail.unlink()
+    served.until(lambda: served.get("/health").status_code == 200)
+
+
+def test_health_fails_while_an_effector_hangs(serve, write):
+    write("agent/agent.lp", RULES)
+    write("agent/settings.toml", "plugin_timeout = 0.2")
+    hold = write("agent/hold", "")
+    served = serve(write("agent/agent.py", HANGS).parent)
+    served.ok("/situations", [])
+    assert served.get("/health").status_code == 503
+    assert "the effector of wave" in served.ok("/status")["fault"]
+    hold.unlink()
+    served.until(lambda: served.get("/health").status_code == 200)
+
+
+def test_sigterm_ends_a_service_whose_effector_hangs(serve, write, tmp_path):
+    write("agent/agent.lp", RULES)
+    write("agent/hold", "")
+    served = serve(write("agent/agent.py", HANGS).parent, "--store", tmp_path / "s.db")
+    with ThreadPoolExecutor() as pool:
+        hanging = pool.submit(served.post, "/situations", json=[])
+        served.until(lambda: served.cycles() == 1)
+        assert served.stop() == 0
+    assert (hanging.result().status_code, "hung" in served.log) == (503, True)
+    assert "wave" in oat("stream", tmp_path / "s.db").stdout
+
+
+def test_answers_wait_for_one_flush_and_fail_with_it():
+    async def scenario():
+        executor, events = SerialExecutor(10), []
+
+        def flush():
+            events.append("flush")
+
+        async def request():
+            await executor.ask(lambda: None, flush)
+            events.append("answer")
+
+        await asyncio.gather(request(), request())
+        with pytest.raises(ZeroDivisionError):
+            await executor.ask(lambda: None, lambda: 1 / 0)
+        with pytest.raises(HTTPError, match="SystemExit"):
+            await executor.ask(sys.exit)
+        assert await executor.close()
+        return events
+
+    events = asyncio.run(scenario())
+    assert (events[0], events[-1]) == ("flush", "answer")
 
 
 def test_a_broken_edit_leaves_the_old_rules_running(serve, write):

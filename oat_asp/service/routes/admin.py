@@ -22,7 +22,10 @@ async def post_reload(call: Call) -> Response:
 async def get_status(call: Call) -> Response:
     """Lists the members, with each agent's cycles and revision."""
     service, caller = call.service, call.caller
-    cycles = await call.run(lambda runtime: {name: each.length for name, each in runtime.streams.items()})
+    # It does not wait its turn, so that it can say what hangs.
+    cycles = {
+        name: last.number if (last := each.previous) else 0 for name, each in service.runtime.loops.items()
+    }
     status = {
         "name": service.runtime.name,
         "version": version("oat-asp"),
