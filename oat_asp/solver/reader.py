@@ -75,7 +75,8 @@ def _read_file(source: Source) -> _File:
                 found.defined.add((statement.name, statement.arity))
             elif kind == "Minimize":
                 raise Fault(
-                    "an optimisation statement would override the score; state the preference as an effect"
+                    "an optimisation statement would override the score; state the preference as an effect, "
+                    "or put this program in problems/ and include oat/problems.lp"
                 )
             elif kind not in _IGNORED:
                 raise Fault(f"{str(statement).split()[0]} is not supported in an agent")

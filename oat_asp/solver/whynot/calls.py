@@ -8,6 +8,7 @@ from time import perf_counter
 from oat_asp.asp.terms import ANY, SILENCE, Function, Term, Var, name_of, signature, unify
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
+from oat_asp.solver.unsat_core import smallest_core
 from oat_asp.solver.vocabulary import WEIGHED
 from oat_asp.solver.whynot.findings import (
     Actions,
@@ -20,7 +21,6 @@ from oat_asp.solver.whynot.findings import (
     Rivals,
     Sheet,
 )
-from oat_asp.solver.whynot.minimal_critics import minimal_critics
 from oat_asp.solver.whynot.nearest import Nearest
 from oat_asp.solver.whynot.sensitivity import SensitivitySearch
 from oat_asp.solver.whynot.tracing import Trace
@@ -114,7 +114,8 @@ def contest(
     trial = Trial(waivable(program), problem, consult).opened()
     if not (sheet := trial.best(demand, waived=True)):
         return Contest(None)
-    critics, proved = minimal_critics(trial, demand, until)
+    with trial.demanding(demand):
+        critics, proved = smallest_core(trial.critics, trial.is_possible, until)
     return Contest(sheet, [Objection(c, None, _critic(program, c)) for c in critics], exhaustive=proved)
 
 
