@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
 
 import click
 
@@ -13,6 +12,7 @@ from oat_asp.errors import Fault
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
 from oat_asp.tools.console.output import write_line
+from oat_asp.tools.explain.sentences import Explanation
 
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."
@@ -27,12 +27,6 @@ def range_options(command: Callable[..., None]) -> Callable[..., None]:
     first = click.option("--from", "first", type=click.IntRange(1), metavar="CYCLE", help="The first cycle.")
     last = click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
     return first(last(command))
-
-
-class Explanation(Protocol):
-    def lines(self) -> list[str]: ...
-
-    def to_json(self) -> dict[str, Any]: ...
 
 
 def tell(explanation: Explanation, form: str) -> None:

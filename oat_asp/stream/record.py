@@ -71,6 +71,10 @@ class Effect(NamedTuple):
     future: OpenTerm
     percent: int
 
+    @property
+    def hundredths(self) -> int:
+        return self.weight * self.delta * self.percent
+
 
 class Breach(NamedTuple):
     """A guardrail that the chosen bundle falls below in one future."""
@@ -81,6 +85,10 @@ class Breach(NamedTuple):
     penalty: int
     future: OpenTerm
     percent: int
+
+    @property
+    def hundredths(self) -> int:
+        return -self.penalty * self.percent
 
 
 class Veto(NamedTuple):
@@ -124,8 +132,7 @@ class Cycle:
     @property
     def hundredths(self) -> int:
         """The score, exactly."""
-        gained = sum(effect.weight * effect.delta * effect.percent for effect in self.effects)
-        return gained - sum(breach.penalty * breach.percent for breach in self.breaches)
+        return sum(part.hundredths for part in self.effects) + sum(part.hundredths for part in self.breaches)
 
     @property
     def propositions(self) -> list[Proposition]:

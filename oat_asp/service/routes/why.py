@@ -10,9 +10,10 @@ from oat_asp.runtime.local import LocalRuntime
 from oat_asp.service.errors import HTTPError
 from oat_asp.service.routing import Call, answer, api_router, needs
 from oat_asp.service.schemas import ExplanationBody, MemberQuery, must_be
-from oat_asp.tools.explain.absence import WhyNot, why_not
-from oat_asp.tools.explain.account import DEPTH, LIMIT, Why, why
+from oat_asp.tools.explain.absence import why_not
+from oat_asp.tools.explain.account import DEPTH, LIMIT, why
 from oat_asp.tools.explain.finding import find_cycle, find_proposition
+from oat_asp.tools.explain.sentences import Explanation
 
 router = api_router()
 
@@ -61,5 +62,5 @@ def _exists(find: Callable[[], object]) -> None:
         raise HTTPError(404, fault.cause) from None
 
 
-def _with_text(explanation: Why | WhyNot) -> dict[str, object]:
+def _with_text(explanation: Explanation) -> dict[str, object]:
     return explanation.to_json() | {"text": "\n".join(explanation.lines())}

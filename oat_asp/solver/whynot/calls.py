@@ -90,12 +90,12 @@ def rivals(
         others.append(sheet)
         seen.append(sheet.actions[0])
     possible = [action for action in vetoed if trial.best(doing([action]))]
-    aloud = [option for option in trial.options() if _is_aloud(option)]
+    aloud = [option for option in trial.options() if speaks_aloud(option)]
     speech = trial.best(doing(aloud)) if aloud and chosen == (SILENCE,) else None
     return Rivals(runner_up, others, *trial.silence(), speech, possible)
 
 
-def _is_aloud(action: Term) -> bool:
+def speaks_aloud(action: Term) -> bool:
     """Whether the action is speech to another."""
     return type(action) is tuple and signature(action) == ("speak", 4) and action[1] != "Self"
 

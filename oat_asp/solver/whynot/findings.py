@@ -8,7 +8,8 @@ from attrs import field, frozen
 
 from oat_asp.asp.syntax import Literal
 from oat_asp.asp.terms import Function, Term
-from oat_asp.solver.exchange import Answer, BreachPart, ScorePart
+from oat_asp.solver.exchange import Answer
+from oat_asp.stream.record import Breach, Effect
 
 # The primary, then the subordinates.
 Actions: TypeAlias = tuple[Term, ...]
@@ -71,19 +72,20 @@ class Sheet:
     """A bundle with the parts of its score."""
 
     actions: Actions
-    effects: list[ScorePart]
-    breaches: list[BreachPart]
+    parts: list[Effect | Breach]
     optimal: bool = True
 
     @property
     def hundredths(self) -> int:
-        gained = sum(effect[3] * effect[5] * effect[7] for effect in self.effects)
-        return gained - sum(breach[3] * breach[5] for breach in self.breaches)
+        return sum(part.hundredths for part in self.parts)
+
+    def slope(self, cell: tuple[Term, Term]) -> int:
+        """What the score gains for each point of the weight of this entity and horizon."""
+        return sum(p.delta * p.percent for p in self.parts if isinstance(p, Effect) and p[1:3] == cell)
 
 
-@frozen
-class Flip:
-    """With this weight changed, the cycle was solved again, and chose `sheet`."""
+class Flip(NamedTuple):
+    """With this attachment weight changed, `sheet` is the better bundle."""
 
     entity: Term
     horizon: Term

@@ -42,7 +42,7 @@ class SensitivitySearch:
         used = {part[1:3] for part in self.trial.parts}
         cells = sorted((c for c in weights if c in used or not self.linear), key=lambda c: order(("", *c)))
         ways = [(cell, direction) for cell in cells for direction in (1, -1)]
-        ways.sort(key=lambda way: way[1] * (_slope(rival, way[0]) - _slope(self.wanted, way[0])))
+        ways.sort(key=lambda way: way[1] * (rival.slope(way[0]) - self.wanted.slope(way[0])))
         found = None
         for cell, direction in ways:
             weight = weights[cell]
@@ -63,7 +63,7 @@ class SensitivitySearch:
         for weight in range(start + direction, end + direction, direction):
             if far:
                 chord = near_score + Fraction((far.hundredths - near_score) * (weight - near), end - near)
-                rivals = [sheet.hundredths + _slope(sheet, cell) * (weight - at) for at, sheet in lines]
+                rivals = [sheet.hundredths + sheet.slope(cell) * (weight - at) for at, sheet in lines]
                 # A rival that won a tie at the near end wins it wherever the two lines go on together.
                 together = chord == rivals[-1] and lines[-1][1].hundredths == near_score and weight != end
                 if together or chord < max(rivals):
@@ -97,10 +97,6 @@ class SensitivitySearch:
         wanted = trial.best(self.demand)
         self.exhaustive &= trial.answer.optimal and (wanted is None or wanted.optimal)
         return (chosen, wanted) if chosen and wanted else None
-
-
-def _slope(sheet: Sheet, cell: Cell) -> int:
-    return sum(effect[3] * effect[7] for effect in sheet.effects if effect[1:3] == cell)
 
 
 def _without(stage: Stage, cell: Cell) -> Stage:

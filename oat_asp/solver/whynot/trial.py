@@ -16,7 +16,7 @@ from attrs import evolve
 
 from oat_asp.asp.terms import IDLE, SILENCE, Function, Term, order, show
 from oat_asp.solver.core import core_steps
-from oat_asp.solver.exchange import Consult, Problem, ScorePart
+from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Bundle, Outcome, search, solve, waivers_of
@@ -24,6 +24,7 @@ from oat_asp.solver.solve import CycleSolve, score_parts
 from oat_asp.solver.stage import Stage, block, step
 from oat_asp.solver.vocabulary import is_matter
 from oat_asp.solver.whynot.findings import Actions, Sheet
+from oat_asp.stream.record import Breach, Effect
 
 
 class Demand(NamedTuple):
@@ -97,10 +98,10 @@ class Trial(CycleSolve):
         return bundle, proved, vetoes
 
     @cached_property
-    def parts(self) -> list[ScorePart]:
+    def parts(self) -> list[Effect]:
         """The parts of the score of every option, as rules/core/report.lp would report them."""
         self.grounding.run(self.program.report, [("_oat_held", option) for option in self.options()])
-        return score_parts(self.grounding)
+        return list(map(Effect._make, score_parts(self.grounding)))
 
     @property
     def critics(self) -> list[Term]:
@@ -125,15 +126,15 @@ class Trial(CycleSolve):
         if bundle is None:
             return None
         counted = {*bundle.actions} - {SILENCE} | {term for (term,) in bundle.each("holds")}
-        parts = [part for part in self.parts if part[0] in counted]
-        return Sheet(tuple(bundle.actions), parts, bundle.breaches, proved)
+        parts = [part for part in self.parts if part.action in counted]
+        return Sheet(tuple(bundle.actions), [*parts, *map(Breach._make, bundle.breaches)], proved)
 
     def silence(self) -> tuple[Sheet, bool]:
         """The score of doing nothing at all, and whether the critics allow that."""
         if allowed := self.best(exactly((SILENCE,))):
             return allowed, True
         trial = Trial(waivable(self.program), self.problem, self.consult).opened()
-        return trial.best(exactly((SILENCE,)), waived=True) or Sheet((SILENCE,), [], []), False
+        return trial.best(exactly((SILENCE,)), waived=True) or Sheet((SILENCE,), []), False
 
     def _best_waived(self) -> tuple[Bundle | None, bool]:
         self._enforce(())

@@ -23,7 +23,7 @@ from oat_asp.runtime.base import Runtime
 from oat_asp.runtime.sources import is_live
 from oat_asp.tools.console.lines import at_terminal, edited_lines, plain_lines
 from oat_asp.tools.console.output import warn, write_line
-from oat_asp.tools.explain import why
+from oat_asp.tools.explain.account import why
 
 _HELP = """\
 Say what you like, one utterance a line.

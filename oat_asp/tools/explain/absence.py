@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from attrs import define, evolve, field
 
-from oat_asp.asp.terms import ANY, SILENCE, Row, Term, name_of, subterms, unify
+from oat_asp.asp.terms import ANY, IDLE, Row, Term, name_of, subterms, unify
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
+from oat_asp.solver.vocabulary import is_matter
 from oat_asp.solver.whynot import calls
-from oat_asp.solver.whynot.findings import Contest, KnownNames
+from oat_asp.solver.whynot.findings import Contest, Flip, KnownNames
 from oat_asp.spelling import suggestion
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
@@ -20,8 +21,8 @@ from oat_asp.tools.explain.failed_rules import FailedRule, failed_rule
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
+    name_text,
     proposition_text,
-    safe,
     score_json,
     score_text,
     term_text,
@@ -31,15 +32,15 @@ from oat_asp.tools.explain.plain_words import PlainWords, listed
 from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.scores import (
     ScoredBundle,
-    WeightChange,
-    changed_weight,
+    bundle_lines,
     recorded_bundle,
     rival_bundle,
     table,
 )
 from oat_asp.tools.explain.sentences import (
+    ONLY_FACTS,
+    Explanation,
     Sentence,
-    account_lines,
     cited,
     ended,
     only_in,
@@ -59,7 +60,7 @@ _NEAREST = 3
 
 
 @define
-class WhyNot:
+class WhyNot(Explanation):
     """`verdict` is done, never_candidate, vetoed or outscored.
 
     `best` is the best bundle with the action, with every critic waived if it was vetoed. `critics` is the
@@ -70,31 +71,23 @@ class WhyNot:
     asked: str
     verdict: str
     chosen: ScoredBundle
-    words: PlainWords
     matches: list[Proposition] = field(factory=list)
     best: ScoredBundle | None = None
-    change: WeightChange | None = None
+    change: Flip | None = None
+    changed_choice: ScoredBundle | None = None
     critics: list[TracedVeto] = field(factory=list)
     vetoes: list[TracedVeto] = field(factory=list)
     nearest: list[FailedRule] = field(factory=list)
     exhaustive: bool = True
     notes: list[str] = field(factory=list)
+    account: list[Sentence] = field(factory=list)
 
     @property
     def margin(self) -> int | None:
         """By how many hundredths the chosen bundle is ahead."""
         return self.chosen.hundredths - self.best.hundredths if self.best and self.chosen.actions else None
 
-    def lines(self) -> list[str]:
-        told = {"done": self._done, "never_candidate": self._never, "vetoed": self._vetoed}
-        details = [*told.get(self.verdict, self._outscored)(), *([""] * bool(self.notes)), *self.notes]
-        return [*account_lines(self.account), "", *safe(details)]
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
-
-    @property
-    def account(self) -> list[Sentence]:
+    def tell(self, words: PlainWords) -> list[Sentence]:
         """The verdict and its reasons, in plain sentences."""
         told = [
             Sentence(
@@ -102,7 +95,7 @@ class WhyNot:
             )
         ]
         if self.verdict == "vetoed":
-            told += [veto_reason(each, self.words) for each in (self.vetoes or self.critics)[:_NEAREST]]
+            told += [veto_reason(each, words) for each in (self.vetoes or self.critics)[:_NEAREST]]
         for n, each in enumerate(dict.fromkeys(map(_unmet, self.nearest))):
             told.append(
                 Sentence("reason", f"{'Another rule' if n else 'The nearest rule'}: {each[1]}", each[0])
@@ -110,13 +103,13 @@ class WhyNot:
         if self.best and self.verdict == "outscored":
             told.append(Sentence("worth", worth(only_in(self.best, self.chosen), would=True)))
         if self.verdict != "done":
-            done = listed(self.words.action(each) for each in self.chosen.actions if each.type != "silence")
+            done = listed(words.action(each) for each in self.chosen.actions if each.type != "silence")
             gains = (
                 stakes([p for p in only_in(self.chosen, self.best) if p.hundredths > 0]) if self.best else ""
             )
             text = f"I chose to {done or 'do and say nothing'}" + f", which was worth {gains}" * bool(gains)
             told.append(Sentence("rival", ended(text)))
-        return [*told, weight_change(self.change, "I would have done it")] if self.change else told
+        return [*told, self._flip()] if self.verdict == "outscored" else told
 
     def _verdict(self) -> str:
         margin = self.margin or 0
@@ -128,50 +121,41 @@ class WhyNot:
             return f"outscored by 0: {tie_break(self.chosen, self.best)}"
         return "not reached before the search ran out of time"
 
-    def _bundle(self, name: str, bundle: ScoredBundle) -> str:
-        scores = [score_text(each.hundredths) for each in (self.chosen, self.best, bundle) if each]
-        return f"  {name:<8}  {scores[-1]:>{max(map(len, scores))}}  {bundle.text}"
-
-    def _done(self) -> Iterator[str]:
-        yield from (f"  {each.id or ''}  {proposition_text(each)}" for each in self.matches)
-
-    def _never(self) -> Iterator[str]:
-        yield self._bundle("chosen", self.chosen)
-        for n, each in enumerate(self.nearest):
-            yield from ("", "Another way stops at" if n else "The nearest rule", *each.lines(whole=not n))
-
-    def _vetoed(self) -> Iterator[str]:
-        yield self._bundle("chosen", self.chosen)
-        if self.best:
-            ahead = self.margin is not None and self.margin < 0
-            yield f"{self._bundle('with it', self.best)}  (with no critics{', it would have won' * ahead})"
-        if len(self.critics) > 1:
+    def details(self) -> Iterator[Iterable[str]]:
+        if self.verdict == "done":
+            yield [f"  {each.id or ''}  {proposition_text(each)}" for each in self.matches]
+            return
+        ahead = ", it would have won" * ((self.margin or 0) < 0)
+        remark = f"with no critics{ahead}" if self.verdict == "vetoed" else ""
+        yield bundle_lines(
+            [("chosen", self.chosen, ""), *([("with it", self.best, remark)] if self.best else [])]
+        )
+        if self.best and self.verdict == "outscored":
+            yield table({"chosen": self.chosen, "with it": self.best})
+            yield veto_lines("It is allowed only in some bundles", self.vetoes)
+        elif len(self.critics) > 1:
             fewest = "The smallest set" if self.exhaustive else "A set, none of which can be spared,"
-            yield from ("", f"{fewest} of critics that together rule it out", *veto_lines(self.critics))
-        vetoes = self.vetoes or (self.critics if len(self.critics) == 1 else [])
-        yield from ("", "Vetoes", *veto_lines(vetoes)) if vetoes else ()
-        for each in self.nearest:
-            yield from ("", "The nearest rule that could have grounded it", *each.lines())
-
-    def _outscored(self) -> Iterator[str]:
-        assert self.best
-        margin = self.margin or 0
-        yield from (self._bundle("chosen", self.chosen), self._bundle("with it", self.best), "")
-        yield from (*table({"chosen": self.chosen, "with it": self.best}), "")
-        if change := self.change:
-            smallest = "The smallest change" if self.exhaustive else "The smallest change found in time"
-            yield f"{smallest} of one attachment weight that flips the choice"
-            yield f"  {change.entity}, {change.horizon}: from {change.weight} to {change.changed}"
-            score = score_text(change.bundle.hundredths)
-            yield f"  solved again, it chooses {change.bundle.text}, for {score}"
-        elif margin < 0:
-            yield "With a longer budget in settings.toml, it would have won as the weights are."
-        elif self.exhaustive:
-            yield "No change of one attachment weight, within 0 to 100, flips the choice."
+            yield veto_lines(f"{fewest} of critics that together rule it out", self.critics)
         else:
-            yield "No change of one attachment weight that flips the choice was found in time."
-        if self.vetoes:
-            yield from ("", "It is allowed only in some bundles", *veto_lines(self.vetoes))
+            yield veto_lines("Vetoes", self.vetoes or self.critics)
+        grounding = " that could have grounded it" * (self.verdict == "vetoed")
+        for n, each in enumerate(self.nearest):
+            yield ["Another way stops at" if n else f"The nearest rule{grounding}", *each.lines(whole=not n)]
+        yield self.notes
+
+    def _flip(self) -> Sentence:
+        if self.change:
+            smallest = (
+                "smallest change of one weight" if self.exhaustive else "smallest that was found in time"
+            )
+            return weight_change(self.change, f"I would have done it; that is the {smallest}")
+        if (self.margin or 0) < 0:
+            return Sentence("change", "With a longer budget in settings.toml, I would have done it.")
+        return (
+            ONLY_FACTS
+            if self.exhaustive
+            else Sentence("change", "No weight that flips it was found in time.")
+        )
 
     def to_json(self) -> dict[str, Any]:
         change = self.change
@@ -179,18 +163,18 @@ class WhyNot:
             "cycle": self.cycle.number,
             "action": self.asked,
             "verdict": self.verdict,
-            "account": [sentence.to_json() for sentence in self.account],
+            **super().to_json(),
             "matches": [to_json(each) for each in self.matches],
             "chosen": self.chosen.to_json(),
             "best": self.best and self.best.to_json(),
             "margin": None if self.margin is None else score_json(self.margin),
             "flip": change
             and {
-                "entity": change.entity,
-                "horizon": change.horizon,
+                "entity": name_text(change.entity),
+                "horizon": name_text(change.horizon),
                 "from": change.weight,
                 "to": change.changed,
-                "chosen": change.bundle.to_json(),
+                "chosen": self.changed_choice and self.changed_choice.to_json(),
             },
             "critics": [each.to_json() for each in self.critics],
             "vetoes": [each.to_json() for each in self.vetoes],
@@ -221,18 +205,15 @@ def why_not(
     matches = {term: done.get(term) or rerun.action(term) for term in fitting}
     matches = {term: each for term, each in matches.items() if where is None or where(each)}
     asked = term_text(rerun.open(patterns[0])) if len(patterns) == 1 and "(" in action else action.strip()
-    answer = WhyNot(
-        record, asked, "never_candidate", recorded_bundle(record, rerun), rerun.words, list(matches.values())
-    )
+    answer = WhyNot(record, asked, "never_candidate", recorded_bundle(record, rerun), list(matches.values()))
     if not matches:
         _explain_absence(answer, rerun, patterns, fitting, terms.names)
-        return answer
-    contest = rerun.ask(calls.contest, rerun.chosen, list(matches), seconds, seconds=seconds)
-    if contest.done:
+    elif (contest := rerun.ask(calls.contest, rerun.chosen, list(matches), seconds, seconds=seconds)).done:
         answer.verdict = "done"
         answer.matches = [each for term, each in matches.items() if term in done] or answer.matches
     else:
         _explain_loss(answer, rerun, contest, list(matches))
+    answer.account = answer.tell(rerun.words)
     return answer
 
 
@@ -246,7 +227,8 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
     answer.critics = [traced_veto(each, rerun) for each in contest.barrier]
     answer.vetoes = [evolve(traced_veto(each, rerun), outscored=not contest.barrier) for each in vetoes]
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
-        answer.change = changed_weight(flip, rerun)
+        answer.change = flip._replace(entity=rerun.open(flip.entity), horizon=rerun.open(flip.horizon))
+        answer.changed_choice = rival_bundle(flip.sheet, rerun)
     if contest.barrier and (ungrounded := [each.action for each in vetoes if each.critic == ("ungrounded",)]):
         answer.nearest = _nearest(rerun, [("about", ungrounded[0], ANY)])[:1]
 
@@ -258,7 +240,7 @@ def _explain_absence(
     answer.nearest = _nearest(rerun, offers)[:_NEAREST]
     for atom in rerun.survey.origins:
         if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
-            action, primary = (rerun.label(part, rerun.action(part)) for part in atom[1:])
+            action, primary = (rerun.label(rerun.open(part), rerun.action(part)) for part in atom[1:])
             if atom[1] not in fitting and len(answer.notes) < _NEAREST:
                 site = rerun.site(rerun.survey.origins[atom])
                 answer.notes.append(
@@ -268,11 +250,11 @@ def _explain_absence(
         if (name := name_of(part) if type(part) is tuple else None) and name not in lexicon.arities:
             advice = suggestion(name, [each for each in lexicon.arities if each[:1] != "_"])
             answer.notes.append(f"No rule mentions {name}{advice or '.'}")
-    options = [each for each in rerun.options if each == SILENCE or not _is_not_acting(each)]
+    options = [each for each in rerun.options if each != IDLE and not is_matter(each)]
     options.sort(key=lambda each: (each not in fitting, not unify(_bare(patterns[0]), each)))
     answer.notes += [
         "The options were",
-        *(f"  {rerun.label(each, rerun.action(each))}" for each in options[:_LISTED]),
+        *(f"  {rerun.label(rerun.open(each), rerun.action(each))}" for each in options[:_LISTED]),
     ]
     answer.notes += [f"  and {len(options) - _LISTED:,} more"] * (len(options) > _LISTED)
 
@@ -290,10 +272,6 @@ def _unmet(nearest: FailedRule) -> tuple[RuleText, str]:
     rule = nearest.most_telling
     needs = f"It needs {rule.literal}, but" if rule.literal else "But"
     return rule.site, f"{cited(rule.site)} {ended(f'{needs} {rule.cause}')}"
-
-
-def _is_not_acting(term: Term) -> bool:
-    return type(term) is tuple and (term[0], len(term)) in (("idle", 1), ("silence", 3))
 
 
 def _bare(pattern: Term) -> Term:

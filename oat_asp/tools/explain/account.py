@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import define
 
-from oat_asp.errors import Fault
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
 from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles, tie_break
 from oat_asp.tools.explain.finding import find_proposition
-from oat_asp.tools.explain.formatting import clipped, safe, score_text
 from oat_asp.tools.explain.plain_account import Account, main_action
 from oat_asp.tools.explain.rerun import Reruns
-from oat_asp.tools.explain.scores import ScoredBundle, table
-from oat_asp.tools.explain.sentences import Sentence, account_lines
+from oat_asp.tools.explain.scores import ScoredBundle, bundle_lines, table
+from oat_asp.tools.explain.sentences import Explanation, Sentence
 from oat_asp.tools.explain.vetoes import veto_lines
 
 DEPTH = 15
@@ -26,8 +24,8 @@ _FURTHER = 3
 
 
 @define
-class Why:
-    """The answer to "why". `lines` is for a terminal, and `to_json` for a program."""
+class Why(Explanation):
+    """The answer to "why"."""
 
     cycle: Cycle
     account: list[Sentence]
@@ -35,45 +33,35 @@ class Why:
     choice: BundleComparison
     notes: list[str]
 
-    def lines(self) -> list[str]:
-        vetoes, columns = list(veto_lines(self.choice.barred)), self.choice.columns
-        limits = list(veto_lines([veto for veto in self.choice.vetoes if veto.outscored]))
-        parts = [
-            list(self.chain.lines()),
-            list(self._bundles()),
-            list(table(columns)) if any(bundle.parts for bundle in columns.values()) else [],
-            ["Vetoes", *vetoes] if vetoes else ["No vetoes."],
-            ["Outscored, and allowed only in some bundles", *limits] if limits else [],
-            self.notes,
-        ]
-        return [*account_lines(self.account), *safe(line for part in parts if part for line in ("", *part))]
-
-    def __str__(self) -> str:
-        return "\n".join(self.lines())
+    def details(self) -> Iterator[Iterable[str]]:
+        choice, columns = self.choice, self.choice.columns
+        yield self.chain.lines()
+        yield self._bundles()
+        yield table(columns) if any(bundle.parts for bundle in columns.values()) else []
+        yield list(veto_lines("Vetoes", choice.barred)) or ["No vetoes."]
+        yield veto_lines(
+            "Outscored, and allowed only in some bundles", [v for v in choice.vetoes if v.outscored]
+        )
+        yield self.notes
 
     def _bundles(self) -> Iterator[str]:
-        choice = self.choice
-        root = self.chain.root
+        choice, root = self.choice, self.chain.root
         against = f", against the best without {root.id}" if root.entry.kind == "action" else ""
         yield f"The choice in cycle {self.cycle.number}{against}"
         if self.cycle.blocked:
             yield "  blocked: the critics rejected every bundle, so nothing was done"
         listed = [*choice.columns.items(), *(("also open", bundle) for bundle in choice.others)]
-        width = max((len(score_text(bundle.hundredths)) for _, bundle in listed), default=0)
-        for name, bundle in listed:
-            text = "doing and saying nothing" if name == "silence" else clipped(bundle.text, 240)
-            yield f"  {name:<9}  {score_text(bundle.hundredths):>{width}}  {text}{self._remark(name, bundle)}"
+        yield from bundle_lines([(name, bundle, self._remark(name, bundle)) for name, bundle in listed])
         if choice.silence and not choice.runner_up and not self.cycle.blocked:
             yield "  No other bundle was allowed."
 
     def _remark(self, name: str, bundle: ScoredBundle) -> str:
         if name == "silence":
-            return "" if self.choice.silence_allowed else "  (vetoed)"
-        if not bundle.optimal:
-            return "  (the search ran out of time; not proved best)"
-        if name == "runner-up" and bundle.hundredths == self.choice.chosen.hundredths:
-            return f"  ({tie_break(self.choice.chosen, bundle)})"
-        return ""
+            return "" if self.choice.silence_allowed else "vetoed"
+        if not bundle.sheet.optimal:
+            return "the search ran out of time; not proved best"
+        tied = name == "runner-up" and bundle.hundredths == self.choice.chosen.hundredths
+        return tie_break(self.choice.chosen, bundle) if tied else ""
 
     def to_json(self) -> dict[str, Any]:
         choice = self.choice
@@ -83,7 +71,7 @@ class Why:
             "cycle": self.cycle.number,
             "revision": self.cycle.revision,
             "blocked": self.cycle.blocked,
-            "account": [sentence.to_json() for sentence in self.account],
+            **super().to_json(),
             **self.chain.to_json(),
             "chosen": choice.chosen.to_json(),
             "runner_up": choice.runner_up and choice.runner_up.to_json(),
@@ -101,15 +89,10 @@ def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, f
     """
     cycle, place = find_proposition(stream, id)
     reruns, subject = Reruns(stream, full), main_action(cycle, place)
-    notes = []
-    try:
-        rerun = reruns[cycle]
-        choice = compare_bundles(cycle, rerun, subject, _FURTHER)
-    except Fault as fault:
-        rerun, choice = None, compare_bundles(cycle, None)
-        notes.append(f"The rules of cycle {cycle.number} could not be run again: {fault}")
+    rerun = reruns.get(cycle)
+    choice = compare_bundles(cycle, rerun, subject, _FURTHER)
     account = Account(stream, cycle, subject, rerun).sentences(choice)
     if rerun and subject != place:
         choice = compare_bundles(cycle, rerun, place, _FURTHER)
     chain = Chain(reruns, cycle, place, depth, limit)
-    return Why(cycle, account, chain, choice, list(dict.fromkeys([*notes, *chain.notes])))
+    return Why(cycle, account, chain, choice, list(reruns.notes))

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from attrs import define, field
 
-from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import references
 from oat_asp.stream.record import Cycle, Entry
-from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.formatting import clipped, counted, proposition_text
-from oat_asp.tools.explain.links import Link, plain_text, stated_links, step
-from oat_asp.tools.explain.rerun import Rerun, Reruns
+from oat_asp.tools.explain.links import Link, plain_text, reached, step
+from oat_asp.tools.explain.rerun import Reruns
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 # Past the tree's limits, the chain is followed this far to name the percepts at its end.
@@ -55,10 +54,13 @@ class Chain:
     def __init__(self, reruns: Reruns, cycle: Cycle, place: int, depth: int, limit: int) -> None:
         self._reruns, self._stream = reruns, reruns.stream
         self.root = ChainNode("", cycle, place)
-        self.notes: list[str] = []
         self._opened = {self.root.id}
         cut = self._grow(depth, limit)
-        self.beyond, self.ends, self.endless = _beyond(self._stream, cut, self._opened)
+        rest = [
+            ChainNode("", *found) for found in islice(reached(self._stream, cut, self._opened), _REACH + 1)
+        ]
+        self.beyond, self.endless = min(len(rest), _REACH), len(rest) > _REACH
+        self.ends = [node for node in rest if node.entry.kind == "percept" and not self.endless][-_ENDS:]
 
     def _grow(self, depth: int, limit: int) -> list[str]:
         """Breadth first, and stated grounds before what rules merely read. Returns the ids left out."""
@@ -66,7 +68,10 @@ class Chain:
         implied: deque[tuple[ChainNode, Link]] = deque()
 
         def open_node(node: ChainNode) -> None:
-            node.site, links = step(node.cycle, node.place, rerun := self._rerun(node))
+            made = node.entry.kind in ("derived", "action", "option")
+            node.site, links = step(
+                node.cycle, node.place, rerun := self._reruns.get(node.cycle) if made else None
+            )
             node.plain = plain_text(node.entry, node.site, rerun)
             for link in links:
                 (stated if link.stated else implied).append((node, link))
@@ -91,16 +96,6 @@ class Chain:
                     open_node(node)
         return cut
 
-    def _rerun(self, node: ChainNode) -> Rerun | None:
-        if node.entry.kind not in ("derived", "action", "option"):
-            return None
-        try:
-            return self._reruns[node.cycle]
-        except Fault as fault:
-            note = f"The rules of cycle {node.cycle.number} could not be run again: {fault}"
-            self.notes += [note] * (note not in self.notes)
-            return None
-
     def nodes(self) -> Iterator[ChainNode]:
         """Depth first."""
         waiting = [self.root]
@@ -113,7 +108,7 @@ class Chain:
         for node in self.nodes():
             lead = ""
             if parent := node.parent:
-                last = node is parent.children[-1] and not parent.folded
+                last = node is parent.children[-1]
                 if node.depth > _DEEPEST_INDENT:
                     stems[node], lead = stems[parent], f"{stems[parent]}[{node.depth}] {node.via}: "
                 else:
@@ -125,7 +120,9 @@ class Chain:
                 yield f"{inner}by {node.site}  {clipped(node.site.text, 160)}"
             lost = [ref.id for ref in references(node.entry.proposition) if ref.dangling and not node.again]
             yield from (f"{inner}{id} is not in the stream, and grounds nothing" for id in lost[:_ENDS])
-            yield from _folds(node, stems)
+            if node.folded:
+                branch = "├─" if node.children else "└─"
+                yield f"{stems[node]}{branch} … {counted(node.folded, 'more link')} from {node.id}"
         if self.beyond:
             more = counted(self.beyond, "more proposition")
             yield f"The chain holds {'over ' * self.endless}{more}; raise --depth or --limit to see them."
@@ -174,31 +171,6 @@ def _is_primary(node: ChainNode, link: Link) -> bool:
     return link.via == "because" and node.via == "primary"
 
 
-def _folds(node: ChainNode, stems: dict[ChainNode, str]) -> Iterator[str]:
-    """After a leaf, the folded links of each node that ends with it."""
-    current: ChainNode | None = None if node.children else node
-    while current:
-        if current.folded:
-            yield f"{stems[current]}└─ … {counted(current.folded, 'more link')} from {current.id}"
-        parent = current.parent
-        current = parent if parent and parent.children[-1] is current else None
-
-
 def _when(node: ChainNode) -> str:
     when = f"cycle {node.cycle.number}" + (f" at {node.cycle.raw.stamp}" if node.cycle.raw.stamp else "")
     return f"{_KINDS[node.entry.kind]} in {when}" if node.entry.kind in _KINDS else when
-
-
-def _beyond(stream: Stream, cut: list[str], shown: set[str]) -> tuple[int, list[ChainNode], bool]:
-    waiting = [id for id in dict.fromkeys(cut) if id not in shown]
-    seen, percepts, count = {*shown, *waiting}, [], 0
-    for id in waiting:
-        if count == _REACH:
-            return count, [], True
-        if found := stream.locate(id):
-            count += 1
-            percepts += [ChainNode("", *found)] * (found[0].entries[found[1]].kind == "percept")
-            onward = [link.id for link in stated_links(*found) if link.id not in seen]
-            seen.update(onward)
-            waiting += dict.fromkeys(onward)
-    return count, percepts[-_ENDS:], False

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from attrs import define, evolve, field
 
 from oat_asp.solver.whynot import calls
+from oat_asp.solver.whynot.findings import Flip
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.scores import (
     ScoredBundle,
-    WeightChange,
     recorded_bundle,
     rival_bundle,
 )
@@ -83,23 +81,19 @@ def _size(bundle: ScoredBundle) -> int:
     return sum(action.type != "silence" for action in bundle.actions)
 
 
-def overtaking_weight(chosen: ScoredBundle, rival: ScoredBundle) -> WeightChange | None:
+def overtaking_weight(chosen: ScoredBundle, rival: ScoredBundle) -> Flip | None:
     """The smallest change of one attachment weight with which the rival's effects would beat the chosen's.
 
     This is arithmetic on the two scores. Unlike `why-not`, it does not solve the cycle again.
     """
-    slopes: Counter[tuple[str, str, int]] = Counter()
-    for sign, bundle in ((1, chosen), (-1, rival)):
-        for part in bundle.parts:
-            if isinstance(effect := part.key, Effect):
-                slopes[part.cell.entity, part.cell.horizon, effect.weight] += (
-                    sign * effect.delta * effect.percent
-                )
+    effects = [part for part in (*chosen.sheet.parts, *rival.sheet.parts) if isinstance(part, Effect)]
+    weights = {(effect.entity, effect.horizon): effect.weight for effect in effects}
+    slopes = {cell: chosen.sheet.slope(cell) - rival.sheet.slope(cell) for cell in weights}
     lead = chosen.hundredths - rival.hundredths - (_size(rival) < _size(chosen))
     changes = [
-        WeightChange(entity, horizon, weight, changed, rival)
-        for (entity, horizon, weight), slope in slopes.items()
+        Flip(*cell, weight, changed, rival.sheet)
+        for cell, weight in weights.items()
         for changed in range(101)
-        if lead + slope * (changed - weight) < 0 <= lead
+        if lead + slopes[cell] * (changed - weight) < 0 <= lead
     ]
     return min(changes, key=lambda change: abs(change.changed - change.weight), default=None)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from oat_asp.notation.values import references
-from oat_asp.stream.chains import NOT_GROUNDS
-from oat_asp.stream.record import Cycle, Effect, Entry, OpenTerm, ids_in
+from oat_asp.stream.chains import NOT_GROUNDS, walk
+from oat_asp.stream.record import Breach, Cycle, Effect, Entry, OpenTerm, ids_in
+from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.proof import Proof
-from oat_asp.tools.explain.rerun import Reason, Rerun
+from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText
 
 NOT_ACTING = ("silence", "idle")
@@ -34,6 +35,16 @@ def stated_links(cycle: Cycle, place: int) -> list[Link]:
     return sorted(links, key=lambda link: link.via != "about")
 
 
+def reached(stream: Stream, ids: Iterable[str], known: Container[str | None]) -> Iterator[tuple[Cycle, int]]:
+    """The cycle and place of these ids and of all that they rest on, nearest first, as far as `known` ids."""
+
+    def onward(id: str) -> list[str] | None:
+        found = None if id in known else stream.locate(id)
+        return [link.id for link in stated_links(*found)] if found else None
+
+    return filter(None, map(stream.locate, walk(ids, onward)))
+
+
 def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None, list[Link]]:
     """The rule, and each link once. Without a rerun, only what the record itself says.
 
@@ -41,27 +52,22 @@ def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None
     """
     entry = cycle.entries[place]
     links = stated_links(cycle, place)
-    reasons = [Reason()]
-    if rerun and entry.kind == "derived":
-        reasons = [rerun.reason(rerun.derived_atom(cycle.handle(place)))]
-    elif rerun and entry.kind in ("action", "option"):
-        beside = entry.kind == "action" and entry.proposition is not cycle.actions[0]
-        reasons = [rerun.reason(*rerun.offers(entry.term)[:: -1 if beside else 1])]
-    if entry.kind == "action":
-        effects = list(_effects_of(entry.term, cycle))
-        links += [Link("because", h.label, False) for e in effects for h in ids_in(("", e.action, e.because))]
-        answered = entry.proposition.get("in_response_to")
-        links += [Link("answers", ref.id, False) for ref in references(answered or "") if not ref.dangling]
-        reasons += [rerun.reason(effect_atom(effect)) for effect in effects] if rerun else []
-    links += [Link("read", id, False) for reason in reasons for id in reason.reads]
+    effects = list(_effects_of(entry.term, cycle)) if entry.kind == "action" else []
+    links += [Link("because", h.label, False) for e in effects for h in ids_in(("", e.action, e.because))]
+    answered = entry.proposition.get("in_response_to") if entry.kind == "action" else None
+    links += [Link("answers", ref.id, False) for ref in references(answered or "") if not ref.dangling]
+    site = None
+    if rerun and (atoms := rerun.atoms(place)):
+        origins = [rerun.origin(*atoms), *(rerun.origin(score_atom(effect)) for effect in effects)]
+        links += [Link("read", id, False) for origin in origins for id in rerun.read(origin)]
+        site = rerun.site(origins[0])
+        if site and site.library and not rerun.rules.full and entry.kind != "derived":
+            gains = [score_atom(each) for each in effects if each.delta > 0]
+            site = Proof(rerun, [*atoms, *gains], entry.term).reasons()[0][0].rule
     unique: dict[str, Link] = {}
     for link in links:
         if link.stated or link.id != entry.proposition.id:
             unique.setdefault(link.id, link)
-    site = reasons[0].site
-    if rerun and site and site.library and not rerun.rules.full and entry.kind in ("action", "option"):
-        gains = [effect_atom(each) for each in _effects_of(entry.term, cycle) if each.delta > 0]
-        site = Proof(rerun, [*rerun.offers(entry.term), *gains], entry.term).reasons()[0][0].rule
     return site, list(unique.values())
 
 
@@ -72,8 +78,11 @@ def plain_text(entry: Entry, site: RuleText | None, rerun: Rerun | None) -> str:
     return ""
 
 
-def effect_atom(effect: Effect) -> OpenTerm:
-    return ("effect", *effect[:5], *(() if effect.future is None else (effect.future,)))
+def score_atom(part: Effect | Breach) -> OpenTerm:
+    """The atom that put this part into a score."""
+    if isinstance(part, Breach):
+        return ("guardrail", *part[:4])
+    return ("effect", *part[:5], *(() if part.future is None else (part.future,)))
 
 
 def _effects_of(action: OpenTerm, cycle: Cycle) -> Iterator[Effect]:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from oat_asp.asp.terms import ANY, Function
-from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
 from oat_asp.tools.explain.failed_rules import failed_rule
 from oat_asp.tools.explain.formatting import name_text
-from oat_asp.tools.explain.links import NOT_ACTING, effect_atom, stated_links
+from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
 from oat_asp.tools.explain.plain_words import listed
 from oat_asp.tools.explain.proof import Proof
 from oat_asp.tools.explain.rerun import Rerun, words_for
 from oat_asp.tools.explain.scores import ScoredBundle, ScorePart
 from oat_asp.tools.explain.sentences import (
+    ONLY_FACTS,
     Sentence,
     amount,
     ended,
@@ -32,7 +32,6 @@ from oat_asp.tools.explain.sentences import (
 )
 
 _MOST_VETOES = 3
-_ONLY_FACTS = "No change of one attachment weight would have put that ahead; only other facts would."
 
 
 def main_action(cycle: Cycle, place: int) -> int:
@@ -76,15 +75,15 @@ class Account:
 
     def _proof(self, comparison: BundleComparison) -> Proof | None:
         entry, rerun = self.entry, self.rerun
-        if rerun and entry.kind == "derived":
-            return Proof(rerun, [rerun.derived_atom(self.cycle.handle(self.place))])
-        if not rerun or entry.kind not in ("action", "option"):
+        if not rerun or not rerun.atoms(self.place):
             return None
         motives = [part for part in self._own_parts(comparison.chosen) if part.hundredths > 0]
         motives += self._spared(comparison) if entry.kind == "action" else []
         motives.sort(key=lambda part: -abs(part.hundredths))
-        effects = [effect_atom(part.key) for part in motives if isinstance(part.key, Effect)]
-        return Proof(rerun, [*rerun.offers(entry.term), *effects], entry.term)
+        effects = [score_atom(part.key) for part in motives if isinstance(part.key, Effect)]
+        return Proof(
+            rerun, [*rerun.atoms(self.place), *effects], None if entry.kind == "derived" else entry.term
+        )
 
     def _own_parts(self, bundle: ScoredBundle) -> list[ScorePart]:
         return [p for p in bundle.parts if isinstance(p.key, Effect) and p.key.action == self.entry.term]
@@ -129,7 +128,7 @@ class Account:
                 change, "it would have been better " + (f"to {instead}" if instead else "not to")
             )
         elif chosen.hundredths > rival.hundredths:
-            yield Sentence("change", _ONLY_FACTS)
+            yield ONLY_FACTS
 
     def _unvalued(self, comparison: BundleComparison) -> Iterator[Sentence]:
         """For an action that served only the agent, the missing fact that left a like option worthless."""
@@ -153,18 +152,20 @@ class Account:
 
     def _instead(self, rival: ScoredBundle, chosen: ScoredBundle | None) -> str:
         """What the rival does that the chosen bundle does not, in words."""
-        shared = chosen.terms if chosen else []
-        others = [each for term, each in zip(rival.terms, rival.actions, strict=True) if term not in shared]
+        shared = chosen.sheet.actions if chosen else []
+        others = [
+            each for term, each in zip(rival.sheet.actions, rival.actions, strict=True) if term not in shared
+        ]
         return listed(self.words.action(each) for each in others if each.type != "silence")
 
     def _silence(self, comparison: BundleComparison) -> Iterator[Sentence]:
         """Why nothing was said: the speech on offer was outscored or vetoed, or there was none."""
         chosen, rival = comparison.chosen, comparison.speech or comparison.runner_up
         vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]
-        options = [e.proposition.get("action") for e in self.cycle.entries if e.kind == "option"]
-        if comparison.speech or (not self.rerun and any(map(_is_aloud, options))):
+        options = [e.term for e in self.cycle.entries if e.kind == "option"]
+        if comparison.speech or (not self.rerun and any(map(calls.speaks_aloud, options))):
             yield Sentence("done", "I said nothing, because silence outscored all that I could have said.")
-        elif any(_is_aloud(each.action) for each in vetoes):
+        elif any(calls.speaks_aloud(each.term) for each in vetoes):
             yield Sentence("done", "I said nothing, because what I could have said was vetoed.")
         else:
             yield Sentence(
@@ -192,7 +193,3 @@ def _margin(chosen: ScoredBundle, rival: ScoredBundle) -> str:
 
 def _is_passive(part: ScorePart) -> bool:
     return not isinstance(part.key, Effect) or name_text(part.key.action).partition("(")[0] in NOT_ACTING
-
-
-def _is_aloud(action: object) -> bool:
-    return isinstance(action, Proposition) and action.type == "speak" and action.get("to") != Symbol("Self")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Any, cast
 
 from oat_asp.asp.rewriting import replace
 from oat_asp.asp.terms import Function, Term, Var, signature
@@ -29,13 +29,6 @@ from oat_asp.tools.explain.plain_words import PlainWords, quoted
 from oat_asp.tools.explain.stored_rules import RuleRevision, RuleText, StoredRules, store_name
 
 _KEPT = 64
-
-
-class Reason(NamedTuple):
-    """The rule behind an atom, and the ids of the propositions that it read."""
-
-    site: RuleText | None = None
-    reads: tuple[str, ...] = ()
 
 
 def rewound(cycle: Cycle) -> Cycle:
@@ -128,9 +121,8 @@ class Rerun:
         names = self.rules.library_names
         return term if self.rules.full else replace(term, hidden)
 
-    def label(self, term: Term | None, action: Proposition) -> str:
+    def label(self, opened: OpenTerm, action: Proposition) -> str:
         """An action in short. Speech whose content is a library's is given by its words."""
-        opened = self.open(term)
         if action.type == "speak" and len(opened) == 5 and self.folded(opened[3]) != opened[3]:
             return action_text(action, content=False).replace("…", quoted(self.words.utterance(action)), 1)
         return action_text(action)
@@ -158,22 +150,18 @@ class Rerun:
         handles = map(self.open, origin.reads if origin else ())
         return tuple(handle.label for handle in handles if type(handle) is Handle and handle.kind == "id")
 
-    def reason(self, *atoms: OpenTerm) -> Reason:
-        """The reason for the first of these atoms that holds."""
-        origin = next(filter(None, map(self._origins.get, atoms)), None)
-        return Reason(self.site(origin), self.read(origin))
+    def origin(self, *atoms: OpenTerm) -> Origin | None:
+        """The origin of the first of these atoms that holds."""
+        return next(filter(None, map(self._origins.get, atoms)), None)
 
-    def origin(self, atom: OpenTerm) -> Origin | None:
-        return self._origins.get(atom)
-
-    def derived_atom(self, handle: Handle) -> OpenTerm:
-        """The atom of one of the cycle's derived propositions."""
-        return self._derivations.get(handle)
-
-    def offers(self, action: OpenTerm) -> list[OpenTerm]:
-        """The atoms that may have made an action an option, as a primary first."""
-        beside = [("subordinate", action, self.open(primary)) for primary in self.chosen[:1]]
-        return [("candidate", action), ("subordinate", action), *beside]
+    def atoms(self, place: int) -> list[OpenTerm]:
+        """The atoms that may have derived one of the cycle's entries, or offered it, the likeliest first."""
+        entry = self.cycle.entries[place]
+        if entry.kind not in ("action", "option"):
+            return [atom] if (atom := self._derivations.get(self.cycle.handle(place))) else []
+        beside = [("subordinate", entry.term, self.open(primary)) for primary in self.chosen[:1]]
+        offers = [("candidate", entry.term), ("subordinate", entry.term), *beside]
+        return offers[::-1] if entry.term in map(self.open, self.chosen[1:]) else offers
 
 
 def words_for(stream: Stream, rerun: Rerun | None) -> PlainWords:
@@ -181,10 +169,8 @@ def words_for(stream: Stream, rerun: Rerun | None) -> PlainWords:
     return rerun.words if rerun else PlainWords(stream, FromTerms(Schema({})))
 
 
-def _by_name(term: OpenTerm, names: dict[Handle, OpenTerm]) -> OpenTerm:
-    if type(term) is Handle:
-        return _by_name(names[term], names) if term in names else term
-    return tuple(_by_name(part, names) for part in term) if type(term) is tuple else term
+def _by_name(term: OpenTerm, names: Mapping[Any, OpenTerm]) -> OpenTerm:
+    return replace(term, lambda part: _by_name(names[part], names) if part in names else None)
 
 
 class Reruns:
@@ -194,6 +180,15 @@ class Reruns:
         self.stream = stream
         self.stored_rules = StoredRules(stream, full)
         self._done: dict[int, Rerun | Fault] = {}
+        self.notes: dict[str, None] = {}
+
+    def get(self, cycle: Cycle) -> Rerun | None:
+        """The rerun, or else None, with the cause added to `notes`."""
+        try:
+            return self[cycle]
+        except Fault as fault:
+            self.notes[f"The rules of cycle {cycle.number} could not be run again: {fault}"] = None
+            return None
 
     def __getitem__(self, cycle: Cycle) -> Rerun:
         if cycle.number not in self._done:

@@ -11,8 +11,8 @@ from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.whynot.findings import Flip, Sheet
-from oat_asp.stream.record import Breach, Cycle, Effect, OpenTerm
+from oat_asp.solver.whynot.findings import Sheet
+from oat_asp.stream.record import Breach, Cycle, Effect
 from oat_asp.tools.explain.formatting import (
     INTERNAL,
     action_text,
@@ -20,9 +20,8 @@ from oat_asp.tools.explain.formatting import (
     name_text,
     score_json,
     score_text,
-    term_text,
 )
-from oat_asp.tools.explain.links import effect_atom
+from oat_asp.tools.explain.links import score_atom
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
@@ -51,23 +50,25 @@ class ScorePart(NamedTuple):
     cell: ScoreCell
     text: str
     site: RuleText | None
-    hundredths: int
-    key: OpenTerm
+    key: Effect | Breach
+
+    @property
+    def hundredths(self) -> int:
+        return self.key.hundredths
 
 
 @frozen
 class ScoredBundle:
-    """A primary and its subordinates, as propositions, as `terms` and as one `text`, with their score."""
+    """A primary and its subordinates, as propositions and as one `text`. `sheet` has ids in its terms."""
 
+    sheet: Sheet
     actions: list[Proposition]
-    terms: list[OpenTerm]
     text: str
     parts: list[ScorePart]
-    optimal: bool = True
 
     @property
     def hundredths(self) -> int:
-        return sum(part.hundredths for part in self.parts)
+        return self.sheet.hundredths
 
     def to_json(self) -> dict[str, Any]:
         parts = [
@@ -79,64 +80,50 @@ class ScoredBundle:
             "primary": to_json(self.actions[0]) if self.actions else None,
             "subordinates": [to_json(action) for action in self.actions[1:]],
             "score": score_json(self.hundredths),
-            "optimal": self.optimal,
+            "optimal": self.sheet.optimal,
             "parts": parts,
         }
 
 
-@frozen
-class WeightChange:
-    """One attachment weight, and what the cycle chose when it was solved again with that weight changed."""
-
-    entity: str
-    horizon: str
-    weight: int
-    changed: int
-    bundle: ScoredBundle
-
-
-def changed_weight(flip: Flip, rerun: Rerun) -> WeightChange:
-    entity, horizon = (name_text(rerun.open(part)) for part in (flip.entity, flip.horizon))
-    return WeightChange(entity, horizon, flip.weight, flip.changed, rival_bundle(flip.sheet, rerun))
-
-
 def recorded_bundle(cycle: Cycle, rerun: Rerun | None) -> ScoredBundle:
-    terms = [entry.term for entry in cycle.entries if entry.kind == "action"]
-    labels = map(rerun.label, rerun.chosen, cycle.actions) if rerun else map(action_text, cycle.actions)
-    parts = _parts(cycle.effects, cycle.breaches, rerun)
-    return ScoredBundle(cycle.actions, terms, " + ".join(labels) or "nothing (blocked)", parts, cycle.optimal)
+    terms = tuple(entry.term for entry in cycle.entries if entry.kind == "action")
+    return _bundle(Sheet(terms, [*cycle.effects, *cycle.breaches], cycle.optimal), cycle.actions, rerun)
 
 
 def rival_bundle(sheet: Sheet, rerun: Rerun) -> ScoredBundle:
-    effects = [Effect(*map(rerun.open, effect)) for effect in sheet.effects]
-    breaches = [Breach(*map(rerun.open, breach)) for breach in sheet.breaches]
-    actions, terms = list(map(rerun.action, sheet.actions)), list(map(rerun.open, sheet.actions))
-    text = " + ".join(map(rerun.label, sheet.actions, actions))
-    return ScoredBundle(actions, terms, text, _parts(effects, breaches, rerun), sheet.optimal)
+    parts = [type(part)(*map(rerun.open, part)) for part in sheet.parts]
+    opened = Sheet(tuple(map(rerun.open, sheet.actions)), parts, sheet.optimal)
+    return _bundle(opened, list(map(rerun.action, sheet.actions)), rerun)
 
 
-def _parts(effects: Sequence[Effect], breaches: Sequence[Breach], rerun: Rerun | None) -> list[ScorePart]:
-    from_terms = rerun.rules.from_terms if rerun else FromTerms(Schema({}))
-    parts = []
-    for effect in effects:
-        future = None if effect.future is None else name_text(effect.future)
-        cell = ScoreCell(
-            name_text(effect.entity), name_text(effect.horizon), future, effect.percent, effect.weight
-        )
-        action = action_text(from_terms.proposition(effect.action), content=False)
-        because = effect.because
+def _bundle(sheet: Sheet, actions: list[Proposition], rerun: Rerun | None) -> ScoredBundle:
+    labels = map(rerun.label, sheet.actions, actions) if rerun else map(action_text, actions)
+    parts = [_part(each, rerun) for each in sheet.parts]
+    return ScoredBundle(sheet, actions, " + ".join(labels) or "nothing (blocked)", parts)
+
+
+def _part(part: Effect | Breach, rerun: Rerun | None) -> ScorePart:
+    future = None if part.future in (None, ("certain",)) and part.percent == 100 else name_text(part.future)
+    if isinstance(part, Breach):
+        weight, text = None, f"falls below {part.floor}, at a cost of {part.penalty}"
+    else:
+        action = (rerun.rules.from_terms if rerun else FromTerms(Schema({}))).proposition(part.action)
+        weight, because = part.weight, part.because
         if rerun and type(because) is tuple:
             because = (because[0].removeprefix(INTERNAL), *map(rerun.folded, because[1:]))
-        text = f"{clipped(action, 60)} {effect.delta:+}: {name_text(because)}"
-        site = rerun.reason(effect_atom(effect)).site if rerun else None
-        parts.append(ScorePart(cell, text, site, effect.weight * effect.delta * effect.percent, effect))
-    for breach in breaches:
-        future = None if breach.future == ("certain",) and breach.percent == 100 else term_text(breach.future)
-        cell = ScoreCell(name_text(breach.entity), name_text(breach.horizon), future, breach.percent, None)
-        site = rerun.reason(("guardrail", *breach[:4])).site if rerun else None
-        text = f"falls below {breach.floor}, at a cost of {breach.penalty}"
-        parts.append(ScorePart(cell, text, site, -breach.penalty * breach.percent, breach))
-    return parts
+        text = f"{clipped(action_text(action, content=False), 60)} {part.delta:+}: {name_text(because)}"
+    cell = ScoreCell(name_text(part.entity), name_text(part.horizon), future, part.percent, weight)
+    return ScorePart(cell, text, rerun.site(rerun.origin(score_atom(part))) if rerun else None, part)
+
+
+def bundle_lines(bundles: Sequence[tuple[str, ScoredBundle, str]]) -> Iterator[str]:
+    """A line for each bundle, given with its name and a remark."""
+    width = max((len(score_text(bundle.hundredths)) for _, bundle, _ in bundles), default=0)
+    for name, bundle, remark in bundles:
+        text = "doing and saying nothing" if name == "silence" else clipped(bundle.text, 240)
+        yield f"  {name:<9}  {score_text(bundle.hundredths):>{width}}  {text}" + f"  ({remark})" * bool(
+            remark
+        )
 
 
 class ScoreRow(NamedTuple):
@@ -150,7 +137,7 @@ class ScoreRow(NamedTuple):
 
 def rows(bundles: Sequence[ScoredBundle]) -> Iterator[ScoreRow]:
     """The rows of the score table. Past a limit, those that differ least between bundles are summed."""
-    cells: dict[ScoreCell, dict[OpenTerm, ScoreRow]] = {}
+    cells: dict[ScoreCell, dict[Effect | Breach, ScoreRow]] = {}
     for n, bundle in enumerate(bundles):
         for part in bundle.parts:
             blank = ScoreRow(part.text, [None] * len(bundles), part.site, True)

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from attrs import frozen
 
 from oat_asp.asp.terms import subterms
 from oat_asp.notation.safe import printable
-from oat_asp.stream.record import Cycle, Effect, points
+from oat_asp.solver.whynot.findings import Flip
+from oat_asp.stream.record import Cycle, Effect, Entry, points
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.formatting import clipped, name_text
-from oat_asp.tools.explain.links import stated_links
+from oat_asp.tools.explain.formatting import clipped, name_text, safe
+from oat_asp.tools.explain.links import reached
 from oat_asp.tools.explain.plain_words import PlainWords, listed, spaced
 from oat_asp.tools.explain.proof import Proof, ProofStep
-from oat_asp.tools.explain.scores import ScoredBundle, ScorePart, WeightChange
+from oat_asp.tools.explain.scores import ScoredBundle, ScorePart
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 from oat_asp.tools.explain.vetoes import TracedVeto
 
@@ -40,6 +42,31 @@ class Sentence:
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, "text": self.text, "rule": site_json(self.rule), "ids": list(self.ids)}
+
+
+ONLY_FACTS = Sentence(
+    "change", "No change of one attachment weight flips the choice; only other facts would."
+)
+
+
+class Explanation(ABC):
+    """An account, and the details that follow it. `lines` is for a terminal, and `to_json` for a program."""
+
+    account: list[Sentence]
+
+    @abstractmethod
+    def details(self) -> Iterable[Iterable[str]]:
+        """Paragraphs, of which the empty ones are left out."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"account": [sentence.to_json() for sentence in self.account]}
+
+    def lines(self) -> list[str]:
+        paragraphs = filter(None, map(safe, self.details()))
+        return [*account_lines(self.account), *(line for each in paragraphs for line in ("", *each))]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
 
 
 def account_lines(account: Sequence[Sentence]) -> list[str]:
@@ -117,14 +144,8 @@ def grounds(
     If something else was said since then, in the cycle before the entry's, that is told too.
     """
     own = cycle.entries[place].proposition.id
-    waiting = list(dict.fromkeys(ids))
-    events: list[tuple[Cycle, int]] = []
-    for n, id in enumerate(waiting):
-        if n < _MOST_SEARCHED and id != own and (found := stream.locate(id)):
-            entry = found[0].entries[found[1]]
-            if entry.kind in ("percept", "action") or entry.proposition.type == "action_result":
-                events.append(found)
-            waiting += [link.id for link in stated_links(*found) if link.id not in waiting]
+    chain = islice(reached(stream, ids, {own}), _MOST_SEARCHED)
+    events = [(found, n) for found, n in chain if _is_event(found.entries[n])]
     events.sort(key=lambda found: (found[0].number, found[1]))
     outside = [found for found in events if found[0].entries[found[1]].kind == "percept"]
     latest = events[-_MOST_GROUNDS:]
@@ -142,6 +163,10 @@ def grounds(
         yield from [_events("This came just before it.", [(before, n) for n in said[-2:]], words)] * bool(
             said
         )
+
+
+def _is_event(entry: Entry) -> bool:
+    return entry.kind in ("percept", "action") or entry.proposition.type == "action_result"
 
 
 def _events(lead: str, events: Sequence[tuple[Cycle, int]], words: PlainWords) -> Sentence:
@@ -190,10 +215,12 @@ def only_in(bundle: ScoredBundle, other: ScoredBundle) -> list[ScorePart]:
     return [part for part in bundle.parts if part.key not in shared]
 
 
-def weight_change(change: WeightChange, outcome: str) -> Sentence:
-    whom = "myself" if change.entity == "Self" else change.entity
-    weight = f"my attachment to {whom} ({change.horizon}) been {change.changed} instead of {change.weight}"
-    return Sentence("change", f"Had {weight}, {outcome}.")
+def weight_change(change: Flip, outcome: str) -> Sentence:
+    whom = "myself" if change.entity == "Self" else name_text(change.entity)
+    attachment = f"my attachment to {whom} ({name_text(change.horizon)})"
+    return Sentence(
+        "change", f"Had {attachment} been {change.changed} instead of {change.weight}, {outcome}."
+    )
 
 
 def veto_reason(veto: TracedVeto, words: PlainWords) -> Sentence:

@@ -64,7 +64,7 @@ def traced_veto(objection: Objection, rerun: Rerun) -> TracedVeto:
     site = rerun.site(origin)
     premises = map(rerun.open_premise, origin.premises if origin and site and not site.library else ())
     conditions = [rerun.words.premise(each) for each in premises if term not in subterms(each.term)]
-    label = rerun.label(objection.action, action) if action else ""
+    label = rerun.label(term, action) if action else ""
     return TracedVeto(critic, action, site, term, label, rerun.read(origin), tuple(filter(None, conditions)))
 
 
@@ -81,7 +81,8 @@ def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:
     ]
 
 
-def veto_lines(vetoes: Sequence[TracedVeto]) -> Iterator[str]:
+def veto_lines(heading: str, vetoes: Sequence[TracedVeto]) -> Iterator[str]:
+    yield from [heading] * bool(vetoes)
     for veto in vetoes[:_MOST_SHOWN]:
         rejects = "limits what may go with" if veto.outscored else "rejects"
         yield f"  {veto.critic}" + (f" {rejects} {clipped(veto.label, 200)}" if veto.action else "")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from time import monotonic
 
 from oat_asp.conversations import commitments
 from oat_asp.errors import Fault
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.links import reached
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import StoredRules
 from oat_asp.tools.inspector.page_data import PageObject, cycle_data, node_data, text
@@ -68,14 +69,10 @@ class _Member:
         """What chains reach beyond the range, nearest first."""
         nodes = [node for cycle in self.cycles.values() for node in cycle["nodes"]]
         seen = {node["id"] for node in nodes}
-        waiting = deque([*wanted, *(link[1] for node in nodes for link in node["links"])])
-        found: list[PageObject] = []
-        while waiting and len(found) < _MOST_OUTSIDE:
-            if (id := waiting.popleft()) not in seen and (place := self.stream.locate(id)):
-                found.append(node_data(*place, self.name))
-                waiting += [link[1] for link in found[-1]["links"]]
-            seen.add(id)
-        return found
+        ids = [*wanted, *(link[1] for node in nodes for link in node["links"])]
+        return [
+            node_data(*found, self.name) for found in islice(reached(self.stream, ids, seen), _MOST_OUTSIDE)
+        ]
 
 
 class Inspector:

@@ -11,7 +11,7 @@ from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.society.messages import public_id
 from oat_asp.stream.record import Cycle
 from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles
-from oat_asp.tools.explain.formatting import action_text, clipped, name_text, score_json, spoken
+from oat_asp.tools.explain.formatting import action_text, clipped, score_json, spoken
 from oat_asp.tools.explain.links import step
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.scores import rows
@@ -31,10 +31,9 @@ def text(words: str) -> str:
 def cycle_data(cycle: Cycle, member: str, rerun: Rerun | None = None) -> PageObject:
     """With a rerun it also has the rule at each step, and the rivals of each action."""
     stakes: Counter[str] = Counter()
-    for effect in cycle.effects:
-        stakes[_cell(effect.entity, effect.horizon)] += effect.weight * effect.delta * effect.percent
-    for breach in cycle.breaches:
-        stakes[_cell(breach.entity, breach.horizon)] -= breach.penalty * breach.percent
+    recorded = compare_bundles(cycle, None)
+    for part in recorded.chosen.parts:
+        stakes[text(f"{part.cell.entity}, {part.cell.horizon}")] += part.hundredths
     vetoes = [
         {
             "critic": text(veto.critic),
@@ -55,7 +54,7 @@ def cycle_data(cycle: Cycle, member: str, rerun: Rerun | None = None) -> PageObj
         "blocked": cycle.blocked,
         "traced": rerun is not None,
         "nodes": [node_data(cycle, place, member, rerun) for place in places],
-        "choice": _choice(compare_bundles(cycle, None)) if stakes and not rerun else None,
+        "choice": _choice(recorded) if stakes and not rerun else None,
         "vetoes": vetoes,
         "moreVetoes": len(cycle.vetoes) - len(vetoes),
     }
@@ -72,7 +71,7 @@ def node_data(cycle: Cycle, place: int, member: str, rerun: Rerun | None = None)
         "phase": entry.phase,
         "type": text(proposition.type),
         "text": "the decision" if entry.kind == "decision" else text(brief(proposition)),
-        "links": [[text(link.via), link.id, link.stated] for link in links],
+        "links": [[text(link.via), link.id] for link in links],
     }
     if site:
         data["rule"] = _site(site)
@@ -107,10 +106,6 @@ def _speech(act: Proposition, member: str) -> PageObject:
     }
 
 
-def _cell(entity: object, horizon: object) -> str:
-    return text(f"{name_text(entity)}, {name_text(horizon)}")
-
-
 def _site(site: RuleText | None) -> PageObject | None:
     return {"place": text(str(site)), "text": text(site.text)} if site else None
 
@@ -122,7 +117,6 @@ def _choice(choice: BundleComparison) -> PageObject:
             {
                 "name": name,
                 "text": text(bundle.text),
-                "short": text(bundle.text),
                 "score": score_json(bundle.hundredths),
                 "vetoed": name == "silence" and not choice.silence_allowed,
             }

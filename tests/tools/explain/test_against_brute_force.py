@@ -96,6 +96,6 @@ def test_explanations_agree_with_brute_force(lived, seed):
             change = answer.change
             assert (change and abs(change.changed - change.weight)) == smallest_flip(model, action)
             assert not change or chooses(
-                model, action, (f'"{change.entity}"', change.horizon), change.changed
+                model, action, (f'"{change.entity}"', change.horizon[0]), change.changed
             )
         assert answer.exhaustive and answer.lines() and answer.to_json()

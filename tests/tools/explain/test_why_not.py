@@ -117,8 +117,8 @@ CHOICE = CARES + "candidate(rest; help). effect(rest, me, now, 2, x). effect(hel
 def test_the_smallest_flip_respects_the_tie_break(lived):
     answer = why_not(lived(CHOICE), 1, "help")
     change = answer.change
-    assert (answer.margin, change.entity, change.weight, change.changed) == (2000, "you", 20, 25)
-    assert [action.type for action in change.bundle.actions] == ["help"]
+    assert (answer.margin, change.entity, change.weight, change.changed) == (2000, ("you",), 20, 25)
+    assert [action.type for action in answer.changed_choice.actions] == ["help"]
 
 
 def test_a_flip_is_found_where_rules_read_the_weight(lived):

@@ -28,7 +28,7 @@ def test_a_refresh_takes_in_new_cycles_and_agrees_with_why(agent_of):
     assert inspector.data()["members"][0]["cycles"] == []
     agent.step("(:distance :object :Car :meters 3)")
     hurried = inspector.data()
-    assert hurried["untraced"] == 1 and node(hurried, "S1.a2")["links"] == [["about", "S1.e1", True]]
+    assert hurried["untraced"] == 1 and node(hurried, "S1.a2")["links"] == [["about", "S1.e1"]]
     inspector.seconds = 60
     data, answer = inspector.data(), why(stream, "S1.a2")
     assert data["untraced"] == 0

@@ -1,33 +1,7 @@
 // The side panel: the chain behind a proposition, then the scores and vetoes of its cycle.
 
-const CHAIN_DEPTH = 10;
-const CHAIN_LIMIT = 60;
+const OPEN_DEPTH = 2;
 const KINDS = {percept: 'perceived', inner: 'sensed', derived: 'derived', option: 'option', decision: 'decided', action: 'did'};
-
-// Breadth first, and stated grounds before what rules merely read, so each step opens once and near the root.
-function chainOf(member, node) {
-  const root = {node, depth: 0, children: [], folded: 0};
-  const opened = new Set([node.id]);
-  const stated = [], implied = [];
-  const open = step => step.node.links.forEach(link => (link[2] ? stated : implied).push([step, ...link]));
-  open(root);
-  for (let size = 1; stated.length || implied.length;) {
-    const [parent, via, id, isStated] = (stated.length ? stated : implied).shift();
-    const again = opened.has(id), place = model.places.get(keyOf(member.name, id));
-    if (again && !isStated && via !== 'answers') continue;
-    if (!place || size >= CHAIN_LIMIT || parent.depth >= CHAIN_DEPTH) {
-      parent.folded += place ? 1 : 0;
-      parent.missing ||= !place && id.includes('.');
-      continue;
-    }
-    const step = {node: place.node, via, again, depth: parent.depth + 1, children: [], folded: 0};
-    parent.children.push(step);
-    opened.add(id);
-    size += 1;
-    if (!again) open(step);
-  }
-  return root;
-}
 
 function gist(node) {
   if (!node.speech) return marked(node.text);
@@ -40,21 +14,22 @@ function ruleOf(rule) {
     element('summary', {}, span('place', rule.place), ' ', span('code', rule.text)));
 }
 
-function drawStep(member, step) {
-  const {node} = step, sender = !step.again && senderOf(node);
-  const verb = node.speech ? (node.kind === 'action' ? 'said' : 'heard') : KINDS[node.kind];
-  const below = [
-    step.children.map(child => drawStep(member, child)),
-    step.folded > 0 && element('li', {}, opener('link', member, node.id, `${counted(step.folded, 'more link')} from ${node.id}`)),
-    step.missing && element('li', {class: 'muted'}, 'The chain goes on outside this page.'),
-    sender && element('li', {}, opener('link', sender.member, sender.node.id, `Why ${sender.member.name} said it`)),
-  ].flat().filter(Boolean);
-  return element('li', {class: step.again ? 'again' : null},
+// A step with what it rests on. `opened` holds the ids that are shown already, and deep steps open on request.
+function drawStep(member, node, via, depth, opened) {
+  const sender = senderOf(node), verb = node.speech ? (node.kind === 'action' ? 'said' : 'heard') : KINDS[node.kind];
+  const links = node.links.filter(([, id]) => !opened.has(id) && opened.add(id));
+  const below = () => element('ul', {}, links.map(([role, id]) => {
+    const place = model.places.get(keyOf(member.name, id));
+    return place ? drawStep(member, place.node, role, depth + 1, opened) : element('li', {}, opener('link', member, id, `${id} is outside this page`));
+  }));
+  const unfold = event => event.target.children.length > 1 || event.target.append(below());
+  return element('li', {},
     opener(`step ${node.phase}`, member, node.id,
-      span('label', step.via && span('via', step.via, ' '), span('id', node.id), step.again ? ` ${node.type}, opened elsewhere` : ` ${verb} in cycle ${node.cycle}`),
-      !step.again && span(step.depth ? 'gist clamped' : 'gist', gist(node))),
-    !step.again && ruleOf(node.rule),
-    below.length > 0 && element('ul', {}, below));
+      span('label', via && span('via', via, ' '), span('id', node.id), ` ${verb} in cycle ${node.cycle}`),
+      span(depth ? 'gist clamped' : 'gist', gist(node))),
+    ruleOf(node.rule),
+    sender && opener('link', sender.member, sender.node.id, `Why ${sender.member.name} said it`),
+    links.length > 0 && (depth < OPEN_DEPTH ? below() : element('details', {ontoggle: unfold}, element('summary', {class: 'link'}, 'What it rested on'))));
 }
 
 function drawChoice(choice) {
@@ -65,7 +40,7 @@ function drawChoice(choice) {
     span('name', column.name, column.vetoed && ' (vetoed)'),
     div('track', element('i', {class: n ? 'bar' : 'bar chosen', style: {left: percent(Math.min(column.score, 0) - low), width: percent(Math.abs(column.score))}})),
     span('number', amount(column.score)),
-    column.name !== 'silence' && element('span', {class: 'what code muted', title: column.text}, column.short)));
+    column.name !== 'silence' && element('span', {class: 'what code muted', title: column.text}, column.text)));
   const rows = choice.rows.map(row => element('tr', {class: row.part ? 'part' : null},
     element('td', {}, row.text, row.rule && [' ', element('span', {class: 'place', title: row.rule.text}, row.rule.place)]),
     row.points.map(points => element('td', {class: 'number'}, points === null ? '' : amount(points)))));
@@ -91,7 +66,7 @@ function drawDetail() {
   const untraced = !cycle?.traced && !['percept', 'inner'].includes(node.kind) && node.links.length > 0;
   aside.replaceChildren(div('',
     element('h2', {}, 'Why', span('muted', ` ${member.name}, cycle ${node.cycle}`, cycle && ` · ${clock(cycle)}`)),
-    element('ul', {class: 'chain'}, drawStep(member, chainOf(member, node))),
+    element('ul', {class: 'chain'}, drawStep(member, node, '', 0, new Set([node.id]))),
     untraced && element('p', {class: 'muted'}, 'For the rules and rivals of this cycle, run ', span('code', command)),
     cycle?.blocked && element('p', {}, span('badge bad', 'blocked'), ' The critics rejected every bundle, so nothing was done.'),
     cycle?.optimal === false && element('p', {}, span('badge warn', 'not proved best'), ' The search ran out of time.'),
