@@ -12,7 +12,8 @@ from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
-from oat_asp.solver.planner import Found, Planning, find_plan
+from oat_asp.solver.planning.planner import find_plan
+from oat_asp.solver.planning.task import PlanningTask, PlanResult, PlanStep
 from oat_asp.stream.record import OpenTerm
 
 
@@ -35,23 +36,14 @@ class Planner(Extension):
                 )
 
     def _plan(self, goal: OpenTerm, atoms: list[OpenTerm], action: Ref) -> Iterator[Proposition]:
-        numbers: dict[OpenTerm, int] = {}
-        facts, longest = [], 0
-        for name, *terms in atoms:
-            if name == "longest":
-                longest = terms[0] if type(terms[0]) is int else 0
-                continue
-            amounts = [terms.pop()] if name == "cost" else []
-            arguments = [*(numbers.setdefault(term, len(numbers)) for term in terms), *amounts]
-            facts.append(f"{name}({','.join(map(str, arguments))}).")
-        problem = Planning("".join(facts), longest)
+        task, terms = _numbered(atoms)
         try:
-            found = self.loop.solver.call(find_plan, problem)
+            found = self.loop.solver.call(find_plan, task)
         except Fault:
             # The search passed the deadline or the memory cap. A fault here would recur in every cycle.
-            found = Found("too_hard")
+            found = PlanResult("too_hard")
 
-        value, terms = FromTerms(self.loop.schema).value, list(numbers)
+        value = FromTerms(self.loop.schema).value
 
         def part(type: str, **roles: Value) -> Proposition:
             return Proposition(type, (("goal", value(goal)), *roles.items()))
@@ -62,6 +54,28 @@ class Planner(Extension):
             yield part("plan_step", number=number, action=value(terms[step]))
         for fluent in found.assumed:
             yield part("assumption", fluent=value(terms[fluent]))
+
+
+def _numbered(atoms: list[OpenTerm]) -> tuple[PlanningTask, list[OpenTerm]]:
+    """The task that the rules reported, and the step or fluent that each number stands for."""
+    numbers: dict[OpenTerm, int] = {}
+    found: dict[tuple[str | int, ...], list[int]] = defaultdict(list)
+    for name, *terms in atoms:
+        amount = [terms.pop()] if name in ("cost", "chance", "longest") else []
+        *owner, last = [numbers.setdefault(term, len(numbers)) for term in terms] + amount
+        found[name, *owner].append(last if type(last) is int else 0)
+    steps = {
+        step: PlanStep(
+            frozenset(found["precondition", step]),
+            frozenset(found["adds", step]),
+            frozenset(found["deletes", step]),
+            sum(found["cost", step]),
+            max(min(found["chance", step], default=100), 1),
+        )
+        for step in [int(key[1]) for key in found if key[0] == "adds"]
+    }
+    believed, desired, unknown = (frozenset(found[name,]) for name in ("believed", "desired", "unknown"))
+    return PlanningTask(steps, believed, desired, unknown, max(found["longest",])), list(numbers)
 
 
 def attach(loop: Loop) -> Extension:

@@ -10,12 +10,12 @@
 % Gives   the candidate make_plan(Goal); next_step(Goal, Number, Step); solved(Task), cannot_solve(Task)
 %         plan_aim(Goal, Task, RootTask)    each goal and subgoal that is planned for; aim_solved(Goal)
 %         current_plan(Plan, Goal, Status)  a plan that still holds; advances_aim(Action, Goal)
-% Lifts   plan, with its plan_step or assumption propositions; search.lp finds them
+% Lifts   plan, with its plan_step or assumption propositions
 
 #include "oat/attachments.lp".
 #include "oat/plans/beliefs.lp".
 
-#const longest_plan = 30.
+#const longest_plan = 1000.
 
 #defined desired/2.
 #defined precondition/2.
@@ -26,6 +26,8 @@
 #defined task_worth/4.
 #defined recurring/1.
 #defined suspended/1.
+#defined _oat_slipped/3.
+#defined _oat_chance/2.
 
 _oat_extension(planning).
 _oat_report(_oat_plan_problem, 2).
@@ -39,7 +41,9 @@ proposition(plan_step(goal, number(number), action)).
 proposition(assumption(goal, fluent)).
 proposition(attempt(goal, step, number(number), number(of), after)).
 proposition(failure(goal, step, because)).
+proposition(step_record(step, number(percent), because)).
 standing(goal; subgoal; plan; plan_step; assumption; attempt; failure).
+standing(step_record, step).
 
 #program observe.
 
@@ -65,7 +69,7 @@ solved(Task) :- goal(Goal, "Self", Task), aim_solved(Goal).
 _oat_step_or_subtask_adds(Step, Fluent) :- adds(Step, Fluent).
 _oat_step_or_subtask_adds(Task, Fluent) :- subtask(Task), desired(Task, Fluent).
 
-% A step that has failed is not tried again for the same aim, and no task is a step of itself.
+% A step that was given up is not tried again for the same aim, and no task is a step of itself.
 _oat_step_usable(Goal, Step) :-
     plan_aim(Goal, _, _), _oat_step_or_subtask_adds(Step, _), not failure(_, Goal, Step, _),
     not _oat_enclosing_task(Goal, Step).
@@ -95,18 +99,23 @@ next_step(Goal, Number, Step) :-
     plan_step(_, Goal, Number, Step), _oat_plan_works_from(Goal, Number), not aim_solved(Goal),
     Number >= Other : _oat_plan_works_from(Goal, Other).
 
-% A plan is stale when no step of it would work. The want of a plan is stale when the agent learns something.
-_oat_plan_stale(Goal) :-
+% A plan has failed when no step of it would work, or when its next step has slipped and another way may be better.
+_oat_plan_failed(Goal) :-
     plan(_, Goal, found, _, _, _), not _oat_plan_works_from(Goal, _), not attempt(_, Goal, _, _, _, _).
-_oat_plan_stale(Goal) :-
+_oat_plan_failed(Goal) :-
     plan(_, Goal, found, _, _, _), not _oat_plan_works_from(Goal, _), _oat_attempt_just_ended(Goal).
+_oat_plan_failed(Goal) :- plan(_, Goal, found, _, _, _), _oat_slipped(_, Goal, Step), next_step(Goal, _, Step).
+_oat_plan_in_hand(Goal) :- plan(_, Goal, found, _, _, _), not _oat_plan_failed(Goal).
+
+% The want of a plan is stale when the agent learns something that bears on the aim.
+_oat_plan_stale(Goal) :- _oat_plan_failed(Goal).
 _oat_plan_stale(Goal) :- assumption(_, Goal, Fluent), not unknown(Fluent).
 _oat_plan_stale(Goal) :-
     plan(Plan, Goal, Status, _, _, _), Status != found, _oat_relevant_fluent(Goal, Fluent),
     believed(Fluent), not _oat_believed_when_planned(Plan, Fluent).
 
 % A fluent bears on an aim if it is desired, or lets a step add one that does.
-_oat_relevant_fluent(Goal, Fluent) :- plan_aim(Goal, Task, _), desired(Task, Fluent).
+_oat_relevant_fluent(Goal, Fluent) :- plan_aim(Goal, Task, _), desired(Task, Fluent), not _oat_plan_in_hand(Goal).
 _oat_relevant_step(Goal, Step) :-
     _oat_relevant_fluent(Goal, Fluent), _oat_step_or_subtask_adds(Step, Fluent), _oat_step_usable(Goal, Step).
 _oat_relevant_fluent(Goal, Fluent) :- _oat_relevant_step(Goal, Step), precondition(Step, Fluent).
@@ -156,6 +165,7 @@ _oat_plan_problem(Goal, deletes(Step, Fluent)) :-
     _oat_problem_step(Goal, Step), deletes(Step, Fluent), _oat_problem_fluent(Goal, Fluent).
 _oat_plan_problem(Goal, cost(Step, Cost)) :-
     _oat_problem_step(Goal, Step), step_cost(Step, Cost), 0 <= Cost <= 1000000.
+_oat_plan_problem(Goal, chance(Step, Percent)) :- _oat_problem_step(Goal, Step), _oat_chance(Step, Percent).
 
 %% Endings
 

@@ -1,8 +1,9 @@
-% The search behind make_plan. It is a program of its own, which an agent does not include.
+% The search for a shortest plan among many states, and for the fewest assumptions.
+% It is a program of its own, which an agent does not include.
 %
 % Reads   desired/1, believed/1, unknown/1, precondition/2, adds/2, deletes/2 and cost/2, over numbered steps and
-%         fluents; the external `hopeful`, which lets it assume what is unknown; the external last(Time)
-% Gives   occurs(Step, Time), assumed(Fluent), and out_of_reach(sure | hopeful)
+%         fluents; the external last(Time)
+% Gives   occurs(Step, Time), assumed(Fluent)
 %
 % The part step(time) is grounded for one more step at a time, so the first plan found is a shortest one.
 
@@ -13,18 +14,9 @@
 #defined deletes/2.
 #defined cost/2.
 
-%% What is out of reach even if no step deleted anything
-
-reached((sure; hopeful), Fluent) :- believed(Fluent).
-reached(hopeful, Fluent) :- unknown(Fluent).
-reached(Mood, Fluent) :-
-    Mood = (sure; hopeful), adds(Step, Fluent), reached(Mood, Needed) : precondition(Step, Needed).
-out_of_reach(Mood) :- Mood = (sure; hopeful), desired(Fluent), not reached(Mood, Fluent).
-
 %% The start
 
-#external hopeful.
-{ assumed(Fluent) } :- unknown(Fluent), hopeful.
+{ assumed(Fluent) } :- unknown(Fluent).
 true(Fluent, 0) :- believed(Fluent).
 true(Fluent, 0) :- assumed(Fluent).
 

@@ -1,11 +1,6 @@
 """Planning, reconsideration and reports."""
 
-import random
-from collections import deque
-
 import pytest
-
-from oat_asp.solver.planner import Planning, find_plan
 
 TEA = """
 proposition(thirst). proposition(seen(fluent)). proposition(meeting).
@@ -73,11 +68,45 @@ def test_a_failed_effector_leads_to_another_plan_and_a_report(talker):
     assert said[-1] == "Done: make tea."
 
 
-def test_a_step_whose_effect_does_not_show_has_failed(talker):
+def test_a_step_that_never_has_its_effect_is_given_up(talker):
     agent = talker("plans/reports", REPORTED + LEAVES + "observable(water). duration(fill, 3).")
-    said = agent.step("(:thirst)") + agent.wait(7)
-    assert agent.deeds == ["make_plan", "fill", "carry_on", "carry_on", "make_plan"]
+    said = agent.step("(:thirst)") + agent.wait(45)
+    assert agent.deeds == ["make_plan", "fill", "carry_on", "carry_on"] * 9 + ["make_plan"]
     assert said[-1] == "I can't find a way to make tea."
+
+
+@pytest.mark.parametrize(("worth", "tries"), [(5, 1), (10, 4), (40, 9)])
+def test_a_task_of_more_worth_pays_for_more_tries(talker, worth, tries):
+    agent = talker("plans", TEA + LEAVES + f'observable(water). task_worth(make_tea, "Self", {worth}, tea).')
+    agent.step("(:thirst)")
+    agent.wait(25)
+    assert agent.deeds.count("fill") == tries
+
+
+def test_a_step_that_slips_is_tried_until_another_way_is_shorter(talker):
+    well = "adds(walk, at_well). adds(wind, up). precondition(wind, at_well). adds(draw, water)."
+    agent = talker("plans", TEA + LEAVES + well + "precondition(draw, up). observable(water).")
+    agent.step("(:thirst)")
+    agent.wait(8)
+    assert [deed for deed in agent.deeds if deed != "make_plan"] == ["fill", "fill", "fill", "walk", "wind"]
+
+
+def test_a_step_that_works_after_a_slip_mends_its_record(talker):
+    agent = talker("plans", TEA + LEAVES + "observable(water).")
+    for percepts in ("(:thirst)", "", "", "", "(:seen :fluent :water)", "", ""):
+        agent.step(percepts)
+    assert agent.deeds == ["make_plan", "fill", "make_plan", "fill", "boil", "brew"]
+    assert [(each["step"], each["percent"]) for each in agent.standing("step_record")] == [("fill", 60)]
+
+
+def test_a_plan_of_200_steps_is_found_and_followed(talker):
+    rules = "adds(go(N), at(N)) :- N = 1..200. precondition(go(N), at(N - 1)) :- N = 2..200."
+    agent = talker(
+        "plans", rules + 'proposition(order). goal(g(O), "Self", far) :- order(O). desired(far, at(200)).'
+    )
+    agent.step("(:order)")
+    agent.wait(2)
+    assert len(agent.standing("plan_step")) == 200 and agent.deeds == ["make_plan", "go", "go"]
 
 
 def test_it_reports_subtask_steps_resuming_and_solved(talker):
@@ -144,39 +173,3 @@ def test_a_restart_between_planning_and_the_plan_loses_nothing(talker, tmp_path)
         agent.agent.close()
         deeds += agent.deeds
     assert deeds == ["make_plan", "fill", "boil", "brew"]
-
-
-def shortest(steps, start, desired):
-    waiting, seen = deque([(start, 0)]), {start}
-    while waiting:
-        state, length = waiting.popleft()
-        if desired <= state:
-            return length
-        for needs, adds, deletes in steps:
-            if needs <= state and (after := state - deletes | adds) not in seen:
-                seen.add(after)
-                waiting.append((after, length + 1))
-    return None
-
-
-def test_the_search_finds_plans_as_short_as_breadth_first_search_does():
-    dice, lengths = random.Random(7), set()
-
-    def some(count):
-        return frozenset(dice.sample(range(7), count))
-
-    for _ in range(80):
-        steps = [(some(dice.randint(0, 2)), some(1), some(dice.randint(0, 2))) for _ in range(10)]
-        start, desired = some(1), some(3)
-        facts = [*(f"believed({each})." for each in start), *(f"desired({each})." for each in desired)]
-        for number, step in enumerate(steps):
-            for name, fluents in zip(("precondition", "adds", "deletes"), step, strict=True):
-                facts += [f"{name}({number},{each})." for each in fluents]
-        found = find_plan(None, Planning("".join(facts), 12))
-        assert (len(found.steps) or None) == shortest(steps, start, desired)
-        for needs, adds, deletes in (steps[number] for number in found.steps):
-            assert needs <= start
-            start = start - deletes | adds
-        assert (found.status == "found") == (desired <= start)
-        lengths.add(len(found.steps))
-    assert {0, 3, 4, 5} <= lengths

@@ -1,0 +1,1 @@
+"""Finds plans for rules/plans.lp. This runs in the solver process."""

@@ -1,0 +1,36 @@
+"""A STRIPS planning task over numbered steps and fluents, and what a search makes of it."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+
+@frozen
+class PlanStep:
+    """`chance` is how often in a hundred it is expected to work."""
+
+    needs: frozenset[int]
+    adds: frozenset[int]
+    deletes: frozenset[int]
+    cost: int = 0
+    chance: int = 100
+
+
+@frozen
+class PlanningTask:
+    """A plan may have at most `longest` steps."""
+
+    steps: dict[int, PlanStep]
+    believed: frozenset[int]
+    desired: frozenset[int]
+    unknown: frozenset[int] = field(factory=frozenset)
+    longest: int = 1000
+
+
+@frozen
+class PlanResult:
+    """`status` is found, uncertain (a plan exists if the `assumed` fluents hold), impossible or too_hard."""
+
+    status: str
+    steps: tuple[int, ...] = ()
+    assumed: tuple[int, ...] = ()
