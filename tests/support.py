@@ -1,6 +1,8 @@
 """Ways to write an agent and drive it, shared by the tests."""
 
 import json
+import os
+from contextlib import contextmanager
 
 import clingo
 from click.testing import CliRunner
@@ -32,3 +34,15 @@ def stock_choice(program):
     models = []
     control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(shown=True)))))
     return models[-1] if models else None
+
+
+@contextmanager
+def piped(text):
+    """The path of a pipe that holds this text, and that its writer has closed."""
+    reading, writing = os.pipe()
+    os.write(writing, text if isinstance(text, bytes) else text.encode())
+    os.close(writing)
+    try:
+        yield f"/dev/fd/{reading}"
+    finally:
+        os.close(reading)

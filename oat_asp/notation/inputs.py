@@ -4,28 +4,35 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from typing import TextIO
 from unicodedata import normalize
 
+from attrs import evolve
+
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json
 from oat_asp.notation.limits import MAX_LINE, MAX_PROPOSITIONS, TOO_MANY
 from oat_asp.notation.parser import parse_lines
 from oat_asp.notation.safe import excerpt
+from oat_asp.notation.salvage import Malformed, Piece, check_line, notation_pieces, salvage
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.survey import survey
-from oat_asp.notation.tables import count_rows, read_table
+from oat_asp.notation.tables import count_rows, read_piped_table, read_table
 from oat_asp.notation.times import read_time
 
 STANDARD_INPUT = "<stdin>"
 
 _FORMS = {".oat": "oat", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _FIRST_CHARACTERS = {"(": "oat", ";": "oat", "[": "jsonl", "{": "jsonl"}
+_UNLIKE_A_ROW = re.compile(r'\[?\s*\{\s*"|\(\s*(situation\b|:)')
+_LIKE_A_ROW = re.compile(r"[,;\t|]|^[-+\d.]+$")
+_MOST_STRAY_LINES = 20
 _ENCODING_SAMPLE = 8_000_000
 _TIME_KEYS = ("time", "timestamp")
 _FRAME_KEYS = ("propositions", "@id", *_TIME_KEYS)
@@ -49,6 +56,33 @@ def read_situations(path: str) -> Iterator[Situation]:
         yield from read_table(lines, file, partial(read_lines, path) if rereadable else None)
     else:
         yield from _read_json_lines(lines, file)
+
+
+def read_pipe(path: str, malformed: Malformed) -> Iterator[Situation]:
+    """The situations in a pipe. What cannot be read is given to `malformed`, and the rest goes on."""
+    file = _shown(path)
+    lines = (normalize("NFC", line) for line in _unchecked_lines(path))
+    form, rest = (form, lines) if (form := _form_by_name(path)) else _form_by_content(lines)
+
+    def json_line(piece: Piece) -> Iterator[Situation]:
+        return _read_json_lines(piece.lines, file, piece.line)
+
+    if form == "csv":
+        yield from read_piped_table(rest, file, malformed)
+    elif form == "oat":
+        yield from salvage(notation_pieces(rest), partial(_parse_piece, file), file, malformed)
+    else:
+        yield from salvage((Piece(n, [line]) for n, line in enumerate(rest, 1)), json_line, file, malformed)
+
+
+def _parse_piece(file: str, piece: Piece) -> Iterator[Situation]:
+    above = piece.line - 1
+    try:
+        for each in parse_lines(piece.lines, file, {}):
+            yield evolve(each, line=(each.line or 1) + above, lines=tuple(n + above for n in each.lines))
+    except Fault as fault:
+        cause = re.sub(r"(?<=on line )\d+", lambda found: str(int(found[0]) + above), fault.cause)
+        raise Fault(cause, file, (fault.line or 1) + above) from None
 
 
 def count_situations(path: str) -> int | None:
@@ -75,18 +109,22 @@ def situation_from_json(obj: object, file: str | None = None, line: int | None =
 
 def read_lines(path: str) -> Iterator[str]:
     """The lines of a text file, or of standard input, each as soon as it arrives."""
+    for number, line in enumerate(_unchecked_lines(path), 1):
+        check_line(line, _shown(path), number)
+        yield line
+
+
+def _unchecked_lines(path: str) -> Iterator[str]:
+    """A line that is over the limit is cut short, and has no line break."""
     file = _shown(path)
     try:
         with _opened(path) as stream:
-            for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
-                if len(line) > MAX_LINE and not line.endswith("\n"):
-                    raise Fault(f"this line is longer than {MAX_LINE:,} characters", file, number)
-                if not (line.isascii() or _is_unicode(line)):
-                    raise Fault("this is not UTF-8 text; save the file as UTF-8", file, number)
-                if "\0" in line:
-                    raise Fault("this line holds a NUL character; save the file as UTF-8 text", file, number)
-                # Files that were joined end to end may each bring a byte order mark.
-                yield line.removeprefix("\ufeff") or "\n"
+            ended = True
+            for line in iter(partial(stream.readline, MAX_LINE + 1), ""):
+                if ended:
+                    # Files that were joined end to end may each bring a byte order mark.
+                    yield line.removeprefix("\ufeff") or "\n"
+                ended = line.endswith("\n")
     except OSError as error:
         raise Fault(f"cannot read this file: {(error.strerror or str(error)).lower()}", file) from None
     except UnicodeDecodeError:
@@ -128,14 +166,6 @@ def _encoding(path: str) -> str:
     return guess_bytes(start + b" " * (len(start) % 2))[1]
 
 
-def _is_unicode(line: str) -> bool:
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
 def _shown(path: str) -> str:
     return STANDARD_INPUT if path == "-" else os.fspath(path)
 
@@ -145,14 +175,22 @@ def _form_by_name(path: str) -> str | None:
 
 
 def _form_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    for blanks, line in enumerate(lines):
-        if start := line.lstrip():
-            return _FIRST_CHARACTERS.get(start[0], "csv"), chain(["\n"] * blanks, [line], lines)
-    return "jsonl", lines
+    """Goes by the first character, but looks past stray lines, such as a banner, for JSON or the notation."""
+    read: list[str] = []
+    form = None
+    for line in lines:
+        read.append(line)
+        start = line.lstrip()
+        if start and (start[0] in _FIRST_CHARACTERS if form is None else _UNLIKE_A_ROW.match(start)):
+            return _FIRST_CHARACTERS[start[0]], chain(read, lines)
+        if form and (_LIKE_A_ROW.search(line) or len(read) > _MOST_STRAY_LINES):
+            break
+        form = "csv" if start else form
+    return form or "jsonl", chain(read, lines)
 
 
-def _read_json_lines(lines: Iterator[str], file: str) -> Iterator[Situation]:
-    for number, line in enumerate(lines, 1):
+def _read_json_lines(lines: Iterable[str], file: str, first: int = 1) -> Iterator[Situation]:
+    for number, line in enumerate(lines, first):
         if line.isspace():
             continue
         if line.strip() in ("[", "{"):

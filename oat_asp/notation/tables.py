@@ -9,11 +9,14 @@ from decimal import Decimal
 from functools import partial
 from itertools import chain, islice
 
+from attrs import evolve
+
 from oat_asp.errors import Fault
 from oat_asp.notation.cells import Column
 from oat_asp.notation.headers import Header, find_header, is_units_row, role_names
 from oat_asp.notation.limits import read_number
 from oat_asp.notation.row_times import TIME_ROLES, RowTimes
+from oat_asp.notation.salvage import Malformed, Piece, row_pieces, salvage
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.times import MAX_SECONDS
 from oat_asp.notation.values import Proposition, Value
@@ -23,6 +26,7 @@ Reopen = Callable[[], Iterator[str]]
 Row = tuple[int, list[str]]
 
 _SAMPLE = 30
+_NO_TABLE = "this is not the notation, JSON lines or a CSV table with rows"
 
 
 def read_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> Iterator[Situation]:
@@ -31,7 +35,7 @@ def read_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> Iterat
     first = next(rows, None)
     if first is None:
         if reopen is None and len(columns) == 1:
-            raise Fault("this is not the notation, JSON lines or a CSV table with rows", file, 1)
+            raise Fault(_NO_TABLE, file, 1)
         return
     line, sample = first[0], [first[1]]
     if reopen:
@@ -45,22 +49,52 @@ def read_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> Iterat
         raise fault.at(file, line) from None
 
 
+def read_piped_table(lines: Iterator[str], file: str, malformed: Malformed) -> Iterator[Situation]:
+    """As `read_table`, but a row that cannot be read goes to `malformed`. A bad header is still a Fault."""
+    header, lines = find_header(lines, live=True)
+    if header is None:
+        return
+    headings, columns = _heading_row(_rows(lines, header, file), header, file, None)
+    roles = [column.role for column in columns]
+    times: RowTimes | None = None
+
+    def read(piece: Piece) -> Iterator[Situation]:
+        nonlocal times
+        rows = _rows(iter(piece.lines), evolve(header, line=piece.line), file)
+        for line, cells in _data(rows, headings, roles, file, at_top=times is None):
+            # Only a row that can be read settles which column holds the time.
+            trial = times or RowTimes(columns, [cells])
+            yield _situation(columns, trial, cells, file, line)
+            times = trial
+
+    first = header.line + 1 + "".join(headings).count("\n")
+    yield from salvage(row_pieces(lines, first, header.separator, len(headings)), read, file, malformed)
+    if times is None and len(columns) == 1:
+        raise Fault(_NO_TABLE, file, 1)
+
+
 def open_table(lines: Iterator[str], file: str, reopen: Reopen | None) -> tuple[list[Column], Iterator[Row]]:
     """A table's columns, and the rows that hold its data. Raises Fault, with the line, as they are read."""
     header, lines = find_header(lines, live=reopen is None)
     if header is None:
         return [], iter(())
     rows = _rows(lines, header, file)
+    headings, columns = _heading_row(rows, header, file, reopen)
+    return columns, _data(rows, headings, [column.role for column in columns], file)
+
+
+def _heading_row(
+    rows: Iterator[Row], header: Header, file: str, reopen: Reopen | None
+) -> tuple[list[str], list[Column]]:
     line, headings = next(rows, (header.line, []))
     try:
         roles = role_names([""] * header.row_names + headings)
     except Fault as fault:
         raise fault.at(file, line) from None
-    columns = [
+    return headings, [
         Column(role, header.separator == ",", partial(_cells, reopen, header, place))
         for place, role in enumerate(roles)
     ]
-    return columns, _data(rows, headings, roles, file)
 
 
 def count_rows(lines: Iterator[str]) -> int:
@@ -69,7 +103,9 @@ def count_rows(lines: Iterator[str]) -> int:
     return max(0, sum(1 for _ in _rows(lines, header, None)) - 1) if header else 0
 
 
-def _data(rows: Iterator[Row], headings: list[str], roles: list[str], file: str) -> Iterator[Row]:
+def _data(
+    rows: Iterator[Row], headings: list[str], roles: list[str], file: str, at_top: bool = True
+) -> Iterator[Row]:
     """Leaves out a row of units, and the repeated header of files that were joined end to end."""
     timed = any(role in TIME_ROLES for role in roles)
     for count, (line, cells) in enumerate(rows):
@@ -80,7 +116,7 @@ def _data(rows: Iterator[Row], headings: list[str], roles: list[str], file: str)
             )
             raise Fault(cause, file, line)
         bracketed = all(cell[0] in "([" for cell in cells if cell)
-        if cells != headings and not (count == 0 and (timed or bracketed) and is_units_row(cells)):
+        if cells != headings and not (at_top and count == 0 and (timed or bracketed) and is_units_row(cells)):
             yield line, cells
 
 
