@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from importlib import import_module
 from os import PathLike, environ
@@ -61,15 +61,21 @@ class Loop:
             raise
 
     def cycle(
-        self, situation: Situation, notes: Mapping[str, str] | None = None, came: float | None = None
+        self,
+        situation: Situation,
+        notes: Mapping[str, str] | None = None,
+        came: float | None = None,
+        hidden: Set[str] | None = None,
     ) -> Decision:
         """Runs one cycle, and stores `notes` in the same transaction. It happens whole or not at all.
 
         A deadline counts from when the input `came`, by `perf_counter`; by default, from now.
+        The rules are not shown the earlier propositions that are `hidden`; by default, as in the last.
         """
         came = came or perf_counter()
         with self._atomic():
             cycle, seen = observe(situation, self.memory, self.plugins, self.extensions_for, self.reserved)
+            self._hide(cycle, hidden)
             orientation = orient(cycle, self.memory, self.settings, seen)
             decide(orientation, self.solver, came)
             act(cycle, self.memory, self.plugins, self.extensions, notes)
@@ -77,12 +83,12 @@ class Loop:
         self.warnings.clear()
         return Decision(cycle, warnings)
 
-    def rehearse(self, situation: Situation) -> Cycle:
+    def rehearse(self, situation: Situation, hidden: Set[str] | None = None) -> Cycle:
         """What the next cycle would be, or its Fault. Nothing is stored or done, and no sensor moves on."""
         self._recover()
         warnings = self.warnings[:]
         try:
-            return self._without_acting(situation)
+            return self._without_acting(situation, hidden)
         finally:
             self.plugins.rollback()
             self.warnings[:] = warnings
@@ -91,6 +97,17 @@ class Loop:
     def previous(self) -> Cycle | None:
         """The last cycle that was stored."""
         return self.memory.previous
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The earlier propositions that the last cycle's rules were not shown."""
+        return frozenset(self.previous.hidden if self.previous else ())
+
+    def remembered(self) -> list[str]:
+        """The ids of all that the next cycle's rules could see of earlier ones, oldest first."""
+        standing = list(self.memory.standing.values())
+        seen = (*self.memory.visible(standing), *(each.sensed for each in standing))
+        return [handle.label for handle in sorted({each.handle for each in seen})]
 
     def extension(self, name: str) -> Extension:
         """The extension of this name, attached now if the rules did not ask for it."""
@@ -125,10 +142,16 @@ class Loop:
     def close(self) -> None:
         self.stream.close()
 
-    def _without_acting(self, situation: Situation) -> Cycle:
+    def _without_acting(self, situation: Situation, hidden: Set[str] | None = None) -> Cycle:
         cycle, seen = observe(situation, self.memory, self.plugins, self.extensions_for, self.reserved)
+        self._hide(cycle, hidden)
         decide(orient(cycle, self.memory, self.settings, seen), self.solver)
         return cycle
+
+    def _hide(self, cycle: Cycle, hidden: Set[str] | None) -> None:
+        """Records what stays hidden. What memory has let go of needs hiding no longer."""
+        if ids := self.hidden if hidden is None else hidden:
+            cycle.hidden = [id for id in self.remembered() if id in ids]
 
     @contextmanager
     def _atomic(self) -> Iterator[None]:

@@ -52,8 +52,11 @@ def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | N
     present = _present(cycle, memory, seen or cycle.raw)
     keys = {key for each in present if each.atom[0] in memory.schema.standing for key in memory.keys(each)}
     standing = [each for each in memory.standing.values() if not keys or keys.isdisjoint(each.keys)]
+    kept, hidden = {each.sensed.handle.label for each in standing}, set(cycle.hidden)
+    standing = [each for each in standing if each.sensed.handle.label not in hidden] if hidden else standing
     earlier = {each.handle: each for each in memory.visible(standing)}
     earlier |= {each.handle: each for each in map(memory.recall, cycle.recalled) if each}
+    earlier = {id: each for id, each in earlier.items() if id.label not in hidden} if hidden else earlier
     now = [*present, *(each.sensed for each in standing)]
     past = [each for each in earlier.values() if everything or each.is_wanted(cycle.number)]
     given = [*cycle.facts, *_clock(cycle, memory)]
@@ -81,7 +84,6 @@ def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | N
     if ("_oat_given", 1) in read:
         atoms += [("_oat_given", terms[each.handle]) for each in now]
     atoms.append(("_oat_first_percept", 1 + bisect_left(list(terms), ("id", cycle.number))))
-    kept = {each.sensed.handle.label for each in standing}
     replaced = [id for id in memory.standing if id not in kept] if keys else []
     problem = Problem(tuple(atoms), settings.budget, settings.deadline, settings.options, settings.fast)
     return Orientation(cycle, memory, problem, slots, present, replaced, perf_counter() - started)

@@ -27,5 +27,6 @@ def rehearse_next(loop: Loop) -> Cycle:
     """Returns what the next cycle would be with no input."""
     stream, previous = loop.stream, loop.previous
     cycle = open_cycle(stream.length + 1, Situation(), previous.time if previous else 0, stream, ())
+    cycle.hidden = sorted(loop.hidden)
     rehearse(loop, cycle)
     return cycle

@@ -101,9 +101,10 @@ class Veto(NamedTuple):
 class Cycle:
     """One turn of the loop.
 
-    The percept and inner entries, `facts` and `recalled` are all that replay needs; `raw` is the input as
-    it came. `began` and `ended` are ids of standing propositions, and `dispatched` of actions that were
-    handed to an effector. `reports` are the atoms that libraries asked to have kept.
+    The percept and inner entries, `facts`, `recalled` and `hidden` are all that replay needs; `raw` is the
+    input as it came. `hidden` are ids of earlier propositions that the rules were not shown, as they made
+    cycles fault. `began` and `ended` are ids of standing propositions, and `dispatched` of actions that
+    were handed to an effector. `reports` are the atoms that libraries asked to have kept.
     `fallback_reason` says why the solver left its fast paths, if it did, and is not stored.
     """
 
@@ -115,6 +116,7 @@ class Cycle:
     entries: list[Entry] = field(factory=list)
     facts: list[OpenTerm] = field(factory=list)
     recalled: list[str] = field(factory=list)
+    hidden: list[str] = field(factory=list)
     effects: list[Effect] = field(factory=list)
     breaches: list[Breach] = field(factory=list)
     vetoes: list[Veto] = field(factory=list)

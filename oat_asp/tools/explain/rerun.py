@@ -46,7 +46,9 @@ def rewound(cycle: Cycle) -> Cycle:
         if entry.kind in ("percept", "inner")
     ]
     facts, recalled = list(cycle.facts), list(cycle.recalled)
-    return Cycle(cycle.number, cycle.situation, cycle.time, cycle.raw, "", entries, facts, recalled)
+    return Cycle(
+        cycle.number, cycle.situation, cycle.time, cycle.raw, "", entries, facts, recalled, cycle.hidden
+    )
 
 
 class Rerun:
