@@ -23,6 +23,7 @@ COMMANDS = {
     "chat": "chat",
     "serve": "serve",
     "stream": "stream",
+    "set-aside": "set_aside",
     "why": "why",
     "why-not": "why_not",
     "story": "story",

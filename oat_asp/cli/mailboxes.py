@@ -20,11 +20,9 @@ def require_nats() -> None:
 @click.command("mailboxes")
 @click.argument("society")
 @click.option("--nats", "url", metavar="URL", help="The broker, as in nats://127.0.0.1:4222.")
-@click.option(
-    "--replicas", type=click.IntRange(1, 5), default=1, help="Copies in a cluster, set on first use."
-)
+@click.option("--replicas", type=click.IntRange(1, 5), help="Copies in a cluster; 1 for new mailboxes.")
 @click.option("--permissions", "show", is_flag=True, help="Print users and permissions for nats-server.")
-def command(society: str, url: str | None, replicas: int, show: bool) -> None:
+def command(society: str, url: str | None, replicas: int | None, show: bool) -> None:
     """Make a society's mailboxes on a NATS broker, and show how much mail waits in each."""
     if show == (url is not None):
         raise click.UsageError("Give either --nats URL or --permissions.")
@@ -37,7 +35,7 @@ def command(society: str, url: str | None, replicas: int, show: bool) -> None:
         click.echo(f"{name}: {count} waiting")
 
 
-async def _provide(manifest: Manifest, url: str, replicas: int) -> dict[str, int]:
+async def _provide(manifest: Manifest, url: str, replicas: int | None) -> dict[str, int]:
     from oat_asp.runtime.nats.broker import Broker
 
     async with Broker(manifest).connected(url, ADMIN) as broker:

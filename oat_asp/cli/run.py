@@ -14,11 +14,11 @@ from oat_asp.cli.settings import seconds_option
 from oat_asp.cli.sources import input_paths
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
-from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
-from oat_asp.runtime.agent_runtime import SELF, AgentRuntime
+from oat_asp.runtime.agent_runtime import AgentRuntime
+from oat_asp.runtime.feeding import Feeder
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
-from oat_asp.runtime.sources import situation_names, situations
+from oat_asp.runtime.sources import situation_names
 from oat_asp.tools.console.output import FORMATS
 from oat_asp.tools.console.printer import Printer
 from oat_asp.tools.console.progress import progress
@@ -42,6 +42,13 @@ from oat_asp.tools.console.progress import progress
 )
 @click.option("--nats", "url", metavar="URL", help="Pass a society's mail through this NATS broker.")
 @click.option("--member", "names", metavar="NAME", multiple=True, help="With --nats, run only these members.")
+@click.option(
+    "--retry",
+    "retries",
+    metavar="NUMBER",
+    multiple=True,
+    help="First run what `oat set-aside` lists, or all.",
+)
 def command(
     agent: str,
     inputs: tuple[str, ...],
@@ -51,6 +58,7 @@ def command(
     stories: tuple[str, ...],
     url: str | None,
     names: tuple[str, ...],
+    retries: tuple[str, ...],
     **settings: float | None,
 ) -> None:
     """Run an agent, one cycle for each situation of its input.
@@ -65,23 +73,29 @@ def command(
         raise click.UsageError("--member needs --nats, through which the other members are reached.")
     if stories and find_manifest(agent):
         raise click.UsageError("--story is for one agent. In a society, a member tells it.")
+    if retries and not store:
+        raise click.UsageError("--retry needs the --store in which the input was set aside.")
     if url and not store:
         raise click.UsageError("--nats needs --store, since mail is acknowledged only once it is stored.")
     if url or find_manifest(agent):
-        sys.exit(int(_run_society(agent, inputs, store, form, seconds, url, names, **settings)))
+        sys.exit(int(_run_society(agent, inputs, store, form, seconds, url, names, retries, **settings)))
     if seconds is not None:
         raise click.UsageError("--for is for societies. One agent runs for as long as its input lasts.")
-    paths, heard = input_paths(find_agent(agent), inputs), _heard(stories)
+    paths = input_paths(find_agent(agent), inputs) if inputs or not retries else []
+    heard = _heard(stories)
     with AgentRuntime(agent, store, False, **settings) as runtime, progress(paths) as (count, write):
         check_on_load(runtime)
         runtime.loop.reserved = situation_names(paths)
         printer = Printer(runtime, form, write=write)
         try:
-            for situation in situations(paths, runtime.loop.settings.tick):
-                if heard:
-                    situation, heard = evolve(situation, propositions=situation.propositions + heard), ()
-                _cycle(runtime, situation)
-                count()
+            for wanted in retries:
+                runtime.retry(wanted)
+            for feeder in (Feeder(runtime, path) for path in paths):
+                for situation, receipt in feeder.situations():
+                    if heard:
+                        situation, heard = evolve(situation, propositions=situation.propositions + heard), ()
+                    feeder.run(situation, receipt)
+                    count()
         finally:
             printer.timeline.finish()
     if heard:
@@ -97,6 +111,7 @@ def _run_society(
     seconds: float | None,
     url: str | None,
     names: tuple[str, ...],
+    retries: tuple[str, ...],
     **settings: Any,
 ) -> bool:
     """Returns whether anything failed."""
@@ -113,11 +128,11 @@ def _run_society(
         with NatsRuntime(manifest, here, store, **settings) as node:
             check_on_load(node)
             printer = Printer(node, form)
-            return run_on_broker(node, url, assigned, seconds) or printer.failed
+            return run_on_broker(node, url, assigned, seconds, retries) or printer.failed
     with SocietyRuntime(manifest, store, False, **settings) as runtime:
         check_on_load(runtime)
         printer = Printer(runtime, form)
-        return run_in_process(runtime, assigned, seconds) or printer.failed
+        return run_in_process(runtime, assigned, seconds, retries) or printer.failed
 
 
 def _heard(files: tuple[str, ...]) -> tuple[Proposition, ...]:
@@ -126,13 +141,3 @@ def _heard(files: tuple[str, ...]) -> tuple[Proposition, ...]:
     from oat_asp.stories.files import read_story_file
 
     return tuple(read_story_file(file).packed() for file in files)
-
-
-def _cycle(runtime: AgentRuntime, situation: Situation) -> None:
-    try:
-        runtime.cycle(SELF, situation)
-    except Fault as fault:
-        if fault.file and fault.file != situation.file and situation.file:
-            where = ":".join(str(part) for part in (situation.file, situation.line) if part)
-            raise Fault(f"{fault.cause} (on the input at {where})", fault.file, fault.line) from None
-        raise fault.at(situation.file, situation.line) from None

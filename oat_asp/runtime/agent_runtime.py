@@ -23,12 +23,12 @@ from oat_asp.runtime.base import PAGE, Position
 from oat_asp.runtime.clock import Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.quarantine import Quarantine
 from oat_asp.runtime.rehearsal import rehearse_next
-from oat_asp.runtime.society.messages import Message, Speech, is_aloud, speech_act
+from oat_asp.runtime.society.messages import Message, Speech, is_aloud, plain_time, speech_act
 from oat_asp.stream.record import Cycle, Entry
 
 SELF = "Self"
-_SKEW = 300
 _SPEECH = {("action", "speak"), ("percept", "speech_act")}
 # The most cycles that follow a line at once, that a wait is spread over, and that follow the last line.
 _REPLY_CYCLES = 5
@@ -47,11 +47,12 @@ class AgentRuntime(LocalRuntime):
 
     def __init__(self, path: str | Path, store: str | None, live: bool = True, **settings: Any) -> None:
         self.loop = loop_of(Agent(path, store, **settings))
-        super().__init__(self.loop.path.resolve().stem, {SELF: self.loop})
+        self.quarantine = Quarantine(self.loop)
+        super().__init__(self.loop.path.resolve().stem, {SELF: self.quarantine})
         self.outbox_path = Path(f"{Path(store).resolve()}-outbox") if store else None
         self._live = live
         # Ticks and speech go on from the time of the last situation, and never start in the past.
-        self._clock = Clock()
+        self._clock = Clock(self.warn, has_history=self.loop.previous is not None)
         self._clock.advance_to(self.loop.previous.time if self.loop.previous else 0)
         self._cycled_at = monotonic()
         self._every: float | None = None
@@ -67,23 +68,27 @@ class AgentRuntime(LocalRuntime):
         return self._clock.now if self._live else self.loop.previous.time if self.loop.previous else 0
 
     def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
-        if situation.time is not None:
-            decision = self._cycle(situation, key)
+        if self._live and situation.time is None:
+            self._clock.return_to_real_time()
+        given = self._clock.checked(situation) if self._live else situation
+        decision = self._cycle(given, key)
+        if given is situation:
             self._clock.set(decision.time)
-            return decision
-        if self._live and abs(lead := self._clock.lead) > _SKEW:
-            self.observer.warned(
-                f"warning: this input has no time, and the last was {lead:+,.0f} s off the clock"
-            )
-        self._clock.lead = 0.0
-        return self._cycle(situation, key)
+        return decision
 
     def _cycle(self, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
-        started = perf_counter()
-        self._check_names(SELF, situation)
         if self._live and situation.time is None:
             situation = self._timed(situation)
-        decision = self.loop.cycle(situation, {f"key:{key}": ""} if key else None)
+        return self.run(situation, f"key:{key}" if key else None, strict=not self._live)
+
+    def _cycle_soon(self, agent: str) -> None:
+        self._cycle(Situation())
+
+    def run(self, situation: Situation, receipt: str | None, strict: bool) -> Decision:
+        """Runs a cycle on the situation as it is. See `Quarantine.cycle` for what it raises."""
+        started = perf_counter()
+        self._check_names(SELF, situation)
+        decision = self.quarantine.cycle(situation, {}, receipt, strict=strict)
         self._cycled_at = monotonic()
         self.news += any(map(_is_speech, record_of(decision).entries))
         self._report(SELF, decision, (), perf_counter() - started)
@@ -125,7 +130,7 @@ class AgentRuntime(LocalRuntime):
             replied = True
         needs = (each.get("content") for each in heard if each.type == "need" and not replied)
         if any(isinstance(need, Proposition) and need.type == "clarification" for need in needs):
-            self.observer.warned(f"  ({self.name} did not understand that, and says nothing)")
+            self.warn(f"  ({self.name} did not understand that, and says nothing)")
 
     def idle(self, seconds: float) -> None:
         self._cycle(Situation())
@@ -206,5 +211,5 @@ def _message(cycle: Cycle, entry: Entry) -> Message:
         in_response_to=next((r.id for r in members(act.get("in_response_to")) if isinstance(r, Ref)), None),
         utterance=text("utterance"),
         manner=text("manner") or "plain",
-        time=int(cycle.time) if cycle.time == int(cycle.time) else cycle.time,
+        time=plain_time(cycle.time),
     )

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 from oat_asp.conversations import Move, open_moves
 from oat_asp.cycle.decision import Decision
-from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.observer import Observer
+from oat_asp.runtime.quarantine import Quarantine
+from oat_asp.runtime.retrying import choose
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.messages import Message
 from oat_asp.runtime.society.people import Person
+from oat_asp.stream.set_aside import all_set_aside
 from oat_asp.stream.store import Stream
 
 # A place in all that was said. Positions only grow, and are the same after a restart.
@@ -42,11 +44,12 @@ class Runtime(ABC):
     def __init__(
         self,
         name: str,
-        loops: Mapping[str, Loop],
+        quarantines: Mapping[str, Quarantine],
         manifest: Manifest | None = None,
         persons: Sequence[Person] = (),
     ) -> None:
-        self.name, self.loops, self.manifest = name, loops, manifest
+        self.name, self.quarantines, self.manifest = name, quarantines, manifest
+        self.loops = loops = {member: each.loop for member, each in quarantines.items()}
         self.persons = {person.name: person for person in persons}
         self.people = list(self.persons) if manifest else None
         self.streams: Mapping[str, Stream] = {member: loop.stream for member, loop in loops.items()}
@@ -83,6 +86,28 @@ class Runtime(ABC):
         """Runs what is due after that long without input."""
         self.wait(seconds)
 
+    def warn(self, text: str) -> None:
+        self.observer.warned(text)
+
+    @property
+    def faults(self) -> int:
+        """How many inputs have been set aside since it was opened, or tried again in vain."""
+        return sum(each.faults for each in self.quarantines.values())
+
+    def retry(self, wanted: str) -> None:
+        """Runs again what was set aside under a NUMBER, MEMBER:NUMBER or `all`, a cycle for each."""
+        records = {agent: all_set_aside(stream) for agent, stream in self.streams.items()}
+        for agent, record in choose(records, wanted):
+            if record.situation is not None or not wanted.lower().endswith("all"):
+                self.quarantines[agent].retry(record.number)
+        for agent, quarantine in self.quarantines.items():
+            while quarantine.retries:
+                self._cycle_soon(agent)
+
+    @abstractmethod
+    def _cycle_soon(self, agent: str) -> None:
+        """Has the agent cycle with no input, or waits a moment for it to."""
+
     def moves(self, member: str) -> list[Move]:
         """The protocol moves that are open to a member."""
         return open_moves(self.streams, member)
@@ -118,19 +143,19 @@ class Runtime(ABC):
     def _check_names(self, agent: str, situation: Situation) -> None:
         """Warns of names in the input that just miss those of the rules."""
         for cause in self._schema_warnings[agent].among(situation):
-            self.observer.warned(str(Fault(f"warning: {cause}", situation.file, situation.line)))
+            self.warn(str(Fault(f"warning: {cause}", situation.file, situation.line)))
 
     def _report(self, agent: str, decision: Decision, said: Sequence[Message], seconds: float) -> None:
         """Tells the observer of a new cycle, and of what is wrong with it."""
         self.observer.cycled(agent, decision, said, seconds)
         for warning in decision.warnings:
-            self.observer.warned(f"{agent}: {warning}" if self.manifest else warning)
+            self.warn(f"{agent}: {warning}" if self.manifest else warning)
         if decision.blocked:
             critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes))
             cause = f"critics reject every bundle: {critics}" if critics else "the rules allow no bundle"
             cause = cause if decision.optimal else "the budget ended before any bundle passed the critics"
             whose = f" of {agent}" if self.manifest else ""
-            self.observer.warned(f"cycle {decision.cycle}{whose} is blocked, as {cause}")
+            self.warn(f"cycle {decision.cycle}{whose} is blocked, as {cause}")
 
 
 def position_text(position: Position) -> str:

@@ -1,16 +1,34 @@
-"""The time of a live agent or society."""
+"""The time of a live agent or society, and what is made of input whose time is far from it."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
+
+from attrs import evolve
+
+from oat_asp.errors import Fault
+from oat_asp.notation.situation import Situation
+
+DAY = 86400
+# Clocks that differ by less are taken to agree.
+SKEW = 300
+# A time that leaps further ahead than this is more likely a wrong year than the truth.
+LEAP = 300 * DAY
 
 
 class Clock:
-    """Runs at the pace of `source`, and `lead` seconds ahead of it."""
+    """Runs at the pace of `source`, and `lead` seconds ahead of it. `warn` is told of doubtful times.
 
-    def __init__(self, source: Callable[[], float] = time.time) -> None:
-        self._source = source
+    It doubts nothing until it `has_history`, so that a recording can be replayed whenever it was made.
+    """
+
+    def __init__(
+        self, warn: Callable[[str], None], has_history: bool, source: Callable[[], float] = time.time
+    ) -> None:
+        self._warn, self._has_history, self._source = warn, has_history, source
+        self._doubted: float | None = None
         self.lead = 0.0
 
     @property
@@ -23,3 +41,32 @@ class Clock:
     def advance_to(self, seconds: float) -> None:
         if seconds > self.now + 0.001:
             self.set(seconds)
+
+    def return_to_real_time(self) -> None:
+        """For input with no time. Warns if that moves the clock by much."""
+        if abs(lead := self.now - time.time()) > SKEW:
+            self._warn(f"warning: this input has no time, and the last was {lead:+,.0f} s off the clock")
+        self.lead = 0.0 if self._source is time.time else time.time() - self._source()
+
+    def checked(self, situation: Situation) -> Situation:
+        """The input, but at the clock's time if it has none, or one that leaps and is the first to."""
+        given, doubted, self._doubted = situation.time, self._doubted, None
+        leaps = self._has_history and given is not None and given > max(self.now, time.time()) + LEAP
+        self._has_history |= given is not None or bool(situation.propositions)
+        if given is None:
+            self._doubted = None if situation.propositions else doubted
+        elif not leaps or doubted is not None and abs(given - doubted) < LEAP:
+            return situation
+        else:
+            self._doubted = given
+            cause = f"warning: {time_text(situation)} is far ahead of the clock, so this input counts as now"
+            self._warn(str(Fault(cause, situation.file, situation.line)))
+        return evolve(situation, time=self.now, stamp=None)
+
+
+def time_text(situation: Situation) -> str:
+    """A situation's time, as a date if it came as one or is large enough to be one."""
+    seconds = situation.time or 0
+    if situation.stamp or not 1e9 <= seconds < 1e11:
+        return situation.stamp or f"the time {seconds:,.10g}"
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -44,10 +44,9 @@ class NatsRuntime(Runtime):
                     opened.enter_context(self.residents[name].agent)
             self._events = opened.enter_context(closing(asyncio.new_event_loop()))
             self._opened = opened.pop_all()
+        agents = {name: each.quarantine for name, each in self.residents.items()}
         persons = [Person(name, manifest, self.residents, each.post) for name, each in self._remote.items()]
-        super().__init__(
-            manifest.name, {n: each.loop for n, each in self.residents.items()}, manifest, persons
-        )
+        super().__init__(manifest.name, agents, manifest, persons)
         self._broker = Broker(manifest)
         self._tasks: list[asyncio.Task[object]] = []
         self._last_speech = monotonic()
@@ -91,6 +90,9 @@ class NatsRuntime(Runtime):
         first = asyncio.wait(self._tasks, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         if self._events.run_until_complete(first)[0]:
             raise Stopped
+
+    def _cycle_soon(self, agent: str) -> None:
+        self.wait(_POLL_SECONDS)
 
     def close(self) -> None:
         """Stops every member, and raises the fault that ended any."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, time
 from typing import Any
 
 from attrs import evolve
@@ -14,7 +14,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import PAGE, Position
-from oat_asp.runtime.clock import Clock
+from oat_asp.runtime.clock import LEAP, SKEW, Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.manifest import Manifest
@@ -22,6 +22,9 @@ from oat_asp.runtime.society.messages import Message, Speech, public_id
 from oat_asp.runtime.society.people import Person
 from oat_asp.runtime.society.scripts import Script
 from oat_asp.runtime.society.society import Society, Tick
+
+# A clock that started at 0 has not come this far by itself.
+_DATED = 1e9
 
 
 class SocietyRuntime(LocalRuntime):
@@ -34,14 +37,15 @@ class SocietyRuntime(LocalRuntime):
     def __init__(self, manifest: Manifest, store: str | None, live: bool = True, **settings: Any) -> None:
         self.society = society = Society(manifest, store, **settings)
         self.post = society.post
-        loops = {name: resident.loop for name, resident in society.residents.items()}
-        people = (name for name in manifest.members if name not in loops)
+        society.live = live
+        agents = {name: resident.quarantine for name, resident in society.residents.items()}
+        people = (name for name in manifest.members if name not in agents)
         persons = [Person(name, manifest, society.residents, self.post) for name in people]
-        super().__init__(manifest.name, loops, manifest, persons)
+        super().__init__(manifest.name, agents, manifest, persons)
         self.outbox_path = Path(store) / "society.outbox" if store else None
         self.script: Script | None = None
         self._live = live
-        self._clock = Clock(monotonic)
+        self._clock = Clock(self.warn, society.time > _DATED, monotonic)
         if live:
             self._clock.set(society.now)
 
@@ -50,12 +54,25 @@ class SocietyRuntime(LocalRuntime):
         return self._clock.now if self._live else self.society.now
 
     def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
+        """The clock moves only forward, unless it is ahead of the real time and this input disagrees."""
         self._finish_tick()
+        ahead = self.now - time()
+        if situation.time is None and ahead > LEAP:
+            self._clock.return_to_real_time()
+        given = self._clock.checked(situation)
+        if given.time is not None and ahead > SKEW and given.time < self.society.time - SKEW:
+            self._clock.set(given.time)
+            self.society.time = given.time
+        return self._cycle(agent, given, key)
+
+    def _cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
         started = perf_counter()
-        given = situation if situation.time is not None else evolve(situation, time=self.now)
-        tick = self.society.step_one(agent, given, str(key) if key else None)
+        tick = self.society.step_one(agent, situation, str(key) if key else None)
         self._report_tick(tick, started)
         return tick.decisions[agent]
+
+    def _cycle_soon(self, agent: str) -> None:
+        self._cycle(agent, Situation(time=self.now if self._live else None))
 
     def speak(self, sender: str, speech: Speech, key: IdempotencyKey | None = None) -> Message:
         if speech.in_response_to and not self.post.find(speech.in_response_to):
@@ -71,19 +88,22 @@ class SocietyRuntime(LocalRuntime):
         self.observer.said(message)
         try:
             if self._live and message.to in self.loops:
-                self.cycle(message.to, Situation())
+                self._cycle_soon(message.to)
         except Fault as fault:
-            # The message is stored, and waits for mended rules.
-            self.observer.warned(str(fault))
+            # The rules fault whatever they are given. The message is stored, and waits for mended ones.
+            self.warn(str(fault))
         return message
 
     def say(self, person: str, line: str) -> None:
         self.speak(person, self.persons[person].read(line))
 
-    def step(self, time: float | None = None) -> None:
+    def step(self, at: float | None = None) -> None:
         """Runs one tick, by default as soon as an agent is due."""
         started = perf_counter()
-        self._report_tick(self.society.step(time), started)
+        tick = self.society.step(at)
+        self._report_tick(tick, started)
+        for fault in tick.faults:
+            raise fault
 
     def settle(self) -> None:
         """Ticks until the society is quiet."""
@@ -91,9 +111,7 @@ class SocietyRuntime(LocalRuntime):
             self._report_tick(tick, perf_counter())
         if not self.society.quiet:
             limit = self.society.manifest.limit
-            self.observer.warned(
-                f"still busy after {limit:,} ticks with no input; see `limit` in the manifest"
-            )
+            self.warn(f"still busy after {limit:,} ticks with no input; see `limit` in the manifest")
 
     def wait(self, seconds: float) -> None:
         for tick in self.society.run(seconds):
@@ -134,7 +152,7 @@ class SocietyRuntime(LocalRuntime):
 
     def _finish_tick(self) -> None:
         if self.society.interrupted:
-            self.step()
+            self._report_tick(self.society.step(), perf_counter())
 
     def _report_tick(self, tick: Tick, started: float) -> None:
         seconds = perf_counter() - started

@@ -1,4 +1,4 @@
-"""The situations that an agent is given in files, or on standard input."""
+"""The situations that an agent is given in files, or through a pipe."""
 
 from __future__ import annotations
 
@@ -6,15 +6,12 @@ import os
 import select
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-
-from attrs import evolve
+from collections.abc import Callable, Iterator, Sequence
 
 from oat_asp.notation.inputs import read_lines, read_situations
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.survey import survey
-from oat_asp.runtime.arrivals import arrivals
-from oat_asp.runtime.clock import Clock
+from oat_asp.runtime.ordering import in_time_order
 
 
 def situation_names(paths: Sequence[str]) -> set[str]:
@@ -23,33 +20,24 @@ def situation_names(paths: Sequence[str]) -> set[str]:
     return {name for path in files for name in survey(read_lines(path), path).last_lines}
 
 
+def is_pipe(path: str) -> bool:
+    """Whether this is a pipe, a socket or a terminal, whose input cannot be mended and read again."""
+    try:
+        return not stat.S_ISREG(os.stat(sys.stdin.fileno() if path == "-" else path).st_mode)
+    except (OSError, ValueError, AttributeError):
+        return False
+
+
 def is_live(path: str) -> bool:
     """Whether this is standard input that something is still writing."""
-    if path != "-":
-        return False
-    try:
-        descriptor = sys.stdin.fileno()
-    except (OSError, ValueError):
+    if path != "-" or not is_pipe(path):
         return False
     watch = select.poll()
-    watch.register(descriptor, select.POLLHUP)
-    return not stat.S_ISREG(os.fstat(descriptor).st_mode) and not watch.poll(0)
+    watch.register(sys.stdin.fileno(), select.POLLHUP)
+    return not watch.poll(0)
 
 
-def situations(paths: Sequence[str], tick: float | None = None) -> Iterator[Situation]:
-    """Every situation in turn. One from a live source that has no time takes the clock's.
-
-    With a `tick`, a live source that stays quiet for that many seconds gives an empty situation.
-    """
+def situations(paths: Sequence[str], warn: Callable[[str], None] = lambda _: None) -> Iterator[Situation]:
+    """Every situation in turn: a file's in the order of time, and a pipe's as they come."""
     for path in paths:
-        if not is_live(path):
-            yield from read_situations(path)
-            continue
-        clock, given = Clock(), read_situations(path)
-        for arrival in arrivals(given, tick) if tick else given:
-            situation = arrival or Situation()
-            if situation.time is None:
-                situation = evolve(situation, time=clock.now)
-            else:
-                clock.set(situation.time)
-            yield situation
+        yield from read_situations(path) if is_pipe(path) else in_time_order(read_situations(path), warn)

@@ -30,6 +30,8 @@ RETRY_WAIT = 0.1
 # Seconds without mail, after which a message that still counts as delivered should have come again.
 JAMMED = 2.5 * ACK_WAIT
 _NO_CONSUMER = 10014
+# JetStream's codes for a server, an account, a disk and a stream that can store no more.
+_FULL = (10023, 10002, 10047, 10077)
 
 _LOST = (
     "the broker came back without its mailboxes, so mail that waited there is lost; restore its data folder"
@@ -47,6 +49,10 @@ _PASSING = (
     errors.ServiceUnavailableError,
     TimeoutError,
 )
+
+
+class TooLarge(Fault):
+    """A message that the broker will never take."""
 
 
 class Broker:
@@ -111,13 +117,28 @@ class Broker:
                 await self._client.close()
 
     async def insist(self, request: Callable[[], Awaitable[_T]]) -> _T:
-        """Repeat a request until the broker is there to answer it."""
-        while True:
-            try:
-                return await request()
-            except _PASSING:
+        """Repeats a request until the broker is there to answer it, and has room for it.
+
+        It warns of a broker that is full, and raises a Fault if it is stopped while that lasts.
+        """
+        full = None
+        try:
+            while True:
+                try:
+                    return await request()
+                except (errors.APIError, *_PASSING) as error:
+                    if getattr(error, "err_code", None) in _FULL:
+                        if not full:
+                            full = f"the broker can store no more ({getattr(error, 'description', '')})"
+                            log.warning("%s, so %s waits; give it more room", full, self._member)
+                    elif not isinstance(error, _PASSING):
+                        raise
                 await self.check_outage()
                 await asyncio.sleep(RETRY_WAIT)
+        except asyncio.CancelledError:
+            if full:
+                raise Fault(f"{full}; what {self._member} has not sent is kept for its next start") from None
+            raise
 
     async def check_outage(self) -> None:
         """A request that is not permitted gets no answer, nor does one to a broker that has lost its data."""
@@ -129,8 +150,11 @@ class Broker:
                     raise Fault(_LOST)
                 self._has_returned = False
 
-    async def provide(self, names: list[str], replicas: int = 1) -> None:
-        """Make the stream, the seats and those members' mailboxes, where they are missing."""
+    async def provide(self, names: list[str], replicas: int | None = None) -> None:
+        """Makes the stream, the leases and those members' mailboxes, where they are missing.
+
+        With `replicas`, the stream and the leases then have that many copies, or it raises a Fault.
+        """
         try:
             await self._context.account_info()
         except errors.ServiceUnavailableError:
@@ -144,14 +168,25 @@ class Broker:
                 retention=api.RetentionPolicy.WORK_QUEUE,
                 storage=api.StorageType.FILE,
                 discard=api.DiscardPolicy.NEW,
-                num_replicas=replicas,
+                num_replicas=replicas or 1,
             )
         try:
             await self._context.key_value(self.subjects.bucket)
         except errors.NotFoundError:
-            await self._context.create_key_value(bucket=self.subjects.bucket, direct=True, replicas=replicas)
+            await self._context.create_key_value(
+                bucket=self.subjects.bucket, direct=True, replicas=replicas or 1
+            )
         for name in names:
             await self._add_consumer(name)
+        for stream in (self.subjects.stream, f"KV_{self.subjects.bucket}") if replicas else ():
+            await self._replicate(stream, replicas or 1)
+
+    async def _replicate(self, stream: str, replicas: int) -> None:
+        info = await self._context.stream_info(stream)
+        if replicas > 1 and not (info.cluster and info.cluster.name):
+            raise Fault(f"this broker is not part of a cluster, so it cannot keep {replicas} replicas")
+        if info.config.num_replicas != replicas:
+            await self._context.update_stream(info.config, num_replicas=replicas)
 
     async def _add_consumer(self, name: str) -> api.ConsumerInfo:
         # With one message unacknowledged at a time, a redelivery can never be overtaken.
@@ -202,20 +237,18 @@ class Broker:
         info = await self.insist(lambda: self._context.consumer_info(self.subjects.stream, token(name)))
         return (info.num_pending or 0) + (info.num_ack_pending or 0)
 
-    async def seats(self) -> KeyValue:
+    async def leases(self) -> KeyValue:
         return await self.insist(lambda: self._context.key_value(self.subjects.bucket))
 
     async def send(self, message: Message) -> None:
-        """Return once the broker has stored the message. It drops a recent repeat by its digest."""
+        """Returns once the broker has stored the message, or dropped it as a repeat. May raise TooLarge."""
         subject, data = self.subjects.mail(message.sender, message.to), encode(message)
         headers = {api.Header.MSG_ID.value: hashlib.sha256(data).hexdigest()}
         try:
             await self.insist(lambda: self._context.publish(subject, data, headers=dict(headers)))
         except nats.errors.MaxPayloadError:
-            raise Fault(
-                f"a message of {len(data):,} bytes from {message.sender} is too large for the broker; "
-                "raise its max_payload and start this member again"
-            ) from None
+            cause = f"a message of {len(data):,} bytes to {message.to} is over the broker's max_payload"
+            raise TooLarge(f"{cause}, and was not sent") from None
 
     async def _note(self, error: Exception) -> None:
         self._problem = error
@@ -231,8 +264,10 @@ class Mailbox:
         self._held: Msg | None = None
         self._quiet_since = monotonic()
 
-    async def take(self, seconds: float) -> Message | None:
-        """The next message, or None if none comes in that time."""
+    async def take(
+        self, seconds: float, keep: Callable[[Fault, str], object] | None = None
+    ) -> Message | None:
+        """The next message, or None if none comes in that time. `keep` is given one that is refused."""
         try:
             (self._held,) = await self._pull.fetch(1, timeout=max(seconds, 0.01))
         except _PASSING:
@@ -245,6 +280,8 @@ class Mailbox:
         try:
             return self._checked(self._held)
         except Fault as fault:
+            if keep:
+                keep(fault, self._held.data.decode(errors="backslashreplace"))
             await self.refuse(fault)
             return None
 

@@ -1,6 +1,6 @@
 """The right to act as a member, kept in a JetStream key-value bucket.
 
-A seat names its holder and the mark of the member's latest cycle. Every write is a compare-and-set, and
+A lease names its holder and the mark of the member's latest cycle. Every write is a compare-and-set, and
 speech is sent only after its cycle's mark is written. So of two copies of a member, one at most is heard.
 """
 
@@ -41,7 +41,7 @@ class Lease:
         self._writing = asyncio.Lock()
 
     async def claim(self, mark: str, has_passed: Callable[[str], bool]) -> None:
-        """Take the seat for a store that is at `mark`, if it has passed through the mark on the seat."""
+        """Take the lease for a store that is at `mark`, if it has passed through the mark on the lease."""
         self._revision, record = await self._read()
         if record.get("place") not in (None, self._place):
             lapses = time.monotonic() + LEASE
@@ -59,17 +59,17 @@ class Lease:
         await self.advance(mark)
 
     async def advance(self, mark: str) -> None:
-        """Record a stored cycle as the member's latest. It is a fault if the seat was lost."""
+        """Record a stored cycle as the member's latest. It is a fault if the lease was lost."""
         self._mark = mark
         await self._write(self._place)
 
     async def renew(self) -> None:
-        """Show that the holder is alive, if that is due. It is a fault if the seat was lost."""
+        """Show that the holder is alive, if that is due. It is a fault if the lease was lost."""
         if time.monotonic() - self._renewed > LEASE / 6:
             await self._write(self._place)
 
     async def leave(self) -> None:
-        """Free the seat, so that another machine need not wait for it to lapse."""
+        """Free the lease, so that another machine need not wait for it to lapse."""
         with suppress(Fault, TimeoutError, nats.errors.Error):
             await asyncio.wait_for(self._write(None), 1)
 

@@ -11,23 +11,24 @@ from pathlib import Path
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.errors import Fault
-from oat_asp.runtime.nats.broker import Broker, Mailbox
+from oat_asp.runtime.clock import SKEW
+from oat_asp.runtime.nats.broker import Broker, Mailbox, TooLarge, log
 from oat_asp.runtime.nats.lease import Lease
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.message_log import Delivery, MessageLog
-from oat_asp.runtime.society.messages import Message, Speech, spoken_by
+from oat_asp.runtime.society.messages import Message, Speech, encode, spoken_by
 from oat_asp.runtime.society.resident import Resident
 
 _POLL = 1.0
 
 
 @asynccontextmanager
-async def _seated(
+async def _leased(
     manifest: Manifest, url: str, name: str, store: Path, mark: str, has_passed: Callable[[str], bool]
 ) -> AsyncIterator[tuple[Broker, Mailbox, Lease]]:
     async with Broker(manifest).connected(url, name) as broker:
         mailbox = await broker.mailbox(name)
-        lease = Lease(broker, await broker.seats(), name, f"{socket.gethostname()}:{store.resolve()}")
+        lease = Lease(broker, await broker.leases(), name, f"{socket.gethostname()}:{store.resolve()}")
         await lease.claim(mark, has_passed)
         try:
             yield broker, mailbox, lease
@@ -59,7 +60,7 @@ async def run_agent(
         last = resident.stream.note(f"run:{name}")
         return not mark or last is not None and int(number) <= last[0]
 
-    async with _seated(manifest, url, resident.name, store, state.get("mark", ""), has_passed) as (
+    async with _leased(manifest, url, resident.name, store, state.get("mark", ""), has_passed) as (
         broker,
         mailbox,
         lease,
@@ -68,19 +69,28 @@ async def run_agent(
         async def send_outbox() -> None:
             for message in resident.outbox:
                 if message.to in manifest.members:
-                    await broker.send(message)
+                    try:
+                        await broker.send(message)
+                    except TooLarge as fault:
+                        text = encode(message).decode()
+                        record = resident.quarantine.keep(fault, text=text, key=f"unsent:{message.id}")
+                        log.warning(
+                            "%s: %s; it is set aside as number %s", resident.name, fault, record.number
+                        )
 
         await send_outbox()
         due = time.monotonic()
         while True:
-            message = await mailbox.take(min(due - time.monotonic(), _POLL))
+            message = await mailbox.take(min(due - time.monotonic(), _POLL), resident.quarantine.keep_text)
             await lease.renew()
             fresh = message if message and not resident.has_heard(Delivery(message)) else None
-            if fresh or time.monotonic() >= due:
+            if fresh or resident.quarantine.retries or time.monotonic() >= due:
                 due = time.monotonic() + resident.member.every
-                mark, now = f"{run}:{resident.stream.length + 1}", max(_now(), resident.time or 0)
+                mark, now = f"{run}:{resident.stream.length + 1}", _now()
+                # Small steps back of the machine's clock are waited out, but not a wrong year.
+                now = resident.time if resident.time and now < resident.time < now + SKEW else now
                 mail = [Delivery(fresh)] if fresh else []
-                decision = resident.cycle(now, mail, {"mark": mark}, key=f"run:{run}")
+                decision = resident.cycle(now, mail, {"mark": mark}, live=True, receipts=[f"run:{run}"])
                 await lease.advance(mark)
                 if fresh:
                     heard(fresh)
@@ -114,7 +124,7 @@ class RemotePerson:
     async def run(self, url: str, heard: Callable[[Message], None]) -> None:
         """Passes mail both ways until cancelled."""
         mark = str(self.post.progress("mark"))
-        async with _seated(self._manifest, url, self.name, self._store, mark, mark.__eq__) as (
+        async with _leased(self._manifest, url, self.name, self._store, mark, mark.__eq__) as (
             broker,
             mailbox,
             lease,
@@ -123,7 +133,10 @@ class RemotePerson:
                 for hearer in self.post.awaited():
                     await lease.advance(mark)
                     while waiting := self.post.due(hearer, 0):
-                        await broker.send(waiting[0].message)
+                        try:
+                            await broker.send(waiting[0].message)
+                        except TooLarge as fault:
+                            log.warning("%s: %s", self.name, fault)
                         with self.post.transaction():
                             self.post.sent(waiting[0].message)
                 message = await mailbox.take(_POLL / 5)

@@ -51,7 +51,7 @@ class Subjects:
         return ".".join(["oat", token(self.society), *(token(n) if n else "*" for n in (sender, hearer))])
 
     def needed_by(self, member: str) -> list[str]:
-        """All that a member publishes to: its own speech, its own mailbox and its own seat."""
+        """All that a member publishes to: its own speech, its own mailbox and its own lease."""
         name = token(member)
         return [
             self.mail(member),

@@ -2,25 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import islice
 
-from oat_asp.notation.inputs import read_situations
+from oat_asp.errors import Fault
+from oat_asp.notation.inputs import read_pipe, read_situations
 from oat_asp.notation.situation import Situation
+from oat_asp.runtime.ordering import RowReceipts, in_time_order
+from oat_asp.runtime.quarantine import Quarantine
+from oat_asp.runtime.sources import is_pipe
 
 
 class Feed:
-    """The situations of a file, one a cycle. One with a time is held back until then."""
+    """The situations of a file or a pipe, one a cycle. One with a time is held back until then.
 
-    def __init__(self, path: str, position: int = 0) -> None:
-        self.position = position
-        self._rest: Iterator[Situation] = islice(read_situations(path), position, None)
+    It starts at `position`, or with none passes over the timed rows that the agent has already run.
+    `receipt` is to be stored with the cycle of the next situation.
+    """
+
+    def __init__(self, path: str, quarantine: Quarantine, position: int | None = None) -> None:
+        self.position, self.is_pipe = position or 0, is_pipe(path)
+        self.receipt: str | None = None
+        self._path, self._quarantine, self._warn = path, quarantine, quarantine.loop.warnings.append
+        self._receipts = RowReceipts(quarantine.stream) if position is None else None
+        rows = (
+            read_pipe(path, self._keep_text)
+            if self.is_pipe
+            else in_time_order(read_situations(path), self._warn)
+        )
+        self._rest = islice(rows, self.position, None)
         self._next: Situation | None = None
 
     def peek(self) -> Situation | None:
         """The next situation, whenever it is due, or None at the end of the file."""
-        if self._next is None:
-            self._next = next(self._rest, None)
+        while self._next is None and (row := next(self._rest, None)):
+            self.receipt = self._receipts.of(row) if self._receipts else f"input:{self.position}"
+            self._next = None if self._receipts and self._receipts.has_run(self.receipt) else row
+        if self._receipts and self._receipts.skipped:
+            self._warn(self._receipts.notice(self._path))
+            self._receipts.skipped = 0
         return self._next
 
     def due(self, time: float) -> Situation | None:
@@ -30,3 +49,6 @@ class Feed:
     def advance(self) -> None:
         self._next = None
         self.position += 1
+
+    def _keep_text(self, fault: Fault, text: str) -> None:
+        self._warn(self._quarantine.keep_text(fault, text))

@@ -20,6 +20,8 @@ from oat_asp.runtime.society.manifest import Manifest
 
 VERSION = 1
 SELF = Symbol("Self")
+# The type of the message which tells a sender that what it said was set aside.
+NOTICE = "set_aside"
 
 
 @frozen
@@ -70,6 +72,11 @@ def speech_act(speaker: Value, speech: Speech, message_id: str | None = None) ->
         "message": Symbol(message_id) if message_id else None,
     }
     return Proposition("speech_act", tuple((role, v) for role, v in roles.items() if v is not None))
+
+
+def plain_time(seconds: float) -> float:
+    """A whole number of seconds as an int, so that it prints without a fraction."""
+    return int(seconds) if seconds == int(seconds) else seconds
 
 
 def is_aloud(action: Proposition) -> bool:

@@ -14,10 +14,11 @@ from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.settings import find_agent
 from oat_asp.cycle.to_terms import ToTerms
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, StoreFault
 from oat_asp.language.utterance import Utterance
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.runtime.quarantine import Quarantine, SetAside
 from oat_asp.runtime.society.feeds import Feed
 from oat_asp.runtime.society.manifest import Manifest, Member
 from oat_asp.runtime.society.message_log import Delivery
@@ -53,12 +54,15 @@ class Resident:
         self.loop = loop_of(self.agent)
         self.stream = self.loop.stream
         try:
+            self.quarantine = Quarantine(self.loop)
             self.viewpoint = Viewpoint(member.name, self.stream)
             number, state = self.stream.note(_STATE) or (0, "{}")
             self.state: dict[str, Any] = json.loads(state)
             latest = self.stream.cycle(number)
             self.outbox: list[Message] = self.viewpoint.said_in(latest) if latest else []
-            self._own_feed = Feed(str(member.input), self.state.get("input", 0)) if member.input else None
+            self._own_feed = (
+                Feed(str(member.input), self.quarantine, self.state.get("input", 0)) if member.input else None
+            )
             self.feeds = [self._own_feed] if self._own_feed else []
         except BaseException:
             self.agent.close()
@@ -88,23 +92,37 @@ class Resident:
         state: Mapping[str, Any],
         given: Situation | None = None,
         key: str | None = None,
+        live: bool = False,
+        receipts: Sequence[str] = (),
     ) -> Decision:
-        """One cycle on the mail that is new to it, and on the given situation or else its next input."""
+        """One cycle on the mail that is new to it, and on the given situation or else its next input.
+
+        Mail that faults is set aside. So is a situation if the society is `live`: a given one then raises
+        SetAside, and the cycle goes on without one from a file. `key` is the given situation's receipt.
+        """
         fresh = [delivery for delivery in mail if not self.has_heard(delivery)]
-        feed = None if given else self.feed
+        feed = None if given or self.quarantine.retries else self.feed
         fed = feed.due(time) if feed else None
         situation = given or fed or Situation()
+        situation = evolve(situation, time=time, stamp=situation.stamp if situation.time == time else None)
         state = self.state | dict(state)
-        if fed and feed and feed is self._own_feed:
-            state["input"] = feed.position + 1
-        receipts = [delivery.key for delivery in fresh] + ([key] if key else [])
-        notes = self.viewpoint.unsaved | dict.fromkeys(receipts, "") | {_STATE: json.dumps(state)}
-        percepts = (*situation.propositions, *(self._perceived(delivery.message) for delivery in fresh))
-        stamp = situation.stamp if situation.time == time else None
+        if fed and feed:
+            key, live = feed.receipt, live or feed.is_pipe
+            state |= {"input": feed.position + 1} if feed is self._own_feed else {}
+        stored = dict.fromkeys([*(delivery.key for delivery in fresh), *receipts], "")
+        notes = self.viewpoint.unsaved | stored | {_STATE: json.dumps(state)}
+        acts = [self._perceived(delivery.message) for delivery in fresh]
         try:
-            decision = self.loop.cycle(
-                evolve(situation, propositions=percepts, time=time, stamp=stamp), notes
-            )
+            try:
+                strict = bool(situation.propositions) and not live
+                decision = self.quarantine.cycle(situation, notes, key, acts, strict)
+            except SetAside as fault:
+                if not fed:
+                    raise
+                self.loop.warnings.append(str(fault.at(fed.file, fed.line)))
+                decision = self.quarantine.cycle(Situation(time=time), notes, None, acts)
+        except (SetAside, StoreFault):
+            raise
         except Fault as fault:
             placed = fault.at(situation.file, situation.line)
             raise Fault(f"{placed.cause} (in a cycle of {self.name})", placed.file, placed.line) from None

@@ -14,9 +14,10 @@ from oat_asp.conversations import Move, open_moves
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
+from oat_asp.runtime.clock import SKEW
 from oat_asp.runtime.society.manifest import Manifest, read_manifest
 from oat_asp.runtime.society.message_log import POST_FILE, MessageLog, open_folder
-from oat_asp.runtime.society.messages import Message, Speech, spoken_by
+from oat_asp.runtime.society.messages import Message, Speech, plain_time, spoken_by
 from oat_asp.runtime.society.resident import Resident
 
 Carrier = Callable[[Message], Sequence[int]]
@@ -26,11 +27,15 @@ Turn = tuple[str, Situation | None, str | None]
 
 @frozen
 class Tick:
-    """The cycles that ran at one time, by member, and the speech that they sent."""
+    """The cycles that ran at one time, by member, and the speech that they sent.
+
+    In a live society, `faults` are those of the members that could not cycle, whose mail still waits.
+    """
 
     time: float
     decisions: dict[str, Decision] = field(factory=dict)
     messages: list[Message] = field(factory=list)
+    faults: list[Fault] = field(factory=list)
 
 
 class Society:
@@ -50,6 +55,8 @@ class Society:
     ) -> None:
         self.manifest = manifest if isinstance(manifest, Manifest) else read_manifest(manifest)
         self._carry = carry
+        # Whether it runs in real time, so that no fault of one member's may stop the others.
+        self.live = False
         folder = None if store is None else open_folder(Path(store))
         with ExitStack() as opened:
             post = MessageLog(folder / POST_FILE if folder else None, self.manifest.sync)
@@ -94,9 +101,8 @@ class Society:
         if self.interrupted:
             self._finish_tick()
         given = situation.time if situation else None
-        own = self.time if resident.time is None else resident.time + resident.member.every
-        time = max(own if given is None else given, self.time)
-        return self._run_tick(time, [(resident.name, situation, key and f"key:{key}")])
+        time = max(self._due(resident) if given is None else given, self.time)
+        return self._run_tick(time, [(resident.name, situation, key and f"key:{key}")], alone=True)
 
     def run(self, seconds: float | None = None) -> Iterator[Tick]:
         """Ticks until the society is quiet or reaches its limit, or else for that much of its time."""
@@ -178,26 +184,37 @@ class Society:
         if not self._tick:
             firsts = [feed.peek() for resident in residents if (feed := resident.feed)]
             return min((each.time for each in firsts if each and each.stamp and each.time), default=0)
-        times = [self.time if each.time is None else each.time + each.member.every for each in residents]
-        return max(self.time, min(times, default=self.time))
+        return max(self.time, min(map(self._due, residents), default=self.time))
+
+    def _due(self, resident: Resident) -> float:
+        """When an agent's next cycle is due. One that last ran before the clock was put back is due now."""
+        last = resident.time
+        return self.time if last is None or last > self.time + SKEW else last + resident.member.every
 
     def _turns(self, time: float) -> Iterator[Turn]:
         for name, resident in self.residents.items():
-            if resident.time is None or resident.time + resident.member.every <= time:
+            if resident.state.get("tick") != self._tick + 1 and self._due(resident) <= time:
                 situation, receipt = self._queued[name].pop(0) if self._queued[name] else (None, None)
                 yield name, situation, receipt
 
     def _finish_tick(self) -> Tick:
         ahead = next(each for each in self.residents.values() if each.state.get("tick", 0) > self._tick)
-        time = ahead.time or 0
+        self.time = time = ahead.time or 0
         return self._run_tick(time, self._turns(time))
 
-    def _run_tick(self, time: float, turns: Iterable[Turn]) -> Tick:
+    def _run_tick(self, time: float, turns: Iterable[Turn], alone: bool = False) -> Tick:
         """The cycles are stored one by one, and then their speech is posted all at once."""
-        number, tick = self._tick + 1, Tick(int(time) if time == int(time) else time)
+        number, tick = self._tick + 1, Tick(plain_time(time))
         self._unprompted += 1
         for name, situation, receipt in turns:
-            tick.decisions[name] = self._cycle(self.residents[name], tick.time, number, situation, receipt)
+            try:
+                tick.decisions[name] = self._cycle(
+                    self.residents[name], tick.time, number, situation, receipt
+                )
+            except Fault as fault:
+                if alone or not self.live:
+                    raise
+                tick.faults.append(fault)
         with self.post.transaction():
             for name, resident in self.residents.items():
                 if resident.state.get("tick") == number:
@@ -213,7 +230,7 @@ class Society:
     ) -> Decision:
         mail = self.post.due(resident.name, number)
         before = resident.loop.previous
-        decision = resident.cycle(time, mail, {"tick": number}, given, receipt)
+        decision = resident.cycle(time, mail, {"tick": number}, given, receipt, self.live)
         cycle = record_of(decision)
         if given or cycle.raw.file:
             self._unprompted = 0

@@ -4,8 +4,18 @@ from __future__ import annotations
 
 import re
 
+from oat_asp.extensions.set_aside import notices_in
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_leaves, members
-from oat_asp.runtime.society.messages import SELF, Message, Speech, public_id, speech_act
+from oat_asp.runtime.society.messages import (
+    NOTICE,
+    SELF,
+    Message,
+    Speech,
+    is_aloud,
+    plain_time,
+    public_id,
+    speech_act,
+)
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
@@ -69,8 +79,15 @@ class Viewpoint:
         for each in cycle.propositions:
             if each.type == "speech_act" and each.get("message") is not None:
                 self._published(str(each.id))
-        spoken = [action for action in cycle.actions if action.type == "speak"]
-        return [self._message(action, cycle.time) for action in spoken if _name(action.get("to")) != "Self"]
+        notices = [self._notice(each, cycle.time) for each in notices_in(cycle) if "message" in each]
+        return notices + [self._message(action, cycle.time) for action in filter(is_aloud, cycle.actions)]
+
+    def _notice(self, record: Proposition, time: float) -> Message:
+        """Tells the sender of a message that it was set aside."""
+        number, about = record["number"], _name(record.get("message"))
+        words = f"I could not act on that, and have set it aside as number {number}: {record['cause']}"
+        id, to = public_id(self.name, NOTICE, str(number)), _name(record.get("sender"))
+        return Message(id, self.name, to, NOTICE, None, about, words, "plain", plain_time(time))
 
     def _message(self, action: Proposition, time: float) -> Message:
         content = action.get("content")
@@ -89,7 +106,7 @@ class Viewpoint:
             in_response_to=self.public(answered[0]) if answered else None,
             utterance=utterance,
             manner=_name(action.get("manner")),
-            time=int(time) if time == int(time) else time,
+            time=plain_time(time),
         )
 
     def _published(self, local_id: str) -> str:

@@ -20,7 +20,7 @@ from oat_asp.tools.console.timeline import Timeline
 
 
 class Printer(Observer):
-    """Becomes the runtime's observer. `failed` tells whether any cycle was blocked.
+    """Becomes the runtime's observer. `failed` tells whether a cycle was blocked, or input set aside.
 
     Text is a society's conversation, a lone agent's words to a `person`, or else its timeline.
     """
@@ -34,14 +34,18 @@ class Printer(Observer):
         write: Callable[[str], None] = write_line,
     ) -> None:
         runtime.observer = self
-        self.failed = False
+        self._blocked = False
         self.timeline = Timeline(write)
         self._runtime, self._form, self._write = runtime, form, write
         self._person, self._deeds = person, deeds
         self._doing: dict[str, list[str]] = {}
 
+    @property
+    def failed(self) -> bool:
+        return self._blocked or self._runtime.faults > 0
+
     def cycled(self, agent: str, decision: Decision, said: Sequence[Message], seconds: float) -> None:
-        self.failed |= decision.blocked
+        self._blocked |= decision.blocked
         cycle, in_society = record_of(decision), self._runtime.manifest is not None
         if self._form == "json":
             fields = decision.to_json()

@@ -20,6 +20,7 @@ from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import word
 from oat_asp.runtime.arrivals import arrivals
 from oat_asp.runtime.base import Runtime
+from oat_asp.runtime.quarantine import SetAside
 from oat_asp.runtime.sources import is_live
 from oat_asp.tools.console.lines import at_terminal, edited_lines, plain_lines
 from oat_asp.tools.console.output import warn, write_line
@@ -31,6 +32,7 @@ Say what you like, one utterance a line.
   /commitments      who owes what to whom
   /moves            the protocol moves that are open to you
   /wait TIME        let time pass, as in /wait 90 or /wait 2 hours
+  /retry NUMBER     run again what was set aside under that number, or all
   /help, /quit"""
 _SOCIETY_HELP = """\
 In a society, a line may also be:
@@ -82,9 +84,9 @@ class Session:
                     if not self._take(line):
                         return False
                 except Fault as fault:
-                    if fault.file:
+                    if fault.file and not isinstance(fault, SetAside):
                         raise
-                    warn(fault.cause if self._typing else str(fault.at(STANDARD_INPUT, number)))
+                    warn(str(fault) if self._typing else str(fault.at(STANDARD_INPUT, number)))
                     self.refused |= not self._typing
             return not self._typing
         return False
@@ -139,6 +141,9 @@ class Session:
             case "/moves":
                 if not self.show_moves(person):
                     warn(f"No moves are open to {person}.")
+            case "/retry":
+                self.runtime.retry(argument.strip())
+                self.runtime.settle()
             case "/wait":
                 self.runtime.wait(_waiting_time(argument.strip()))
             case _:
@@ -202,11 +207,10 @@ class Session:
 
 
 def _waiting_time(text: str) -> int:
-    if re.fullmatch(r"[0-9]{1,7}", text):
-        seconds = int(text)
-    else:
-        said = only_time(text, datetime.now())
-        seconds = said.seconds if said else 0
+    seconds = int(text) if re.fullmatch(r"[0-9]{1,7}", text) else 0
+    with suppress(OverflowError, ValueError, Fault):
+        if not seconds and (said := only_time(text, datetime.now())):
+            seconds = said.seconds
     if not 0 < seconds <= _LONGEST_WAIT:
         raise Fault("/wait takes seconds or a time up to 100 days ahead, as in /wait 90 or /wait 2 hours")
     return seconds

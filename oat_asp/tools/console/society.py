@@ -44,7 +44,9 @@ def assign(manifest: Manifest, given: str, names: Sequence[str]) -> Input:
     return member.name, path
 
 
-def run_in_process(runtime: SocietyRuntime, inputs: Sequence[Input], seconds: float | None) -> bool:
+def run_in_process(
+    runtime: SocietyRuntime, inputs: Sequence[Input], seconds: float | None, retries: Sequence[str]
+) -> bool:
     """Lets the agents settle before and after each line of a person's. Returns whether any was refused."""
     given = _feed_agents(runtime.society.residents, inputs)
     start, refused = runtime.now, False
@@ -55,6 +57,8 @@ def run_in_process(runtime: SocietyRuntime, inputs: Sequence[Input], seconds: fl
     ]
     if not scripts and at_terminal() and all(path != "-" for _, path in inputs):
         scripts = [(name, "-") for name in runtime.persons][:1]
+    for wanted in retries:
+        runtime.retry(wanted)
     if scripts or seconds is None:
         runtime.settle()
     for name, path in scripts:
@@ -73,7 +77,9 @@ def run_in_process(runtime: SocietyRuntime, inputs: Sequence[Input], seconds: fl
     return refused
 
 
-def run_on_broker(runtime: NatsRuntime, url: str, inputs: Sequence[Input], seconds: float | None) -> bool:
+def run_on_broker(
+    runtime: NatsRuntime, url: str, inputs: Sequence[Input], seconds: float | None, retries: Sequence[str]
+) -> bool:
     """Runs until it is stopped, or a person quits. Returns whether any line was refused."""
     from oat_asp.runtime.nats_runtime import Stopped
 
@@ -85,6 +91,8 @@ def run_on_broker(runtime: NatsRuntime, url: str, inputs: Sequence[Input], secon
     session = Session(runtime, "", every=0)
     runtime.start(url, seconds)
     with suppress(Stopped):
+        for wanted in retries:
+            runtime.retry(wanted)
         for session.person, path in scripts:
             if path != "-" or not at_terminal():
                 runtime.settle()
@@ -102,7 +110,7 @@ def _feed_agents(residents: Mapping[str, Resident], inputs: Sequence[Input]) -> 
     """Gives the agents their inputs, and returns those that are people's."""
     for name, path in inputs:
         if name in residents:
-            residents[name].feeds.append(Feed(path))
+            residents[name].feeds.append(Feed(path, residents[name].quarantine))
     return [(name, path) for name, path in inputs if name not in residents]
 
 

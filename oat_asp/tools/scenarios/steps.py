@@ -74,6 +74,9 @@ class Player(Observer):
             self._play_society(self.runtime, statement)
         else:
             self._play_agent(self.runtime, statement)
+        for quarantine in self.runtime.quarantines.values():
+            if quarantine.latest:
+                raise Fault(quarantine.latest.reason)
         return self._turns
 
     def _play_agent(self, runtime: AgentRuntime, statement: Statement) -> None:

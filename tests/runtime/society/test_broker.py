@@ -128,14 +128,14 @@ def test_a_person_takes_part_through_the_broker(society, url):
         assert (node.wait(30), node.stderr.read()) == (0, "")
 
 
-def test_a_copy_that_lost_its_seat_cannot_be_heard(society, url, monkeypatch):
+def test_a_copy_that_lost_its_lease_cannot_be_heard(society, url, monkeypatch):
     monkeypatch.setattr(lease, "LEASE", 0.1)
 
     async def contest():
         async with Broker(read_manifest(society)).connected(url, "Asker") as broker:
             await broker.provide(["Asker"])
             old, new = [
-                lease.Lease(broker, await broker.seats(), "Asker", place) for place in ("here", "there")
+                lease.Lease(broker, await broker.leases(), "Asker", place) for place in ("here", "there")
             ]
             await old.claim("one", bool)
             await new.claim("two", "one".__eq__)
@@ -196,7 +196,7 @@ def test_the_printed_permissions_let_a_member_speak_only_as_itself(society, tmp_
             await broker.mailbox("Asker")
             await broker._context.delete_consumer(broker.subjects.stream, "Asker")
             await broker.mailbox("Asker")
-            await lease.Lease(broker, await broker.seats(), "Asker", "here").claim("", bool)
+            await lease.Lease(broker, await broker.leases(), "Asker", "here").claim("", bool)
             await broker.send(HELLO)
             with pytest.raises(Fault, match="permissions violation"):
                 await broker.send(evolve(HELLO, sender="Guest", id="Guest#1"))

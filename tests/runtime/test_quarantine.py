@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from tests.support import json_lines, oat, piped
+
+BAKER = """
+proposition(cake(number(slices), number(guests))).
+attachment("Self", now, 1).
+candidate(serve(Slices / Guests)) :- cake(_, Slices, Guests).
+candidate(regret(Number)) :- input_set_aside(_, Number, _, _).
+subordinate(A) :- candidate(A).
+effect(A, "Self", now, 1, manners) :- candidate(A).
+#include "oat/set_aside.lp".
+"""
+LIBRARIAN = """
+proposition(loan(book, number(weeks))).
+proposition(returned(book)).
+standing(loan).
+attachment("Self", now, 1).
+ended(Loan) :- loan(Loan, Book, _), returned(_, Book).
+candidate(remind(Book, 52 / Weeks)) :- loan(Loan, Book, Weeks), past(loan(Loan, _, _), _).
+effect(A, "Self", now, 1, order) :- candidate(A).
+"""
+CASHIER = """
+proposition(bill(number(sum), number(diners))).
+attachment("Self", now, 1).
+reply(speak(Who, answer, each(S / D), plain), Act) :- speech_act(Act, Who, ask, bill(S, D), _).
+candidate(S) :- reply(S, _).
+about(S, Act) :- reply(S, Act).
+effect(S, "Self", now, 1, service) :- reply(S, _).
+"""
+
+
+def cake(guests):
+    return json.dumps({"@type": "cake", "slices": 12, "guests": guests}) + "\n"
+
+
+def loan(book, weeks):
+    return json.dumps({"@type": "loan", "book": book, "weeks": weeks}) + "\n"
+
+
+def deeds(result):
+    """Each action but silence, as its type and values."""
+    actions = [a for cycle in json_lines(result.stdout) for a in (cycle["primary"], *cycle["subordinates"])]
+    found = [tuple(value for role, value in each.items() if role != "@id") for each in actions]
+    return [each for each in found if each[0] != "silence"]
+
+
+def waiting(store):
+    return json_lines(oat("set-aside", store, "--format", "json").stdout)
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "kept.db"
+
+
+def run_piped(agent, store, text):
+    with piped(text) as path:
+        return oat("run", agent, path, "--store", store, "--format", "json")
+
+
+@pytest.mark.parametrize("poison", [cake(0), cake("many"), cake(2**40), "{oops\n"])
+def test_a_pipe_goes_on_and_the_agent_perceives_what_it_missed(write, store, poison):
+    result = run_piped(write("baker.lp", BAKER), store, cake(3) + poison + cake(6))
+    assert sorted(deeds(result)) == [("regret", 1), ("serve", 2), ("serve", 4)]
+    assert result.exit_code == 1 and "set aside as number 1" in result.stderr
+    assert [each["number"] for each in waiting(store)] == [1]
+
+
+def test_a_file_stops_at_its_first_fault(write, store):
+    cakes = write("cakes.jsonl", cake(3) + cake(0) + cake(6))
+    result = oat("run", write("baker.lp", BAKER), cakes, "--store", store, "--format", "json")
+    assert (deeds(result), result.exit_code, waiting(store)) == ([("serve", 4)], 1, [])
+
+
+def test_it_runs_once_when_the_rules_are_mended(write, store):
+    baker = write("baker.lp", BAKER)
+    run_piped(baker, store, cake(0) + "[]\n")
+    retry = ("run", baker, "--store", store, "--retry", "all", "--format", "json")
+    assert "stays set aside" in oat(*retry).stderr
+    write("baker.lp", BAKER.replace("/ Guests", "/ (Guests + 1)"))
+    assert deeds(oat(*retry)) == [("serve", 12)]
+    assert (deeds(oat(*retry)), waiting(store)) == ([], [])
+
+
+def test_it_can_be_given_up(write, store):
+    run_piped(write("baker.lp", BAKER), store, cake(0) + cake("x"))
+    assert oat("set-aside", store, "--discard", 1).exit_code == 0
+    assert [each["input"]["propositions"][0]["guests"] for each in waiting(store)] == ["x"]
+
+
+def test_a_standing_proposition_that_faults_later_is_hidden_until_the_rules_are_mended(write, store):
+    librarian = write("librarian.lp", LIBRARIAN)
+    result = run_piped(librarian, store, loan("emma", 0) + loan("ulysses", 4) + "[]\n")
+    assert deeds(result) == [("remind", "ulysses", 13)]
+    assert [each["hidden"] for each in waiting(store)] == [["S1.f1"]]
+    assert "every decision is the same" in oat("replay", store).stdout
+    assert "ulysses" in oat("why", store, "S3.a1").stdout
+    write("librarian.lp", LIBRARIAN.replace("/ Weeks", "/ (Weeks + 1)") + "subordinate(A) :- candidate(A).")
+    mended = oat("run", librarian, "--store", store, "--retry", 1, "--format", "json")
+    assert ("remind", "emma", 52) in deeds(mended)
+
+
+def test_a_member_tells_the_sender_and_goes_on(write, tmp_path):
+    write("cashier.lp", CASHIER)
+    society = write("society.toml", '[members.Kim]\nperson = true\n[members.Cashier]\nagent = "cashier.lp"\n')
+    lines = ":ask (:bill :sum 60 :diners 0)\n:ask (:bill :sum 60 :diners 4)\n"
+    result = oat("run", society, write("kim.txt", lines), "--store", tmp_path / "work")
+    said = [line for line in result.stdout.splitlines() if line.startswith("Cashier to Kim")]
+    assert "set it aside as number 1" in said[0] and "each (15)" in said[1]
+    assert [(each["member"], each["sender"]) for each in waiting(tmp_path / "work")] == [("Cashier", "Kim")]
+    write("cashier.lp", CASHIER.replace("S / D", "S / (D + 1)"))
+    assert "each (60)" in oat("run", society, "--store", tmp_path / "work", "--retry", "Cashier:1").stdout
