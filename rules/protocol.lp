@@ -29,6 +29,9 @@ proposition(move(task, detail, optional(number(deadline)), protocol, opener,
 % A person's free text, as a task or a detail.
 proposition(words(text(text))).
 
+% A task or a detail that rules cannot hold whole, such as a long text or nested JSON, is known by its digest.
+proposition(move_payload(text(digest), text(summary))).
+
 % The name of a conversation, which is the same for both parties.
 proposition(thread(protocol, opener, other, task, number(number))).
 

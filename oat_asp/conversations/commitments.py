@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from oat_asp.conversations.records import as_json, brief, name, number, part, public, records
+from oat_asp.conversations.payloads import as_json
+from oat_asp.conversations.records import brief, name, number, part, public, records
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Ref, Value
 from oat_asp.stream.store import Stream

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
-from oat_asp.conversations.records import SELF, as_json, brief, name, number, part, public, records
+from oat_asp.conversations.payloads import as_json
+from oat_asp.conversations.records import SELF, brief, name, number, part, public, records
 from oat_asp.errors import Fault
+from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol, Value, members, word
 from oat_asp.stream.store import Stream
 
 Roles = tuple[tuple[str, Value], ...]
 
+_UTTERED = 300
+
 
 @frozen
 class Conversation:
-    """A conversation as one agent has it. `id` is its latest turn, and `thread` its name for both parties."""
+    """A conversation as one agent has it. `id` is its latest turn, and `thread` its name for both parties.
+
+    In one that a referee keeps, `agent` is the member who opened it.
+    """
 
     agent: str
     party: str
@@ -35,6 +43,7 @@ class Conversation:
         return {
             "agent": self.agent,
             "party": self.party,
+            "opener": name(self.thread.get("opener")),
             "protocol": self.protocol,
             "task": as_json(self.task),
             "state": self.state,
@@ -53,10 +62,11 @@ class Conversation:
 
 @frozen
 class Move:
-    """A move that `member` may make to the agent `to`. One that opens a conversation has no task yet.
+    """A move that `member` may make to `to`. One that opens a conversation has no task yet.
 
-    It is `waiting` if the conversation cannot go forward without the member. `task` and `place` are as the
-    agent perceives them.
+    It is `waiting` if the conversation cannot go forward without the member. `approves` is what it would
+    agree to, and `deadline` the seconds on the table. The agent `keeper`, which is `to` or the referee, has
+    the conversation in its stream, and values are as it perceives them.
     """
 
     name: str
@@ -70,6 +80,15 @@ class Move:
     gate: str | None = None
     waiting: bool = False
     place: Roles = field(default=(), repr=False)
+    approves: Value | None = field(default=None, repr=False)
+    deadline: int | None = None
+    keeper: str = field(default=Factory(lambda move: move.to, takes_self=True))
+
+    @property
+    def id(self) -> str:
+        """It holds the conversation's place, so a move shown for one turn cannot be made in another."""
+        named = f"{self.member} {self.to} {self.name} {to_text(self.content)}"
+        return hashlib.sha256(named.encode()).hexdigest()[:16]
 
     @property
     def type(self) -> str:
@@ -89,6 +108,12 @@ class Move:
         task = "TASK" if self.task is None else brief(self.task)
         gate = f", passes the {self.gate} gate" if self.gate else ""
         return printable(f"{self.name} {task}{' DETAIL' * self.needs_detail} (-> {self.leads_to}{gate})")
+
+    def words(self, detail: Value | None = None, task: Value | None = None) -> str:
+        """A short utterance for the move, for a maker who gives none."""
+        subject = name(task if self.task is None else self.task)
+        said = f"{self.name} {subject}" + ("" if detail is None else f": {name(detail)}")
+        return said if len(said) <= _UTTERED else f"{said[:_UTTERED]}..."
 
     def content_with(
         self, detail: Value | None = None, deadline: int | None = None, task: Value | None = None
@@ -111,8 +136,9 @@ class Move:
         )
 
     def to_json(self) -> dict[str, Any]:
-        plain = ("name", "to", "protocol", "state", "leads_to", "needs_detail", "gate", "waiting")
-        return {key: getattr(self, key) for key in plain} | {
+        plain = "id member name to protocol state leads_to needs_detail gate waiting deadline label"
+        return {key: getattr(self, key) for key in plain.split()} | {
+            "approves": as_json(self.approves),
             "task": as_json(self.task),
             "content": as_json(self.content),
         }
@@ -136,17 +162,31 @@ def open_moves(streams: Mapping[str, Stream], member: str) -> list[Move]:
     moves: list[Move] = []
     for agent, stream in streams.items():
         if agent != member:
-            standing = [record for _, record in records(stream, "turn", "takes_part")]
+            standing = [record for _, record in records(stream, "turn", "takes_part", "refereed")]
             for turn in _latest(record for record in standing if record.type == "turn"):
-                moves += _replies(agent, member, turn) if _party(turn) == member else ()
+                moves += _replies(agent, member, turn)
             moves += opening_moves(agent, member, standing)
     return sorted(moves, key=lambda move: (not move.waiting, move.task is None))
 
 
 def opening_moves(agent: str, member: str, standing: Iterable[Proposition]) -> Iterator[Move]:
+    """The ways to open a conversation with an agent or, if it is the referee, with another member."""
+    standing = list(standing)
+    listed = _listed(standing, "member")
+    hearers = [each for each in listed if each != member and member in listed] if listed else [agent]
     for record in standing:
         if record.type == "takes_part" and record.get("by") in (None, word(member)):
-            yield _opening(agent, member, record)
+            yield from (_opening(agent, member, hearer, record) for hearer in hearers)
+
+
+def refereed(ledger: Stream, kind: str) -> list[str]:
+    """The name of each `member` or `move` that a referee judges."""
+    return _listed((record for _, record in records(ledger, "refereed")), kind)
+
+
+def _listed(standing: Iterable[Proposition], kind: str) -> list[str]:
+    listed = (each for each in standing if each.type == "refereed" and each.get("kind") == Symbol(kind))
+    return [name(each.get("name")) for each in listed]
 
 
 def _latest(turns: Iterable[Proposition]) -> Iterable[Proposition]:
@@ -162,9 +202,12 @@ def _position(turn: Proposition) -> tuple[int, int]:
     return number(turn, "led") or 0, number(turn, "followed") or 0
 
 
-def _party(turn: Proposition) -> str:
-    thread = part(turn, "thread")
-    return name(thread.get("other" if thread.get("opener") == SELF else "opener"))
+def _parties(agent: str, turn: Proposition) -> tuple[str, str]:
+    """The agent first if it is a party, and otherwise the opener."""
+    opener, other = (part(turn, "thread").get(role) for role in ("opener", "other"))
+    return (
+        (agent, name(opener)) if other == SELF else (agent if opener == SELF else name(opener), name(other))
+    )
 
 
 def _conversation(agent: str, turn: Proposition) -> Conversation:
@@ -176,8 +219,7 @@ def _conversation(agent: str, turn: Proposition) -> Conversation:
         approvals = {name(approval.get("gate")): approval.get("terms"), **approvals}
         approval = part(approval, "earlier")
     return Conversation(
-        agent,
-        _party(turn),
+        *_parties(agent, turn),
         name(thread.get("protocol")),
         thread.get("task"),
         name(stage.get("state")),
@@ -190,33 +232,41 @@ def _conversation(agent: str, turn: Proposition) -> Conversation:
 
 
 def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
-    thread = part(turn, "thread")
+    parties, thread, stage = _parties(agent, turn), part(turn, "thread"), part(turn, "stage")
+    if member not in parties:
+        return
+    # What the other party has just brought, such as finished work, comes before the terms on the table.
+    brought = turn.get("detail") if name(turn.get("mover")) != member else None
+    before = stage.get("terms") if brought is None else brought
     place = _given(
         **{role: thread.get(role) for role in ("protocol", "opener", "number")},
         **{role: turn.get(role) for role in ("led", "followed")},
     )
     for may in members(turn.get("open")):
-        if isinstance(may, Proposition):
+        if isinstance(may, Proposition) and may.get("by") in (None, word(member)):
             gate = may.get("gate")
             yield Move(
                 name(may.get("move")),
                 member,
-                agent,
+                parties[parties[0] == member],
                 name(thread.get("protocol")),
-                name(part(turn, "stage").get("state")),
+                name(stage.get("state")),
                 name(may.get("leads_to")),
                 may.get("needs") is not None,
                 thread.get("task"),
                 None if gate is None else name(gate),
                 may.get("awaited") == Symbol("true"),
                 place,
+                before if "gate" in may or "agrees" in may else None,
+                number(stage, "deadline"),
+                agent,
             )
 
 
-def _opening(agent: str, member: str, record: Proposition) -> Move:
+def _opening(agent: str, member: str, hearer: str, record: Proposition) -> Move:
     move, protocol, leads_to = (name(record.get(role)) for role in ("move", "protocol", "leads_to"))
     needs, place = record.get("needs") is not None, _given(protocol=record.get("protocol"))
-    return Move(move, member, agent, protocol, "start", leads_to, needs, place=place)
+    return Move(move, member, hearer, protocol, "start", leads_to, needs, place=place, keeper=agent)
 
 
 def _given(**roles: Value | None) -> Roles:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
-from oat_asp.notation.jsonform import to_json
+from oat_asp.conversations.payloads import PAYLOAD, restored
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, SetOf, Symbol, Value, map_roles, word
@@ -26,7 +25,9 @@ def records(stream: Stream, *types: str, ended: bool = False) -> Iterator[tuple[
         if entry.proposition.type in types and (
             entry.kind == "derived" or entry.proposition.id in cycle.began
         ):
-            yield cycle, entry.proposition
+            whole = restored(entry.proposition, stream)
+            assert isinstance(whole, Proposition)
+            yield cycle, whole
 
 
 def public(proposition: Proposition, agent: str) -> Proposition:
@@ -57,11 +58,9 @@ def brief(value: Value | None) -> str:
         return printable(value.name)
     if isinstance(value, SetOf):
         return f"[{', '.join(map(brief, value.items))}]"
+    if isinstance(value, Proposition) and value.type == PAYLOAD:
+        return brief(value.get("summary"))
     if isinstance(value, Proposition):
         inner = ", ".join(brief(each) for _, each in value.roles)
         return printable(value.type) + (f"({inner})" if inner else "")
     return "none" if value is None else to_text(value)
-
-
-def as_json(value: Value | None) -> Any:
-    return None if value is None else to_json(value)

@@ -1,4 +1,4 @@
-"""Finds a closed conversation's last turns in the stream when speech names it, however long ago it closed."""
+"""Finds a closed conversation's last turns when speech names it, and keeps the payloads that moves carry."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from contextlib import suppress
 from attrs import frozen
 
 from oat_asp.asp.terms import NONE
+from oat_asp.conversations.payloads import notes_for
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
@@ -46,7 +47,7 @@ class Conversations(Extension):
                 and (turn := memory.sense(cycle, place))
             ):
                 ended.pop(turn.atom[2], None)
-        notes = {}
+        notes = dict(note for percept in cycle.raw.propositions for note in notes_for(percept.get("content")))
         for (_, protocol, opener, other, task, number), ids in ended.items():
             party = other if opener == "Self" else opener
             notes[_key(party, task)] = notes[_key(party, task, protocol, opener, number)] = json.dumps(ids)

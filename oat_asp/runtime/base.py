@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from oat_asp.conversations import Move, open_moves
+from oat_asp.conversations import Conversation, Move, conversations, open_moves
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.errors import Fault
@@ -111,6 +111,11 @@ class Runtime(ABC):
     def moves(self, member: str) -> list[Move]:
         """The protocol moves that are open to a member."""
         return open_moves(self.streams, member)
+
+    def conversations(self, member: str | None = None, *, closed: bool = False) -> list[Conversation]:
+        """The open conversations, or those of one member, and with `closed` the others too."""
+        held = conversations(self.streams, closed=closed)
+        return [each for each in held if member in (None, each.agent, each.party)]
 
     def agent(self, name: str | None) -> str:
         """The agent that a request means. It need not say where there is only one."""

@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 
 from oat_asp.cycle.decision import Decision
+from oat_asp.errors import Fault
 from oat_asp.runtime.base import Runtime
 from oat_asp.runtime.nats.broker import Broker
 from oat_asp.runtime.nats.members import RemotePerson, run_agent
@@ -31,6 +32,9 @@ class NatsRuntime(Runtime):
     """The members of `names`, in real time. They run while a method waits, which may raise Stopped."""
 
     def __init__(self, manifest: Manifest, names: Sequence[str], store: str, **settings: Any) -> None:
+        if manifest.protocols:
+            cause = "the referee judges each move before it is said, so this society runs in one process"
+            raise Fault(f"{cause}; members elsewhere can join it through `oat serve`", manifest.file)
         folder = open_folder(Path(store))
         self.residents: dict[str, Resident] = {}
         self._remote: dict[str, RemotePerson] = {}

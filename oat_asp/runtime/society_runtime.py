@@ -78,6 +78,7 @@ class SocietyRuntime(LocalRuntime):
         if speech.in_response_to and not self.post.find(speech.in_response_to):
             raise Fault(f'in_response_to names no message: "{excerpt(speech.in_response_to)}"')
         self._finish_tick()
+        self._update_referee()
         with self.post.transaction():
             message = self.society.speak(sender, speech, key.name if key else None)
             if key:
@@ -87,6 +88,7 @@ class SocietyRuntime(LocalRuntime):
         self.news += 1
         self.observer.said(message)
         try:
+            self._update_referee()
             if self._live and message.to in self.loops:
                 self._cycle_soon(message.to)
         except Fault as fault:
@@ -130,10 +132,13 @@ class SocietyRuntime(LocalRuntime):
 
     def moves(self, member: str) -> list[Move]:
         def outward(move: Move) -> Move:
-            translate = self.society.residents[move.to].viewpoint.outward
+            translate = self.society.residents[move.keeper].viewpoint.outward
             task = None if move.task is None else translate(move.task)
-            return evolve(move, task=task, place=tuple((role, translate(each)) for role, each in move.place))
+            approves = None if move.approves is None else translate(move.approves)
+            place = tuple((role, translate(each)) for role, each in move.place)
+            return evolve(move, task=task, place=place, approves=approves)
 
+        self._update_referee()
         return [outward(move) for move in self.society.moves(member)]
 
     def tick(self) -> float | None:
@@ -149,6 +154,11 @@ class SocietyRuntime(LocalRuntime):
 
     def close(self) -> None:
         self.society.close()
+
+    def _update_referee(self) -> None:
+        started = perf_counter()
+        if tick := self.society.update_referee(self.now):
+            self._report_tick(tick, started)
 
     def _finish_tick(self) -> None:
         if self.society.interrupted:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
+from oat_asp.conversations.choosing import IllegalMove
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.runtime.base import NotAPerson, UnknownMember
@@ -23,6 +24,8 @@ def http_error(fault: Fault) -> HTTPError:
     """A fault in a file is in the rules or the store, and so the server's. Any other is in the request."""
     if isinstance(fault, UnknownMember | NotAPerson):
         return HTTPError(404 if isinstance(fault, UnknownMember) else 403, fault.cause)
+    if isinstance(fault, IllegalMove):
+        return HTTPError(409, fault.cause)
     if fault.file:
         log(str(fault))
     return HTTPError(500 if fault.file else 422, str(fault))

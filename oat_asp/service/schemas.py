@@ -71,8 +71,9 @@ class MoveRequest(RequestBody):
     to: Word | None = None
     id: Text | None = None
     name: Word | None = None
+    protocol: Word | None = None
     task: Any = None
-    detail: Any = None
+    detail: Any = Field(None, description="Any JSON. It comes back as it was sent.")
     deadline: Seconds | None = Field(None, description="Seconds from now.")
     utterance: Text | None = None
 
@@ -146,6 +147,8 @@ class MoveBody(BaseModel):
     task: Any
     content: PropositionBody
     label: str
+    approves: Any = Field(description="What the move would agree to, whole: a proposal, or submitted work.")
+    deadline: int | None = Field(description="The seconds for the work that are on the table.")
 
 
 class CommitmentBody(BaseModel):

@@ -66,7 +66,15 @@ _oat_may_mean(Act, Thread) :-
     not final(Protocol, State).
 _oat_fits(Act, Thread, Led, Followed) :-
     _oat_may_mean(Act, Thread), _oat_plain(Act, _, Move, _, _, _), _oat_sides(Thread, Protocol, _, _, Theirs),
-    _oat_latest(Thread, Led, Followed, stage(State, _, _, _)), _oat_legal(Protocol, State, Theirs, Move, _).
+    _oat_latest(Thread, Led, Followed, stage(State, _, _, _)), _oat_legal(Protocol, State, Theirs, Move, _),
+    not _oat_answers_earlier_turn(Act, Thread).
+
+% Agreement to a move that the conversation has left behind says nothing about the present one.
+_oat_answers_earlier_turn(Act, Thread) :-
+    _oat_may_mean(Act, Thread), speech_act(Act, _, Move, _, Answered), Thread = thread(Protocol, Opener, _, Task, Number),
+    _oat_latest(Thread, NowLed, NowFollowed, stage(State, _, _, _)), _oat_agrees(Protocol, State, Move),
+    did(Answered, speak(_, _, move(Task, _, _, Protocol, Opener, Number, Led, Followed, _), _)),
+    Led + Followed + 1 < NowLed + NowFollowed.
 
 % An opening move starts a conversation, under the protocol that it names if it names one.
 _oat_names_protocol(Act, Protocol) :-

@@ -30,7 +30,7 @@ _oat_wanted(Protocol, Party, Task, Ground, mandate(Parent, 0)) :-
     _oat_at(Parent, _, _, stage(_, _, _, none), _, Ground).
 
 % A closed conversation stays in view while its task is intended or its parent needs it, so it is not held twice.
-_oat_in_view(Thread) :- conversation(Thread, _, _, _, _, _), not concluded(Thread, _).
+_oat_in_view(Thread) :- latest_turn(Thread, _), not concluded(Thread, _).
 _oat_in_view(Thread) :- delegated(_, Thread).
 _oat_in_view(thread(Protocol, "Self", Party, Task, Number)) :-
     concluded(thread(Protocol, "Self", Party, Task, Number), _), intends(Protocol, _, Task, _),

@@ -7,7 +7,7 @@
 
 proposition(turn(thread, mover, move, detail, stage, number(led), number(followed), mandate, act, set(open))).
 proposition(conversations_opened(number(count))).
-proposition(may(move, leads_to, needs, gate, awaited)).
+proposition(may(move, leads_to, needs, gate, awaited, agrees, by)).
 proposition(takes_part(protocol, move, leads_to, needs, by)).
 standing(turn).
 standing(conversations_opened).
@@ -69,14 +69,15 @@ _oat_under(Thread, none) :-
 % Each move is a turn, which lists the moves that it leaves open to the other party. A closing turn has no list.
 turn(at(Thread, Led, Followed), Thread, Mover, Move, Detail, Stage, Led, Followed, Mandate, Act, Open) :-
     _oat_made(Thread, _, Led, Followed, Stage, said(Mover, Move, Detail), Act), Stage = stage(State, _, _, _),
-    _oat_under(Thread, Mandate), _oat_holder(Thread, Protocol, Theirs, Party), Party != "Self",
-    (_, Open) = #max { (0, Moves) : Moves = _oat_open(Protocol, State, Theirs);
+    _oat_under(Thread, Mandate), Thread = thread(Protocol, _, _, _, _),
+    (_, Open) = #max { (0, Moves) : Moves = _oat_open(Thread, State);
                        (1, none) : final(Protocol, State) }.
-member(_oat_open(Protocol, State, Theirs), may(Move, To, Needs, Gate, Awaited)) :-
+member(_oat_open(Thread, State), may(Move, To, Needs, Gate, Awaited, Agrees, Party)) :-
     _oat_made(Thread, _, _, _, stage(State, _, _, _), _, _), _oat_holder(Thread, Protocol, Theirs, Party),
     Party != "Self", _oat_legal(Protocol, State, Theirs, Move, To),
     (_, Needs) = #max { (0, none); (1, detail) : needs_detail(Protocol, Move) },
     (_, Gate) = #max { (0, none); (1, Any) : passes(Protocol, State, Move, Any) },
+    (_, Agrees) = #max { (0, none); (1, true) : _oat_agrees(Protocol, State, Move) },
     (_, Awaited) = #max { (0, true); (1, none) : _oat_advances(Protocol, State, Mine), Mine != Theirs }.
 
 % The other party is awaited unless the agent has a way forward, which neither gives up nor goes back.
@@ -85,14 +86,16 @@ _oat_advances(Protocol, State, Role) :-
     _oat_legal(Protocol, State, Role, Move, To), not voids(Protocol, Move, _),
     success(Protocol, To) : final(Protocol, To).
 
-% A turn ends when the leader has moved since. The leader never goes back, so its own end at any later move.
+% A turn ends when the leader has moved since. Only an agent that follows can be made to go back, so
+% all other turns end at any later move.
 _oat_turn_in_hand(Turn, Thread, Led, Followed) :-
     _oat_turn(Turn, Thread, Led, Followed), _oat_left(Thread, _, _, _).
 _oat_turn_in_hand(at(Thread, Led, Followed), Thread, Led, Followed) :- _oat_made(Thread, _, Led, Followed, _, _, _).
 ended(Turn) :- _oat_turn_in_hand(Turn, Thread, Led, _), _oat_left(Thread, LastLed, _, _), Led < LastLed.
 ended(Turn) :-
     _oat_turn_in_hand(Turn, Thread, _, Followed), _oat_left(Thread, _, LastFollowed, _), Followed < LastFollowed,
-    _oat_holder(Thread, Protocol, Role, "Self"), _oat_leads(Protocol, Role).
+    not _oat_follows(Thread).
+_oat_follows(Thread) :- _oat_holder(Thread, Protocol, Role, "Self"), not _oat_leads(Protocol, Role).
 
 % The last turns of a closed conversation end when it leaves view.
 ended(Turn) :-

@@ -54,6 +54,7 @@ _oat_unplaced(Act, Party, Move, Task) :- _oat_plain(Act, Party, Move, Task, _, _
 _oat_cause(Act, 1, duplicate) :-
     _oat_unplaced(Act, Party, Move, _), _oat_may_mean(Act, Thread), last_move(Thread, Party, Move, _).
 _oat_cause(Act, 1, duplicate) :- _oat_unplaced(Act, _, Move, _), _oat_may_mean(Act, _), _oat_opening(_, _, Move).
+_oat_cause(Act, 0, late) :- _oat_unplaced(Act, _, _, _), _oat_answers_earlier_turn(Act, _).
 _oat_cause(Act, 2, illegal) :- _oat_unplaced(Act, _, _, _), _oat_may_mean(Act, _).
 _oat_cause(Act, 3, late) :-
     _oat_unplaced(Act, Party, Move, Task), _oat_sides(_, Protocol, Task, Party, _),

@@ -24,7 +24,8 @@ conversation(Thread, Protocol, Role, Party, Task, State) :-
 conversation(Thread, Protocol, Role, Party, Task, State) :-
     _oat_at(Thread, _, _, stage(State, _, _, _), _, _),
     Thread = thread(Protocol, Party, "Self", Task, _), _oat_roles(Protocol, _, Role).
-concluded(Thread, State) :- conversation(Thread, Protocol, _, _, _, State), final(Protocol, State).
+concluded(Thread, State) :-
+    _oat_at(Thread, _, _, stage(State, _, _, _), _, _), Thread = thread(Protocol, _, _, _, _), final(Protocol, State).
 
 % The other party is rated.
 needs_trust(Party) :- conversation(_, _, _, Party, _, _).
@@ -42,7 +43,7 @@ waited(Thread, Seconds) :- latest_turn(Thread, Turn), not _oat_took(_, Thread, _
 
 % Approvals hold until they are voided or the conversation is given up.
 _oat_given_up(Thread) :-
-    concluded(Thread, State), conversation(Thread, Protocol, _, _, _, _), not success(Protocol, State).
+    concluded(Thread, State), Thread = thread(Protocol, _, _, _, _), not success(Protocol, State).
 _oat_approval(Thread, Approvals) :-
     _oat_at(Thread, _, _, stage(_, _, _, Approvals), _, _), not _oat_given_up(Thread).
 _oat_approval(Thread, Earlier) :- _oat_approval(Thread, approval(_, _, _, Earlier)).

@@ -37,6 +37,12 @@ final(Protocol, State) :- success(Protocol, State).
 _oat_voids(Protocol, Move, Later) :-
     voids(Protocol, Move, Gate), gate(Protocol, Gate, Order, _), gate(Protocol, Later, After, _), After >= Order.
 
+% A move agrees to what is before it if it passes a gate, puts someone in debt or ends the work as done.
+_oat_agrees(Protocol, From, Move) :- passes(Protocol, From, Move, _).
+_oat_agrees(Protocol, From, Move) :-
+    transition(Protocol, From, _, Move, To), owes(Protocol, To, _), not owes(Protocol, From, _).
+_oat_agrees(Protocol, From, Move) :- transition(Protocol, From, _, Move, To), success(Protocol, To).
+
 % Only its keeper passes a gate, whatever the transitions say.
 _oat_trespass(Protocol, From, Role, Move, Gate) :-
     passes(Protocol, From, Move, Gate), transition(Protocol, From, Role, Move, _),

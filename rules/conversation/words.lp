@@ -15,6 +15,8 @@ default_phrase(move, plain, "I {type:words} {task}{?: {detail}}{?, within {deadl
 
 % A person's own words are quoted.
 default_phrase(words, plain, "\"{text}\"").
+default_phrase(move_payload, plain, "{summary}").
+default_phrase(agreed, plain, "{task}").
 
 %% The usual words
 

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve, field, frozen
 
-from oat_asp.config import SWITCH, TABLE, TEXT, check_keys, from_table, read_toml, whole_number
+from oat_asp.config import SWITCH, TABLE, TEXT, check_keys, from_table, list_of, read_toml, whole_number
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
-from oat_asp.shipped import EXAMPLES, example_or_path
+from oat_asp.shipped import EXAMPLES, RULES, example_or_path
 from oat_asp.spelling import suggestion
 
 FILE_NAME = "society.toml"
+REFEREE = "Referee"
 
 # A name serves as a symbol in rules, as a file name and as part of a broker's subject.
 _NAME = re.compile(r"[^\W\d_][\w\-]{0,63}")
@@ -26,7 +28,7 @@ _COUNT = whole_number(1, 1_000_000_000)
 
 @frozen
 class Member:
-    """An agent, with the path of its rules, or a person, who has none."""
+    """An agent, with the path of its rules, or a person, who has none. A `program` takes part as a person."""
 
     name: str
     agent: Path | None = None
@@ -34,6 +36,12 @@ class Member:
     every: int = 1
     input: Path | None = None
     script: Path | None = None
+    program: bool = False
+    referee: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "program" if self.program else "person" if self.person else "agent"
 
     @property
     def person(self) -> bool:
@@ -42,13 +50,18 @@ class Member:
 
 @frozen
 class Manifest:
-    """A society's members, in the order in which they take their turns."""
+    """A society's members, in the order in which they take their turns.
+
+    With `protocols`, the last member is the referee, an agent that keeps the conversations between the
+    members who have no rules.
+    """
 
     name: str = field(validator=TEXT)
     members: Mapping[str, Member] = field(validator=TABLE)
     quiet: int = field(default=3, validator=_COUNT)
     limit: int = field(default=1000, validator=_COUNT)
     sync: bool = field(default=True, validator=SWITCH)
+    protocols: Sequence[str] = field(default=(), validator=list_of(TEXT))
     file: str | None = None
 
     def member(self, name: str) -> Member:
@@ -71,6 +84,7 @@ class _MemberTable:
     every: int = field(default=1, validator=_COUNT)
     input: str = field(default="", validator=TEXT)
     person: bool = field(default=False, validator=SWITCH)
+    program: bool = field(default=False, validator=SWITCH)
     script: str = field(default="", validator=TEXT)
 
 
@@ -104,7 +118,24 @@ def _manifest(table: dict[str, Any], path: Path) -> Manifest:
         member = _member(name, entry, path.parent)
         if (twin := members.setdefault(name.casefold(), member)) is not member:
             raise Fault(f"the members {twin.name} and {name} differ only in letter case; rename one")
+    if manifest.protocols:
+        if REFEREE.casefold() in members:
+            raise Fault(f"a society with protocols has a {REFEREE} of its own; rename that member")
+        members[REFEREE] = _referee(manifest.protocols, path.parent)
     return evolve(manifest, members={member.name: member for member in members.values()})
+
+
+def _referee(protocols: Sequence[str], folder: Path) -> Member:
+    """The member whose rules are the referee's, with each shipped protocol or rule file that is listed."""
+    shipped = sorted(file.stem for file in (RULES / "protocols").glob("*.lp"))
+    includes = []
+    for name in protocols:
+        if name not in shipped and not os.path.isfile(folder / name):
+            hint = suggestion(name, shipped, f"give a rule file, or one of {', '.join(shipped)}")
+            raise Fault(f'there is no protocol "{excerpt(name)}"{hint}')
+        target = f"oat/protocols/{name}.lp" if name in shipped else str((folder / name).resolve())
+        includes.append(f"#include {json.dumps(target, ensure_ascii=False)}.")
+    return Member(REFEREE, RULES / "referee.lp", "\n".join(includes), referee=True)
 
 
 def _member(name: str, table: dict[str, Any], folder: Path) -> Member:
@@ -115,12 +146,15 @@ def _member(name: str, table: dict[str, Any], folder: Path) -> Member:
     if name.casefold() in _RESERVED:
         raise Fault(f'"{name}" cannot name a member: rules give that word another meaning')
     written = from_table(_MemberTable, table, f"members.{name}")
-    if written.person:
-        check_keys(table, ("person", "script"), f"the person {name}")
-        return Member(name, script=folder / written.script if written.script else None)
-    check_keys(table, ("agent", "facts", "every", "input", "person"), f"the agent {name}")
+    if written.person or written.program:
+        kind = "person" if written.person else "program"
+        check_keys(table, (kind, "script"), f"the {kind} {name}")
+        return Member(
+            name, script=folder / written.script if written.script else None, program=written.program
+        )
+    check_keys(table, ("agent", "facts", "every", "input", "person", "program"), f"the agent {name}")
     if not written.agent:
-        raise Fault(f'the member {name} needs either agent = "FILE" or person = true')
+        raise Fault(f'the member {name} needs either agent = "FILE", person = true or program = true')
     agent = folder / written.agent
     if not os.path.exists(agent) and os.path.isdir(EXAMPLES / written.agent):
         agent = EXAMPLES / written.agent

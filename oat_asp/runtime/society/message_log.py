@@ -82,15 +82,18 @@ class MessageLog:
     def set_progress(self, subject: str, done: int) -> None:
         self._db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?)", (subject, done))
 
-    def add(self, message: Message, due: Iterable[int] = ()) -> bool:
-        """Record a message, with a delivery at each of those ticks, unless it is recorded already."""
+    def add(self, message: Message, due: Iterable[int] = (), hearer: str | None = None) -> bool:
+        """Record a message, with a delivery at each of those ticks, unless it is recorded already.
+
+        It is delivered to `hearer`, by default the member that it is for.
+        """
         cursor = self._db.execute(
             "INSERT OR IGNORE INTO message (id, sender, hearer, body) VALUES (?, ?, ?, ?)",
             (message.id, message.sender, message.to, encode(message)),
         )
         if not cursor.rowcount:
             return False
-        rows = [(message.to, tick, cursor.lastrowid, copy) for copy, tick in enumerate(due)]
+        rows = [(hearer or message.to, tick, cursor.lastrowid, copy) for copy, tick in enumerate(due)]
         self._db.executemany("INSERT INTO delivery VALUES (?, ?, ?, ?)", rows)
         return True
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from attrs import asdict, frozen
 
+from oat_asp.conversations.payloads import as_json
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.limits import checked_text
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.printer import to_text
@@ -51,8 +51,7 @@ class Message:
     time: float
 
     def to_json(self) -> dict[str, Any]:
-        content = None if self.content is None else to_json(self.content)
-        return asdict(self, recurse=False) | {"content": content}
+        return asdict(self, recurse=False) | {"content": as_json(self.content)}
 
     def __str__(self) -> str:
         words = self.utterance or ("" if self.content is None else to_text(self.content))
@@ -101,6 +100,8 @@ def spoken_by(
     speaker, hearer = manifest.member(name), manifest.member(speech.to)
     if not speaker.person:
         raise Fault(f"{speaker.name} is an agent, and only its rules speak for it")
+    if hearer.referee:
+        raise Fault(f"{hearer.name} is party to no conversation; speak to the member that this is for")
     if not speech.type and not speech.utterance.strip():
         raise Fault("speech needs a type or words")
     message = Message(

@@ -68,7 +68,7 @@ class Person:
             return Speech(to, force, parse_value(content) if content else None, self._unanswered(to))
         if moves:
             moves, gist = _narrowed(moves, line)
-            heard = choose_move(gist, {move.name for move in moves}, self._words(moves[0].to))
+            heard = choose_move(gist, {move.name for move in moves}, self._words(moves[0].keeper))
             if heard.is_move:
                 move = _meant([move for move in moves if move.name == heard.type], line)
                 return evolve(self._move(move, gist), utterance=line)
@@ -115,13 +115,13 @@ class Person:
         if added and added.startswith(("(:", ":")):
             given: Value | None = parse_value(added)
         else:
-            heard = choose_move(line, [move.name], self._words(move.to))
+            heard = choose_move(line, [move.name], self._words(move.keeper))
             given, seconds = heard.content, round(heard.time.seconds) if heard.time else None
             when = heard.time.words if heard.time else ""
             if added and not heard.is_move:
                 given = as_words(added)
         task, detail = (_as_task(given, when), None) if move.task is None else (None, given)
-        content = self._residents[move.to].viewpoint.outward(move.content_with(detail, seconds, task))
+        content = self._residents[move.keeper].viewpoint.outward(move.content_with(detail, seconds, task))
         return Speech(move.to, move.name, content, utterance=line, manner=move.name)
 
     def _words(self, agent: str) -> Words:
@@ -131,12 +131,13 @@ class Person:
 
     def _usual_hearer(self) -> str:
         """Who last spoke to the person, or else the first agent."""
-        if latest := self._post.latest_to(self.name):
+        others = {name: each for name, each in self._manifest.members.items() if not each.referee}
+        del others[self.name]
+        if (latest := self._post.latest_to(self.name)) and latest.sender in others:
             return latest.sender
-        others = [member for member in self._manifest.members.values() if member.name != self.name]
         if not others:
             raise Fault("there is nobody else in this society")
-        return min(others, key=lambda member: member.person).name
+        return min(others.values(), key=lambda member: member.person).name
 
     def _unanswered(self, other: str) -> str | None:
         """The other's last message, if the person has said nothing to them since."""

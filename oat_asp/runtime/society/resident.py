@@ -163,6 +163,6 @@ def member_facts(manifest: Manifest, member: Member) -> str:
     rules = "".join(source.text for source in read_sources(find_agent(member.agent), member.facts))
     facts = [f"own_name({term(member)})."] if "own_name" in rules else []
     if "society_member" in rules:
-        others = (each for each in manifest.members.values() if each is not member)
-        facts += [f"society_member({term(each)}, {'person' if each.person else 'agent'})." for each in others]
+        others = (each for each in manifest.members.values() if each is not member and not each.referee)
+        facts += [f"society_member({term(each)}, {each.kind})." for each in others]
     return f"{member.facts}\n{' '.join(facts)}"

@@ -15,9 +15,10 @@ from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.clock import SKEW
-from oat_asp.runtime.society.manifest import Manifest, read_manifest
+from oat_asp.runtime.society.manifest import REFEREE, Manifest, read_manifest
 from oat_asp.runtime.society.message_log import POST_FILE, MessageLog, open_folder
 from oat_asp.runtime.society.messages import Message, Speech, plain_time, spoken_by
+from oat_asp.runtime.society.referee import is_move, placed
 from oat_asp.runtime.society.resident import Resident
 
 Carrier = Callable[[Message], Sequence[int]]
@@ -117,18 +118,36 @@ class Society:
             yield self.step()
 
     def speak(self, name: str, speech: Speech, key: str | None = None) -> Message:
-        """Says something as a person. A key that was used before gives that message again."""
+        """Says something as a person. A key that was used before gives that message again.
+
+        A move that the referee judges raises IllegalMove, and is not said, unless it is open.
+        """
         if self.interrupted:
             self._finish_tick()
+        self.update_referee()
         message = spoken_by(self.manifest, name, speech, self.time, key, self.post.count())
         if earlier := self.post.find(message.id):
             return earlier
-        if message.to in self.residents:
-            self.residents[message.to].check(message)
+        hearer = self.residents.get(message.to)
+        if not hearer and self.manifest.protocols and is_move(message, self.residents[REFEREE].stream):
+            hearer = self.residents[REFEREE]
+            message = placed(message, hearer.stream, self.post.find)
+        if hearer:
+            hearer.check(message)
         with self.post.transaction():
-            self._send(message, self._tick)
+            if hearer and hearer.member.referee:
+                self.post.add(message, [self._tick + 1], REFEREE)
+            else:
+                self._send(message, self._tick)
             self.post.set_progress(f"unscripted:{message.sender}", 1)
         return message
+
+    def update_referee(self, time: float | None = None) -> Tick | None:
+        """Has the referee, if there is one, take the last move, so that the next is judged from there."""
+        referee = self.residents[REFEREE] if self.manifest.protocols else None
+        if referee is None or (referee.time is not None and REFEREE not in self.post.awaited()):
+            return None
+        return self.step_one(REFEREE, Situation(time=self.now if time is None else time))
 
     def perceive(self, name: str, situation: Situation, key: str | None = None) -> None:
         """Gives an agent a situation for a coming cycle. It is not stored until then."""
@@ -143,6 +162,7 @@ class Society:
 
     def moves(self, name: str) -> list[Move]:
         """The protocol moves that are open to a member, as far as the agents know."""
+        self.update_referee()
         streams = {each.name: each.stream for each in self.residents.values()}
         return open_moves(streams, self.manifest.member(name).name)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from oat_asp.conversations.payloads import restored
 from oat_asp.extensions.set_aside import notices_in
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_leaves, members
 from oat_asp.runtime.society.messages import (
@@ -20,6 +21,7 @@ from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
 _NOTE = "society:id:"
+_HEARD = ("speech_act", "overheard")
 
 
 class Viewpoint:
@@ -37,7 +39,7 @@ class Viewpoint:
     def public(self, local_id: str) -> str:
         """What the society calls one of the agent's propositions."""
         known = self._stream.get(local_id)
-        heard = known.get("message") if known and known.type == "speech_act" else None
+        heard = known.get("message") if known and known.type in _HEARD else None
         return heard.name if isinstance(heard, Symbol) else public_id(self.name, local_id)
 
     def local(self, public: str) -> str | None:
@@ -46,12 +48,15 @@ class Viewpoint:
         return noted[1] if noted else self.unsaved.get(_NOTE + public)
 
     def percept(self, message: Message) -> Proposition:
-        """A message as the agent perceives it."""
+        """A message as the agent perceives it. Only a referee is given one that is meant for another."""
         is_own = str(message.in_response_to).startswith(f"{self.name}#")
         answered = self.local(str(message.in_response_to)) if is_own else None
         content = None if message.content is None else self.inward(message.content)
         speech = Speech(self.name, message.type, content, answered, message.utterance, message.manner)
-        return speech_act(self.inward(Symbol(message.sender)), speech, message.id)
+        act = speech_act(self.inward(Symbol(message.sender)), speech, message.id)
+        if message.to == self.name:
+            return act
+        return Proposition("overheard", (*act.roles, ("hearer", Symbol(message.to))))
 
     def inward(self, value: Value) -> Value:
         """A public value, with `Self` for the agent's name and its own ids for what it knows."""
@@ -77,7 +82,7 @@ class Viewpoint:
     def said_in(self, cycle: Cycle) -> list[Message]:
         """A stored cycle's speech to others. What it heard and said can be referred to from now on."""
         for each in cycle.propositions:
-            if each.type == "speech_act" and each.get("message") is not None:
+            if each.type in _HEARD and each.get("message") is not None:
                 self._published(str(each.id))
         notices = [self._notice(each, cycle.time) for each in notices_in(cycle) if "message" in each]
         return notices + [self._message(action, cycle.time) for action in filter(is_aloud, cycle.actions)]
@@ -102,7 +107,7 @@ class Viewpoint:
             sender=self.name,
             to=_name(self.outward(action.get("to") or "")),
             type=_name(action.get("type")),
-            content=None if content is None else self.outward(content),
+            content=None if content is None else restored(self.outward(content), self._stream),
             in_response_to=self.public(answered[0]) if answered else None,
             utterance=utterance,
             manner=_name(action.get("manner")),

@@ -6,17 +6,13 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Response
 
+from oat_asp.conversations.choosing import IllegalMove, choose
 from oat_asp.conversations.commitments import commitments
-from oat_asp.conversations.moves import Move
+from oat_asp.conversations.payloads import carried
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import from_json, to_json
-from oat_asp.notation.printer import to_text
-from oat_asp.notation.values import Value
-from oat_asp.runtime.idempotency import digest
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.messages import Speech
-from oat_asp.service.errors import HTTPError
-from oat_asp.service.routes.speech import say
+from oat_asp.service.routes.speech import ROOM_FOR_WORK, say
 from oat_asp.service.routing import Call, answer, api_router, needs
 from oat_asp.service.schemas import (
     CommitmentBody,
@@ -39,23 +35,14 @@ async def get_moves(call: Call, member: MemberQuery = None) -> Response:
     if name is None and len(runtime.people or ()) != 1:
         raise Fault("say whose moves these are, as in /moves?member=Operator")
     mover = runtime.person(None) if name is None else runtime.member(name)
-    return answer(await call.run(lambda runtime: [move_json(move) for move in runtime.moves(mover)]))
+    return answer(await call.run(lambda runtime: [move.to_json() for move in runtime.moves(mover)]))
 
 
-@router.post("/moves", response_model=MessageBody, openapi_extra=needs("speak"))
+@router.post("/moves", response_model=MessageBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
 async def post_move(call: Call, chosen: MoveRequest, key: KeyHeader = None) -> Response:
     """Makes an open move, and gives its message once it is stored."""
-    task, detail = (None if each is None else from_json(each) for each in (chosen.task, chosen.detail))
     sender = call.service.runtime.person(call.caller.speaking_as(chosen.sender))
-    if chosen.id is None and chosen.name is None:
-        raise Fault('a move needs its "id" or its "name", as GET /moves gives them')
-
-    def speech(runtime: LocalRuntime) -> Speech:
-        move = _meant(runtime.moves(sender), chosen, task)
-        content = move.content_with(detail, chosen.deadline, task)
-        return Speech(move.to, move.name, content, utterance=chosen.utterance or "", manner=move.name)
-
-    return await say(call, sender, speech, key)
+    return await say(call, sender, lambda runtime: move_speech(runtime, sender, chosen), key)
 
 
 @router.get("/commitments", response_model=list[CommitmentBody], openapi_extra=needs())
@@ -67,26 +54,29 @@ async def get_commitments(call: Call, member: MemberQuery = None, settled: _Swit
     return answer([one.to_json() | hidden for one in found if party in (None, one.debtor, one.creditor)])
 
 
-def move_json(move: Move) -> dict[str, Any]:
-    return {"id": _id(move), "member": move.member, **move.to_json(), "label": move.label}
-
-
-def _id(move: Move) -> str:
-    """It holds the conversation's place, so a move that was shown for one turn cannot be made in another."""
-    return digest(f"{move.member} {move.to} {move.name} {to_text(move.content)}")[:16]
-
-
-def _meant(moves: list[Move], chosen: MoveRequest, task: Value | None) -> Move:
-    fitting = [
-        move
-        for move in moves
-        if chosen.id in (None, _id(move))
-        and chosen.name in (None, move.name)
-        and chosen.to in (None, move.to)
-        if task is None or move.task is None or to_json(move.task) == to_json(task)
-    ]
-    if len(fitting) == 1:
-        return fitting[0]
-    cause = 'that could be more than one move, so give its "id"' if fitting else "that move is not open now"
-    listed = "; ".join(map(str, (fitting or moves)[:10]))
-    raise HTTPError(409, f"{cause}; the choices are: {listed}" if listed else f"{cause}, nor is any other")
+def move_speech(runtime: LocalRuntime, sender: str, chosen: MoveRequest) -> Speech:
+    """The speech that makes the chosen move. Raises IllegalMove unless exactly one open move fits."""
+    if chosen.id is None and chosen.name is None:
+        raise Fault('a move needs its "id" or its "name", as GET /moves gives them')
+    to = chosen.to and runtime.member(chosen.to)
+    if runtime.manifest and to in (runtime.people or ()) and not runtime.manifest.protocols:
+        raise IllegalMove(
+            f'{to} has no rules, so the manifest must list a protocol, as in protocols = ["cfa"]'
+        )
+    declared = {kind for loop in runtime.loops.values() for kind in loop.schema.types}
+    task = carried(chosen.task, declared)
+    move = choose(
+        runtime.moves(sender),
+        runtime.conversations(sender),
+        id=chosen.id,
+        name=chosen.name,
+        to=to,
+        task=task,
+        protocol=chosen.protocol,
+    )
+    types = runtime.loops[move.to].schema.types if move.to in runtime.loops else {}
+    task, detail = carried(chosen.task, types), carried(chosen.detail, types)
+    content = move.content_with(detail, chosen.deadline, task)
+    return Speech(
+        move.to, move.name, content, utterance=chosen.utterance or move.words(detail, task), manner=move.name
+    )

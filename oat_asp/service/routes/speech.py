@@ -8,17 +8,20 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 
+from oat_asp.conversations.payloads import content_from_json
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import from_json
 from oat_asp.notation.safe import excerpt
 from oat_asp.runtime.base import Position, message_json, position_text
 from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.society.manifest import REFEREE
 from oat_asp.runtime.society.messages import Message, Speech
 from oat_asp.service.errors import HTTPError
 from oat_asp.service.routing import REPLAYED, Call, answer, api_router, needs
 from oat_asp.service.schemas import DeliveryBody, KeyHeader, MemberQuery, MessageBody, PageBody, SpeechRequest
 
 MOST_FOLLOWERS = 100
+# A megabyte of text, however JSON escapes it.
+ROOM_FOR_WORK = {"x-max-body": 8 * 2**20}
 
 router, webhooks = api_router(), APIRouter()
 _After = Annotated[str, Query(description="The position to go on from, 0 or now.")]
@@ -35,19 +38,19 @@ def deliver(message: DeliveryBody) -> None:
     """An agent's speech, sent in order and at least once to its hearer's webhook. Any 2xx takes it."""
 
 
-@router.post("/speech", response_model=MessageBody, openapi_extra=needs("speak"))
+@router.post("/speech", response_model=MessageBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
 async def post_speech(call: Call, said: SpeechRequest, key: KeyHeader = None) -> Response:
     """Speaks to a member, with a typed act or in plain words. Gives the message once it is stored."""
     runtime = call.service.runtime
-    content = None if said.content is None else from_json(said.content)
     sender = runtime.person(call.caller.speaking_as(said.sender))
-    if not said.to and len(runtime.loops) != 1:
+    if not said.to and (len(runtime.loops) != 1 or REFEREE in runtime.loops):
         raise Fault('say whom this is for, in "to"')
     to = runtime.member(said.to) if said.to else runtime.agent(None)
     if to not in (*runtime.loops, *(runtime.people or ())):
         raise HTTPError(404, f'the only hearer here is Self, not "{excerpt(to)}"')
     if not said.type and not (said.utterance or "").strip():
         raise Fault('speech needs a "type", or an "utterance" for the hearer to interpret')
+    content = content_from_json(said.content, runtime.loops[to].schema.types if to in runtime.loops else ())
     rest = said.model_dump(include={"manner", "utterance", "in_response_to"}, exclude_none=True)
     return await say(call, sender, lambda _: Speech(to, said.type or "", content, **rest), key)
 
