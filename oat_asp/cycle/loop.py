@@ -105,8 +105,8 @@ class Loop:
 
     def remembered(self) -> list[str]:
         """The ids of all that the next cycle's rules could see of earlier ones, oldest first."""
-        standing = list(self.memory.standing.values())
-        seen = (*self.memory.visible(standing), *(each.sensed for each in standing))
+        memory = self.memory
+        seen = (*memory.history.visible.values(), *(each.sensed for each in memory.standing.values()))
         return [handle.label for handle in sorted({each.handle for each in seen})]
 
     def extension(self, name: str) -> Extension:

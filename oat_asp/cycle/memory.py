@@ -1,14 +1,13 @@
-"""What stays visible from earlier cycles: the memory window, and what stands."""
+"""What an agent carries from one cycle to the next: its history, and what stands."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import cast
 
-from attrs import define
-
 from oat_asp.asp.terms import unify
+from oat_asp.cycle.history import History
+from oat_asp.cycle.sensed import Sensed, Standing, situation_handle
 from oat_asp.cycle.slots import handles_in
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
@@ -16,40 +15,8 @@ from oat_asp.notation.values import Ref, members, references
 from oat_asp.solver.exchange import Outline
 from oat_asp.solver.schema import Key
 from oat_asp.solver.vocabulary import CONTEXT
-from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+from oat_asp.stream.record import Cycle, Handle, OpenTerm
 from oat_asp.stream.store import Stream
-
-# A standing proposition keeps this many of the latest actions about it visible beyond the window.
-MAX_CONCERNS = 1000
-
-
-@define(eq=False)
-class Sensed:
-    """A visible proposition or action. `atom` is its fact, or `did(Id, Action)`, which holds `inner`.
-
-    `wanted` is True if rules can match it from the past, or else the ages in cycles at which they can.
-    """
-
-    entry: Entry
-    handle: Handle
-    situation: str
-    time: float
-    atom: OpenTerm
-    inner: list[Handle]
-    wanted: bool | frozenset[int] = False
-
-    def is_wanted(self, cycle: int) -> bool:
-        return self.wanted if isinstance(self.wanted, bool) else cycle - self.handle.cycle in self.wanted
-
-
-@define
-class Standing:
-    """`keys` are its values in the roles by which a newer one ends it."""
-
-    sensed: Sensed
-    keys: list[tuple[str, Key, OpenTerm]]
-    referents: list[Sensed]
-    concerns: deque[Sensed]
 
 
 class Memory:
@@ -60,7 +27,7 @@ class Memory:
     ) -> None:
         self.outline = outline
         self.schema, self.senses, self.stream, self.warn = outline.schema, outline.senses, stream, warn
-        self.window: deque[list[Sensed]] = deque(maxlen=self.schema.memory)
+        self.history = History(outline)
         self.standing: dict[str, Standing] = {}
         self.previous = stream.cycle(after)
         self.current: Cycle | None = None
@@ -71,11 +38,10 @@ class Memory:
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
         if self._looks_back:
-            self.window.extend(map(self._kept, stream.cycles(after - self.schema.memory + 1, after)))
+            self.history.load(stream, after, self._kept)
         for id in stream.standing(after):
             if (sensed := self.recall(id)) and sensed.entry.proposition.type in self.schema.standing:
-                actions = stream.concerning(id, after, MAX_CONCERNS) if self._looks_back else []
-                self._stand(sensed).concerns.extend(filter(None, map(self.recall, actions)))
+                self._stand(sensed, stream.concerning(id, after) if self._looks_back else [])
 
     def handle(self, reference: Ref) -> Handle:
         """What a resolved reference is to the rules."""
@@ -120,37 +86,28 @@ class Memory:
     def remember(self, cycle: Cycle) -> None:
         """Takes in a finished cycle."""
         self.previous, self.current = cycle, None
-        kept = (
-            self._kept(cycle)
-            if self._looks_back and (self.schema.memory or self.standing or cycle.began)
-            else []
-        )
-        self.window.append(kept)
+        kept = self._kept(cycle) if self._looks_back else []
+        self.history.add(cycle, kept)
         for id in cycle.began:
             if sensed := self.recall(id):
-                self._stand(sensed)
+                self._stand(sensed, [])
         for id in cycle.ended:
-            self.standing.pop(id, None)
+            if ended := self.standing.pop(id, None):
+                self.history.release(ended.keeps)
         for sensed in kept if self.standing else ():
             if sensed.entry.kind == "action":
                 for ground in members(sensed.entry.proposition.get("about")):
                     if isinstance(ground, Ref) and ground.id in self.standing:
-                        self.standing[ground.id].concerns.append(sensed)
+                        self.standing[ground.id].keeps.append(sensed)
+                        self.history.hold([sensed])
 
-    def visible(self, standing: list[Standing]) -> Iterator[Sensed]:
-        """The window, then what these standing propositions keep visible. Some may come twice."""
+    def _stand(self, sensed: Sensed, actions: list[str]) -> None:
+        keeps = []
         if self._looks_back:
-            for cycle in self.window:
-                yield from cycle
-            for each in standing:
-                yield from (each.sensed, *each.referents, *each.concerns)
-
-    def _stand(self, sensed: Sensed) -> Standing:
-        ids = [ref.id for ref in references(sensed.entry.proposition) if not ref.dangling]
-        referents = list(filter(None, map(self.recall, ids))) if self._looks_back else []
-        standing = Standing(sensed, self.keys(sensed), referents, deque(maxlen=MAX_CONCERNS))
-        self.standing[sensed.handle.label] = standing
-        return standing
+            ids = [ref.id for ref in references(sensed.entry.proposition) if not ref.dangling]
+            keeps = [sensed, *filter(None, map(self.recall, [*ids, *actions]))]
+        self.history.hold(keeps)
+        self.standing[sensed.handle.label] = Standing(sensed, self.keys(sensed), keeps)
 
     def _kept(self, cycle: Cycle) -> list[Sensed]:
         found = (self._earlier(cycle, place) for place, entry in enumerate(cycle.entries) if entry.lifted)
@@ -168,7 +125,3 @@ class Memory:
             ages = [ago for pattern, ago in self.senses.past if unify(pattern, sensed.atom)]
             sensed.wanted = any(type(ago) is not int for ago in ages) or frozenset(cast(list[int], ages))
         return sensed
-
-
-def situation_handle(cycle: Cycle) -> Handle:
-    return Handle("situation", cycle.number, 0, cycle.situation)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from time import perf_counter
 
@@ -10,8 +11,9 @@ from attrs import frozen
 
 from oat_asp.asp.terms import LARGEST, Row, is_constant
 from oat_asp.cycle.chain_intersection import ChainIntersection
-from oat_asp.cycle.memory import Memory, Sensed, situation_handle
+from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.observe import place
+from oat_asp.cycle.sensed import Sensed, situation_handle
 from oat_asp.cycle.settings import Settings
 from oat_asp.cycle.slots import Slots, handles_in
 from oat_asp.cycle.to_terms import contents
@@ -54,7 +56,14 @@ def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | N
     standing = [each for each in memory.standing.values() if not keys or keys.isdisjoint(each.keys)]
     kept, hidden = {each.sensed.handle.label for each in standing}, set(cycle.hidden)
     standing = [each for each in standing if each.sensed.handle.label not in hidden] if hidden else standing
-    earlier = {each.handle: each for each in memory.visible(standing)}
+    gone = Counter(
+        sensed.handle.label
+        for id, each in memory.standing.items()
+        if id in hidden or id not in kept
+        for sensed in each.keeps
+    )
+    holds = memory.history.holds
+    earlier = {each.handle: each for id, each in memory.history.visible.items() if holds[id] > gone[id]}
     earlier |= {each.handle: each for each in map(memory.recall, cycle.recalled) if each}
     earlier = {id: each for id, each in earlier.items() if id.label not in hidden} if hidden else earlier
     now = [*present, *(each.sensed for each in standing)]

@@ -55,7 +55,6 @@ class _Process:
                 start_new_session=True,
             )
         self.connection = Channel(ours)
-        self.owner = os.getpid()
         self.loaded: set[int] = set()
 
     def stop(self) -> str:
@@ -75,15 +74,24 @@ def start_worker() -> _Process:
     """The solver process, started if need be. Calling this early hides its start-up time."""
     global _shared
     with _lock:
-        if _shared is None or _shared.owner != os.getpid() or _shared.process.poll() is not None:
+        if _shared is None or _shared.process.poll() is not None:
             _shared = _Process()
         return _shared
+
+
+def _forget_worker() -> None:
+    """A forked child starts its own solver process. The thread that held the lock did not come along."""
+    global _lock, _shared
+    _lock, _shared = threading.RLock(), None
+
+
+os.register_at_fork(after_in_child=_forget_worker)
 
 
 @atexit.register
 def stop_worker() -> None:
     global _shared
-    if _shared is not None and _shared.owner == os.getpid():
+    if _shared is not None:
         _shared.stop()
     _shared = None
 

@@ -18,6 +18,15 @@ BreachPart: TypeAlias = tuple[Term, Term, int, int, Term, int]
 
 
 @frozen
+class Reach:
+    """Rules ask about what fits a `did` or `past` atom until it is `limit` seconds old, or so many cycles."""
+
+    pattern: Function
+    limit: float
+    in_cycles: bool = False
+
+
+@frozen
 class Senses:
     """The predicates that rules read, with their `past(Atom, Ago)` and `did(_, Action)` patterns.
 
@@ -28,6 +37,7 @@ class Senses:
     past: tuple[tuple[Term, Term], ...]
     did: tuple[Term, ...]
     browses: bool
+    reaches: tuple[Reach, ...]
 
 
 @frozen

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 
 from oat_asp.asp.syntax import Atom, Element, Rule, atoms, walk
 from oat_asp.asp.terms import Function, Var, name_of, signature, variables
-from oat_asp.solver.exchange import Senses
+from oat_asp.solver.ages import AgeFlow
+from oat_asp.solver.exchange import Reach, Senses
 from oat_asp.solver.phases import Phases
-from oat_asp.solver.schema import Schema
-from oat_asp.solver.vocabulary import CHOICE, CONTEXT, SENSED
+from oat_asp.solver.schema import MAX_MEMORY, Schema
+from oat_asp.solver.vocabulary import CHOICE, CONTEXT, HISTORY, SENSED
 
 
 def read_senses(rules: Sequence[Rule], phases: Phases, schema: Schema) -> Senses:
@@ -22,7 +24,27 @@ def read_senses(rules: Sequence[Rule], phases: Phases, schema: Schema) -> Senses
         past=tuple((atom[1], atom[2]) for atom in past),
         did=tuple({atom[2]: None for atom in recalled if signature(atom) == ("did", 2)}),
         browses=any(map(_browses, rules)),
+        reaches=tuple(dict.fromkeys(_reaches(rules, schema))),
     )
+
+
+def _reaches(rules: Sequence[Rule], schema: Schema) -> Iterator[Reach]:
+    """How far back the rules compare ages. A library goes beyond the window only by limits known at load."""
+    reads = [(rule, atom) for rule in rules for atom, _ in rule.reads()]
+    history = [atom for rule, atom in reads if signature(atom) in HISTORY and not rule.library]
+    flow = AgeFlow(rules, schema)
+    for rule, atom in reads:
+        if signature(atom) == ("age", 2):
+            limits = flow.uses(rule, atom).limits - ({inf} if rule.library else set())
+            limit = max(limits, default=0)
+            subjects = flow.subjects(rule, atom) if limit > 0 else []
+            for each in history if subjects is None else subjects:
+                if type(each[2]) is not int or each[0] == "did":
+                    yield Reach(each, limit) if limit < inf else Reach(each, MAX_MEMORY, in_cycles=True)
+        elif signature(atom) == ("past", 2) and not rule.library:
+            limit = max(flow.uses(rule, atom).limits - {inf}, default=0)
+            if limit > schema.memory:
+                yield Reach(atom, limit, in_cycles=True)
 
 
 def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:

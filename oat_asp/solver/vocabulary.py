@@ -44,6 +44,8 @@ SENSED: frozenset[Signature] = frozenset(
     {("past", 2), ("did", 2), ("refers", 3), ("in", 2), ("age", 2), ("told", 2), ("member", 2)}
 )
 
+HISTORY: frozenset[Signature] = frozenset({("past", 2), ("did", 2)})
+
 # Sensed about each visible proposition, if any rule reads them.
 CONTEXT: frozenset[Signature] = frozenset({("age", 2), ("in", 2), ("refers", 3), ("_oat_mentions", 2)})
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import gc
+import os
 import resource
 import signal
 import socket
 import sys
+import threading
+import time
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,6 +21,7 @@ from oat_asp.solver.source import Source
 
 # Clingo never frees a symbol, so a worker that has grown by this share asks to be replaced.
 _GROWTH = 1.3
+_WATCH_SECONDS = 0.05
 
 
 @lru_cache(maxsize=256)
@@ -32,6 +36,7 @@ class Worker:
         self.calls = 0
         self.settled = 0
         self.cap = 0
+        self.watch: threading.Thread | None = None
 
     def serve(self) -> None:
         while True:
@@ -61,8 +66,19 @@ class Worker:
             self.cap = megabytes
             hard = resource.getrlimit(resource.RLIMIT_AS)[1]
             wanted = megabytes << 20
-            resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
+            try:
+                resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
+            except (ValueError, OSError):
+                self.watch = self.watch or threading.Thread(target=self._watch_memory, daemon=True)
+                if not self.watch.is_alive():
+                    self.watch.start()
         signal.setitimer(signal.ITIMER_REAL, seconds)
+
+    def _watch_memory(self) -> None:
+        """Keeps the cap on a system that refuses to. Clingo lets other threads run while it grounds."""
+        while _resident() < self.cap << 20:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(3)
 
     def _consult(self, question: Chains) -> str:
         self.connection.send(question)
@@ -78,10 +94,10 @@ class Worker:
 
 
 def _resident() -> int:
-    """On Linux the peak that getrusage gives starts at the parent's size, and would hide growth."""
+    """In bytes. On Linux the peak that getrusage gives starts at the parent's size, and would hide growth."""
     if sys.platform == "linux":
-        return int(Path("/proc/self/statm").read_text().split()[1])
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def main(descriptor: int) -> None:

@@ -156,13 +156,10 @@ class Stream:
         )
         return [row[0] for row in self.query(sql, self.length if after is None else after)]
 
-    def concerning(self, standing: str, last: int, limit: int) -> list[str]:
-        """The latest actions about a standing proposition up to the cycle `last`, oldest first."""
-        sql = (
-            "SELECT action FROM concerns WHERE standing = ? AND cycle <= ? "
-            "ORDER BY cycle DESC, action DESC LIMIT ?"
-        )
-        return [row[0] for row in reversed(self.query(sql, standing, last, limit))]
+    def concerning(self, standing: str, last: int) -> list[str]:
+        """The actions about a standing proposition up to the cycle `last`, oldest first."""
+        sql = "SELECT action FROM concerns WHERE standing = ? AND cycle <= ? ORDER BY cycle, action"
+        return [row[0] for row in self.query(sql, standing, last)]
 
     def outcome(self, action: str) -> Outcome | None:
         rows = self.query("SELECT status, value FROM outcomes WHERE action = ?", action)
