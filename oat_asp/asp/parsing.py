@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from oat_asp.asp.arithmetic import negated
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule
-from oat_asp.asp.terms import Op, Term, Var, name_of, read_term
+from oat_asp.asp.terms import Op, Term, Var, read_term
 from oat_asp.errors import Fault
 
 if TYPE_CHECKING:
@@ -58,15 +59,6 @@ def to_head_and_body(statement: AST) -> tuple[tuple[Literal, ...], tuple[Literal
     if isinstance(head, Comparison) or (isinstance(head, Atom) and head.nots):
         return (), body if head == _FALSE else (*body, evolve(head, nots=head.nots % 2 + 1))
     return (head,), body
-
-
-def negated(term: Term) -> Term:
-    """`-term`, worked out if the term is a number or a named function."""
-    if isinstance(term, int):
-        return -term
-    if isinstance(term, tuple) and (name := name_of(term))[:1] not in ("", "#"):
-        return (name[1:] if name[0] == "-" else f"-{name}", *term[1:])
-    return Op("-", (term,))
 
 
 # Reading a node's attributes is slow, and printing it quick. So each distinct node is read once.

@@ -87,7 +87,10 @@ AnyLiteral = TypeVar("AnyLiteral", bound=Literal)
 
 @frozen(eq=False)
 class Rule:
-    """One rule with no pools. `part` is base, observe or act; `label` names it as a critic."""
+    """One rule with no pools. `part` is base, observe or act; `label` names it as a critic.
+
+    `inputs` are the variables that it orders, and that input may give something other than a number.
+    """
 
     head: tuple[Literal, ...]
     body: tuple[Literal, ...] = ()
@@ -96,6 +99,7 @@ class Rule:
     label: str = ""
     part: str = "base"
     library: bool = False
+    inputs: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
         head = "; ".join(map(str, self.head)) or "#false"

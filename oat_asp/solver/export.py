@@ -10,7 +10,7 @@ from oat_asp.shipped import RULES
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.solve import CycleSolve
-from oat_asp.solver.stage import Stage, Step
+from oat_asp.solver.stage import Stage
 
 
 def export(program: Program, problem: Problem, consult: Consult) -> str:
@@ -43,12 +43,8 @@ def export(program: Program, problem: Problem, consult: Consult) -> str:
 _CORE = ("options", "critics", "score", "choose", "export")
 
 
-def _own(stage: Stage) -> Iterable[Step]:
-    return (each for each in stage.whole.steps if not each.quiet)
-
-
 def _texts(*stages: Stage) -> str:
-    return "\n".join(each.text for stage in stages for each in _own(stage))
+    return "\n".join(each.text for stage in stages for each in stage.whole.steps if not each.quiet)
 
 
 def _observed(name: str) -> str:
@@ -57,7 +53,7 @@ def _observed(name: str) -> str:
 
 def _observe_apart(program: Program, facts: Iterable[Function]) -> tuple[str, str]:
     """Observe must not see what Orient derives, so it gets its own copy of the predicates that they share."""
-    rules = [each.rule for each in _own(program.observe)]
+    rules = [each.rule for each in program.observe.whole.steps]
     shared = {signature(atom) for rule in rules for atom, _ in rule.reads()} & program.orient.whole.gives
 
     def apart(atom: Function) -> Function:

@@ -5,19 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import LARGEST, Function, Term, show, unify
+from oat_asp.asp.terms import Function, Term, show, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
 
 
-def raise_overflow(grounding: Grounding) -> None:
-    for _, file, line in grounding.atoms("_oat_overflow", 2):
-        raise Fault(f"overflow: arithmetic in this rule goes beyond clingo's range of ±{LARGEST}", file, line)
-
-
 def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
     """`_oat_fault(Rank, Message, Atom)` blames the rule that derived Atom. The lowest rank is told."""
-    raise_overflow(grounding)
     found = grounding.atoms("_oat_fault", 3)
     if found:
         _, _, message, atom = min(found, key=lambda fault: (fault[1], show(fault)))

@@ -1,43 +1,25 @@
-"""Grounds blocks of rules in one clingo Control, and turns clingo's messages into faults."""
+"""Grounds blocks of rules in one clingo Control, checks their arithmetic, and turns errors into faults."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from oat_asp.asp.syntax import Atom, Comparison, Rule
-from oat_asp.asp.terms import Function, Row, Signature, read_atom, read_term, show, signature, unify
+from oat_asp.asp.terms import Function, Row, Signature, read_atom, show, signature, unify
 from oat_asp.errors import Fault
-from oat_asp.solver.functions import apply
+from oat_asp.solver.exact.calls import Calls
+from oat_asp.solver.exact.checks import BLOCK, INEXACT, RULE, SUSPECT, guard_text
 from oat_asp.solver.stage import Block, Stage, block, key, step
 
 if TYPE_CHECKING:
     import clingo
 
-_ARGUMENTS = ["--warn=no-atom-undefined", "--heuristic=Domain"]
+_ARGUMENTS = ["--warn=none", "--heuristic=Domain"]
 _LINE = re.compile(r"<block>:(\d+):")
 _UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
-
-
-class _Functions:
-    """The context in which clingo finds `@` functions. A fault is placed if one line alone makes the call."""
-
-    def __init__(self, chosen: Block) -> None:
-        self._chosen = chosen
-
-    def __getattr__(self, name: str) -> Callable[..., clingo.Symbol]:
-        from clingo import parse_term
-
-        def call(*arguments: clingo.Symbol) -> clingo.Symbol:
-            try:
-                return parse_term(show(apply(name, *(read_term(str(each)) for each in arguments))))
-            except Fault as fault:
-                places = {(s.rule.file, s.rule.line) for s in self._chosen.steps if f"@{name}(" in s.text}
-                raise fault.at(*places.pop()) if len(places) == 1 else fault from None
-
-        return call
 
 
 class Grounding:
@@ -48,7 +30,7 @@ class Grounding:
         self.prune = prune
         self.seconds = 0.0
         self._maybe_empty: set[Signature] = set()
-        self._messages: list[tuple[clingo.MessageCode, str]] = []
+        self._messages: list[str] = []
         self._parts = 0
         self._start()
 
@@ -56,7 +38,7 @@ class Grounding:
         import clingo
 
         messages = self._messages
-        self.control = clingo.Control(_ARGUMENTS, lambda *message: messages.append(message), 1000)
+        self.control = clingo.Control(_ARGUMENTS, lambda _, message: messages.append(message), 1000)
         self.control.add("base", [], "#show.")
 
     def run(self, stage: Stage, facts: str | Iterable[Function] = (), probe: bool = False) -> None:
@@ -74,45 +56,65 @@ class Grounding:
         if not chosen.text and not facts:
             return
         started = perf_counter()
-        self._parts += 1
         self._maybe_empty |= chosen.gives - self.present
         self.present |= chosen.gives
-        part = f"p{self._parts}"
+        calls = Calls()
         try:
-            self.control.add(part, [], f"{chosen.text}\n{facts}")
-            self.control.ground([] if check_only else [(part, [])], _Functions(chosen))
-        except Fault as wrapped:  # Clingo raises a function's exception inside another of its type.
-            raise wrapped.args[0] from None
+            self._ground(f"{chosen.text}\n{facts}{'' if check_only else chosen.screens}", calls, check_only)
         except RuntimeError as error:
-            raise self._fault_in_messages(chosen, fatal=True) or Fault(f"clingo failed: {error}") from None
+            raise self._fault_in_messages(chosen) or Fault(f"clingo failed: {error}") from None
+        if not check_only and (chosen.screens or chosen.summing or calls.failed):
+            self._check(chosen, calls.failed)
         self.seconds += perf_counter() - started
-        if self._messages and (fault := self._fault_in_messages(chosen, fatal=False)):
-            raise fault
 
-    def _fault_in_messages(self, chosen: Block, fatal: bool) -> Fault | None:
-        messages = self._messages[:]
+    def _ground(self, text: str, calls: Calls, check_only: bool = False) -> None:
+        from clingo import Number
+
+        self._parts += 1
+        self.control.add(f"p{self._parts}", [BLOCK], text)
+        self.control.ground([] if check_only else [(f"p{self._parts}", [Number(self._parts)])], calls)
+
+    def _latest(self, predicate: Signature) -> list[Row]:
+        """The other arguments of those atoms of a check that belong to the block just grounded."""
+        found: list[Row] = [read_atom(str(atom.symbol)) for atom in self._atoms(predicate)]
+        return [atom[2:] for atom in found if atom[1] == self._parts]
+
+    def _check(self, chosen: Block, failed: set[str]) -> None:
+        """Grounds the guards of the rules that may be at fault. `failed` names calls that had no value."""
+        suspects = {n for (n,) in self._latest(SUSPECT)}
+        suspects |= {n for name in failed for n in chosen.checked if f"@{name}(" in chosen.steps[n].text}
+        texts = [
+            guard_text(chosen.checked[n], n in suspects).replace(RULE, str(n))
+            for n in sorted(suspects | chosen.summing)
+        ]
+        if not any(texts):
+            return
+        probe = self
+        if self.control.is_conflicting:
+            # Clingo grounds no more once it has found a contradiction, which a lost instance can cause.
+            probe = Grounding()
+            texts += [f"{atom.symbol}." for atom in self.control.symbolic_atoms]
+        probe._ground("".join(texts), Calls())
+        if found := probe._latest(INEXACT):
+            # A value that has wrapped can lead to other faults.
+            n, _, cause = min(found, key=lambda each: (not each[2].startswith("overflow"), each))
+            raise Fault(cause, chosen.checked[n].file, chosen.checked[n].line)
+
+    def _fault_in_messages(self, chosen: Block) -> Fault | None:
+        if not self._messages:
+            return None
+        message = self._messages[0]
         self._messages.clear()
-        for code, message in messages:
-            line = _LINE.match(message)
-            origin = chosen.steps[int(line[1]) - 1] if line and int(line[1]) <= len(chosen.steps) else None
-            file, number = (origin.rule.file, origin.rule.line) if origin else (None, None)
-            detail = " ".join(message.partition("\n")[2].split())
-            if fatal and (names := dict.fromkeys(_UNSAFE.findall(message))):
-                listed = ", ".join("_" if name.startswith("#") else name for name in names)
-                cause = (
-                    f"unsafe variable {listed}: nothing gives it a value; "
-                    "it must also appear in a body atom that is not under `not`"
-                )
-                return Fault(cause, file, number)
-            if fatal and code.name == "RuntimeError":
-                return Fault(" ".join(message.split()[2:]), file, number)
-            if not fatal and code.name == "OperationUndefined" and origin and not origin.quiet:
-                cause = (
-                    f"undefined operation {detail}: a division by zero, "
-                    "or arithmetic on something that is not a number, such as none"
-                )
-                return Fault(cause, file, number)
-        return None
+        line = _LINE.match(message)
+        origin = chosen.steps[int(line[1]) - 1] if line and int(line[1]) <= len(chosen.steps) else None
+        cause = " ".join(message.split()[2:])
+        if names := dict.fromkeys(_UNSAFE.findall(message)):
+            listed = ", ".join("_" if name.startswith("#") else name for name in names)
+            cause = (
+                f"unsafe variable {listed}: nothing gives it a value; "
+                "it must also appear in a body atom that is not under `not`"
+            )
+        return Fault(cause, origin.rule.file, origin.rule.line) if origin else Fault(cause)
 
     def has(self, predicate: Signature) -> bool:
         """Whether the predicate has any atom."""

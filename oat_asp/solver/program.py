@@ -12,11 +12,11 @@ from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
 from oat_asp.solver.exchange import Outline
+from oat_asp.solver.flow import Flow, with_inputs
 from oat_asp.solver.functions import with_tests
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.identity import derived_types, give_context, keep_identity, latest_rules, name_rules
-from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.phases import Phases, place
 from oat_asp.solver.reader import read_rules
 from oat_asp.solver.schema import Schema, read_schema
@@ -58,13 +58,13 @@ def compile_program(sources: Sequence[Source]) -> Program:
     schema = _schema(rules)
     if "oat/beliefs.lp" in included:
         rules = [*rules, *latest_rules(rules, schema)]
+    rules = with_inputs(rules, Flow(rules, schema))
     phases = place(give_context(rules, schema), schema)
     single, joint = critic_rules(phases)
     early = [*phases.facts, *phases.observe]
     read = {signature(atom) for rule in rules for atom, _ in rule.reads()}
     needed = [rule for rule in early if not rule.is_fact or signature(rule.heads()[0]) not in SETTINGS - read]
     names = name_rules([*early, *phases.orient], schema)
-    guards = [step(rule, quiet=True) for rule in overflow_rules(single)]
     trial = Graph(phases.decide)
     guessed = trial.after(trial.guessing())
     pruning = [critic for critic in phases.critics if _reads_any(critic, guessed)]
@@ -77,7 +77,7 @@ def compile_program(sources: Sequence[Source]) -> Program:
         observe=_stage("Observe", needed, schema),
         orient=_stage("Orient", phases.orient, schema),
         options=Stage("Decide", [*core_steps("options"), *map(step, names)]),
-        weigh=Stage("Decide", [*core_steps("faults", "critics", "score"), *map(step, single), *guards]),
+        weigh=Stage("Decide", [*core_steps("faults", "critics", "score"), *map(step, single)]),
         choose=Stage("Decide", [*core_steps("choose"), *map(step, joint)]),
         decide=_stage("Decide", [*phases.decide, *pruning], schema),
         act=_stage("Act", phases.act, schema),
@@ -101,9 +101,13 @@ def _reads_any(critic: Rule, rules: set[Rule]) -> bool:
 
 def _stage(name: str, rules: Sequence[Rule], schema: Schema) -> Stage:
     grounded = keep_identity(rules, schema)
-    steps = [*map(step, grounded), *(step(rule, quiet=True) for rule in overflow_rules(rules))]
     derives = [(kind, len(schema.types[kind]) + 1) for kind in derived_types(rules, schema)]
-    return Stage(name, steps, Graph([rule for rule in grounded if not rule.is_fact]).guessing(), derives)
+    return Stage(
+        name,
+        [*map(step, grounded)],
+        Graph([rule for rule in grounded if not rule.is_fact]).guessing(),
+        derives,
+    )
 
 
 def _schema(rules: Sequence[Rule]) -> Schema:

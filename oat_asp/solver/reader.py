@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from oat_asp.asp.parsing import negated, parse_statements, to_head_and_body, to_term
+from oat_asp.asp.arithmetic import negated
+from oat_asp.asp.parsing import parse_statements, to_head_and_body, to_term
 from oat_asp.asp.rewriting import replace
 from oat_asp.asp.syntax import Rule, rebuilt
 from oat_asp.asp.terms import Signature, Term, name_of, subterms

@@ -85,9 +85,9 @@ def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term | None = None) -
     kept = chosen.actions if chosen else []
     found = []
     for critic, (_, *involved) in rejected.each("objection"):
-        suspects = involved or rejected.actions
+        lost = [a for a in involved if a not in kept] or [a for a in rejected.actions if a not in kept]
         if only in (None, critic):
-            found += [(critic, a) for a in [a for a in suspects if a not in kept] or suspects[:1]]
+            found += [(critic, action) for action in lost]
     return found
 
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from oat_asp.asp.terms import Function, Term, order, show
 from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Answer, Chains, Consult, Problem, ScorePart
-from oat_asp.solver.faults import blame_action, raise_faults, raise_overflow
+from oat_asp.solver.faults import blame_action, raise_faults
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking, best
@@ -75,8 +75,9 @@ class CycleSolve:
         answer = self.answer
         ranking = self._ranking()
         self.bundle, answer.optimal, vetoes = self.search(ranking)
-        answer.vetoes = sorted({*answer.vetoes, *vetoes}, key=lambda veto: (order(veto[1]), order(veto[0])))
         actions = self.bundle.actions if self.bundle else []
+        undone = {veto for veto in (*answer.vetoes, *vetoes) if veto[1] not in actions}
+        answer.vetoes = sorted(undone, key=lambda veto: (order(veto[1]), order(veto[0])))
         self._list_options(ranking, actions)
         if self.bundle:
             answer.primary, *answer.subordinates = actions
@@ -129,7 +130,6 @@ class CycleSolve:
         grounding.run(stage, facts)
         if stage.guesses:
             grounding.settle(stage, unique)
-        raise_overflow(grounding)
         for predicate in stage.derives:
             if found := grounding.atoms(*predicate):
                 if self._known is None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature
+from oat_asp.solver.exact.checks import RULE, has_sum, screen_text
 
 _MAX_VARIANTS = 256
 
@@ -21,13 +23,17 @@ def key(atom: Function) -> Signature:
 
 @frozen
 class Step:
-    """One line of program text. `rule` is where it came from; a `quiet` line may be undefined."""
+    """One line of program text. `rule` is where it came from; a `quiet` line's arithmetic is not checked."""
 
     text: str
     rule: Rule
     needs: frozenset[Signature]
     gives: frozenset[Signature]
     quiet: bool = False
+
+    @cached_property
+    def screen(self) -> str:
+        return screen_text(self.rule)
 
 
 @frozen
@@ -37,6 +43,19 @@ class Block:
     text: str
     steps: tuple[Step, ...]
     gives: frozenset[Signature]
+
+    @cached_property
+    def checked(self) -> dict[int, Rule]:
+        """The rules whose arithmetic must be exact, by their place."""
+        return {n: each.rule for n, each in enumerate(self.steps) if not each.quiet}
+
+    @cached_property
+    def screens(self) -> str:
+        return "".join(self.steps[n].screen.replace(RULE, str(n)) for n in self.checked)
+
+    @cached_property
+    def summing(self) -> set[int]:
+        return {n for n, rule in self.checked.items() if has_sum(rule)}
 
 
 def step(rule: Rule, text: str | None = None, quiet: bool = False) -> Step:

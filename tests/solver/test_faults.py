@@ -60,7 +60,7 @@ PERCEPT = [{"@type": "p", "v": 2_000_000_000}]
         ("café(1).", "only ASCII"),
         ("say(“hi”).", "plain quote"),
         ('say("a\\tb").', "escape"),
-        ("x(@f(1)).", "undefined operation"),
+        ("x(@f(1)).", "unknown function"),
         ("x(V / 0) :- p(_, V).", "undefined operation"),
         ("x(X) :- not p(X, 1).", "unsafe variable X"),
         ("x :- y z.", "syntax error"),

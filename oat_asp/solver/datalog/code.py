@@ -10,6 +10,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from oat_asp.asp.arithmetic import divide, extreme, ordered, power, remainder
 from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Term, Var, order, subterms
 from oat_asp.errors import Fault
 from oat_asp.solver.datalog.table import Indexer, Unsupported
@@ -31,17 +32,6 @@ _BINARY = {
 _UNARY = {"-": "-{}", "~": "~{}", "|": "abs({})"}
 
 
-def _divide(left: int, right: int) -> int:
-    quotient = abs(left) // abs(right)
-    return quotient if (left < 0) == (right < 0) else -quotient
-
-
-def _power(base: int, exponent: int) -> int:
-    if exponent < 0 or (exponent > 31 and abs(base) > 1):
-        raise Unsupported("a power")
-    return int(base**exponent)
-
-
 def _call(name: str, *arguments: Term) -> Term:
     try:
         return apply(name, *arguments)
@@ -52,18 +42,24 @@ def _call(name: str, *arguments: Term) -> Term:
 _NAMES = {
     "call": _call,
     "Unsupported": Unsupported,
-    "divide": _divide,
-    "remainder": lambda left, right: left - right * _divide(left, right),
-    "power": _power,
+    "divide": divide,
+    "remainder": remainder,
+    "power": power,
+    "ordered": ordered,
+    "extreme": extreme,
     "order": order,
     "itemgetter": itemgetter,
 }
 
 
 class Code:
-    """A function being written. Its body is nested loops, in which `continue` rejects an instance."""
+    """A function being written. Its body is nested loops, in which `continue` rejects an instance.
 
-    def __init__(self, parameters: str) -> None:
+    If it `orders_input`, ordering a number against anything else raises TypeError too.
+    """
+
+    def __init__(self, parameters: str, orders_input: bool = False) -> None:
+        self.orders_input = orders_input
         self.lines = [f"def run({parameters}):"]
         self.depth = 1
         self.bound: dict[str, str] = {}
@@ -134,13 +130,16 @@ class Code:
             self._numbers.add(f"({term})")
         return f"({term!r})"
 
-    def comparison(self, left: str, relation: str, right: str) -> str:
+    def comparison(self, left: str, relation: str, right: str, denied: bool = False) -> str:
         if relation in ("=", "!="):
             return f"{left} {'==' if relation == '=' else '!='} {right}"
         left, right = (side if side in self._numbers else self.let(side) for side in (left, right))
         numeric = " and ".join(f"type({side}) is int" for side in (left, right) if side not in self._numbers)
         plain = f"{left} {relation} {right}"
-        return f"({plain} if {numeric} else order({left}) {relation} order({right}))" if numeric else plain
+        general = f"order({left}) {relation} order({right})"
+        if self.orders_input:
+            general = f"ordered({left}, {relation!r}, {right}, {denied})"
+        return f"({plain} if {numeric} else {general})" if numeric else plain
 
     def match(self, pattern: Term, expression: str) -> None:
         """Goes on only where the value fits the pattern, with the pattern's variables bound."""

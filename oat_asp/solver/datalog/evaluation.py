@@ -18,8 +18,7 @@ from oat_asp.solver.stage import Stage
 class Evaluation(Grounding):
     """One is kept for each program, and serves cycle after cycle. `searcher` makes clingo's side of a search.
 
-    The guards against overflow are left out, since every operation here checks its own result. So are the
-    guardrails' shifts, until the options have been shortlisted.
+    The guardrails' shifts are left out until the options have been shortlisted.
     """
 
     def __init__(self, program: Program) -> None:
@@ -40,9 +39,7 @@ class Evaluation(Grounding):
         self._numbers = {}
         self._denied: set[Signature] = set()
         for stage, accepts in given.items():
-            rules = [
-                each.rule for each in stage.whole.steps if not each.gives & {("_oat_overflow", 2), SHIFT}
-            ]
+            rules = [each.rule for each in stage.whole.steps if SHIFT not in each.gives]
             self._numbers[stage] = network.add_stage(
                 relevance_rules(program.choose) if stage is self.relevance else rules, accepts
             )

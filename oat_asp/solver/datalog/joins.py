@@ -17,11 +17,11 @@ Join: TypeAlias = Callable[[Sequence[Table], Rows], None]
 # Atoms are joined in the author's order, unless a later one has this many times fewer rows.
 _SMALLER = 4
 _LARGE, _FEW = 64, 4
-_EXTREMES = {"#min": ("min", ("#sup",)), "#max": ("max", ("#inf",))}
+_EXTREMES = {"#min": ("min", "<", ("#sup",)), "#max": ("max", ">", ("#inf",))}
 
 
 _KEPT = 4096
-_joins: dict[tuple[str, tuple[int, ...]], tuple[Plan, Join]] = {}
+_joins: dict[tuple[str, bool, tuple[int, ...]], tuple[Plan, Join]] = {}
 
 
 def join_for(rule: Rule, table: Callable[[Function], Table]) -> tuple[Plan, Join]:
@@ -29,17 +29,21 @@ def join_for(rule: Rule, table: Callable[[Function], Table]) -> tuple[Plan, Join
 
     The tables' present sizes guide the join order. Agents share a join while those are about alike.
     """
-    key = str(rule), tuple(len(table(atom).rows).bit_length() // 3 for atom, _ in rule.reads())
+    key = (
+        str(rule),
+        bool(rule.inputs),
+        tuple(len(table(atom).rows).bit_length() // 3 for atom, _ in rule.reads()),
+    )
     if key not in _joins:
         if len(_joins) >= _KEPT:
             _joins.clear()
         plan = Plan(rule)
-        _joins[key] = plan, _compile(plan, list(map(table, plan.atoms)))
+        _joins[key] = plan, _compile(plan, list(map(table, plan.atoms)), bool(rule.inputs))
     return _joins[key]
 
 
-def _compile(plan: Plan, tables: Sequence[Table]) -> Join:
-    writer = _Writer(tables)
+def _compile(plan: Plan, tables: Sequence[Table], orders_input: bool) -> Join:
+    writer = _Writer(tables, orders_input)
     code = writer.code
     writer.conditions(plan.body)
     code.line("raise Unsupported('a guess')" if plan.head is None else f"out[{code.value(plan.head)}] = None")
@@ -49,8 +53,8 @@ def _compile(plan: Plan, tables: Sequence[Table]) -> Join:
 
 
 class _Writer:
-    def __init__(self, tables: Sequence[Table]) -> None:
-        self.code = Code("tables, out")
+    def __init__(self, tables: Sequence[Table], orders_input: bool) -> None:
+        self.code = Code("tables, out", orders_input)
         self.tables = tables
         self.sizes = [len(table.rows) for table in tables]
 
@@ -136,7 +140,8 @@ class _Writer:
             code.match(assignment[0], code.value(assignment[1]))
             return
         values = [code.value(term) for term in test.terms]
-        parts = [code.comparison(*each) for each in zip(values, test.relations, values[1:], strict=False)]
+        links = zip(values, test.relations, values[1:], strict=False)
+        parts = [code.comparison(*each, test.nots == 1) for each in links]
         holds = " and ".join(parts) or str(test.terms[0] == ("#true",))
         code.require(f"not ({holds})" if test.nots == 1 else holds)
 
@@ -211,20 +216,20 @@ class _Writer:
             code.line(f"{weights}[({''.join(f'{part}, ' for part in parts)})] = {parts[0] if parts else 0}")
             code.depth, code.bound = depth, bound
         if total.function in _EXTREMES:
-            function, empty = _EXTREMES[total.function]
-            result = code.let(f"{function}({weights}.values(), key=order, default={empty!r})")
+            function, relation, empty = _EXTREMES[total.function]
+            plain = f"{function}({weights}.values(), key=order, default={empty!r})"
+            checked = f"extreme({relation!r}, {weights}.values(), {empty!r})"
+            result = code.let(checked if code.orders_input else plain)
         else:
-            if total.function == "#sum+":
-                code.line(
-                    f"if min({weights}.values(), default=0) < 0: raise Unsupported('a negative weight')"
-                )
-            result = code.number(
-                f"len({weights})" if total.function == "#count" else f"sum({weights}.values())"
+            values = f"{weights}.values()"
+            added = (
+                f"sum(max(each, 0) for each in {values})" if total.function == "#sum+" else f"sum({values})"
             )
+            result = code.number(f"len({weights})" if total.function == "#count" else added)
         checks = []
         for relation, term in total.bounds:
             if code.knows(term):
-                checks.append(code.comparison(result, relation, code.value(term)))
+                checks.append(code.comparison(result, relation, code.value(term), total.negated))
             else:
                 code.match(term, result)
         if checks or total.negated:

@@ -13,17 +13,16 @@ from attrs import evolve
 from oat_asp.asp.parsing import parse_rule
 from oat_asp.asp.rewriting import Namer
 from oat_asp.asp.syntax import (
-    Aggregate,
     Atom,
-    Comparison,
     Rule,
     atoms,
     elements,
     positive,
     terms,
 )
-from oat_asp.asp.terms import LARGEST, Function, Op, Term, Var, operations, signature, variables
+from oat_asp.asp.terms import Function, Term, operations, signature, variables
 from oat_asp.solver.core import core_steps
+from oat_asp.solver.exact.screens import screens
 from oat_asp.solver.stage import Stage
 
 SHIFT = ("_oat_shift", 5)
@@ -73,36 +72,18 @@ def _relevant(rule: Rule, atom: Function, actions: list[Term]) -> Rule:
 
 
 def _screens(rule: Rule, choose: Stage) -> Iterator[Rule]:
-    """A critic's arithmetic cannot fail if it divides only by constants and its operands are all numbers."""
-    computed = operations(*terms(*rule.literals))
-    totals = [
-        each for each in rule.literals if isinstance(each, Aggregate) and each.function in ("#sum", "#sum+")
-    ]
-    operands = [
-        *(a for each in computed for a in each.arguments),
-        *(e.terms[0] for t in totals for e in t.elements),
-    ]
-    unknown = {each.name for each in operands if type(each) is Var}
-    safe = all(type(each) in (Var, Op, int) for each in operands) and all(map(_is_total, computed))
-    opened = Namer("Any").opened
-    list_all = evolve(rule, head=(Atom(("_oat_list_all",)),), body=())
-    screened = set()
-    for found in (atom.term for literal in rule.body for atom in atoms(literal) if not atom.nots):
-        source = opened(("_oat_option", found[1]) if signature(found) in _CHOSEN else found)
-        if signature(source) in choose.whole.gives:
-            unknown |= {f"{name} varies" for name in unknown & variables(source)}
-        for name in sorted(unknown & variables(source)):
-            screened.add(name)
-            yield evolve(
-                list_all, body=(Atom(source), Comparison((-LARGEST, Var(name), LARGEST), ("<=", "<="), 1))
-            )
-    if not safe or unknown - screened or any(each.function == "#sum+" for each in totals):
-        needed = [each for each in positive(rule.body) if signature(each) not in choose.whole.gives]
-        yield evolve(list_all, body=tuple(Atom(opened(each)) for each in needed[:1]))
+    """Rules that list every option whenever a critic's arithmetic may be at fault for one."""
 
+    def offered(atom: Function) -> Function:
+        return ("_oat_option", atom[1]) if signature(atom) in _CHOSEN else atom
 
-def _is_total(operation: Op) -> bool:
-    """Whether the operation has a result for all numbers."""
-    if operation.operator in ("/", "\\", "**"):
-        return type(operation.arguments[1]) is int and operation.arguments[1] > 0
-    return not operation.operator.startswith("@")
+    def is_known(atom: Function) -> bool:
+        return signature(atom) not in choose.whole.gives
+
+    needed = [Atom(Namer("Any").opened(each)) for each in filter(is_known, positive(rule.body))]
+    list_all = evolve(rule, head=(Atom(("_oat_list_all",)),), body=tuple(needed[:1]), inputs=frozenset())
+    for body in screens(rule):
+        screen = evolve(list_all, body=body).mapped(offered)
+        yield screen if body and all(map(is_known, positive(screen.body))) else list_all
+    if any(each.operator[0] == "@" for each in operations(*terms(*rule.literals))):
+        yield list_all

@@ -10,9 +10,7 @@ from attrs import evolve
 
 from oat_asp.asp.syntax import Atom, Rule
 from oat_asp.asp.terms import Row, Signature, is_ground, read_atom, signature
-from oat_asp.solver.faults import raise_overflow
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.overflow import overflow_rules
 from oat_asp.solver.stage import block, step
 
 _MAX_ATOMS = 1000
@@ -61,11 +59,9 @@ def _ground(rules: list[Rule], found: dict[Rule, list[Row]]) -> Iterator[tuple[R
     read = {signature(atom) for rule in rules for atom, _ in rule.reads()}
     facts = [rule for rule, atoms in found.items() if atoms and signature(atoms[0]) in read]
     traces = [evolve(rule, head=(Atom((f"_oat_by_{n}", rule.heads()[0])),)) for n, rule in enumerate(rules)]
-    guards = [step(rule, quiet=True) for rule in overflow_rules(rules)]
     feeding = [rule for rule in rules if signature(rule.heads()[0]) in read]
     grounding = Grounding()
-    grounding.ground(block([*map(step, [*facts, *feeding, *traces]), *guards]))
-    raise_overflow(grounding)
+    grounding.ground(block(map(step, [*facts, *feeding, *traces])))
     for n, rule in enumerate(rules):
         atoms = islice(grounding.control.symbolic_atoms.by_signature(f"_oat_by_{n}", 1), _MAX_ATOMS + 1)
         yield rule, [read_atom(str(atom.symbol.arguments[0])) for atom in atoms]

@@ -94,7 +94,7 @@ effect(a, "Self", now, 9, r). effect(b, "Self", now, 5, r). effect(x, "Self", no
         (":- primary(x).", ["a", "x"], []),
         (":- do(b), do(x).", ["a", "x"], []),
         ("#program observe. :- do(x).", ["a"], [("agent.lp:3", "x")]),
-        ("veto(greedy, x) :- primary(a).", ["b", "x"], [("greedy", "x")]),
+        ("veto(greedy, x) :- primary(a).", ["b", "x"], [("greedy", "a")]),
     ],
 )
 def test_authors_critics_are_named(agent_of, rule, done, vetoes):

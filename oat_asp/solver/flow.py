@@ -1,0 +1,222 @@
+"""Traces a value in a rule back to where it can come from: a role of the input, or a word in the rules."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from attrs import evolve
+
+from oat_asp.asp.arithmetic import ORDERINGS
+from oat_asp.asp.rewriting import substitute
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Rule, elements, rebuilt, walk
+from oat_asp.asp.terms import (
+    ANY,
+    Function,
+    Op,
+    Signature,
+    Term,
+    Var,
+    aligned,
+    name_of,
+    signature,
+    unify,
+    variables,
+)
+from oat_asp.solver.schema import Role, Schema
+
+# The way into a term: at each step, a function's name and arity, and the place of one of its arguments.
+Path: TypeAlias = tuple[tuple[Signature, int], ...]
+
+# The places that hold what is inside a set, a list or an object.
+_CONTENTS = {(("member", 2), 2), (("_oat_item", 3), 3), (("_oat_field", 3), 2), (("_oat_field", 3), 3)}
+_LONGEST_PATH = 6
+_MOST_STEPS = 5000
+
+
+class Input(NamedTuple):
+    """A role of a declared type, or with no `kind`, some value inside a set or an undeclared proposition."""
+
+    kind: str
+    role: Role
+
+
+class Written(NamedTuple):
+    """A number, a string or a constant, and the rule that has it."""
+
+    value: Term
+    rule: Rule
+
+
+_UNDECLARED = Input("", Role("value"))
+
+
+def leaves(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
+    """Each part of a term that is not a function with arguments, and the way to it."""
+    if type(term) is tuple and len(term) > 1:
+        for n in range(1, len(term)):
+            yield from leaves(term[n], (*path, (signature(term), n)))
+    else:
+        yield path, term
+
+
+class Flow:
+    """It goes by the text of the rules, and so finds every source that a value can have, and maybe more."""
+
+    def __init__(self, rules: Sequence[Rule], schema: Schema) -> None:
+        self.schema = schema
+        self._rules: dict[Signature, list[tuple[Function, Rule]]] = defaultdict(list)
+        self._facts: dict[Signature, list[tuple[Function, Rule]]] = defaultdict(list)
+        for rule in rules:
+            for head in rule.heads():
+                (self._facts if rule.is_fact else self._rules)[signature(head)].append((head, rule))
+        self._binders: dict[Rule, dict[str, list[tuple[Atom | Term, Path]]]] = {}
+
+    def binders(self, rule: Rule) -> dict[str, list[tuple[Atom | Term, Path]]]:
+        """For each variable, the atoms and the terms that can give it a value, with its place in each."""
+        if rule not in self._binders:
+            found = self._binders[rule] = defaultdict(list)
+            for pattern, source in _bindings(rule):
+                for path, part in leaves(pattern):
+                    if type(part) is Var and part != ANY:
+                        found[part.name].append((source, path))
+        return self._binders[rule]
+
+    def sources(
+        self, rule: Rule, start: Atom | Term, path: Path = (), depth: int = 0, facts: bool = False
+    ) -> Iterator[tuple[Path, Input | Written]]:
+        """Where the value at a place in an atom or a term of this rule comes from.
+
+        Its parts are traced too, to this `depth`, each with the way to it. Facts are read only if asked.
+        """
+        waiting: list[tuple[Rule | None, Atom | Term, Path, Path]] = [(rule, start, path, ())]
+        seen = set(waiting)
+        for owner, part, rest, inside in waiting:
+            following: list[tuple[Rule | None, Atom | Term, Path, Path]] = []
+            if isinstance(part, Atom):
+                yield from ((inside, each) for each in self._given(part.term, rest))
+                for atom, way in _recalled(part.term, rest):
+                    following.append((None, Atom(atom), way, inside))
+                predicate = signature(part.term)
+                for head, maker in (*self._rules[predicate], *(self._facts[predicate] if facts else ())):
+                    if unify(head, part.term):
+                        following += self._through(maker, head, part.term, rest, inside)
+            elif type(part) is Var and owner:
+                following += [
+                    (owner, each, way + rest, inside) for each, way in self.binders(owner)[part.name]
+                ]
+            elif type(part) is tuple and len(part) > 1:
+                if rest and rest[0][0] == signature(part):
+                    following.append((owner, part[rest[0][1]], rest[1:], inside))
+                elif not rest and len(inside) < depth:
+                    following += [
+                        (owner, part[n], (), (*inside, (signature(part), n))) for n in range(1, len(part))
+                    ]
+            elif owner and not rest and type(part) is not Op:
+                yield inside, Written(part, owner)
+            for each in following:
+                if each not in seen and len(each[2]) <= _LONGEST_PATH and (facts or len(seen) < _MOST_STEPS):
+                    seen.add(each)
+                    waiting.append(each)
+
+    def _through(
+        self, rule: Rule, head: Function, atom: Function, path: Path, inside: Path
+    ) -> list[tuple[Rule | None, Atom | Term, Path, Path]]:
+        """The next steps from an atom into a rule that derives it. The atom's constants narrow the body."""
+        part: Term = head
+        while path and type(part) is tuple and path[0][0] == signature(part):
+            part, path = part[path[0][1]], path[1:]
+        if type(part) is not Var:
+            return [(rule, part, path, inside)]
+        known = {
+            one.name: other
+            for one, other in aligned(head, atom)
+            if type(one) is Var
+            and one != part
+            and (type(other) in (int, str) or (type(other) is tuple and not other[1:]))
+        }
+        narrow = partial(substitute, values=known)
+        return [
+            (None, rebuilt(each, narrow), way + path, inside)
+            if isinstance(each, Atom)
+            else (rule, each, way + path, inside)
+            for each, way in self.binders(rule)[part.name]
+        ]
+
+    def _given(self, atom: Function, path: Path) -> Iterator[Input]:
+        if path[0] in _CONTENTS:
+            yield _UNDECLARED
+        elif self.schema.declares(atom) and path[0][1] > 1:
+            role = self.schema.types[name_of(atom)][path[0][1] - 2]
+            (kind, arity), place = path[-1]
+            if len(path) == 1:
+                yield Input(kind, role)
+            elif role.kind == "name":
+                roles = self.schema.types.get(kind, ())
+                yield Input(kind, roles[place - 1]) if len(roles) == arity else _UNDECLARED
+
+
+def _bindings(rule: Rule) -> Iterator[tuple[Term, Atom | Term]]:
+    """Each pattern in a rule that takes its value from an atom or from another term."""
+    conditions = (each for element in elements(*rule.head) for each in element.condition)
+    for literal in walk(*rule.body, *conditions):
+        if isinstance(literal, Atom) and not literal.nots:
+            yield literal.term, literal
+        elif isinstance(literal, Comparison) and not literal.nots:
+            for left, relation, right in literal.pairs:
+                yield from ((left, right), (right, left)) if relation == "=" else ()
+        elif isinstance(literal, Aggregate) and literal.function in ("#min", "#max"):
+            for relation, bound in literal.bounds:
+                yield from (
+                    (bound, each.terms[0]) for each in literal.elements if each.terms and relation == "="
+                )
+
+
+def _recalled(atom: Function, path: Path) -> Iterator[tuple[Function, Path]]:
+    """The atoms that the cycle turns into this one: an earlier proposition, or the offer of an action."""
+    predicate, place = path[0]
+    if (predicate, place) in ((("past", 2), 1), (("told", 2), 2)) and path[1:]:
+        name, arity = path[1][0]
+        inner = atom[place]
+        yield (
+            inner if type(inner) is tuple and signature(inner) == path[1][0] else (name, *[ANY] * arity),
+            path[1:],
+        )
+    elif predicate in (("do", 1), ("primary", 1), ("did", 2)) and place == predicate[1]:
+        for offer in (
+            ("candidate", atom[place]),
+            ("subordinate", atom[place]),
+            ("subordinate", atom[place], ANY),
+        ):
+            yield offer, ((signature(offer), 1), *path[1:])
+
+
+def with_inputs(rules: Sequence[Rule], flow: Flow) -> list[Rule]:
+    """These rules, with `inputs` set in those of the author that order a value from the input."""
+
+    def may_be_no_number(rule: Rule, name: str) -> bool:
+        roles = (each.role for _, each in flow.sources(rule, Var(name)) if isinstance(each, Input))
+        return any(role.kind != "number" or role.optional for role in roles)
+
+    def marked(rule: Rule) -> Rule:
+        inputs = frozenset(name for name in variables(*_ordered(rule)) if may_be_no_number(rule, name))
+        return evolve(rule, inputs=inputs) if inputs else rule
+
+    return [rule if rule.library or rule.is_fact else marked(rule) for rule in rules]
+
+
+def _ordered(rule: Rule) -> Iterator[Term]:
+    for literal in walk(*rule.literals):
+        if isinstance(literal, Comparison):
+            yield from (
+                side
+                for left, relation, right in literal.pairs
+                if relation in ORDERINGS
+                for side in (left, right)
+            )
+        elif isinstance(literal, Aggregate):
+            yield from (bound for relation, bound in literal.bounds if relation in ORDERINGS)
+            if literal.function in ("#min", "#max"):
+                yield from (term for each in literal.elements for term in each.terms[:1])
