@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from time import perf_counter
 
-from oat_asp.asp.terms import ANY, SILENCE, Function, Term, Var, name_of, signature, unify
+from oat_asp.asp.terms import ANY, SILENCE, Function, Signature, Term, Var, name_of, signature, unify
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.unsat_core import smallest_core
@@ -25,6 +25,8 @@ from oat_asp.solver.whynot.nearest import Nearest
 from oat_asp.solver.whynot.sensitivity import SensitivitySearch
 from oat_asp.solver.whynot.tracing import Trace
 from oat_asp.solver.whynot.trial import Trial, doing, exactly, led_by, waivable
+
+PHRASES = (("phrase", 3), ("default_phrase", 3))
 
 
 def survey(program: Program, problem: Problem, consult: Consult, recorded: Actions | None) -> CycleSurvey:
@@ -47,9 +49,7 @@ def survey(program: Program, problem: Problem, consult: Consult, recorded: Actio
         Objection(critic, action, origins.get(("veto", critic, action)) or _critic(program, critic, action))
         for critic, action in trial.answer.vetoes
     ]
-    wanted = [
-        a for a in origins if signature(a) in (*WEIGHED, ("phrase", 3), ("veto", 2)) or schema.declares(a)
-    ]
+    wanted = [a for a in origins if signature(a) in (*WEIGHED, *PHRASES, ("veto", 2)) or schema.declares(a)]
     kept = {atom: origins[atom] for atom in wanted}
     for atom in wanted:
         below = [each.term for each in (*kept[atom].premises, *(why for _, why in kept[atom].excluded))]
@@ -91,7 +91,7 @@ def rivals(
         seen.append(sheet.actions[0])
     possible = [action for action in vetoed if trial.best(doing([action]))]
     aloud = [option for option in trial.options() if speaks_aloud(option)]
-    speech = trial.best(doing(aloud)) if aloud and chosen == (SILENCE,) else None
+    speech = trial.best(doing(aloud)) if aloud and not any(map(speaks_aloud, chosen)) else None
     return Rivals(runner_up, others, *trial.silence(), speech, possible)
 
 
@@ -129,8 +129,19 @@ def nearest_rules(
     return Nearest(program, trial.grounding).failures(wanted)
 
 
+def _labels(program: Program) -> dict[tuple[Signature, int], str]:
+    uses = Counter(
+        (not rule.library, signature(atom), n, part.name)
+        for rule in program.rules
+        for atom in (*rule.heads(), *(read for read, _ in rule.reads()))
+        for n, part in enumerate(atom[1:])
+        if type(part) is Var and len(part.name) > 2 and part.name[0] != "_"
+    )
+    return {use[1:3]: use[3] for use in sorted(uses, key=lambda use: (use[0], uses[use]))}
+
+
 def known_names(program: Program) -> KnownNames:
-    found = KnownNames(defaultdict(set), set(), set())
+    found = KnownNames(defaultdict(set), set(), set(), _labels(program))
     for rule in program.rules:
         for part in rule.subterms():
             if type(part) is tuple:

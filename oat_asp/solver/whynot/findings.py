@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from attrs import field, frozen
 
 from oat_asp.asp.syntax import Literal
-from oat_asp.asp.terms import Function, Term
+from oat_asp.asp.terms import Function, Signature, Term
 from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Breach, Effect
 
@@ -20,11 +20,13 @@ class Premise(NamedTuple):
 
     `kind` is `holds` or `absent` for an atom, and `test` for a comparison, whose `term` is the relation
     and its two sides. `variables` has the rule's name for each argument that is a variable, or else "".
+    It is `alone` if it is the one case that the condition of a literal such as `done(X) : task(X)` had.
     """
 
     kind: str
     term: Function
     variables: tuple[str, ...]
+    alone: bool = False
 
 
 class Origin(NamedTuple):
@@ -60,11 +62,15 @@ class CycleSurvey:
 
 @frozen
 class KnownNames:
-    """The words of the rules: each function with its arities, the strings, and the variables."""
+    """The words of the rules: each function with its arities, the strings, and the variables.
+
+    `labels` has the variable that most often stands at each place of each predicate, the author's first.
+    """
 
     arities: dict[str, set[int]]
     strings: set[str]
     variables: set[str]
+    labels: dict[tuple[Signature, int], str]
 
 
 @frozen
@@ -98,7 +104,7 @@ class Flip(NamedTuple):
 class Rivals:
     """The best bundle without the action, the best with other primaries, and doing nothing at all.
 
-    `speech` is the best bundle that says something aloud, if the action is silence and nothing was said.
+    `speech` is the best bundle that says something aloud, if nothing was said.
     `possible` are the actions that a critic rejected in some bundles but not in all.
     """
 

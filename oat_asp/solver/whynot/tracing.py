@@ -103,6 +103,8 @@ class Trace:
             alike, rule = by_rule[first.head, first.rule], self.rules[first.rule]
             ids = dict.fromkeys(id for each in alike for atom in each.body for id in self._ids(atom, found))
             premises = dict.fromkeys(premise for each in alike for premise in each.premises)
+            if sum(premise.alone for premise in premises) > 1:
+                premises = dict.fromkeys(premise._replace(alone=False) for premise in premises)
             found[first.head] = Origin(
                 rule.file,
                 rule.line,
@@ -189,11 +191,18 @@ def _probes(rule: Rule, number: int) -> Iterator[tuple[_Firing, tuple[Literal, .
         shared = outer_names(Atom(head), *body)
         for element in walk(*(each for each in body if not (isinstance(each, Aggregate) and each.nots))):
             if isinstance(element, Element):
+                is_conditional = element in body
                 apart = {name: Var(f"_OatLocal{name}") for name in names_in(element) - shared}
                 element = rebuilt(element, partial(substitute, values=apart))
                 inner = (*element.condition, *filter(None, [element.literal]))
                 tests = [each for each in inner if isinstance(each, Comparison)]
-                yield _probe(number, head, [e for e in inner if e not in tests], (*body, *chosen, *tests))
+                pattern, probe = _probe(
+                    number, head, [e for e in inner if e not in tests], (*body, *chosen, *tests)
+                )
+                if is_conditional and not tests and pattern.premises:
+                    first, *others = pattern.premises
+                    pattern = pattern._replace(premises=(*others, first._replace(alone=True)))
+                yield pattern, probe
 
 
 def _probe(

@@ -21,6 +21,7 @@ from oat_asp.tools.explain.failed_rules import FailedRule, failed_rule
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
+    listed,
     name_text,
     proposition_text,
     score_json,
@@ -28,7 +29,7 @@ from oat_asp.tools.explain.formatting import (
     term_text,
 )
 from oat_asp.tools.explain.pattern_terms import PatternTerms
-from oat_asp.tools.explain.plain_words import PlainWords, listed
+from oat_asp.tools.explain.plain_words import PlainWords
 from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.scores import (
     ScoredBundle,

@@ -13,7 +13,7 @@ from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import references
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.tools.explain.formatting import clipped, counted, proposition_text
-from oat_asp.tools.explain.links import Link, plain_text, reached, step
+from oat_asp.tools.explain.links import Link, reached, step
 from oat_asp.tools.explain.rerun import Reruns
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
@@ -72,7 +72,7 @@ class Chain:
             node.site, links = step(
                 node.cycle, node.place, rerun := self._reruns.get(node.cycle) if made else None
             )
-            node.plain = plain_text(node.entry, node.site, rerun)
+            node.plain = rerun.words.gist(node.entry) if rerun else ""
             for link in links:
                 (stated if link.stated else implied).append((node, link))
 

@@ -28,6 +28,12 @@ def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def listed(items: Iterable[str]) -> str:
+    """`a, b and c`, without repeats."""
+    *most, last = [*dict.fromkeys(items)] or [""]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oat_asp.notation.values import references
 from oat_asp.stream.chains import NOT_GROUNDS, walk
-from oat_asp.stream.record import Breach, Cycle, Effect, Entry, OpenTerm, ids_in
+from oat_asp.stream.record import Breach, Cycle, Effect, OpenTerm, ids_in
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.proof import Proof
 from oat_asp.tools.explain.rerun import Rerun
@@ -69,13 +69,6 @@ def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None
         if link.stated or link.id != entry.proposition.id:
             unique.setdefault(link.id, link)
     return site, list(unique.values())
-
-
-def plain_text(entry: Entry, site: RuleText | None, rerun: Rerun | None) -> str:
-    """What a library derived, without its bookkeeping; "" for any other entry, or if it is to be in full."""
-    if entry.kind == "derived" and rerun and site and site.library and not rerun.rules.full:
-        return rerun.words.proposition(entry.proposition)
-    return ""
 
 
 def score_atom(part: Effect | Breach) -> OpenTerm:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import deepcopy
 from decimal import Decimal
 from itertools import islice, product
 
@@ -11,7 +12,6 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import Proposition, Ref, Symbol, Value
 from oat_asp.solver.schema import Role
-from oat_asp.solver.whynot.calls import known_names
 from oat_asp.spelling import suggestion
 from oat_asp.tools.explain.rerun import Rerun
 
@@ -22,7 +22,7 @@ class PatternTerms:
     """A pattern may leave a term's arity open, so it has several readings. `_` in one matches anything."""
 
     def __init__(self, rerun: Rerun) -> None:
-        self.names = rerun.rules.solver.call(known_names)
+        self.names = deepcopy(rerun.rules.names)
         self.types, self.spellings = rerun.rules.from_terms.types, rerun.spellings()
         seen = [*rerun.options, *(part for atom in rerun.problem.atoms for part in atom[1:])]
         for part in (part for term in seen for part in subterms(term)):

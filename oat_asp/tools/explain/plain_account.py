@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from oat_asp.asp.terms import ANY, Function
@@ -10,16 +11,18 @@ from oat_asp.stream.record import Cycle, Effect
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
 from oat_asp.tools.explain.failed_rules import failed_rule
-from oat_asp.tools.explain.formatting import name_text
+from oat_asp.tools.explain.formatting import listed, name_text
 from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
-from oat_asp.tools.explain.plain_words import listed
+from oat_asp.tools.explain.plain_words import PlainWords
 from oat_asp.tools.explain.proof import Proof
-from oat_asp.tools.explain.rerun import Rerun, words_for
+from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.scores import ScoredBundle, ScorePart
 from oat_asp.tools.explain.sentences import (
     ONLY_FACTS,
     Sentence,
     amount,
+    cause,
+    conditions,
     ended,
     grounds,
     only_in,
@@ -51,7 +54,7 @@ class Account:
 
     def __init__(self, stream: Stream, cycle: Cycle, place: int, rerun: Rerun | None) -> None:
         self.stream, self.cycle, self.place, self.rerun = stream, cycle, place, rerun
-        self.entry, self.words = cycle.entries[place], words_for(stream, rerun)
+        self.entry, self.words = cycle.entries[place], rerun.words if rerun else PlainWords(stream)
 
     def sentences(self, comparison: BundleComparison) -> list[Sentence]:
         """`comparison` weighs the cycle's choice against the rivals of this entry."""
@@ -71,6 +74,8 @@ class Account:
             ids += [id for step in steps for id in proof.rerun.read(step.origin)]
         told += grounds(self.stream, ids, self.cycle, self.place, self.words)
         told += self._scores(comparison) if self.entry.kind == "action" else ()
+        if self.entry.kind == "action" and not any(map(calls.speaks_aloud, comparison.chosen.sheet.actions)):
+            told.append(Sentence("silence", self._why_silent(comparison)))
         return [*told, *(other_rules(proof, told) if proof else ())]
 
     def _proof(self, comparison: BundleComparison) -> Proof | None:
@@ -112,6 +117,7 @@ class Account:
                 else f"The same without {'saying' if speech else 'doing'} it"
             )
             text = f"Next best was to {instead}, which {margin}." if instead else f"{omitted} {margin}."
+            text += self._lost_on(chosen, rival) if instead else ""
             if silence and instead and comparison.silence_allowed:
                 text += f" Doing and saying nothing {_margin(chosen, silence)}."
             yield Sentence("rival", text)
@@ -120,6 +126,28 @@ class Account:
         yield from (veto_reason(each, self.words) for each in comparison.barred[:1])
         if rival:
             yield from self._change(chosen, rival)
+
+    def _lost_on(self, chosen: ScoredBundle, rival: ScoredBundle) -> str:
+        """The cause on which the rival fell furthest behind, with what gave it less there."""
+        behind: Counter[str] = Counter()
+        for sign, bundle in ((1, chosen), (-1, rival)):
+            for part in bundle.parts:
+                behind[cause(part)] += sign * part.hundredths
+        name, lost = max(behind.items(), key=lambda each: each[1], default=("", 0))
+        theirs = next((part for part in only_in(rival, chosen) if cause(part) == name), None)
+        if lost <= 0 or not theirs or chosen.hundredths <= rival.hundredths:
+            return ""
+        ours = self._conditions(next((part for part in only_in(chosen, rival) if cause(part) == name), None))
+        differing = "; ".join([each for each in self._conditions(theirs) if each not in ours][:2])
+        place = f" ({theirs.site})" if theirs.site and not theirs.site.library else ""
+        return " " + ended(f"It lost most on {name}{place}" + f", since {differing}" * bool(differing))
+
+    def _conditions(self, part: ScorePart | None) -> list[str]:
+        """What met the author's rule for this part of a score."""
+        if not (self.rerun and part and isinstance(part.key, Effect) and part.site and not part.site.library):
+            return []
+        proof = Proof(self.rerun, [score_atom(part.key)], part.key.action)
+        return conditions(proof.steps[:1], proof, self.words)
 
     def _change(self, chosen: ScoredBundle, rival: ScoredBundle) -> Iterator[Sentence]:
         instead = self._instead(rival, chosen)
@@ -158,19 +186,19 @@ class Account:
         ]
         return listed(self.words.action(each) for each in others if each.type != "silence")
 
+    def _why_silent(self, comparison: BundleComparison) -> str:
+        """The speech on offer was outscored or vetoed, or there was none."""
+        options = [entry.term for entry in self.cycle.entries if entry.kind == "option"]
+        if comparison.speech or (not self.rerun and any(map(calls.speaks_aloud, options))):
+            return "I said nothing, because silence outscored all that I could have said."
+        if any(calls.speaks_aloud(each.term) for each in comparison.barred):
+            return "I said nothing, because what I could have said was vetoed."
+        return "I said nothing, because I had nothing to say: no rule offered any speech."
+
     def _silence(self, comparison: BundleComparison) -> Iterator[Sentence]:
-        """Why nothing was said: the speech on offer was outscored or vetoed, or there was none."""
         chosen, rival = comparison.chosen, comparison.speech or comparison.runner_up
         vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]
-        options = [e.term for e in self.cycle.entries if e.kind == "option"]
-        if comparison.speech or (not self.rerun and any(map(calls.speaks_aloud, options))):
-            yield Sentence("done", "I said nothing, because silence outscored all that I could have said.")
-        elif any(calls.speaks_aloud(each.term) for each in vetoes):
-            yield Sentence("done", "I said nothing, because what I could have said was vetoed.")
-        else:
-            yield Sentence(
-                "done", "I said nothing, because I had nothing to say: no rule offered any speech."
-            )
+        yield Sentence("done", self._why_silent(comparison))
         if rival:
             text = f"Next best was to {self._instead(rival, chosen)}, which {_margin(chosen, rival)}."
             yield Sentence("rival", text)

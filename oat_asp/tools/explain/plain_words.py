@@ -3,35 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from oat_asp.asp.terms import Row, Var, is_ground, signature
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.brief import brief
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.findings import Premise
 from oat_asp.stream.record import Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped
+from oat_asp.tools.explain.clauses import Argument, bracketed, clause, spaced
+from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped, listed
+from oat_asp.tools.explain.stored_rules import RuleRevision
 
 _LONGEST_QUOTE = 200
 _LONGEST_VALUE = 120
 _AS_REASON = Proposition("speak", (("manner", Symbol("reason")),))
-_RELATIONS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
-_VERB = re.compile(r"([a-z]+(ed|[^su]s)|gave|took|made|told|said|sent|got|can|must|may|will)(_|$)")
+_RELATIONS = {"<": "was below", "<=": "was at most", ">": "was above", ">=": "was at least"}
 _LINKS = ("about", "in_response_to")
-
-
-def spaced(name: str) -> str:
-    """A name from the rules as words."""
-    return name.removeprefix(INTERNAL).replace("_", " ").strip()
-
-
-def listed(items: Iterable[str]) -> str:
-    """`a, b and c`, without repeats."""
-    *most, last = [*dict.fromkeys(items)] or [""]
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def quoted(text: object) -> str:
@@ -41,19 +33,22 @@ def quoted(text: object) -> str:
 class PlainWords:
     """Words come from the agent's own `phrase` templates, in the manner `reason` or else `plain`.
 
-    A nested term is bookkeeping, and is left out, if it has no phrase and its name is in `library_names`.
+    A nested term is bookkeeping, and is left out, if it has no phrase and only the libraries use its name.
     """
 
     def __init__(
         self,
         stream: Stream,
-        from_terms: FromTerms,
-        library_names: frozenset[str] = frozenset(),
+        rules: RuleRevision | None = None,
         phrases: Sequence[Row] = (),
+        from_terms: FromTerms | None = None,
     ) -> None:
-        self.stream, self.from_terms, self.library_names = stream, from_terms, library_names
+        self.stream, self.rules, self.from_terms = stream, rules, from_terms or FromTerms(Schema({}))
+        self.library_names = rules.library_names if rules else frozenset()
         self._wording = Wording(phrases, stream.get)
-        self._phrased = {(brief(from_terms.value(k)), brief(from_terms.value(m))) for k, m, _ in phrases}
+        self._phrased = {
+            (brief(self.from_terms.value(k)), brief(self.from_terms.value(m))) for k, m, _ in phrases
+        }
 
     def value(self, value: Value | None) -> str:
         """An argument in words, or "" for an id, a missing value or bookkeeping."""
@@ -71,13 +66,21 @@ class PlainWords:
     def proposition(self, proposition: Proposition) -> str:
         return self._phrase(proposition, ("reason",)) or self._with_roles(proposition)
 
+    def gist(self, entry: Entry) -> str:
+        """What a library derived, without its bookkeeping; "" for other entries, or if shown in full."""
+        inner = entry.kind == "derived" and self.rules and not self.rules.full
+        folds = inner and any(name in self.library_names for name in _types(entry.proposition))
+        return self.proposition(entry.proposition) if folds else ""
+
     def action(self, action: Proposition) -> str:
         """What would follow "to", as in `wait` or `say "Stop." to Ann`."""
         if action.type == "silence":
             return "keep quiet"
         if action.type != "speak":
             return self._phrase(action) or self._with_roles(action)
-        return f"say {quoted(self.utterance(action))} to {self.entity(action.get('to'))}"
+        manner = action.get("manner")
+        how = "" if manner in (None, Symbol("plain"), action.get("type")) else f" ({spaced(brief(manner))})"
+        return f"say {quoted(self.utterance(action))} to {self.entity(action.get('to'))}{how}"
 
     def utterance(self, speech: Proposition) -> str:
         """The words that were said, or that would have been."""
@@ -107,7 +110,14 @@ class PlainWords:
         if entry.kind == "option" and isinstance(acted, Proposition):
             return f"I had the option to {self.action(acted)}"
         verb = {"derived": "concluded", "inner": "noted"}.get(entry.kind, "perceived")
-        return f"I {verb} {self.proposition(each)}"
+        is_bare = not self._roles(each) and (each.type, "reason") not in self._phrased
+        return f"I {verb} {spaced(each.type)}" if is_bare else f"I {verb} that {self.fact(each)}"
+
+    def fact(self, proposition: Proposition, holds: bool = True) -> str:
+        """A clause that says that a proposition was so, or that it was not."""
+        if phrase := self._phrase(proposition, ("reason",)):
+            return "it was not so that " * (not holds) + phrase
+        return clause(proposition.type, self._roles(proposition), holds)
 
     def premise(self, premise: Premise) -> str:
         """A literal, whose term has been opened, as a clause; "" if it tells a reader nothing."""
@@ -116,60 +126,58 @@ class PlainWords:
         if premise.kind == "test":
             if not all(type(side) is int for side in atom[2:]) or not any(names[1:]):
                 return ""
-            left, right = (f"{_label(n)} {side}".strip() for n, side in zip(names[1:], atom[2:], strict=True))
+            left, right = (
+                Argument(_label(n), str(side), True) for n, side in zip(names[1:], atom[2:], strict=True)
+            )
             return f"{left} {_RELATIONS[atom[1]]} {right}"
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
-            atom, names = atom[1], ("",) * (len(atom[1]) - 1)
+            atom = atom[1]
         name = as_written(atom[0])
         if name.startswith(INTERNAL) or name in ("refers", "in", "told", "past"):
             return ""
-        if signature(atom) == ("did", 2) and not self.arguments(atom)[1]:
-            return ""
-        text = self._atom((name, *atom[1:]), names, premise.kind == "holds")
-        if premise.kind == "holds":
-            return text
-        return f"not {text}" if text.startswith(spaced(name)) else f"it was not so that {text}"
+        if signature(atom) == ("did", 2):
+            deed = self.arguments(atom)[1]
+            return deed and f"I had {'' if premise.kind == 'holds' else 'not '}chosen to {deed}"
+        text = self._atom((name, *atom[1:]), premise.kind == "holds")
+        return f"{text}, and no other" if text and premise.alone else text
 
     def arguments(self, atom: OpenTerm) -> list[str]:
         """Each argument of an atom in words, with "" for those that are left out."""
         return [self.value(self.from_terms.value(part)) for part in _without_wildcards(atom)[1:]]
 
-    def _atom(self, atom: OpenTerm, variables: Sequence[str], holds: bool) -> str:
+    def _atom(self, atom: OpenTerm, holds: bool) -> str:
         roles = self.from_terms.types.get(atom[0])
         if roles is not None and len(atom) == len(roles) + 2:
             if type(atom[1]) is Handle and (found := self.stream.locate(atom[1].label)):
                 entry = found[0].entries[found[1]]
                 is_event = entry.proposition.type in ("speech_act", "action_result")
-                return self.event(entry) if is_event else self.proposition(entry.proposition)
-            return self.proposition(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))))
-        if phrase := self._phrase(self.from_terms.proposition(_without_wildcards(atom)), ("reason",)):
-            return phrase
+                return self.event(entry) if is_event else self.fact(entry.proposition, holds)
+            return self.fact(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))), holds)
+        if (atom[0], "reason") in self._phrased:
+            return self.fact(self.from_terms.proposition(_without_wildcards(atom)), holds)
+        labels = self.rules.names.labels if self.rules else {}
         shown = [
-            (part, f"{_label(name)} {text}".strip() if type(part) is int else text)
-            for part, name, text in zip(atom[1:], variables, self.arguments(atom), strict=True)
+            Argument(_label(labels.get((signature(atom), n), "")), text, type(atom[n + 1]) is int)
+            for n, text in enumerate(self.arguments(atom))
             if text
         ]
-        texts = [text for _, text in shown]
-        # A relation between a named party and one other thing reads as subject, verb and object.
-        if (
-            holds
-            and _VERB.match(atom[0])
-            and len(shown) == 2
-            and type(shown[0][0]) is str
-            and texts[0][0].isupper()
-            and type(shown[1][0]) is not int
-        ):
-            return f"{texts[0]} {spaced(atom[0])} {texts[1]}"
-        return _applied(atom[0], texts)
+        # An atom that only links ids or bookkeeping says nothing by holding.
+        return "" if holds and atom[1:] and not shown else clause(atom[0], shown, holds)
 
-    def _with_roles(self, proposition: Proposition) -> str:
+    def _roles(self, proposition: Proposition) -> list[Argument]:
         counters = proposition.type in self.library_names
-        texts = [
-            text if role.removeprefix("arg").isdigit() else f"{spaced(role)}: {text}"
+        return [
+            Argument(
+                "" if role.removeprefix("arg").isdigit() else spaced(role),
+                text,
+                isinstance(value, int | Decimal),
+            )
             for role, value in proposition.roles
             if role not in _LINKS and not (counters and type(value) is int) and (text := self.value(value))
         ]
-        return _applied(proposition.type, texts)
+
+    def _with_roles(self, proposition: Proposition) -> str:
+        return spaced(proposition.type) + bracketed(self._roles(proposition))
 
     def _phrase(self, value: Symbol | Proposition, manners: Sequence[str] = ("reason", "plain")) -> str:
         name = value.name if isinstance(value, Symbol) else value.type
@@ -178,13 +186,20 @@ class PlainWords:
         return ""
 
 
-def _applied(name: str, arguments: Sequence[str]) -> str:
-    return spaced(name) + (f" ({clipped(', '.join(arguments), 2 * _LONGEST_VALUE)})" if arguments else "")
+def _types(value: Value) -> Iterator[str]:
+    if isinstance(value, Proposition):
+        yield value.type
+        for _, inner in value.roles:
+            yield from _types(inner)
 
 
 def _label(variable: str) -> str:
-    """A variable's name as a word, unless it is a mere letter or the compiler's own."""
-    return variable.lower() if len(variable) > 2 and variable[0] != "_" else ""
+    """A variable's name as words, unless it is a mere letter or the compiler's own."""
+    return (
+        re.sub("(?<=[a-z])(?=[A-Z])", " ", variable).lower()
+        if len(variable) > 2 and variable[0] != "_"
+        else ""
+    )
 
 
 def _without_wildcards(term: OpenTerm) -> OpenTerm:

@@ -13,7 +13,7 @@ from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText
 
 _MOST_STEPS = 2000
-_MOST_REASONS = 3
+_MOST_REASONS = 2
 _UNINFORMATIVE = {"speak", "none", "plain", ""}
 
 
@@ -71,10 +71,16 @@ class Proof:
         if not any(self._introduces(step, kind) or step.atom in self.roots for step in own):
             library = [step for step in steps if step.rule.library]
             # The last to introduce a name is the most particular: those above it only wrap what it gave.
+            built = {
+                name_of(each) for each in subterms(self.subject) if type(each) is tuple and each[1:]
+            } & names
             shaping = [
-                s for each in (names, kind) for s in [x for x in library if self._introduces(x, each)][-1:]
+                s for each in (built, kind) for s in [x for x in library if self._introduces(x, each)][-1:]
             ]
-            own = [*(shaping[:1] or [step for step in library if step.atom in self.roots][:1]), *own[:1]]
+            motive = [step for step in library if step.atom in self.roots and step.atom[0] == "effect"]
+            own = [*(shaping or motive or [step for step in library if step.atom in self.roots])[:1], *own]
+        # The comment of a rule that only prices the action may be about the rules above it.
+        own[1:] = [step for step in own[1:] if step.atom[0] != "effect" or not step.rule.rules_since_comment]
         groups: dict[object, list[ProofStep]] = {}
         for step in own or self.steps[:1]:
             groups.setdefault((step.rule.path, step.rule.sentence or step.rule.line), []).append(step)

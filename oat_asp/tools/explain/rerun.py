@@ -10,7 +10,6 @@ from typing import Any, cast
 from oat_asp.asp.rewriting import replace
 from oat_asp.asp.terms import Function, Term, Var, signature
 from oat_asp.cycle.derived import Derived
-from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings
@@ -19,8 +18,7 @@ from oat_asp.notation.values import Proposition, Ref, Value, map_roles
 from oat_asp.solver.client import Arguments, Result
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
-from oat_asp.solver.schema import Schema
-from oat_asp.solver.whynot.calls import survey
+from oat_asp.solver.whynot.calls import PHRASES, survey
 from oat_asp.solver.whynot.findings import Actions, Origin, Premise
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
@@ -131,8 +129,8 @@ class Rerun:
 
     @cached_property
     def words(self) -> PlainWords:
-        phrases = [atom[1:] for atom in self.survey.origins if signature(atom) == ("phrase", 3)]
-        return PlainWords(self.stream, self._derived.from_terms, self.rules.library_names, phrases)
+        phrases = [atom[1:] for name in PHRASES for atom in self.survey.origins if signature(atom) == name]
+        return PlainWords(self.stream, self.rules, phrases, self._derived.from_terms)
 
     def spellings(self) -> dict[str, list[Term]]:
         """For each id that the rules could see, the terms that stood for it."""
@@ -164,11 +162,6 @@ class Rerun:
         beside = [("subordinate", entry.term, self.open(primary)) for primary in self.chosen[:1]]
         offers = [("candidate", entry.term), ("subordinate", entry.term), *beside]
         return offers[::-1] if entry.term in map(self.open, self.chosen[1:]) else offers
-
-
-def words_for(stream: Stream, rerun: Rerun | None) -> PlainWords:
-    """The agent's own words if its cycle was run again, and otherwise the plainest."""
-    return rerun.words if rerun else PlainWords(stream, FromTerms(Schema({})))
 
 
 def _by_name(term: OpenTerm, names: Mapping[Any, OpenTerm]) -> OpenTerm:

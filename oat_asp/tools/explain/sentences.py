@@ -15,16 +15,17 @@ from oat_asp.notation.safe import printable
 from oat_asp.solver.whynot.findings import Flip
 from oat_asp.stream.record import Cycle, Effect, Entry, points
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.formatting import clipped, name_text, safe
+from oat_asp.tools.explain.clauses import spaced
+from oat_asp.tools.explain.formatting import clipped, listed, name_text, safe
 from oat_asp.tools.explain.links import reached
-from oat_asp.tools.explain.plain_words import PlainWords, listed, spaced
+from oat_asp.tools.explain.plain_words import PlainWords
 from oat_asp.tools.explain.proof import Proof, ProofStep
 from oat_asp.tools.explain.scores import ScoredBundle, ScorePart
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 from oat_asp.tools.explain.vetoes import TracedVeto
 
 _LONGEST = 900
-_MOST_PREMISES = 5
+_MOST_PREMISES = 4
 _MOST_PARTS = 4
 _MOST_GROUNDS = 3
 _MOST_PLACES = 16
@@ -33,7 +34,7 @@ _MOST_SEARCHED = 80
 
 @frozen
 class Sentence:
-    """`kind` is done, reason, grounds, worth, rival, change or rules. `ids` are the propositions it names."""
+    """`kind` is done, reason, grounds, worth, rival, change, silence or rules. `ids` are what it names."""
 
     kind: str
     text: str
@@ -94,24 +95,35 @@ def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
     told: set[str] = {""}
     for n, group in enumerate(proof.reasons()):
         own = [step for step in group if not step.rule.library]
-        # A premise that holds the action itself only says that it was an option.
-        premises = [
-            p for step in own or group[:1] for p in step.premises if proof.subject not in subterms(p.term)
+        fresh = [each for each in conditions(own or group[:1], proof, words) if each not in told][
+            :_MOST_PREMISES
         ]
-        # What the author's own rules concluded says more than what they read from a library.
-        premises.sort(key=proof.is_from_library)
-        labelled = {each.term: each for each in sorted(premises, key=lambda each: any(each.variables))}
-        clauses = dict.fromkeys(
-            words.premise(labelled[each.term]) for each in premises if own or each.kind == "holds"
-        )
-        fresh = [each for each in clauses if each not in told][:_MOST_PREMISES]
         told.update(fresh)
         rule = group[0].rule
         whose = "a library's rule" if rule.library else "my rule"
-        parts = [f"{'Behind it is also' if n else 'The reason is'} {whose}: {cited(rule)}"]
-        parts += [ended(f"Here, {'; '.join(fresh)}")] * bool(fresh)
+        lead = f"{'Behind it is also' if n else 'The reason is'} {whose}"
+        here = "; ".join(fresh)
+        if rule.sentence or not fresh:
+            parts = [f"{lead}: {cited(rule)}", *[ended(f"Here, {here}")] * bool(fresh)]
+        else:
+            parts = [ended(f"{lead} ({rule}), for which {here}")]
         parts += dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))
-        yield Sentence("reason", " ".join(parts), rule)
+        if fresh or not n or rule.sentence and proof.reasons()[0][0].rule.library:
+            yield Sentence("reason", " ".join(parts), rule)
+
+
+def conditions(steps: Sequence[ProofStep], proof: Proof, words: PlainWords) -> list[str]:
+    """The premises of these steps in words. Those that the author's own rules gave come first."""
+    # A premise that holds the action itself only says that it was an option.
+    premises = [
+        premise
+        for step in steps
+        for premise in step.premises
+        if proof.subject not in subterms(premise.term) and (premise.kind == "holds" or not step.rule.library)
+    ]
+    premises.sort(key=proof.is_from_library)
+    marked = {each.term: each for each in sorted(premises, key=lambda each: each.alone)}
+    return list(dict.fromkeys(filter(None, (words.premise(marked[each.term]) for each in premises))))
 
 
 def _exclusions(step: ProofStep, proof: Proof, words: PlainWords) -> Iterator[str]:
@@ -119,9 +131,9 @@ def _exclusions(step: ProofStep, proof: Proof, words: PlainWords) -> Iterator[st
         same = words.arguments(step.atom)
         others = words.arguments(proof.rerun.open(head))
         differing = [each for each in others if each and each not in same and not each.isdigit()]
-        cause = words.premise(proof.rerun.open_premise(obstacle))
-        if cause and differing and head[0] not in ("effect", "about"):
-            yield ended(f"It did not apply to {', '.join(differing)}, given {cause}")
+        obstructed = words.premise(proof.rerun.open_premise(obstacle))
+        if obstructed and differing and head[0] not in ("effect", "about"):
+            yield ended(f"It did not apply to {', '.join(differing)}, since {obstructed}")
 
 
 def other_rules(proof: Proof, told: Sequence[Sentence]) -> Iterator[Sentence]:
@@ -141,7 +153,7 @@ def grounds(
 ) -> Iterator[Sentence]:
     """The latest things heard, perceived or done that an entry's `ids` go back to, oldest first.
 
-    If something else was said since then, in the cycle before the entry's, that is told too.
+    If they are all from earlier cycles, what was said just before the entry is told too.
     """
     own = cycle.entries[place].proposition.id
     chain = islice(reached(stream, ids, {own}), _MOST_SEARCHED)
@@ -151,18 +163,21 @@ def grounds(
     latest = events[-_MOST_GROUNDS:]
     if outside and outside[-1] not in latest:
         latest[0] = outside[-1]
-    if latest:
-        yield _events("It rested on this.", latest, words)
-    before = stream.cycle(cycle.number - 1)
-    if before and latest and latest[-1][0].number < before.number:
-        said = [
-            n
-            for n, e in enumerate(before.entries)
-            if e.lifted and e.proposition.type in ("speak", "speech_act")
-        ]
-        yield from [_events("This came just before it.", [(before, n) for n in said[-2:]], words)] * bool(
-            said
-        )
+    if not latest:
+        return
+    yield _events("It rested on this.", latest, words)
+    is_old = latest[-1][0].number < cycle.number
+    heard = [
+        (cycle, n) for n, entry in enumerate(cycle.entries) if _is_speech(entry) and entry.kind == "percept"
+    ]
+    if is_old and not heard and (before := stream.cycle(cycle.number - 1)):
+        heard = [(before, n) for n, entry in enumerate(before.entries) if _is_speech(entry)]
+    if is_old and (since := [found for found in heard if found not in events][-2:]):
+        yield _events("This came just before it.", since, words)
+
+
+def _is_speech(entry: Entry) -> bool:
+    return entry.lifted and entry.proposition.type in ("speak", "speech_act")
 
 
 def _is_event(entry: Entry) -> bool:
@@ -170,7 +185,9 @@ def _is_event(entry: Entry) -> bool:
 
 
 def _events(lead: str, events: Sequence[tuple[Cycle, int]], words: PlainWords) -> Sentence:
-    texts = [ended(f"In cycle {cycle.number}, {words.event(cycle.entries[n])}") for cycle, n in events]
+    texts = dict.fromkeys(
+        ended(f"In cycle {cycle.number}, {words.event(cycle.entries[n])}") for cycle, n in events
+    )
     return Sentence(
         "grounds", " ".join([lead, *texts]), ids=tuple(cycle.handle(n).label for cycle, n in events)
     )
@@ -183,20 +200,25 @@ def stakes(parts: Sequence[ScorePart]) -> str:
         by_entity[part.cell.entity].append(part)
     texts = []
     for entity, own in list(by_entity.items())[:_MOST_PARTS]:
-        causes = "; ".join(dict.fromkeys(map(_cause, own[:_MOST_PARTS])))
+        causes = "; ".join(dict.fromkeys(map(_placed_cause, own[:_MOST_PARTS])))
         total = amount(abs(sum(part.hundredths for part in own)))
         texts.append(f"{total} to {'me' if entity == 'Self' else entity} ({causes})")
     return listed([*texts, *["more to others"] * (len(by_entity) > _MOST_PARTS)])
 
 
-def _cause(part: ScorePart) -> str:
+def cause(part: ScorePart) -> str:
+    """What a part of a score is for."""
     if isinstance(part.key, Effect):
         because = part.key.because
         name = spaced(because[0]) if type(because) is tuple and because[0] else name_text(because)
     else:
         name = "a guardrail"
     future = f" if {part.cell.future}" if part.cell.future else ""
-    return name + future + (f", {part.site}" if part.site and not part.site.library else "")
+    return name + future
+
+
+def _placed_cause(part: ScorePart) -> str:
+    return cause(part) + (f", {part.site}" if part.site and not part.site.library else "")
 
 
 def worth(parts: Sequence[ScorePart], would: bool = False) -> str:
@@ -226,11 +248,8 @@ def weight_change(change: Flip, outcome: str) -> Sentence:
 def veto_reason(veto: TracedVeto, words: PlainWords) -> Sentence:
     named = "A constraint" if veto.site and str(veto.site) == veto.critic else f"The critic {veto.critic}"
     what = f"the option to {words.action(veto.action)}" if veto.action else "it"
-    cause = cited(veto.site) if veto.site else ended(veto.cause)
-    here = "" if not veto.conditions else " " + ended(f"Here, {'; '.join(veto.conditions[:_MOST_PREMISES])}")
-    return Sentence(
-        "reason",
-        f"{named} vetoed {what}" + (f": {cause}{here}" if veto.cause else "."),
-        veto.site,
-        veto.reads,
+    because = f", because {listed(veto.conditions[:_MOST_PREMISES])}" * bool(veto.conditions)
+    says = (
+        f" The rule says: {cited(veto.site)}" if veto.site else f" That is, {veto.cause}." * bool(veto.cause)
     )
+    return Sentence("reason", ended(f"{named} vetoed {what}{because}") + says, veto.site, veto.reads)

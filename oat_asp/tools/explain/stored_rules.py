@@ -14,6 +14,8 @@ from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.errors import Fault
 from oat_asp.solver.client import Solver
 from oat_asp.solver.source import Source, screen
+from oat_asp.solver.whynot.calls import known_names
+from oat_asp.solver.whynot.findings import KnownNames
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.formatting import INTERNAL, clipped
 
@@ -42,6 +44,7 @@ class RuleText:
     code: str
     sentence: str
     library: bool
+    rules_since_comment: int = 0
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -68,6 +71,10 @@ class RuleRevision:
         return FromTerms(self.solver.outline.schema)
 
     @cached_property
+    def names(self) -> KnownNames:
+        return self.solver.call(known_names)
+
+    @cached_property
     def library_names(self) -> frozenset[str]:
         """The functions and predicates that the libraries use, and that the author never wrote."""
         names: dict[bool, set[str]] = {True: set(), False: set()}
@@ -87,30 +94,32 @@ class RuleRevision:
             source, code, written = self._files[path]
             lines = [each.strip() for each in code[line - 1 : line - 1 + _LONGEST_RULE]]
             last = next((n for n, each in enumerate(lines) if each.endswith(".")), len(lines))
-            rule, sentence = " ".join(filter(None, lines[: last + 1])), _comment_above(line, code, written)
+            rule = " ".join(filter(None, lines[: last + 1]))
+            sentence, passed = _comment_above(line, code, written)
             if source.library:
-                sentence = sentence or _topic(line, written)
+                sentence = sentence or _topic(written)
             text = sentence if source.library and not self.full else rule
-            self._sites[path, line] = RuleText(source.name, line, text, path, rule, sentence, source.library)
+            self._sites[path, line] = RuleText(
+                source.name, line, text, path, rule, sentence, source.library, passed
+            )
         return self._sites.get((path, line))
 
 
-def _comment_above(line: int, code: list[str], written: list[str]) -> str:
-    """The comment that heads the run of rules which holds this line, or "" if there is none."""
+def _comment_above(line: int, code: list[str], written: list[str]) -> tuple[str, int]:
+    """The comment above the run of rules that holds this line, or "", and how many rules lie between."""
     end, passed = line - 1, 0
     while end > 0 and code[end - 1].strip():
         end, passed = end - 1, passed + code[end - 1].rstrip().endswith(".")
     start = end
     while start > 0 and written[start - 1].lstrip().startswith("%"):
         start -= 1
-    return _prose(written[start:end]) if passed < _RULES_UNDER_A_COMMENT else ""
+    return _prose(written[start:end]) if passed < _RULES_UNDER_A_COMMENT else "", passed
 
 
-def _topic(line: int, written: list[str]) -> str:
-    """For a rule with no comment: the first sentence of its file's header, and the heading of its section."""
+def _topic(written: list[str]) -> str:
+    """For a rule with no comment: the first sentence of its file's header."""
     header = _prose(list(takewhile(lambda each: each.strip("% "), written))).split(". ")[0].rstrip(".")
-    headings = [each.strip("% ") for each in written[:line] if each.startswith("%% ")]
-    return "; section: ".join([header or "A library", *headings[-1:]]) + "."
+    return f"{header or 'A library'}."
 
 
 def _prose(comments: list[str]) -> str:

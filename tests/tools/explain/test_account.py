@@ -36,9 +36,9 @@ def test_speech_through_a_library_is_told_by_the_authors_rule_and_what_it_exclud
     answer = why(lived(KITCHEN, SHORT), "last")
     text = account(answer)
     assert text.startswith('I said to Ann (suggestion): "Will stew do?" The reason is my rule: A guest whose')
-    assert "(agent.lp:12). Here, Ann offered stew; order (guest: Ann, dish: soup); ruled out (soup)" in text
-    assert "It did not apply to soup, given ruled out (soup)." in text
-    assert "In cycle 1, I perceived shortage (dish: soup)." in text
+    assert "(agent.lp:12). Here, it was offered (guest: Ann, dish: stew); the order for Ann was soup" in text
+    assert "It did not apply to soup, since soup was ruled out." in text
+    assert "In cycle 1, I perceived that the shortage was soup." in text
     assert "It was worth 1,500 to Ann (heeded), at a cost of 30 to Ann (interruption)." in text
     assert "Silence was worth 1,470 less." in text
     assert str(answer).startswith("I said") and "_oat_" not in str(answer) + json.dumps(answer.to_json())
@@ -78,7 +78,7 @@ def test_a_librarys_rules_open_on_request(write, tmp_path):
         (
             "\n% Nobody speaks during grace.\nveto(manners, S) :- conveys(S, _), grace.\ngrace.",
             SHORT,
-            ["was vetoed", "manners vetoed", "Nobody speaks during grace (agent.lp:16). Here, grace."],
+            ["was vetoed", "manners vetoed", "there was grace", "Nobody speaks during grace (agent.lp:16)."],
         ),
     ],
 )
