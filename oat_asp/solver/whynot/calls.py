@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from time import perf_counter
 
+from oat_asp.asp.syntax import Atom
 from oat_asp.asp.terms import ANY, SILENCE, Function, Signature, Term, Var, name_of, signature, unify
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
@@ -141,8 +142,11 @@ def _labels(program: Program) -> dict[tuple[Signature, int], str]:
 
 
 def known_names(program: Program) -> KnownNames:
-    found = KnownNames(defaultdict(set), set(), set(), _labels(program))
+    found = KnownNames(defaultdict(set), set(), set(), _labels(program), set())
     for rule in program.rules:
+        found.negated.update(
+            signature(each.term) for each in rule.body if isinstance(each, Atom) and each.nots
+        )
         for part in rule.subterms():
             if type(part) is tuple:
                 found.arities[name_of(part)].add(len(part) - 1)

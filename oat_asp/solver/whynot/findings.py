@@ -65,12 +65,14 @@ class KnownNames:
     """The words of the rules: each function with its arities, the strings, and the variables.
 
     `labels` has the variable that most often stands at each place of each predicate, the author's first.
+    `negated` are the predicates that some rule reads under a `not`.
     """
 
     arities: dict[str, set[int]]
     strings: set[str]
     variables: set[str]
     labels: dict[tuple[Signature, int], str]
+    negated: set[Signature]
 
 
 @frozen

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from attrs import define, evolve, field
 
-from oat_asp.asp.terms import ANY, IDLE, Row, Term, name_of, subterms, unify
+from oat_asp.asp.terms import ANY, IDLE, Term, name_of, signature, subterms, unify
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.vocabulary import is_matter
 from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import Contest, Flip, KnownNames
 from oat_asp.spelling import suggestion
-from oat_asp.stream.record import Cycle
+from oat_asp.stream.record import Cycle, Handle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import tie_break
-from oat_asp.tools.explain.failed_rules import FailedRule, failed_rule
+from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, offers
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
@@ -46,11 +47,11 @@ from oat_asp.tools.explain.sentences import (
     ended,
     only_in,
     stakes,
+    unmet,
     veto_reason,
     weight_change,
     worth,
 )
-from oat_asp.tools.explain.stored_rules import RuleText
 from oat_asp.tools.explain.vetoes import TracedVeto, traced_veto, veto_lines
 from oat_asp.tools.patterns import parse_pattern
 
@@ -81,6 +82,7 @@ class WhyNot(Explanation):
     nearest: list[FailedRule] = field(factory=list)
     exhaustive: bool = True
     notes: list[str] = field(factory=list)
+    obstacles: list[Sentence] = field(factory=list)
     account: list[Sentence] = field(factory=list)
 
     @property
@@ -97,10 +99,9 @@ class WhyNot(Explanation):
         ]
         if self.verdict == "vetoed":
             told += [veto_reason(each, words) for each in (self.vetoes or self.critics)[:_NEAREST]]
-        for n, each in enumerate(dict.fromkeys(map(_unmet, self.nearest))):
-            told.append(
-                Sentence("reason", f"{'Another rule' if n else 'The nearest rule'}: {each[1]}", each[0])
-            )
+        told += self.obstacles
+        for n, each in enumerate({each.most_telling.site: each for each in self.nearest}.values()):
+            told.append(unmet("Another rule" if n else "The nearest rule", each))
         if self.best and self.verdict == "outscored":
             told.append(Sentence("worth", worth(only_in(self.best, self.chosen), would=True)))
         if self.verdict != "done":
@@ -198,7 +199,7 @@ def why_not(
     `where` narrows the options that match, and `full` opens the libraries' steps.
     """
     record = find_cycle(stream, cycle)
-    rerun = Reruns(stream, full)[record]
+    rerun = (reruns := Reruns(stream, full))[record]
     terms = PatternTerms(rerun)
     patterns = terms.readings(parse_pattern(action.strip().removesuffix(".")))
     fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]
@@ -209,6 +210,7 @@ def why_not(
     answer = WhyNot(record, asked, "never_candidate", recorded_bundle(record, rerun), list(matches.values()))
     if not matches:
         _explain_absence(answer, rerun, patterns, fitting, terms.names)
+        answer.obstacles = list(islice(_obstacles(reruns, rerun, patterns), _NEAREST))
     elif (contest := rerun.ask(calls.contest, rerun.chosen, list(matches), seconds, seconds=seconds)).done:
         answer.verdict = "done"
         answer.matches = [each for term, each in matches.items() if term in done] or answer.matches
@@ -230,15 +232,16 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
         answer.change = flip._replace(entity=rerun.open(flip.entity), horizon=rerun.open(flip.horizon))
         answer.changed_choice = rival_bundle(flip.sheet, rerun)
-    if contest.barrier and (ungrounded := [each.action for each in vetoes if each.critic == ("ungrounded",)]):
-        answer.nearest = _nearest(rerun, [("about", ungrounded[0], ANY)])[:1]
+    if contest.barrier and (
+        ungrounded := [each.action for each in vetoes if each.action and each.critic == ("ungrounded",)]
+    ):
+        answer.nearest = nearest_rules(rerun, [("about", ungrounded[0], ANY)])[:1]
 
 
 def _explain_absence(
     answer: WhyNot, rerun: Rerun, patterns: list[Term], fitting: list[Term], lexicon: KnownNames
 ) -> None:
-    offers: list[Row] = [(name, each, *rest) for each in patterns for name, *rest in _OFFERS]
-    answer.nearest = _nearest(rerun, offers)[:_NEAREST]
+    answer.nearest = nearest_rules(rerun, offers(patterns))[:_NEAREST]
     for atom in rerun.survey.origins:
         if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
             action, primary = (rerun.label(rerun.open(part), rerun.action(part)) for part in atom[1:])
@@ -260,19 +263,23 @@ def _explain_absence(
     answer.notes += [f"  and {len(options) - _LISTED:,} more"] * (len(options) > _LISTED)
 
 
-_OFFERS = (("candidate",), ("subordinate",), ("subordinate", ANY))
-
-
-def _nearest(rerun: Rerun, wanted: list[Row]) -> list[FailedRule]:
-    return list(
-        filter(None, (failed_rule(failure, rerun) for failure in rerun.ask(calls.nearest_rules, wanted)))
-    )
-
-
-def _unmet(nearest: FailedRule) -> tuple[RuleText, str]:
-    rule = nearest.most_telling
-    needs = f"It needs {rule.literal}, but" if rule.literal else "But"
-    return rule.site, f"{cited(rule.site)} {ended(f'{needs} {rule.cause}')}"
+def _obstacles(reruns: Reruns, rerun: Rerun, patterns: list[Term]) -> Iterator[Sentence]:
+    """The conclusions in force that name the action, of types that rules avoid, such as a step's failure."""
+    stream, negated = rerun.stream, rerun.rules.names.negated
+    for atom in (*rerun.problem.atoms, *(atom for _, atom in rerun.survey.answer.derived)):
+        if signature(atom) in negated and any(
+            unify(each, part) for each in patterns for part in atom[2:] if each != ANY
+        ):
+            handle = rerun.open(atom[1])
+            found = stream.locate(handle.label) if type(handle) is Handle else None
+            if found and found[0].entries[found[1]].kind == "derived":
+                words = rerun.words.event(found[0].entries[found[1]])
+                then = reruns.get(found[0])
+                rule = then.site(then.origin(*then.atoms(found[1]))) if then else None
+                text = ended(f"This bears on it. In cycle {found[0].number}, {words}")
+                yield Sentence(
+                    "reason", text + f" The rule says: {cited(rule)}" if rule else text, rule, (handle.label,)
+                )
 
 
 def _bare(pattern: Term) -> Term:

@@ -13,7 +13,7 @@ from oat_asp.tools.explain.chain import Chain
 from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles, tie_break
 from oat_asp.tools.explain.finding import find_proposition
 from oat_asp.tools.explain.plain_account import Account, main_action
-from oat_asp.tools.explain.rerun import Reruns
+from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.scores import ScoredBundle, bundle_lines, table
 from oat_asp.tools.explain.sentences import Explanation, Sentence
 from oat_asp.tools.explain.vetoes import veto_lines
@@ -82,17 +82,24 @@ class Why(Explanation):
         }
 
 
+def account_of(
+    stream: Stream, cycle: Cycle, place: int, rerun: Rerun | None, further: int = 0
+) -> tuple[list[Sentence], BundleComparison]:
+    """The account of an entry, and the rivals that it tells of. With no rerun, only the record is told."""
+    subject = main_action(cycle, place)
+    choice = compare_bundles(cycle, rerun, subject, further)
+    return Account(stream, cycle, subject, rerun).sentences(choice), choice
+
+
 def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, full: bool = False) -> Why:
     """Explains a proposition, or the decision of the cycle that `id` names. Raises Fault if there is none.
 
     The tree is at most `depth` deep, and has at most `limit` steps. `full` opens the libraries' steps.
     """
     cycle, place = find_proposition(stream, id)
-    reruns, subject = Reruns(stream, full), main_action(cycle, place)
-    rerun = reruns.get(cycle)
-    choice = compare_bundles(cycle, rerun, subject, _FURTHER)
-    account = Account(stream, cycle, subject, rerun).sentences(choice)
-    if rerun and subject != place:
+    reruns = Reruns(stream, full)
+    account, choice = account_of(stream, cycle, place, rerun := reruns.get(cycle), _FURTHER)
+    if rerun and main_action(cycle, place) != place:
         choice = compare_bundles(cycle, rerun, place, _FURTHER)
     chain = Chain(reruns, cycle, place, depth, limit)
     return Why(cycle, account, chain, choice, list(reruns.notes))

@@ -77,7 +77,7 @@ def clause(predicate: str, arguments: Sequence[Argument], holds: bool = True) ->
     if not holds:
         return f"there was no {name}{bracketed(arguments)}"
     is_plural = _is_plural(name)
-    if arguments and not rest:
+    if arguments and not rest and (subject.is_number or not subject.label):
         return f"the {name} {'were' if is_plural else 'was'} {subject.text if is_plural else subject}"
     if len(rest) == 1 and subject.is_name:
         return f"the {name} for {subject} {'were' if is_plural else 'was'} {rest[0]}"

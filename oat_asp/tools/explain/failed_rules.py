@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from attrs import frozen
 
 from oat_asp.asp.syntax import Aggregate, Atom, Literal, rebuilt
-from oat_asp.asp.terms import Function
+from oat_asp.asp.terms import ANY, Function, Term
+from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import FailedLiteral
 from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped, showable, term_text
 from oat_asp.tools.explain.rerun import Rerun
@@ -34,8 +35,12 @@ class FailedRule:
 
     def lines(self, whole: bool = True) -> Iterator[str]:
         """Each rule down to the one whose failure has no rule behind it, or if not `whole`, just that one."""
-        repeated = self.deeper and not self.literal and self.deeper.site.text == self.site.text
-        if (whole and not repeated) or not self.deeper:
+        is_glue = (
+            self.deeper
+            and self.site.text != self.site.code
+            and (not self.literal or self.deeper.site.library)
+        )
+        if (whole and not is_glue) or not self.deeper:
             yield f"  {self.site}  {clipped(self.site.text, 200)}"
             yield from (f"    holds  {clipped(each, 200)}" for each in self.held)
             if self.literal:
@@ -66,10 +71,25 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
     folded, instance = site.library and not rerun.rules.full, text(failure.instance)
     if folded and INTERNAL in instance:
         giver = rerun.site(failure.giver)
-        cause = f"{giver} stood in its way: {giver.text}" if giver else "that was not the case"
+        cause = f"the rule at {giver} stood in its way" if giver else "that was not the case"
+        cause += f": {giver.text}" if giver and giver.text != site.text else ""
         return FailedRule(site, [], "", "", cause, deeper)
     held = [] if folded else list(map(text, failure.held))
     return FailedRule(site, held, text(failure.literal), instance, _cause(failure, instance, rerun), deeper)
+
+
+def nearest_rules(rerun: Rerun, wanted: list[Function]) -> list[FailedRule]:
+    """The rules that came nearest to giving any of these atoms, the nearest first."""
+    return list(filter(None, (failed_rule(each, rerun) for each in rerun.ask(calls.nearest_rules, wanted))))
+
+
+def offers(actions: Iterable[Term]) -> list[Function]:
+    """The atoms that would make one of these actions an option."""
+    return [
+        atom
+        for each in actions
+        for atom in (("candidate", each), ("subordinate", each), ("subordinate", each, ANY))
+    ]
 
 
 def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:

@@ -10,7 +10,7 @@ from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
-from oat_asp.tools.explain.failed_rules import failed_rule
+from oat_asp.tools.explain.failed_rules import failed_rule, nearest_rules, offers
 from oat_asp.tools.explain.formatting import listed, name_text
 from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
 from oat_asp.tools.explain.plain_words import PlainWords
@@ -29,12 +29,14 @@ from oat_asp.tools.explain.sentences import (
     other_rules,
     reasons,
     stakes,
+    unmet,
     veto_reason,
     weight_change,
     worth,
 )
 
 _MOST_VETOES = 3
+_ANY_SPEECH = ("speak", ANY, ANY, ANY, ANY)
 
 
 def main_action(cycle: Cycle, place: int) -> int:
@@ -75,7 +77,7 @@ class Account:
         told += grounds(self.stream, ids, self.cycle, self.place, self.words)
         told += self._scores(comparison) if self.entry.kind == "action" else ()
         if self.entry.kind == "action" and not any(map(calls.speaks_aloud, comparison.chosen.sheet.actions)):
-            told.append(Sentence("silence", self._why_silent(comparison)))
+            told += self._why_silent(comparison, "silence")
         return [*told, *(other_rules(proof, told) if proof else ())]
 
     def _proof(self, comparison: BundleComparison) -> Proof | None:
@@ -186,19 +188,23 @@ class Account:
         ]
         return listed(self.words.action(each) for each in others if each.type != "silence")
 
-    def _why_silent(self, comparison: BundleComparison) -> str:
+    def _why_silent(self, comparison: BundleComparison, kind: str) -> Iterator[Sentence]:
         """The speech on offer was outscored or vetoed, or there was none."""
         options = [entry.term for entry in self.cycle.entries if entry.kind == "option"]
         if comparison.speech or (not self.rerun and any(map(calls.speaks_aloud, options))):
-            return "I said nothing, because silence outscored all that I could have said."
-        if any(calls.speaks_aloud(each.term) for each in comparison.barred):
-            return "I said nothing, because what I could have said was vetoed."
-        return "I said nothing, because I had nothing to say: no rule offered any speech."
+            yield Sentence(kind, "I said nothing, because silence outscored all that I could have said.")
+        elif any(calls.speaks_aloud(each.term) for each in comparison.barred):
+            yield Sentence(kind, "I said nothing, because what I could have said was vetoed.")
+        else:
+            yield Sentence(kind, "I said nothing, because I had nothing to say: no rule offered any speech.")
+            nearest = nearest_rules(self.rerun, offers([_ANY_SPEECH])) if self.rerun else []
+            own = [each for each in nearest if not each.most_telling.site.library]
+            yield from (unmet("My nearest rule for speech", each) for each in own[:1])
 
     def _silence(self, comparison: BundleComparison) -> Iterator[Sentence]:
         chosen, rival = comparison.chosen, comparison.speech or comparison.runner_up
         vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]
-        yield Sentence("done", self._why_silent(comparison))
+        yield from self._why_silent(comparison, "done")
         if rival:
             text = f"Next best was to {self._instead(rival, chosen)}, which {_margin(chosen, rival)}."
             yield Sentence("rival", text)

@@ -171,8 +171,8 @@ def _by_name(term: OpenTerm, names: Mapping[Any, OpenTerm]) -> OpenTerm:
 class Reruns:
     """A cache of the latest reruns of a stream's cycles. Indexing raises Fault if the rerun failed."""
 
-    def __init__(self, stream: Stream, full: bool = False) -> None:
-        self.stream = stream
+    def __init__(self, stream: Stream, full: bool = False, lean: bool = False) -> None:
+        self.stream, self.lean = stream, lean
         self.stored_rules = StoredRules(stream, full)
         self._done: dict[int, Rerun | Fault] = {}
         self.notes: dict[str, None] = {}
@@ -190,7 +190,9 @@ class Reruns:
             if len(self._done) >= _KEPT:
                 del self._done[next(iter(self._done))]
             try:
-                self._done[cycle.number] = Rerun(self.stream, cycle, self.stored_rules[cycle.revision])
+                self._done[cycle.number] = Rerun(
+                    self.stream, cycle, self.stored_rules[cycle.revision], self.lean
+                )
             except Fault as fault:
                 self._done[cycle.number] = fault
         if isinstance(found := self._done[cycle.number], Fault):

@@ -16,6 +16,7 @@ from oat_asp.solver.whynot.findings import Flip
 from oat_asp.stream.record import Cycle, Effect, Entry, points
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.clauses import spaced
+from oat_asp.tools.explain.failed_rules import FailedRule
 from oat_asp.tools.explain.formatting import clipped, listed, name_text, safe
 from oat_asp.tools.explain.links import reached
 from oat_asp.tools.explain.plain_words import PlainWords
@@ -243,6 +244,13 @@ def weight_change(change: Flip, outcome: str) -> Sentence:
     return Sentence(
         "change", f"Had {attachment} been {change.changed} instead of {change.weight}, {outcome}."
     )
+
+
+def unmet(lead: str, nearest: FailedRule) -> Sentence:
+    """What the most telling rule on the way to a missing atom needed."""
+    rule = nearest.most_telling
+    needs = f"It needs {rule.literal}, but" if rule.literal else "But"
+    return Sentence("reason", f"{lead}: {cited(rule.site)} {ended(f'{needs} {rule.cause}')}", rule.site)
 
 
 def veto_reason(veto: TracedVeto, words: PlainWords) -> Sentence:

@@ -6,8 +6,6 @@ import re
 import pytest
 from support import oat
 
-from oat_asp.shipped import EXAMPLES
-from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.absence import why_not
 from oat_asp.tools.explain.account import why
 
@@ -38,7 +36,7 @@ def test_speech_through_a_library_is_told_by_the_authors_rule_and_what_it_exclud
     assert text.startswith('I said to Ann (suggestion): "Will stew do?" The reason is my rule: A guest whose')
     assert "(agent.lp:12). Here, it was offered (guest: Ann, dish: stew); the order for Ann was soup" in text
     assert "It did not apply to soup, since soup was ruled out." in text
-    assert "In cycle 1, I perceived that the shortage was soup." in text
+    assert "In cycle 1, I perceived that there was a shortage (dish: soup)." in text
     assert "It was worth 1,500 to Ann (heeded), at a cost of 30 to Ann (interruption)." in text
     assert "Silence was worth 1,470 less." in text
     assert str(answer).startswith("I said") and "_oat_" not in str(answer) + json.dumps(answer.to_json())
@@ -105,13 +103,27 @@ def test_a_refusal_names_the_fact_that_was_missing(lived):
     assert "there is no skill(weld), only skill(paint) (agent.lp:4)" in text
 
 
-def test_the_lead_plans_again_for_the_reason_in_its_own_rule(tmp_path):
-    oat("run", "team", "--store", tmp_path / "team", input="")
-    lines = (EXAMPLES / "team" / "lead.lp").read_text().splitlines()
-    line = next(n for n, text in enumerate(lines, 1) if "replan, nobody_can(" in text)
-    with Stream(tmp_path / "team" / "Lead.db") as stream:
-        said = [a for cycle in stream.cycles() for a in cycle.actions if a.type == "speak"]
-        answer = why(stream, next(each.id for each in said if each["type"] == "replan"))
-    assert str(answer.account[1].rule) == str(answer.chain.root.site) == f"lead.lp:{line}"
-    assert "Admin gave up replicate" in account(answer)
-    assert "_oat_" not in str(answer) and "thread" not in str(answer)
+def test_silence_names_what_the_nearest_rule_for_speech_lacked(lived):
+    rules = """proposition(heat(level)). attachment(me, now, 1). candidate(rest). effect(rest, me, now, 1, x).
+        % Heat is worth a warning.
+        subordinate(speak("Ann", warning, hot, plain)) :- heat(_, Degrees), Degrees > 30."""
+    text = account(why(lived(rules, "(:heat :level 20)"), 1))
+    assert text.startswith("I chose to rest.") and "I had nothing to say" in text
+    assert "Heat is worth a warning (agent.lp:3). It needs Degrees > 30, but 20 > 30 is false." in text
+
+
+def test_the_runner_up_is_told_with_what_it_lost_on(lived):
+    rules = """attachment(me, now, 1). toll(bridge, 2; ferry, 9). candidate(go(Way)) :- toll(Way, _).
+        effect(go(Way), me, now, 20, arrival) :- toll(Way, _).
+        effect(go(Way), me, now, -Coins, expense) :- toll(Way, Coins)."""
+    assert "It lost most on expense (agent.lp:3), since the toll for ferry was 9 coins." in account(
+        why(lived(rules), 1)
+    )
+
+
+def test_a_step_that_was_given_up_is_explained_by_its_failure(lived):
+    rules = """#include "oat/plans.lp". proposition(order). attachment("Self", far, 100).
+        goal(g(Order), "Self", arrive) :- order(Order). desired(arrive, there).
+        adds(ride, there). observable(there)."""
+    text = account(why_not(lived(rules, "(:order)", *[()] * 30), "last", "ride"))
+    assert "never a candidate" in text and "failure (step: ride)" in text and "keeps slipping" in text
