@@ -114,6 +114,8 @@ def fill(term: Term, binding: Binding, depth: int = 0) -> Term:
             return -value if isinstance(value, int) else NUMBER if value == NUMBER else UNKNOWN
         case str(sign), int(left), int(right) if sign in _ARITHMETIC and (sign != "/" or right):
             return _ARITHMETIC[sign](left, right)
+        case ("@text" | "@lower" | "@capture"), *_:
+            return UNKNOWN
     return NUMBER
 
 
