@@ -26,6 +26,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--store", metavar="FILE", help="Keep the stream here. A society's store is a folder.")
 @click.option("--tokens", type=_FILE, help='A TOML file of lines such as Operator = "TOKEN".')
 @click.option("--webhook", "webhooks", metavar="HEARER=URL", multiple=True, help="Deliver speech to a URL.")
+@click.option("--notify", metavar="HEARER=URL", multiple=True, help="Deliver speech to an Apprise URL.")
 @seconds_option("tick", "Cycle this often while input is quiet.")
 @click.option("--watch", is_flag=True, help="Reload the rules when their files change.")
 @click.option(

@@ -52,6 +52,7 @@ class Loop:
         self._last_refusal = ""
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
+        self._added: list[Extension] = []
         solver = self._compile()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         try:
@@ -115,6 +116,11 @@ class Loop:
             self._attached[name] = import_module(f"oat_asp.extensions.{name}").attach(self)
             self.extensions.insert(0, self._attached[name])
         return self._attached[name]
+
+    def add_extension(self, extension: Extension) -> None:
+        """Adds an extension of the caller's, which stays when the rules are reloaded."""
+        self._added.append(extension)
+        self.extensions.append(extension)
 
     def extensions_for(self, situation: Situation) -> list[Extension]:
         """The extensions that see a situation. Hearing joins them when words first come."""
@@ -209,7 +215,7 @@ class Loop:
         self.stream.add_revision(solver.revision, str(self.path.resolve()), map(astuple, solver.sources))
         self.memory = Memory(solver.outline, self.stream, self.stream.length, self.warnings.append)
         self._attached: dict[str, Extension] = {}
-        self.extensions: list[Extension] = []
+        self.extensions: list[Extension] = [*self._added]
         wanted = set(self.schema.extensions)
         if "language_model" in self.settings.tables or environ.get("OAT_MODEL_URL"):
             wanted.add("language_model")

@@ -28,7 +28,7 @@ class Metrics(Observer):
         self.requests = cache(counter("requests", "Requests that were answered.", "route", "status").labels)
         self.reloads = counter("reloads", "Attempts to reload the rules.", "outcome")
         self.tick_faults = counter("tick_faults", "Ticks that ended in a fault.")
-        self.deliveries = counter("deliveries", "Attempts to call a webhook.", "webhook", "outcome")
+        self.deliveries = counter("deliveries", "Attempts to deliver by a route.", "webhook", "outcome")
         self._cycles = cache(counter("cycles", "Cycles that were stored.", "member").labels)
         self._blocked = counter("blocked_cycles", "Cycles in which critics rejected everything.", "member")
         self._unproved = counter("unproved_cycles", "Cycles whose search ran out of time.", "member")
@@ -37,9 +37,12 @@ class Metrics(Observer):
         )
         self.queue = Gauge("oat_queue_length", "Requests that wait or run.", registry=registry)
         self.followers = Gauge("oat_followers", "Open event streams.", registry=registry)
+        self.undelivered = Gauge(
+            "oat_undelivered_messages", "Messages that wait for a route.", ["webhook"], registry=registry
+        )
         self.behind = Gauge(
             "oat_webhook_delay_seconds",
-            "How long a webhook's next message has been tried.",
+            "How long a route's oldest message has waited.",
             ["webhook"],
             registry=registry,
         )

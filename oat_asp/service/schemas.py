@@ -128,6 +128,17 @@ class DeliveryBody(MessageBody):
     service: str
 
 
+class WaitingBody(DeliveryBody):
+    route: str
+    tries: int
+    cause: str | None = Field(description="Why it is failing. It has none for its first few seconds.")
+
+
+class OutboxBody(BaseModel):
+    waiting: list[WaitingBody]
+    unrouted: list[str] = Field(description="The hearers that no route reaches.")
+
+
 class PageBody(BaseModel):
     messages: list[MessageBody]
     next: str = Field(description="The `after` of the next page. At the end it stays the same.")

@@ -20,10 +20,11 @@ from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.opening import open_runtime
 from oat_asp.service.access import Authenticator, is_loopback, read_tokens
 from oat_asp.service.app import application
+from oat_asp.service.delivery.outbox import Outbox
+from oat_asp.service.delivery.routes import read_routes, unrouted_hearers
+from oat_asp.service.delivery.senders import keep_informing, keep_sending
 from oat_asp.service.errors import log
-from oat_asp.service.outbox import Progress, WebhookSender
 from oat_asp.service.service import GRACE_SECONDS, Service
-from oat_asp.service.webhooks import Webhook, read_webhooks
 
 
 @frozen
@@ -33,6 +34,7 @@ class Options:
     store: str | None
     tokens: Path | None
     webhooks: tuple[str, ...]
+    notify: tuple[str, ...]
     watch: bool
     queue: int
     max_body: int | None
@@ -57,13 +59,19 @@ def serve(target: str, options: Options, vet: Callable[[LocalRuntime], None], **
         runtime = open_runtime(target, options.store, **settings)
         opened.callback(runtime.close)
         vet(runtime)
-        hooks = read_webhooks(runtime.loops, options.webhooks)
-        if hooks and not options.store:
-            log("warning: with no --store, speech that is not yet delivered is lost when the service stops")
-        progress = opened.enter_context(
-            closing(Progress(runtime.outbox_path if hooks else None, hooks, runtime.end()))
-        )
-        uvloop.run(_run(runtime, authenticator, listener, progress, hooks, options))
+        routes = read_routes(runtime.loops, webhook=options.webhooks, notify=options.notify)
+        outbox = opened.enter_context(closing(Outbox(runtime, routes)))
+        outbox.unrouted |= unrouted_hearers(runtime, routes)
+        _warn_of_gaps(outbox, options)
+        uvloop.run(_run(runtime, authenticator, listener, outbox, options))
+
+
+def _warn_of_gaps(outbox: Outbox, options: Options) -> None:
+    if outbox.routes and not options.store:
+        log("warning: with no --store, speech that is not yet delivered is lost when the service stops")
+    fate = "counts as undelivered" if outbox.routes else "is only on the live page, /speech and /events"
+    for hearer in sorted(outbox.unrouted):
+        log(f"warning: {hearer} has no route, so speech to them {fate}; give --notify {hearer}=URL")
 
 
 def _listen(address: str, port: int) -> socket.socket:
@@ -101,11 +109,10 @@ async def _run(
     runtime: LocalRuntime,
     authenticator: Authenticator,
     listener: socket.socket,
-    progress: Progress,
-    hooks: list[Webhook],
+    outbox: Outbox,
     options: Options,
 ) -> None:
-    service, loop = Service(runtime, options.queue), asyncio.get_running_loop()
+    service, loop = Service(runtime, outbox, options.queue), asyncio.get_running_loop()
     try:
         server = _server(service, authenticator, options)
 
@@ -120,8 +127,9 @@ async def _run(
             loop.add_signal_handler(signal.SIGHUP, lambda: chores.create_task(service.reload_soon()))
             chores.create_task(service.keep_ticking())
             chores.create_task(service.keep_probing())
-            for hook in hooks:
-                chores.create_task(WebhookSender(service, progress, hook).run())
+            chores.create_task(keep_informing(service))
+            for route in outbox.routes:
+                chores.create_task(keep_sending(service, route))
             if options.watch:
                 chores.create_task(service.watch())
             address = f"[{options.address}]" if ":" in options.address else options.address

@@ -8,10 +8,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from oat_asp.cycle.decision import Decision
 from oat_asp.errors import Fault
+from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import Position
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.messages import Message
+from oat_asp.service.batching import AlertBatches
+from oat_asp.service.delivery.outbox import Outbox
 from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.executor import SerialExecutor
 from oat_asp.service.health import cannot_cycle, hung
@@ -31,21 +35,22 @@ _T = TypeVar("_T")
 
 
 class Service:
-    """`refused_edit` is why the last reload was refused."""
+    """`refused_edit` is why the last reload was refused. `spoken` is set when something new is said."""
 
-    def __init__(self, runtime: LocalRuntime, queue: int) -> None:
-        self.runtime, self.metrics = runtime, Metrics()
+    def __init__(self, runtime: LocalRuntime, outbox: Outbox, queue: int) -> None:
+        self.runtime, self.outbox, self.metrics = runtime, outbox, Metrics()
         runtime.observer = self.metrics
         self.executor = SerialExecutor(queue)
         self.executor.listeners.add(self._wake_followers)
         self.stopping = asyncio.Event()
         self.inspector = Inspector(runtime.streams, runtime.name, _TRACING_SECONDS)
+        self.alerts = {name: AlertBatches(partial(self.perceive, name), queue) for name in runtime.loops}
         self.followers = 0
         self._tick_fault: str | None = None
         self._stuck: Fault | None = None
         self.refused_edit: str | None = None
         self.revisions = {name: loop.solver.revision for name, loop in runtime.loops.items()}
-        self._news, self._spoken = runtime.news, asyncio.Event()
+        self._news, self.spoken = runtime.news, asyncio.Event()
         self._files_at_start = edits(runtime.loops)
         self.metrics.queue.set_function(lambda: self.executor.waiting)
         self.metrics.followers.set_function(lambda: self.followers)
@@ -69,9 +74,12 @@ class Service:
 
         return await self.executor.ask(watched, self._flush)
 
+    async def perceive(self, agent: str, situation: Situation) -> Decision:
+        return await self.ask(lambda runtime: runtime.cycle(agent, situation))
+
     def stop(self) -> None:
         self.stopping.set()
-        self._spoken.set()
+        self.spoken.set()
         self.executor.wind_down(GRACE_SECONDS, LAST_JOB_SECONDS)
 
     async def pause(self, seconds: float) -> None:
@@ -81,7 +89,7 @@ class Service:
     async def follow(self, after: Position) -> AsyncIterator[list[tuple[Position, Message]]]:
         """Pages of speech until the service stops, with an empty one after each quiet spell."""
         while not self.stopping.is_set():
-            spoken = self._spoken
+            spoken = self.spoken
             try:
                 page = await self.executor.run(partial(self.runtime.transcript, after))
             except HTTPError:
@@ -156,8 +164,8 @@ class Service:
     def _wake_followers(self) -> None:
         if self._news != self.runtime.news and not self.stopping.is_set():
             self._news = self.runtime.news
-            self._spoken.set()
-            self._spoken = asyncio.Event()
+            self.spoken.set()
+            self.spoken = asyncio.Event()
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> bool:

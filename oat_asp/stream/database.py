@@ -16,12 +16,16 @@ from oat_asp.errors import Fault, StoreFault
 
 @frozen
 class Format:
-    """A kind of file. `name` is for messages, `application` four bytes that mark it, and `tables` its SQL."""
+    """A kind of file. `name` is for messages, `application` four bytes that mark it, and `tables` its SQL.
+
+    `upgrades` hold the SQL that takes each earlier version to the next, from version 1.
+    """
 
     name: str
     application: bytes
     version: int
     tables: str
+    upgrades: tuple[str, ...] = ()
 
 
 class Database(sqlite3.Connection):
@@ -95,8 +99,16 @@ def open_database(path: Path | None, kind: Format, write: bool = True, sync: boo
         database = _connect(path, "mode=rw") if write else _connect_to_read(path)
         database.execute("PRAGMA journal_mode = WAL" if write else "PRAGMA query_only = ON")
         database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+        if write:
+            _upgrade(database, kind)
         database.path, database.lock = path.resolve(), held.pop_all()
         return database
+
+
+def _upgrade(database: Database, kind: Format) -> None:
+    [version] = database.execute("PRAGMA user_version").fetchone()
+    if steps := "".join(kind.upgrades[version - 1 :]):
+        database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {kind.version}; COMMIT;")
 
 
 def _is_missing(path: Path) -> bool:
@@ -155,7 +167,7 @@ def _check_format(path: Path, kind: Format) -> None:
         application = version = 0
     if application != int.from_bytes(kind.application, "big"):
         raise Fault(f"this is not {kind.name}; it was left as it is", str(path))
-    if version != kind.version:
+    if not kind.version - len(kind.upgrades) <= version <= kind.version:
         cause = f"this store has format {version}, and this release reads {kind.version}; upgrade oat-asp"
         raise Fault(cause, str(path))
 

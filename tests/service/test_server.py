@@ -13,9 +13,9 @@ from support import oat
 from oat_asp import Agent
 from oat_asp.cycle.agent import loop_of
 from oat_asp.errors import Fault
+from oat_asp.service.delivery.routes import read_routes
 from oat_asp.service.errors import HTTPError
 from oat_asp.service.executor import SerialExecutor
-from oat_asp.service.webhooks import read_webhooks
 from oat_asp.tools.reloading import reload_rules
 
 RULES = """
@@ -232,4 +232,4 @@ def test_an_edit_that_draws_a_new_warning_or_empties_a_file_is_refused(write, ed
 
 def test_a_webhook_that_just_misses_a_hearer_is_refused():
     with Agent("oncall") as agent, pytest.raises(Fault, match="did you mean Operator"):
-        read_webhooks({"Self": loop_of(agent)}, ["operator=http://127.0.0.1/page"])
+        read_routes({"Self": loop_of(agent)}, webhook=["operator=http://127.0.0.1/page"])

@@ -8,6 +8,7 @@ import pytest
 from support import oat
 
 from oat_asp import Society
+from oat_asp.service.delivery.ledger import Ledger
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format*")), ids=lambda folder: folder.name)
@@ -44,6 +45,9 @@ def test_a_society_goes_on_with_its_mail_and_what_stands(sample, store):
 
 
 def test_an_outbox_keeps_its_origin_and_each_webhook_its_place(store):
-    outbox = pytest.importorskip("oat_asp.service.outbox")
-    with closing(outbox.Progress(store / "society.outbox", [], (2, 0))) as progress:
-        assert (progress.origin, progress.reached) == ("0123456789abcdef0123456789abcdef", {"Owner": (1, 0)})
+    for kept in range(2):
+        with closing(Ledger(store / "society.outbox", [], (2, 0))) as ledger:
+            assert (ledger.origin, ledger.reached) == ("0123456789abcdef0123456789abcdef", {"Owner": (1, 0)})
+            assert len(ledger.parcels) == kept
+            ledger.add("Owner", None, {"delivery": str(kept)})
+            ledger.save()

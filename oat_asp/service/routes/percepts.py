@@ -12,7 +12,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Symbol
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.service.alerts import read_alerts
-from oat_asp.service.errors import HTTPError
+from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.routing import REPLAYED, Call, answer, api_router, needs
 from oat_asp.service.schemas import CycleBody, KeyHeader, MemberQuery, PropositionBody, SituationBody
 
@@ -46,7 +46,16 @@ async def post_alerts(
     agent = perceiver(call, member)
     if "alert" not in call.service.runtime.loops[agent].schema.types:
         raise Fault("this agent's rules declare no `alert` proposition, so it would not see these")
-    return await _cycle(call, agent, read_alerts(webhook), key)
+    try:
+        percepts = read_alerts(webhook)
+        for lost in (each for each in percepts if each.type == "alerts_lost"):
+            log(f"warning: {lost['count']:,} alerts of a notification are lost: {lost['cause']}")
+        if key is not None:
+            return await _cycle(call, agent, Situation(tuple(percepts)), key)
+        return answer((await call.service.alerts[agent].add(percepts)).to_json())
+    except HTTPError as error:
+        # Alertmanager tries again only after a 5xx.
+        raise HTTPError(503 if error.status == 429 else error.status, error.cause, error.headers) from None
 
 
 def perceiver(call: Call, member: str | None) -> str:

@@ -1,12 +1,13 @@
-"""Alertmanager's webhooks in, and the outbox's out."""
+"""Speech to webhooks, from a real service."""
 
 import signal
+import time
+from email.utils import formatdate
 
 import pytest
 from support import oat
 
-from oat_asp.errors import Fault
-from oat_asp.service.alerts import read_alerts
+from oat_asp.service.delivery.webhook import retry_after
 
 ECHO = """
 proposition(news(what)).
@@ -16,48 +17,6 @@ subordinate(Speech) :- told_of(Speech, _).
 about(Speech, News) :- told_of(Speech, News).
 effect(Speech, "Self", now, 1, duty) :- told_of(Speech, _).
 """
-
-
-def notification(status, link="", **labels):
-    labels = {"alertname": "QueueStalled", "instance": "mail-2", "severity": "critical"} | labels
-    alert = {"labels": labels, "annotations": {"description": "No mail for 9 minutes"}, "generatorURL": link}
-    return {"version": "4", "status": status, "externalURL": link, "alerts": [alert]}
-
-
-def test_an_alert_takes_the_bodys_status_and_a_fingerprint_of_its_labels():
-    [firing], [resolved], [other] = (
-        read_alerts(body).propositions
-        for body in (notification("firing"), notification("resolved"), notification("firing", job="x"))
-    )
-    assert (firing["status"], resolved["status"]) == ("firing", "resolved")
-    assert (firing["name"], firing["summary"]) == ("QueueStalled", "No mail for 9 minutes")
-    assert firing["fingerprint"] == resolved["fingerprint"] != other["fingerprint"]
-
-
-@pytest.mark.parametrize(
-    ("body", "cause"),
-    [
-        ([], "array of"),
-        ({"alerts": [3]}, "alert 1: expected an object"),
-        ({"alerts": [{}]}, "no .labels"),
-        (notification("pending"), "status"),
-        (notification("firing", job=1), "object of strings"),
-        (notification("firing", instance="\0"), "NUL"),
-    ],
-)
-def test_a_bad_notification_names_its_fault(body, cause):
-    with pytest.raises(Fault, match=cause):
-        read_alerts(body)
-
-
-def test_oncall_pages_once_and_calls_no_address_in_an_alert(serve, receiver):
-    served = serve("oncall", "--webhook", f"Operator={receiver.url}/page")
-    for status in ("firing", "firing", "resolved"):
-        served.ok("/alertmanager", notification(status, f"{receiver.url}/from-the-alert"))
-    served.until(lambda: len(receiver.taken()) == 2)
-    assert [body["type"] for body in receiver.taken()] == ["warning", "all_clear"]
-    assert "QueueStalled" in receiver.taken()[0]["utterance"]
-    assert {path for _, path, _, _ in receiver.calls} == {"/page"}
 
 
 def test_the_outbox_retries_in_order_under_one_id_across_a_kill(
@@ -92,7 +51,9 @@ def test_the_outbox_retries_in_order_under_one_id_across_a_kill(
     }
 
 
-def test_a_message_that_is_rejected_holds_up_neither_later_ones_nor_other_webhooks(serve, receiver, write):
+def test_a_rejected_message_is_kept_and_holds_up_neither_later_ones_nor_other_webhooks(
+    serve, receiver, write
+):
     write("echo.lp", ECHO)
     manifest = write("society.toml", '[members.Echo]\nagent = "echo.lp"')
     served = serve(manifest, *(f"--webhook={to}={receiver.url}" for to in ("Operator", "Lead")))
@@ -102,7 +63,16 @@ def test_a_message_that_is_rejected_holds_up_neither_later_ones_nor_other_webhoo
     served.until(lambda: len(receiver.taken()) == 3)
     taken = [(body["to"], body["content"]) for body in receiver.taken()]
     assert taken == [("Lead", "first"), ("Lead", "second"), ("Operator", "second")]
-    assert "abandoned after 5 tries" in served.log
+    [kept] = served.until(lambda: (found := served.ok("/outbox")["waiting"])[1:] == [] and found)
+    assert (kept["route"], kept["content"], kept["cause"]) == ("Operator", "first", "HTTP 400")
+    assert 'oat_undelivered_messages{webhook="Operator"} 1.0' in served.get("/metrics").text
+    assert 'oat_webhook_delay_seconds{webhook="Operator"} 0.0\n' not in served.get("/metrics").text
+
+
+@pytest.mark.parametrize(("header", "seconds"), [("2.5", 2.5), (" 7 ", 7), ("soon", 0), ("-1", 0), (None, 0)])
+def test_retry_after_is_a_number_or_a_date(header, seconds):
+    assert retry_after(header) == seconds
+    assert 80 < retry_after(formatdate(time.time() + 90, usegmt=True)) <= 90
 
 
 @pytest.mark.parametrize(
