@@ -7,5 +7,5 @@ from .watch import Watch
 
 def setup(agent: Agent) -> None:
     watch = Watch()
-    watch.restore(agent.history("row"))
+    watch.restore(agent.history("row"), agent.history("reporting"))
     agent.add_sensor(watch)

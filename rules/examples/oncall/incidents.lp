@@ -1,126 +1,132 @@
-% What is wrong, who knows of it, and who has taken it on.
+% The incidents: which are open, who knows of each, and when each is forgotten.
 %
-% Reads   symptom (from the sensor), alert, speech_act; severity/2, responder/1, blip/1 (weights.lp)
+% Reads   signs.lp; weights.lp; on_hold/1, dismissed/2 (acknowledgments); waiting/2, taken_back/1 (delivery)
 % Gives   open(Incident, State, Gravity, What), closed(Incident, Outcome), evidence(Incident, Sign),
-%         said(Incident, To, Type, Manner, Minutes), informed(Incident, To), owner(Incident, Person),
-%         misunderstood(Act, Person, Mistake)
-% Lifts   incident, ownership
+%         said(Incident, To, Type, Minutes), informed(Incident, To), overshadowed(Incident), doubtful(Incident)
+% Lifts   incident
 
-% Nothing is remembered but what stands, so one quiet row is just like another.
-memory(0).
+#include "oat/acknowledgments.lp".
 
-%% Signs of trouble
-
-proposition(symptom(text(metric), state, number(surprise), number(readings), text(value), text(usual))).
-proposition(alert(text(name), text(status), text(severity),
-                  text(summary), text(fingerprint), text(instance))).
-standing(symptom, metric).
-standing(alert).
-
-% A metric's episode is as grave as it was surprising.
-sign(Sign, (metric, Metric, none), State, Surprise, excursion(Metric, Value, Usual)) :-
-    symptom(Sign, Metric, State, Surprise, _, Value, Usual).
-
-% An alert is known by its fingerprint, or else by its name and instance.
-source(Sign, (fingerprint, Print, none)) :- alert(Sign, _, _, _, _, Print, _), Print != none.
-source(Sign, (alert, Name, Instance)) :- alert(Sign, Name, _, _, _, none, Instance).
-
-% It is active until it is resolved, and a severity that has no entry counts as `other`.
-is_resolved(Sign) :- alert(Sign, _, ("resolved"; "Resolved"; "RESOLVED"), _, _, _, _).
-alert_state(Sign, over) :- is_resolved(Sign).
-alert_state(Sign, active) :- source(Sign, _), not is_resolved(Sign).
-gravity(Sign, Gravity) :- alert(Sign, _, _, Severity, _, _, _), severity(Severity, Gravity).
-gravity(Sign, Gravity) :-
-    alert(Sign, _, _, Severity, _, _, _), not severity(Severity, _), severity(other, Gravity).
-
-% Of two alerts from a source the newer counts. Within a cycle, the firing and then the graver one does.
-earlier(Sign) :- past(alert(Sign, _, _, _, _, _, _), _).
-rank(Sign, (0, 0, 0, Sign)) :- earlier(Sign).
-rank(Sign, (1, 0, 0, Sign)) :- alert_state(Sign, over), not earlier(Sign).
-rank(Sign, (1, 1, Gravity, Sign)) :- alert_state(Sign, active), gravity(Sign, Gravity), not earlier(Sign).
-superseded(Sign) :-
-    source(Sign, Source), source(Other, Source), rank(Sign, Rank), rank(Other, Higher), Higher > Rank.
-ended(Sign) :- superseded(Sign).
-sign(Sign, Source, State, Gravity, firing(Name, Instance, Summary)) :-
-    alert(Sign, Name, _, _, Summary, _, Instance), not superseded(Sign),
-    source(Sign, Source), alert_state(Sign, State), gravity(Sign, Gravity).
-
-%% Incidents
-
-proposition(incident(kind, text(key), text(instance))).
+% An incident goes back to its first sign. Its `history` is `again` or `worse` if it follows one that was told.
+proposition(incident(kind, text(key), text(instance), first, history)).
 standing(incident).
 
-% A source has one incident for as long as its trouble lasts.
-lasting(active; easing).
-incident(trouble_at(Kind, Key, Instance), Kind, Key, Instance) :-
-    sign(_, (Kind, Key, Instance), State, _, _), lasting(State).
-evidence(Incident, Sign) :-
-    incident(Incident, Kind, Key, Instance), sign(Sign, (Kind, Key, Instance), _, _, _).
-open(Incident, State, Gravity, What) :-
-    evidence(Incident, Sign), sign(Sign, _, State, Gravity, What), lasting(State).
+#program observe.
 
-% A reading or two that went away unaided was no trouble after all.
-mistaken(Sign) :- symptom(Sign, _, over, _, Readings, _, _), blip(Most), Readings <= Most.
+earlier_incident(Incident, (Kind, Key, Instance), History) :- incident(Incident, Kind, Key, Instance, _, History).
+message_age(Message, Seconds) :- earlier_incident(Incident, _, _), refers(Message, about, Incident), age(Message, Seconds).
 
-% An incident ends as a mistake, at a new level, or back to normal.
-closed(Incident, false_alarm(Metric)) :-
-    evidence(Incident, Sign), mistaken(Sign), symptom(Sign, Metric, _, _, _, _, _).
-closed(Incident, new_level(Metric, Value, Usual)) :-
-    evidence(Incident, Sign), symptom(Sign, Metric, shifted, _, _, Value, Usual).
-closed(Incident, recovered(Metric, Value)) :-
-    evidence(Incident, Sign), symptom(Sign, Metric, over, _, _, Value, _), not mistaken(Sign).
-closed(Incident, resolved(Name, Instance)) :-
-    evidence(Incident, Sign), sign(Sign, _, over, _, firing(Name, Instance, _)).
+#program base.
 
 %% Who knows
 
 % The agent's own words about an incident stay visible while it stands.
 message(Incident, Message) :-
-    incident(Incident, _, _, _), did(Message, speak(_, _, _, _)), refers(Message, about, Incident).
-said(Incident, To, Type, Manner, Seconds / 60) :-
-    message(Incident, Message), did(Message, speak(To, Type, _, Manner)), age(Message, Seconds).
-informed(Incident, To) :- said(Incident, To, _, _, _).
+    earlier_incident(Incident, _, _), did(Message, speak(_, _, _, _)), refers(Message, about, Incident),
+    not taken_back(Message).
+said(Incident, To, Type, Seconds / 60) :-
+    message(Incident, Message), did(Message, speak(To, Type, _, _)), message_age(Message, Seconds).
 
-%% Who has taken it on
+informing(warning; reminder; escalation; update).
+informed(Incident, To) :- said(Incident, To, Type, _), informing(Type).
+declared_over(Incident) :- said(Incident, _, (all_clear; correction), _).
 
-proposition(handling(text(subject), text(instance))).
-proposition(ownership(incident, person, because)).
-standing(ownership, incident).
+%% Opening
 
-% These are ways for a responder to acknowledge.
-acknowledging(acknowledgment; acknowledgement; acknowledge; ack; accept).
-acknowledgment(Act, Person, Content, Answered) :-
-    speech_act(Act, Person, Type, Content, Answered), acknowledging(Type), responder(Person).
+lasting(active; easing).
 
-% It may name an incident, as `handling` or as bare text. Clingo sorts text just below tuples.
-naming(Act, Name, Instance) :- acknowledgment(Act, _, handling(Name, Instance), _), Name != none.
-naming(Act, Name, none) :- acknowledgment(Act, _, Name, _), "" <= Name, Name < (0,).
-names(Act) :- naming(Act, _, _).
+% Trouble that returns is a new incident, unless those who know believe that it never stopped and nobody has it.
+resumes(Source) :- restarted(Source), replaces(_, Old, Source), is_resolved(Old).
+replaced(Incident, again) :-
+    earlier_incident(Incident, Source, _), sign(_, Source, active, _, _), declared_over(Incident).
+replaced(Incident, again) :- earlier_incident(Incident, Source, _), restarted(Source), not resumes(Source).
+replaced(Incident, again) :-
+    earlier_incident(Incident, Source, _), resumes(Source), ownership(_, Incident, _, _, How, _), How != snoozed.
+replaced(Incident, worse) :- earlier_incident(Incident, Source, _), worsened(Source), informed(Incident, _).
 
-% An acknowledgment covers what it names, or else what it answers, or else all that has been announced.
-subject(Incident, Name, none) :- open(Incident, _, _, (excursion(Name, _, _); firing(Name, _, _))).
-subject(Incident, Name, Instance) :- open(Incident, _, _, firing(Name, Instance, _)).
-covers(Act, Incident) :- naming(Act, Name, Instance), subject(Incident, Name, Instance).
-covers(Act, Incident) :- acknowledgment(Act, _, _, Message), message(Incident, Message), not names(Act).
-covers(Act, Incident) :- acknowledgment(Act, _, _, none), informed(Incident, _), not names(Act).
-ownership(taken_by(Incident, Act), Incident, Person, Act) :-
-    covers(Act, Incident), acknowledgment(Act, Person, _, _).
-owner(Incident, Person) :- ownership(_, Incident, Person, _).
+continuing(Incident, Source) :- earlier_incident(Incident, Source, _), not replaced(Incident, _).
+opening(Sign, Source) :- sign(Sign, Source, active, _, _), not continuing(_, Source).
 
-% A name that fits nothing open is probably a slip.
-misunderstood(Act, Person, unknown_subject(Name, Instance)) :-
-    acknowledgment(Act, Person, _, _), naming(Act, Name, Instance), not subject(_, Name, Instance).
+% A new incident is worse if a lesser one of its series was told, and is `again` if the last had an all clear.
+is_worse(Sign) :- opening(Sign, Source), earlier_incident(Incident, Source, _), replaced(Incident, worse).
+is_worse(Sign) :-
+    opening(Sign, _), series(Sign, Series), series(Lesser, Series), gravity(Sign, More), gravity(Lesser, Less),
+    More > Less, source(Lesser, Source), earlier_incident(Incident, Source, _), informed(Incident, _).
+is_again(Sign) :- opening(Sign, Source), resumes(Source), earlier_incident(Incident, Source, _), informed(Incident, _).
+begins(Sign, Source, worse) :- opening(Sign, Source), is_worse(Sign).
+begins(Sign, Source, again) :- opening(Sign, Source), is_again(Sign), not is_worse(Sign).
+begins(Sign, Source, none) :- opening(Sign, Source), not is_again(Sign), not is_worse(Sign).
+incident(trouble_from(Sign), Kind, Key, Instance, Sign, History) :- begins(Sign, (Kind, Key, Instance), History).
 
-% Nobody else's word stops the calls.
-misunderstood(Act, Person, not_a_responder) :-
-    speech_act(Act, Person, Type, _, _), acknowledging(Type), not responder(Person), Person != none.
+evidence(trouble_from(Sign), Sign) :- opening(Sign, _).
+evidence(Incident, Sign) :- continuing(Incident, Source), sign(Sign, Source, _, _, _).
+history(trouble_from(Sign), History) :- begins(Sign, _, History).
+history(Incident, History) :- earlier_incident(Incident, _, History).
+
+open(Incident, State, Gravity, What) :- evidence(Incident, Sign), sign(Sign, _, State, Gravity, What), lasting(State).
+name(Incident, Name) :- evidence(Incident, Sign), sign_name(Sign, Name, _).
+
+% People may pick an incident out by its name and by the value of any label.
+open_matter(Incident, Name, Brief) :- open(Incident, _, _, _), evidence(Incident, Sign), sign_name(Sign, Name, Brief).
+digest_label(Incident, Label) :- evidence(Incident, Sign), sign_label(Sign, Label).
+matter_place(Incident, Value) :- speech_act(_, _, _, _, _), digest_label(Incident, label(_, Value)).
+
+%% One trouble at two severities
+
+in_series(Incident, Series, Gravity) :- evidence(Incident, Sign), series(Sign, Series), gravity(Sign, Gravity).
+open_sibling(Incident, Other, Gravity - Own) :-
+    in_series(Incident, Series, Own), in_series(Other, Series, Gravity), Gravity != Own, open(Other, _, _, _).
+
+% The graver speaks for both.
+overshadowed(Incident) :- open_sibling(Incident, _, Graver), Graver > 0.
+
+%% Closing
+
+% While the series fires at another severity there is no all clear.
+over(Incident, Outcome) :- evidence(Incident, Sign), outcome(Sign, Outcome).
+closed(Incident, Outcome) :- over(Incident, Outcome), not open_sibling(Incident, _, _).
+eases_to(Incident, Lesser) :-
+    over(Incident, _), open_sibling(Incident, Lesser, _), not overshadowed(Incident), not overshadowed(Lesser).
+
+% An all clear that has not gone out is taken back when the trouble returns.
+outdated_speech(Message) :-
+    message(Incident, Message), did(Message, speak(_, all_clear, _, _)), not closed(Incident, _).
+
+% A source that should repeat itself, and has not, may have been silenced or may have ended unseen.
+unheard_for(Incident, Seconds / 60) :- evidence(Incident, Sign), age(Sign, Seconds).
+doubtful(Incident) :-
+    evidence(Incident, Sign), expects_repeats(Sign), unheard_for(Incident, Minutes), doubt_after(Most), Minutes >= Most.
+
+% "No" to the question whether it is still a problem closes it.
+denied(Incident, Person) :-
+    speech_act(_, Person, decline, _, Question), responder(Person), message(Incident, Question),
+    did(Question, speak(_, question, still_a_problem(_, _), _)), doubtful(Incident).
+closed_by(Incident, Person) :- denied(Incident, Person).
+closed_by(Incident, Person) :- dismissed(Incident, Person).
 
 #program act.
 
 %% Forgetting
 
-% What is closed is let go, unless a full bundle may have crowded out a last word on it.
+% A last word may still be owed, or be on its way.
 crowded :- subordinate_limit(Most), #count { To, Content : do(speak(To, _, Content, _)) } >= Most.
-ended(Sign) :- sign(Sign, _, State, _, _), not lasting(State), not crowded.
-ended(Incident) :- closed(Incident, _), not crowded.
-ended(Ownership) :- ownership(Ownership, Incident, _, _), closed(Incident, _), not crowded.
+just_told(Incident) :- do(speak(To, all_clear, What, Manner)), about(speak(To, all_clear, What, Manner), Incident).
+unsettled(Incident) :- over(Incident, _), crowded.
+unsettled(Incident) :- over(Incident, _), message(Incident, Message), waiting(Message, _).
+
+% A resolved alert is kept for a while, to know a late copy or a return for what it is.
+kept(Sign) :- alert_state(Sign, over), age(Sign, Seconds), flapping_within(Minutes), Seconds < 60 * Minutes.
+unsettled(Incident) :- closed(Incident, _), evidence(Incident, Sign), kept(Sign).
+unsettled(Incident) :- just_told(Incident), evidence(Incident, Sign), alert_state(Sign, over).
+
+abandoned(Incident) :- doubtful(Incident), unheard_for(Incident, Minutes), forget_after(Most), Minutes >= Most.
+
+forgotten(Incident) :- over(Incident, _), not unsettled(Incident).
+forgotten(Incident) :- replaced(Incident, _).
+forgotten(Incident) :- closed_by(Incident, _).
+forgotten(Incident) :- abandoned(Incident), not on_hold(Incident).
+ended(Incident) :- forgotten(Incident).
+
+ended(Sign) :- forgotten(Incident), evidence(Incident, Sign), open(Incident, _, _, _).
+needed(Sign) :- evidence(Incident, Sign), not forgotten(Incident).
+ended(Sign) :- sign(Sign, _, State, _, _), State != active, not needed(Sign), not kept(Sign), not is_heartbeat(Sign).

@@ -1,87 +1,229 @@
-% What could be said about each incident, and what saying it would do.
+% What could be said about the incidents, and what saying it would do.
 %
-% Reads   open/4, closed/2, evidence/2, said/5, informed/2, owner/2, misunderstood/3 (incidents.lp); weights.lp
+% Reads   incidents.lp, weights.lp, and the libraries acknowledgments, delivery and digests
 % Gives   speech to the responders, with its effects. No rule here says when to speak: the scores do.
 
-% Every option rests on its incident and the latest sign of it.
-subordinate(Speech) :- option(Speech, _).
-about(Speech, Incident) :- option(Speech, Incident).
-about(Speech, Sign) :- option(Speech, Incident), evidence(Incident, Sign).
+%% From things to say, to messages
+
+% Each rule below offers a `point` under a topic(To, Type, Gravity, Form), with its `gain` in each manner.
+% Points merge into digests only within a topic, so a grave one is never buried among lesser ones.
+digest_item(Topic, Incident, Name, What) :- point(Topic, Incident, What), name(Incident, Name).
+
+% A group is one trouble, and gains as much as the most pressing of its points.
+group_manner(Topic, Group, Manner) :- in_group(Topic, Group, Incident), gain(Topic, Incident, Manner, _).
+group_gain(Topic, Group, Manner, Capped) :-
+    group_manner(Topic, Group, Manner),
+    Most = #max { Gain : in_group(Topic, Group, Incident), gain(Topic, Incident, Manner, Gain) },
+    Capped = #min { Most; 1000 }.
+option(speak(To, Type, Content, Manner), topic(To, Type, Gravity, Form), Group) :-
+    content(topic(To, Type, Gravity, Form), Group, Content),
+    group_gain(topic(To, Type, Gravity, Form), Group, Manner, Gain), Gain > 0.
+
+% A message rests on its incidents, and one about a single incident on its latest sign too.
+subordinate(Speech) :- option(Speech, _, _).
+about(Speech, Incident) :- option(Speech, Topic, Group), in_group(Topic, Group, Incident).
+about(Speech, Sign) :- option(Speech, _, Incident), evidence(Incident, Sign).
+
+sole_incident(Topic, Group, Group) :- grouped(Topic, Group, _), in_group(Topic, Group, Group).
+sole_incident(Topic, Group, none) :- grouped(Topic, Group, _), not in_group(Topic, Group, Group).
+
+% A call gains attention for the service, and news spares its hearer some worry.
+speech_gain(speak(To, Type, Content, Manner), Gain) :-
+    option(speak(To, Type, Content, Manner), Topic, Group), group_gain(Topic, Group, Manner, Gain).
+offered(Speech) :- speech_gain(Speech, _).
+worth(Speech, Most) :- offered(Speech), Most = #max { Gain : speech_gain(Speech, Gain) }.
+effect(speak(To, Type, Content, Manner), "Service", now, Gain, attention) :-
+    worth(speak(To, Type, Content, Manner), Gain), not relief(Type, _).
+effect(speak(To, Type, Content, Manner), To, now, Gain, relief) :-
+    worth(speak(To, Type, Content, Manner), Gain), relief(Type, _).
 
 % Being interrupted costs the hearer, and more so in a louder manner.
 effect(speak(To, Type, Content, Manner), To, now, -Cost, interruption) :-
-    option(speak(To, Type, Content, Manner), _), manner(Manner, _, Cost).
+    offered(speak(To, Type, Content, Manner)), manner(Manner, _, Cost).
 
 %% The first word
 
 % An incident that nobody has heard of or taken on may be announced to whoever is on call.
+announced(Incident) :- informed(Incident, _).
+announced(Lesser) :- eases_to(Incident, Lesser), informed(Incident, _).
 unannounced(Incident, Gravity, What) :-
-    open(Incident, _, Gravity, What), not informed(Incident, _), not owner(Incident, _).
-warning(speak(To, warning, trouble(What, Incident), Manner), Incident, Gravity * Reach) :-
-    unannounced(Incident, Gravity, What), on_call(To), manner(Manner, Reach, _).
-option(Speech, Incident) :- warning(Speech, Incident, _).
+    open(Incident, _, Gravity, What), not announced(Incident), not on_hold(Incident), not overshadowed(Incident).
+
+% Incidents are alike if they have one name and history. Below the gravest, all are alike in a looser way.
+alike(Incident, name, (Name, Gravity, History)) :-
+    open(Incident, _, Gravity, _), name(Incident, Name), history(Incident, History).
+alike(Incident, gravity, Gravity) :- open(Incident, _, Gravity, _), Gravity < 10.
+awaiting(By, Likeness) :- unannounced(Incident, _, _), alike(Incident, By, Likeness).
+warned(By, Likeness, Incident, Message) :-
+    awaiting(By, Likeness), alike(Incident, By, Likeness), message(Incident, Message),
+    did(Message, speak(To, warning, _, _)), on_call(To), message_age(Message, Seconds), Seconds < 3600.
+
+% After enough warnings of trouble that is alike and still open, one more is old news until some time has passed.
+glut(By, Likeness, Recovery) :-
+    awaiting(By, Likeness), old_news(By, Warnings, Incidents, Recovery),
+    #count { Message : warned(By, Likeness, _, Message) } >= Warnings,
+    #count { Incident : warned(By, Likeness, Incident, _) } >= Incidents.
+staleness(By, Likeness, 100 - 100 * Since / Recovery) :-
+    glut(By, Likeness, Recovery), Since = #min { Seconds : warned(By, Likeness, _, Message), message_age(Message, Seconds) }.
+discount(Incident, Percent) :-
+    unannounced(Incident, _, _), Percent = #max { Each : alike(Incident, By, Likeness), staleness(By, Likeness, Each); 0 }.
+in_glut(Incident) :- unannounced(Incident, _, _), alike(Incident, By, Likeness), glut(By, Likeness, _).
+form(Incident, more) :- in_glut(Incident).
+form(Incident, fresh) :- unannounced(Incident, _, _), not in_glut(Incident).
+
+first_words(Incident, What) :- unannounced(Incident, _, What), history(Incident, none).
+first_words(Incident, returned(What)) :- unannounced(Incident, _, What), history(Incident, again).
+first_words(Incident, worse(What, Severity)) :-
+    unannounced(Incident, _, What), history(Incident, worse), evidence(Incident, Sign), alert_severity(Sign, Severity).
+
+% Whoever is on call may be warned of trouble that nobody has heard of.
+point(topic(To, warning, Gravity, Form), Incident, What) :-
+    first_words(Incident, What), unannounced(Incident, Gravity, _), form(Incident, Form), on_call(To).
 
 % The service gains by the gravity of the trouble and the chance that the words get through.
-effect(Speech, "Service", now, Gain, attention) :- warning(Speech, _, Gain).
+gain(topic(To, warning, Gravity, Form), Incident, Manner, Gravity * (100 * Reach - Percent * Loudest) / 100) :-
+    unannounced(Incident, Gravity, _), form(Incident, Form), discount(Incident, Percent), on_call(To),
+    manner(Manner, Reach, _), manner(critical, Loudest, _).
+content(topic(To, warning, Gravity, fresh), Group, trouble(What, Incident)) :-
+    grouped(topic(To, warning, Gravity, fresh), Group, What),
+    sole_incident(topic(To, warning, Gravity, fresh), Group, Incident).
+content(topic(To, warning, Gravity, more), Group, trouble(more(What), Incident)) :-
+    grouped(topic(To, warning, Gravity, more), Group, What),
+    sole_incident(topic(To, warning, Gravity, more), Group, Incident).
 
 %% Following up and escalating
 
-% Trouble that goes on after a warning, with nobody on it, is unattended.
-unattended(Incident, Gravity, What, Minutes) :-
-    open(Incident, active, Gravity, What), said(Incident, _, warning, _, Minutes), not owner(Incident, _).
+% Trouble that goes on after it was told, with nobody on it, is unattended.
+unattended(Incident, Gravity, What) :-
+    open(Incident, active, Gravity, What), informed(Incident, _),
+    not on_hold(Incident), not overshadowed(Incident), not closed_by(Incident, _).
+told_for(Incident, Minutes) :-
+    unattended(Incident, _, _), Minutes = #max { Since : said(Incident, _, Type, Since), informing(Type) }.
 
-% A person has been out of touch since the last word to them, or else since the warning. A week is enough.
+% There is no use in more words to one whose last still wait in the outbox.
+behind(Incident, To) :- waiting(Message, To), message(Incident, Message).
+chased(Incident, To) :- unattended(Incident, _, _), responder(To), not behind(Incident, To), not spared(Incident, To).
+
+% A doubtful incident goes only to those who have yet to hear of it, and only if nobody ever had it.
+spared(Incident, To) :- doubtful(Incident), informed(Incident, To).
+spared(Incident, To) :- doubtful(Incident), lapsed(Incident, _, _), responder(To).
+
+% When a hold lapses, its holder is due a word at once, and the others' time starts again.
+since_lapse(Incident, To, Minutes + Patience) :- lapsed(Incident, To, Minutes), patience(Patience).
+since_lapse(Incident, To, Minutes) :- lapsed(Incident, Holder, Minutes), responder(To), To != Holder.
+since_call(Incident, To, Since) :- said(Incident, To, Type, Since), informing(Type), not before_lapse(Incident, Since).
+before_lapse(Incident, Since) :- lapsed(Incident, _, Minutes), said(Incident, _, _, Since), Since > Minutes.
+since_start(Incident, To, Minutes) :- chased(Incident, To), since_lapse(Incident, To, Minutes).
+since_start(Incident, To, Minutes) :- chased(Incident, To), told_for(Incident, Minutes), not lapsed(Incident, _, _).
+
+% A person has been out of touch since the last call to them, or else since the start. A week is enough.
 out_of_touch(Incident, To, Minutes) :-
-    unattended(Incident, _, _, _), responder(To),
-    Minutes = #min { Since : said(Incident, To, _, _, Since);
-                     Since : said(Incident, _, warning, _, Since); 10000 }.
+    since_start(Incident, To, Start), Minutes = #min { Since : since_call(Incident, To, Since); Start; 10000 }.
 
 % More words are a reminder to one who knows, and an escalation to one who does not.
-kind(Incident, To, reminder) :- informed(Incident, To).
-kind(Incident, To, escalation) :- out_of_touch(Incident, To, _), not informed(Incident, To).
+due_back(Incident, To) :- lapsed(Incident, To, _), not since_call(Incident, To, _).
+call(Incident, To, reminder, lapse) :- chased(Incident, To), due_back(Incident, To).
+call(Incident, To, reminder, unanswered) :- chased(Incident, To), informed(Incident, To), not due_back(Incident, To).
+call(Incident, To, escalation, unanswered) :-
+    chased(Incident, To), not informed(Incident, To), not due_back(Incident, To).
 
-% A manner that a person has ignored keeps only part of its reach, and a softer one has none.
-ignored(Incident, To, Manner) :- said(Incident, To, _, Manner, _).
+% A manner that a person has received and ignored keeps only part of its reach, and a softer one has none.
+ignored(Incident, To, Manner) :-
+    chased(Incident, To), message(Incident, Message), received(Message, To), did(Message, speak(To, Type, _, Manner)),
+    informing(Type), message_age(Message, Seconds), not before_lapse(Incident, Seconds / 60).
 too_soft(Incident, To, Manner) :-
     ignored(Incident, To, Louder), manner(Louder, More, _), manner(Manner, Less, _), Less < More.
 reach(Incident, To, Manner, Reach * 100) :-
-    out_of_touch(Incident, To, _), manner(Manner, Reach, _), not ignored(Incident, To, Manner).
+    chased(Incident, To), manner(Manner, Reach, _), not ignored(Incident, To, Manner).
 reach(Incident, To, Manner, Reach * Percent) :-
     ignored(Incident, To, Manner), manner(Manner, Reach, _), reach_when_ignored(Percent).
 
 % The gain grows with the time out of touch. After `patience` minutes it equals that of a first word.
-follow_up(speak(To, Type, still_open(What, Minutes, Incident), Manner), Incident, Gain) :-
-    unattended(Incident, Gravity, What, Minutes), out_of_touch(Incident, To, Since), kind(Incident, To, Type),
-    reach(Incident, To, Manner, Reach), not too_soft(Incident, To, Manner), patience(Patience),
-    Gain = Gravity * Reach * Since / Patience / 100.
-option(Speech, Incident) :- follow_up(Speech, Incident, Gain), Gain > 0.
-effect(Speech, "Service", now, Gain, attention) :- follow_up(Speech, _, Gain), 0 < Gain, Gain <= 1000.
-effect(Speech, "Service", now, 1000, attention) :- follow_up(Speech, _, Gain), Gain > 1000.
+point(topic(To, Type, Gravity, Form), Incident, What) :-
+    call(Incident, To, Type, Form), unattended(Incident, Gravity, What), out_of_touch(Incident, To, Since), Since > 0.
+gain(topic(To, Type, Gravity, Form), Incident, Manner, Gravity * Reach * Since / Patience / 100) :-
+    call(Incident, To, Type, Form), unattended(Incident, Gravity, _), out_of_touch(Incident, To, Since),
+    reach(Incident, To, Manner, Reach), not too_soft(Incident, To, Manner), patience(Patience).
+
+content(topic(To, Type, Gravity, unanswered), Group, still_open(What, Minutes, Incident)) :-
+    grouped(topic(To, Type, Gravity, unanswered), Group, What),
+    sole_incident(topic(To, Type, Gravity, unanswered), Group, Incident),
+    Minutes = #max { Since : in_group(topic(To, Type, Gravity, unanswered), Group, Each), told_for(Each, Since) }.
+content(topic(To, Type, Gravity, lapse), Group, hold_over(What)) :- grouped(topic(To, Type, Gravity, lapse), Group, What).
+
+%% When a call does not arrive
+
+% A first call that failed may go to another responder instead, unless that one has had it from the start.
+stranded(Message, To, Incident) :-
+    undelivered(Message, To, _), did(Message, speak(To, (warning; escalation), _, _)), message(Incident, Message),
+    open(Incident, _, _, _), not owner(Incident, _).
+forward(Message, Other) :-
+    stranded(Message, _, Incident), responder(Other), not informed(Incident, Other).
+forward(Message, Other) :-
+    stranded(Message, _, _), did(Message, speak(_, escalation, _, _)), on_call(Other).
+
+% It gains like a follow-up that is already `lost_call` minutes late.
+effect(Speech, "Service", now, Gain, attention) :-
+    forwarding(Speech, Message), message_age(Message, Seconds), manner(plain, Reach, _), lost_call(Late), patience(Patience),
+    Gravity = #max { Each : stranded(Message, _, Incident), open(Incident, _, Each, _) },
+    Gain = #min { Gravity * Reach * (Late + Seconds / 60) / Patience; 1000 }.
+effect(speak(To, Type, Content, Manner), To, now, -Cost, interruption) :-
+    forwarding(speak(To, Type, Content, Manner), _), manner(Manner, _, Cost).
+
+%% When an alert has gone quiet
+
+% Whoever has it, or else is on call, may be asked once. Nobody is chased until the alert is heard of again.
+asked(Incident) :- said(Incident, _, question, Since), unheard_for(Incident, Minutes), Since <= Minutes.
+to_ask(Incident, To) :- unattended(Incident, _, _), doubtful(Incident), lapsed(Incident, To, _).
+to_ask(Incident, To) :- unattended(Incident, _, _), doubtful(Incident), not lapsed(Incident, _, _), on_call(To).
+point(topic(To, question, 0, doubt), Incident, Brief) :-
+    to_ask(Incident, To), not asked(Incident), open_matter(Incident, _, Brief).
+gain(topic(To, question, 0, doubt), Incident, plain, Relief) :- to_ask(Incident, To), relief(question, Relief).
+content(topic(To, question, 0, doubt), Group, still_a_problem(What, Minutes)) :-
+    grouped(topic(To, question, 0, doubt), Group, What),
+    Minutes = #min { Since : in_group(topic(To, question, 0, doubt), Group, Each), unheard_for(Each, Since) }.
 
 %% Last words
 
 % Those who were told of an incident may be told how it ended. After a wrong warning, that is a correction.
-news(Incident, To, correction, false_alarm(Metric)) :-
-    closed(Incident, false_alarm(Metric)), informed(Incident, To).
+news(Incident, To, correction, false_alarm(Metric)) :- closed(Incident, false_alarm(Metric)), informed(Incident, To).
 news(Incident, To, all_clear, Outcome) :-
     closed(Incident, Outcome), informed(Incident, To), not closed(Incident, false_alarm(_)).
+news(Lesser, To, update, eased(What, Severity)) :-
+    eases_to(Incident, Lesser), informed(Incident, To), open(Lesser, _, _, What),
+    evidence(Lesser, Sign), alert_severity(Sign, Severity).
 
-% While it lasts, they may be told that someone else has taken it on.
+% The gravest trouble is worth a word even if it ended while it waited its turn.
+news(Incident, To, update, came_and_went(Brief)) :-
+    closed(Incident, resolved(_, _, _)), not announced(Incident), on_call(To),
+    evidence(Incident, Sign), gravity(Sign, 10), sign_name(Sign, _, Brief), not ownership(_, Incident, _, _, _, _).
+
+% A firing that was taken for a late copy, and that no resolve has followed, might have been real.
+news(Incident, To, update, maybe_firing(Brief)) :-
+    suspect(Sign), evidence(Incident, Sign), sign_name(Sign, _, Brief), on_call(To).
+
+% They may also be told that someone else has taken it on, or has closed it.
 news(Incident, To, stand_down, taken(What, Person)) :-
-    open(Incident, _, _, What), owner(Incident, Person), informed(Incident, To), not owner(Incident, To).
+    open(Incident, _, _, What), owner(Incident, Person), informed(Incident, To), To != Person,
+    not said(Incident, To, stand_down, _).
+news(Incident, To, stand_down, closed_by_word(Brief, Person)) :-
+    closed_by(Incident, Person), open_matter(Incident, _, Brief), informed(Incident, To), To != Person.
+news(Incident, Person, confirmation, now_closed(Brief)) :- denied(Incident, Person), open_matter(Incident, _, Brief).
 
-% News is news once, and spares its hearer some worry.
-fresh(speak(To, Type, Content, plain), Incident) :-
-    news(Incident, To, Type, Content), not said(Incident, To, Type, _, _).
-option(Speech, Incident) :- fresh(Speech, Incident).
-effect(speak(To, Type, Content, plain), To, now, Relief, relief) :-
-    fresh(speak(To, Type, Content, plain), _), relief(Type, Relief).
+% An all clear is unsure while its alert flaps unattended, or while others that were told with it still fire.
+partly_open(Message) :- message(Incident, Message), did(Message, speak(_, warning, _, _)), open(Incident, _, _, _).
+unsure(Incident) :- closed(Incident, resolved(_, _, _)), history(Incident, again), not owner(Incident, _).
+unsure(Incident) :- closed(Incident, resolved(_, _, _)), message(Incident, Message), partly_open(Message).
 
-%% Repair
+% It grows surer with each minute that the alert stays resolved.
+sureness(Incident, 100) :- news(Incident, _, _, _), not unsure(Incident).
+sureness(Incident, Percent) :-
+    unsure(Incident), unheard_for(Incident, Minutes), settles_in(Settled),
+    Percent = #min { 100 * Minutes / Settled; 100 }.
 
-% One whose acknowledgment had no effect may be told, lest they think that the matter is settled.
-repair(speak(Person, repair, Mistake, plain), Act) :- misunderstood(Act, Person, Mistake).
-subordinate(Speech) :- repair(Speech, _).
-about(Speech, Act) :- repair(Speech, Act).
-in_response_to(Speech, Act) :- repair(Speech, Act).
-effect(Speech, "Service", now, Relief, relief) :- repair(Speech, _), relief(repair, Relief).
+% How it ended is news once.
+stale_news(Incident, To, Type) :- said(Incident, To, Type, _), Type = (all_clear; correction).
+point(topic(To, Type, 0, news), Incident, What) :- news(Incident, To, Type, What), not stale_news(Incident, To, Type).
+gain(topic(To, Type, 0, news), Incident, plain, Relief * Percent / 100) :-
+    news(Incident, To, Type, _), relief(Type, Relief), sureness(Incident, Percent).
+content(topic(To, Type, 0, news), Group, What) :- grouped(topic(To, Type, 0, news), Group, What).

@@ -1,31 +1,24 @@
-"""The sensor: `row` propositions in, and a `symptom` out whenever a metric's episode changes."""
+"""The sensor: `row` propositions in, and a `symptom` or `reporting` out when a metric's state changes."""
 
 from __future__ import annotations
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from itertools import chain, islice
 
-from oat_asp.errors import Fault
-from oat_asp.notation.headers import TIME_ROLES
-from oat_asp.notation.safe import excerpt
-from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Symbol
+from oat_asp import Fault, Proposition, Situation, Symbol
 
+from .cadence import Cadence
+from .columns import MOST_METRICS, Columns
 from .episodes import Change, Metric
 from .novelty import DAYS, HISTORY
 
-LABELS = ("metric", "name", "service", "job", "host", "instance")
-NOT_METRICS = frozenset((*TIME_ROLES, *LABELS))
-WITH_UNIT = re.compile(
-    r"[$€£]-?[\d.,]+|-?\d[\d.,]*\s?(%|[$€£]|[nuµm]?s|sec|min|h|[kmgt]?i?b(ps|/s)?|[km]?g|°[cf])", re.I
-)
-MOST_METRICS = 500
-LARGEST = 1e300  # differences between readings must stay finite
 REPLAYED = HISTORY + 1000  # enough readings to fill a metric's history and then find its open episode
 MOST_REPLAYED = 500_000  # readings of all metrics together, which bounds the time to start
+SAMPLED = 5000  # the latest rows, from which a restart learns which columns are labels
+
+History = Iterable[tuple[float, Proposition]]
 
 
 class Watch:
@@ -34,64 +27,82 @@ class Watch:
     replayable = True
 
     def __init__(self) -> None:
+        self.columns = Columns()
         self.metrics: dict[str, Metric] = {}
+        self.cadences: dict[str, Cadence] = {}
+        self._watched_since: float | None = None
 
     def __call__(self, situation: Situation) -> list[Proposition]:
-        changes: dict[str, Change] = {}
-        for proposition in situation.propositions:
-            if proposition.type == "row":
-                changes.update(self.read(proposition, situation.time or 0.0))
-        return [symptom(name, change) for name, change in changes.items()]
+        time = situation.time or 0.0
+        self._watched_since = time if self._watched_since is None else min(self._watched_since, time)
+        news: dict[tuple[str, str], Proposition] = {}
+        for row in (each for each in situation.propositions if each.type == "row"):
+            news.update(((each.type, each["metric"]), each) for each in self._read(row, time))
+        for name, cadence in self.cadences.items():
+            if not cadence.stopped and cadence.is_overdue(time, self._watched_since):
+                cadence.stopped = True
+                news["reporting", name] = reporting(name, "stopped", time - cadence.last)
+        return list(news.values())
 
-    def read(self, row: Proposition, time: float) -> dict[str, Change]:
-        """Take a row, and give the changes that it brings."""
-        for role, value in row.roles:
-            if isinstance(value, str) and role not in NOT_METRICS and WITH_UNIT.fullmatch(value):
-                raise Fault(f'the reading "{excerpt(value)}" of {role} has a unit; move it to the heading')
-        changes = {}
-        for name, reading in readings(row):
-            metric = self.metrics.get(name) or self._add(name, reading)
-            if change := metric.read(reading, time):
-                changes[name] = change
-        return changes
+    def restore(self, rows: History, reports: History = ()) -> None:
+        """Rebuilds the metrics from rows and reports, given latest first, reading no further than needed."""
+        rows = iter(rows)
+        sample = list(islice(rows, min(SAMPLED, REPLAYED)))
+        for time, row in reversed(sample):
+            self.columns.learn(row, time)
+        for name, pairs in self._recent(chain(sample, rows)).items():
+            self._add(name, pairs[-1], pairs[-2])
+            for reading, time in zip(pairs[::-2], pairs[-2::-2], strict=True):
+                self.metrics[name].read(reading, time)
+                self.cadences[name].read(time)
+        for _, report in reversed(list(islice(reports, SAMPLED))):
+            if cadence := self.cadences.get(report["metric"]):
+                cadence.stopped = report["state"] == "stopped"
 
-    def restore(self, rows: Iterable[tuple[float, Proposition]]) -> None:
-        """Rebuilds the metrics from earlier rows, given latest first, reading no further than needed."""
+    def _read(self, row: Proposition, time: float) -> Iterator[Proposition]:
+        merged = [name for name, _, _ in self.columns.cells(row)] if self.metrics else []
+        if self.columns.learn(row, time):
+            yield from self._forget(merged)
+        for name, number, unit in self.columns.cells(row):
+            reading = self.columns.converted(name, number, unit)
+            if name not in self.metrics:
+                self._add(name, reading, time)
+            cadence = self.cadences[name]
+            if cadence.stopped:
+                cadence.stopped = False
+                yield reporting(name, "resumed", time - cadence.last)
+            cadence.read(time)
+            if change := self.metrics[name].read(reading, time):
+                yield symptom(name, change)
+
+    def _forget(self, names: list[str]) -> Iterator[Proposition]:
+        """Drops metrics that have proved to be several, and ends their episodes."""
+        for name in names:
+            self.cadences.pop(name, None)
+            if (metric := self.metrics.pop(name, None)) and (episode := metric.episode):
+                yield symptom(name, Change("over", episode.peak, episode.odd, episode.usual, episode.usual))
+
+    def _recent(self, rows: History) -> dict[str, array[float]]:
+        """Each metric's times and readings in turn, latest first."""
         kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
         wanting: set[str] = set()
         total = 0
         for time, row in rows:
-            for name, reading in readings(row):
+            for name, number, unit in self.columns.cells(row):
                 if name in kept or len(kept) < MOST_METRICS:
                     pairs = kept[name]
-                    pairs.extend((time, reading))
+                    pairs.extend((time, self.columns.converted(name, number, unit)))
                     enough = len(pairs) >= 2 * REPLAYED and pairs[0] - time > (DAYS + 1) * 86400
                     (wanting.discard if enough else wanting.add)(name)
                 total += 1
             if total >= MOST_REPLAYED or (kept and not wanting):
                 break
-        for name, pairs in kept.items():
-            metric = self._add(name, pairs[-1])
-            for reading, time in zip(pairs[::-2], pairs[-2::-2], strict=True):
-                metric.read(reading, time)
+        return kept
 
-    def _add(self, name: str, first: float) -> Metric:
+    def _add(self, name: str, first: float, time: float) -> None:
         if len(self.metrics) >= MOST_METRICS:
             raise Fault(f"oncall watches at most {MOST_METRICS} metrics; share them among several agents")
-        self.metrics[name] = Metric(first)
-        return self.metrics[name]
-
-
-def readings(row: Proposition) -> Iterator[tuple[str, float]]:
-    """Each number of a row, named by the row's labels and its own column."""
-    labels = [
-        value.name if isinstance(value, Symbol) else str(value)
-        for _, value in sorted(pair for pair in row.roles if pair[0] in LABELS)
-    ]
-    for role, value in row.roles:
-        if role not in NOT_METRICS and isinstance(value, int | Decimal):
-            name = " ".join(labels if labels and role == "value" else [*labels, role])
-            yield name, max(-LARGEST, min(float(value), LARGEST))
+        self.metrics[name], self.cadences[name] = Metric(first), Cadence(time)
 
 
 def symptom(metric: str, change: Change) -> Proposition:
@@ -107,6 +118,11 @@ def symptom(metric: str, change: Change) -> Proposition:
             ("usual", quoted(change.usual)),
         ),
     )
+
+
+def reporting(metric: str, state: str, silent_seconds: float) -> Proposition:
+    minutes = min(max(int(silent_seconds // 60), 0), 10**9)
+    return Proposition("reporting", (("metric", metric), ("state", Symbol(state)), ("minutes", minutes)))
 
 
 def quoted(number: float) -> str:

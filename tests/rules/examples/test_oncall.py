@@ -1,5 +1,6 @@
 """The on-call agent's dialogue. Each pattern is shown, and then changed by a weight alone."""
 
+import re
 import shutil
 
 import pytest
@@ -60,6 +61,7 @@ LEAD = (45, "Lead", "escalation", "plain")
 UNANSWERED = {0: [alert()]}
 RESOLVED = {0: [alert()], 5: [alert(status="resolved")]}
 BLIP = {0: [symptom()], 5: [symptom("over")]}
+NOTED = (50, "Lead", "confirmation", "plain")
 TAKEN = {0: [alert()], 50: [ack("Lead")]}
 
 
@@ -68,7 +70,14 @@ def test_escalates_in_manner_and_then_to_a_second_person(play):
 
 
 def test_tells_the_others_who_has_taken_it_on(play):
-    assert play(TAKEN, 200) == [WARNING, URGENT, CRITICAL, LEAD, (50, "Operator", "stand_down", "plain")]
+    assert play(TAKEN, 200) == [
+        WARNING,
+        URGENT,
+        CRITICAL,
+        LEAD,
+        NOTED,
+        (50, "Operator", "stand_down", "plain"),
+    ]
 
 
 def test_says_when_the_trouble_is_over(play):
@@ -98,7 +107,9 @@ def test_says_when_it_was_wrong(play):
             [WARNING, URGENT, (20, *LEAD[1:]), CRITICAL, (50, "Lead", "reminder", "urgent")],
             id="second person",
         ),
-        pytest.param(TAKEN, "stand_down, 50", "stand_down, 5", [WARNING, URGENT, CRITICAL, LEAD], id="taken"),
+        pytest.param(
+            TAKEN, "stand_down, 50", "stand_down, 5", [WARNING, URGENT, CRITICAL, LEAD, NOTED], id="taken"
+        ),
         pytest.param(RESOLVED, "all_clear, 50", "all_clear, 5", [WARNING], id="all clear"),
         pytest.param(BLIP, "correction, 60", "correction, 5", [WARNING], id="correction"),
     ],
@@ -131,12 +142,16 @@ def test_time_counts_and_cycles_do_not(agent):
 
 def test_stops_when_acknowledged_but_still_gives_the_all_clear(play):
     events = {0: [alert()], 5: [ack()], 60: [alert()], 200: [alert(status="resolved")]}
-    assert play(events, 205) == [WARNING, (200, "Operator", "all_clear", "plain")]
+    assert play(events, 205) == [
+        WARNING,
+        (5, "Operator", *NOTED[2:]),
+        (200, "Operator", "all_clear", "plain"),
+    ]
 
 
 def test_an_acknowledgment_from_a_stranger_or_in_advance_stops_nothing(play):
-    told = (5, "Visitor", "repair", "plain")
-    assert play({0: [alert(), ack()], 5: [ack("Visitor")]}, 15) == [WARNING, told, URGENT]
+    early, told = (0, "Operator", "repair", "plain"), (5, "Visitor", "repair", "plain")
+    assert play({0: [alert(), ack()], 5: [ack("Visitor")]}, 15) == [early, WARNING, told, URGENT]
 
 
 def test_a_reply_acknowledges_only_its_own_incident(agent):
@@ -150,7 +165,10 @@ def test_a_late_reply_does_not_acknowledge_the_next_incident(agent):
     first = agent.step(alert(), time=0).speech[0]
     agent.step(alert(status="resolved"), time=1)
     assert heard(agent.step(alert(), time=2)) == [WARNING[1:]]
-    assert heard(agent.step(ack(in_response_to={"@id": first.id}), time=1000)) == [URGENT[1:]]
+    assert heard(agent.step(ack(in_response_to={"@id": first.id}), time=1000)) == [
+        URGENT[1:],
+        ("Operator", "repair", "plain"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +214,7 @@ def test_alerts_differ_by_fingerprint_or_else_by_instance(agent):
 
 
 def test_alerts_that_read_alike_are_each_announced_and_each_followed_up(agent):
-    both = [alert(fingerprint="1"), alert(fingerprint="2", severity="error")]
+    both = [alert(fingerprint="1"), alert(fingerprint="2")]
     assert heard(agent.step(both, time=0)) == [WARNING[1:]] * 2
     agent.step(alert(fingerprint="2", status="resolved"), time=1)
     assert heard(agent.step(time=900)) == [URGENT[1:]]
@@ -206,11 +224,12 @@ def test_a_storm_is_told_gravest_first_and_nothing_is_lost(agent):
     names = [f"A{n}" for n in range(24)]
     first = agent.step([*map(alert, names), alert("Z", severity="critical")]).speech
     rest = [said for _ in range(3) for said in agent.step().speech]
-    assert "Z" in [said["content"]["what"]["name"] for said in first]
-    assert sorted(said["content"]["what"]["name"] for said in first + rest) == sorted([*names, "Z"])
+    [urgent, digest] = sorted((said["utterance"] for said in first), reverse=True)
+    assert (urgent, rest) == ("Please look now: Z is firing.", [])
+    assert sorted(re.findall(r"A\d+", digest)) == sorted(names)
     ended = agent.step([alert(name, "resolved") for name in names]).speech
     ended += [said for _ in range(3) for said in agent.step().speech]
-    assert sorted(said["content"]["name"] for said in ended) == sorted(names)
+    assert [sorted(re.findall(r"A\d+", said["utterance"])) for said in ended] == [sorted(names)]
 
 
 def test_an_open_incident_goes_on_after_a_restart(tmp_path):

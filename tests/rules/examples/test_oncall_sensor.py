@@ -101,11 +101,78 @@ def test_metrics_are_named_by_label_and_column_and_other_cells_are_passed_over()
     assert list(sensor.metrics) == ["db-1 cpu", "7 load"]
 
 
-@pytest.mark.parametrize("cell", ["120.5 ms", "85%", "$1,200", "3 GiB"])
-def test_a_reading_with_a_unit_is_refused_rather_than_missed(cell):
-    watch.Watch()(situation_from_json([{"@type": "row", "status": "5xx", "note": "3 pods down"}]))
-    with pytest.raises(Fault, match="of load has a unit"):
-        watch.Watch()(situation_from_json([{"@type": "row", "load": cell}]))
+def sensed(rows, sensor=None):
+    """The metric and state of all that is sensed in (time, roles) rows."""
+    sensor = sensor or watch.Watch()
+    situations = (
+        Situation(situation_from_json([{"@type": "row", **roles}]).propositions, time) for time, roles in rows
+    )
+    return [(each["metric"], each["state"]) for situation in situations for each in sensor(situation)]
+
+
+STEADY = [20 + n % 3 for n in range(300)]
+
+
+@pytest.mark.parametrize(
+    ("usual", "spike"),
+    [
+        ("{} req/s", "90 req/s"),
+        ("{} req/s", "0.09 K req/s"),
+        ("{}%", "90%"),
+        ("{} ms", "0.09 s"),
+        ("{},5 °C", "90,5 °C"),
+        ("${},000", "$90,000"),
+        ("{} MiB", "0.088 GiB"),
+        ("{}rpm", "90rpm"),
+        ("{}", "90"),
+    ],
+)
+def test_a_reading_with_a_unit_is_read(usual, spike):
+    cells = [*map(usual.format, STEADY), spike]
+    rows = [
+        (300 * n, {"load": cell, "status": "5xx", "note": f"{n} pods down"}) for n, cell in enumerate(cells)
+    ]
+    sensor = watch.Watch()
+    assert sensed(rows[:-1], sensor) == []
+    assert sensed(rows[-1:], sensor) == [("load", "active")]
+    assert 4 < sensor.metrics["load"].episode.furthest / sensor.metrics["load"].episode.usual < 4.5
+
+
+def test_a_unit_that_cannot_be_converted_is_refused():
+    with pytest.raises(Fault, match='unit of load changes from "ms" to "kg"'):
+        sensed([(0, {"load": "1 ms"}), (1, {"load": "1 kg"})])
+
+
+@pytest.mark.parametrize("heading", ["series", "entity_id", "kennzahl"])
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_series_that_share_a_column_are_kept_apart(heading, interleaved):
+    levels = {"cpu": 0, "net": 1000}
+    rows = [
+        (300 * n, {heading: name, "value": base + each})
+        for name, base in levels.items()
+        for n, each in enumerate(STEADY)
+    ]
+    rows = sorted(rows, key=lambda row: row[0]) if interleaved else rows
+    assert sensed([*rows, (300 * 300, {heading: "net", "value": 20})]) == [("net", "active")]
+
+
+def test_a_status_that_changes_with_the_outage_starts_no_new_series():
+    rows = [
+        (300 * n, {"health": "bad" if each > 50 else "ok", "cpu": each})
+        for n, each in enumerate([*STEADY, 90])
+    ]
+    assert sensed(rows) == [("cpu", "active")]
+
+
+def test_a_metric_that_stops_is_an_incident_once_and_time_spent_down_does_not_count(tmp_path):
+    def run(steps):
+        with Agent("oncall", tmp_path / "store") as agent:
+            decisions = [(minute, agent.step(rows, time=60 * minute)) for minute, rows in steps]
+        return [(minute, said["utterance"]) for minute, each in decisions for said in each.speech]
+
+    assert run((minute, [row(5, "cpu")]) for minute in range(10)) == []
+    assert run((minute, []) for minute in range(100, 107)) == [(105, "cpu has stopped reporting.")]
+    assert run([(108, []), (109, [row(5, "cpu")])]) == [(109, "cpu is reporting again.")]
 
 
 def test_too_many_metrics_are_refused():
