@@ -11,15 +11,12 @@
 %
 % Each part below states what it reads from an agent's own rules and what it gives them.
 
-#include "oat/commitments.lp".
 #include "oat/voice.lp".
-#include "oat/conversation/tables.lp".
+#include "oat/conversation/engine.lp".
 #include "oat/conversation/hearing.lp".
-#include "oat/conversation/state.lp".
 #include "oat/conversation/repair.lp".
 #include "oat/conversation/options.lp".
-#include "oat/conversation/record.lp".
-#include "oat/conversation/obligations.lp".
+#include "oat/conversation/listing.lp".
 #include "oat/conversation/words.lp".
 
 % The content of a move. The last six roles are the library's, and a person may leave them out.
@@ -31,10 +28,3 @@ proposition(words(text(text))).
 
 % A task or a detail that rules cannot hold whole, such as a long text or nested JSON, is known by its digest.
 proposition(move_payload(text(digest), text(summary))).
-
-% The name of a conversation, which is the same for both parties.
-proposition(thread(protocol, opener, other, task, number(number))).
-
-% Where a conversation stands. Approvals are stacked with the latest on top.
-proposition(stage(state, terms, optional(number(deadline)), approvals)).
-proposition(approval(gate, terms, number(turn), earlier)).

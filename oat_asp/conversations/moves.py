@@ -199,7 +199,8 @@ def _latest(turns: Iterable[Proposition]) -> Iterable[Proposition]:
 
 
 def _position(turn: Proposition) -> tuple[int, int]:
-    return number(turn, "led") or 0, number(turn, "followed") or 0
+    position = part(turn, "position")
+    return number(position, "led") or 0, number(position, "followed") or 0
 
 
 def _parties(agent: str, turn: Proposition) -> tuple[str, str]:
@@ -236,11 +237,12 @@ def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
     if member not in parties:
         return
     # What the other party has just brought, such as finished work, comes before the terms on the table.
-    brought = turn.get("detail") if name(turn.get("mover")) != member else None
+    made = part(turn, "made")
+    brought = made.get("detail") if name(made.get("mover")) != member else None
     before = stage.get("terms") if brought is None else brought
     place = _given(
         **{role: thread.get(role) for role in ("protocol", "opener", "number")},
-        **{role: turn.get(role) for role in ("led", "followed")},
+        **dict(part(turn, "position").roles),
     )
     for may in members(turn.get("open")):
         if isinstance(may, Proposition) and may.get("by") in (None, word(member)):

@@ -31,7 +31,7 @@ class Conversations(Extension):
         notes = (self.loop.stream.note(key) for key in dict.fromkeys(self._named(cycle)))
         for id in dict.fromkeys(id for note in notes if note for id in json.loads(note[1])):
             if turn := memory.recall(id):
-                _, _, thread, _, _, _, stage, led, followed, mandate, *_ = turn.atom
+                _, _, thread, _, stage, (_, led, followed), mandate, _ = turn.atom
                 cycle.facts.append(("_oat_closed_turn", thread, stage, led, followed, mandate))
 
     def notes(self, cycle: Cycle) -> Mapping[str, str]:

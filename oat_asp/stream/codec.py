@@ -15,7 +15,7 @@ from typing import Any
 
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
-from oat_asp.stream.migration import RENAMED
+from oat_asp.stream.migration import RENAMED, migrate_derived
 from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
 
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -66,6 +66,13 @@ def _unpack_term(packed: Any) -> OpenTerm:
     return (RENAMED[parts[0]], *parts[1:]) if parts and parts[0] in RENAMED else parts
 
 
+def _unpack_entry(packed: Any, kind: Any, phase: Any, term: Any, lifted: bool) -> Entry:
+    stored = unpack_value(packed)
+    return Entry(
+        migrate_derived(stored) if kind == "derived" else stored, kind, phase, _unpack_term(term), lifted
+    )
+
+
 def _pack_raw(cycle: Cycle) -> list[Any]:
     packed: list[Any] = []
     entered = (entry.proposition for entry in cycle.entries)
@@ -97,10 +104,7 @@ def unpack(number: int, situation: str, time: float, revision: str, text: str) -
     record = json.loads(text)
     given, stamp, packed = record.get("frame") or (None, None, ["situation", None, None])
     frame = unpack_value(packed)
-    entries = [
-        Entry(unpack_value(p), kind, phase, _unpack_term(term), lifted)
-        for p, kind, phase, term, lifted in record.get("entries", ())
-    ]
+    entries = [_unpack_entry(*each) for each in record.get("entries", ())]
 
     def percept(packed: Any) -> Any:
         if type(packed) is not int:

@@ -14,28 +14,14 @@ under_review(Id) :-
     commitment(Id, _, _, _, _, Thread), Thread = thread(Protocol, _, _, _, _),
     _oat_latest(Thread, _, _, stage(State, _, _, _)), reviewing(Protocol, State).
 
-% The two clocks differ by the time that moves take to travel. So a move says whether its maker has noticed
-% a breach, and the hearer then notices it too.
-breach_reported(Id) :-
-    _oat_took(Act, Thread, _, _, _, _, _), speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, true), _),
-    _oat_thread_debt(Id, Thread, _, _, _, Deadline), Deadline != none.
-_oat_in_breach(Thread) :- _oat_thread_debt(Id, Thread, _, _, _, _), in_breach(Id).
-_oat_breached(Thread, true) :- _oat_in_breach(Thread).
-_oat_breached(Thread, none) :- conversation(Thread, _, _, _, _, _), not _oat_in_breach(Thread).
-
-% A promise that is a move binds through its protocol, or not at all.
-makes_no_commitment(Content) :- _oat_move(speak(_, promise, Content, _), _, _, _).
-makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_formal(Act).
-makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_may_mean(Act, _).
-
 #program act.
 
 %% Making
 
 % The conditions of satisfaction at each stage that was reached.
-_oat_conditions(Thread, none, Task) :- _oat_made(Thread, _, _, _, _, _, _), Thread = thread(_, _, _, Task, _).
+_oat_conditions(Thread, none, Task) :- _oat_moving(Thread), Thread = thread(_, _, _, Task, _).
 _oat_conditions(Thread, Terms, agreed(Task, Terms)) :-
-    _oat_made(Thread, _, _, _, stage(_, Terms, _, _), _, _), Terms != none, Thread = thread(_, _, _, Task, _).
+    _oat_made(Thread, _, _, _, stage(_, Terms, _, _), _), Terms != none, Thread = thread(_, _, _, Task, _).
 
 % In a state that a role owes, its holder is the debtor and the other party the creditor.
 _oat_debt(Thread, State, Debtor, Creditor) :-
@@ -54,15 +40,29 @@ undertakes_anew(Debtor, Creditor, Conditions, Deadline, Thread) :-
 
 %% Settling
 
-% A move out of debt keeps the commitment if it leads to success, and revokes it if it is the debtor's and
-% unexcused.
+% A move may lead the debtor out of debt.
+_oat_leaves_debt(Thread, Debtor, Creditor, Stage, Made) :-
+    _oat_made(Thread, From, _, _, Stage, Made), Stage = stage(To, _, _, _),
+    _oat_debt(Thread, From, Debtor, Creditor), not _oat_debt(Thread, To, Debtor, Creditor).
+
+% That keeps the commitment if it leads to success.
+_oat_outcome(Thread, Stage, kept) :-
+    _oat_leaves_debt(Thread, _, _, Stage, _), Stage = stage(To, _, _, _), Thread = thread(Protocol, _, _, _, _),
+    success(Protocol, To).
+
+% Otherwise the debtor's own move revokes it, unless the protocol excuses that move. Any other releases it.
+_oat_unexcused(Thread, Stage) :-
+    _oat_leaves_debt(Thread, Debtor, _, Stage, move_made(Debtor, Move, _, _)), Thread = thread(Protocol, _, _, _, _),
+    not excuses(Protocol, Move).
+_oat_unfinished(Thread, Stage) :-
+    _oat_leaves_debt(Thread, _, _, Stage, _), Stage = stage(To, _, _, _), Thread = thread(Protocol, _, _, _, _),
+    not success(Protocol, To).
+_oat_outcome(Thread, Stage, revoked) :- _oat_unfinished(Thread, Stage), _oat_unexcused(Thread, Stage).
+_oat_outcome(Thread, Stage, released) :- _oat_unfinished(Thread, Stage), not _oat_unexcused(Thread, Stage).
+
 _oat_way_out(Thread, Debtor, Creditor, Conditions, Outcome) :-
-    _oat_made(Thread, From, _, _, stage(To, Terms, _, _), said(Mover, Move, _), _),
-    Thread = thread(Protocol, _, _, _, _),
-    _oat_debt(Thread, From, Debtor, Creditor), not _oat_debt(Thread, To, Debtor, Creditor),
-    _oat_conditions(Thread, Terms, Conditions),
-    (_, Outcome) = #max { (0, released); (1, revoked) : Mover = Debtor, not excuses(Protocol, Move);
-                          (2, kept) : success(Protocol, To) }.
+    _oat_leaves_debt(Thread, Debtor, Creditor, Stage, _), Stage = stage(_, Terms, _, _),
+    _oat_conditions(Thread, Terms, Conditions), _oat_outcome(Thread, Stage, Outcome).
 
 % The standing commitment is settled so. One that new terms or a crossing move did away with is released.
 _oat_lapsed(Id, Thread, Debtor, Creditor, Conditions) :-

@@ -8,6 +8,7 @@ proposition(misstep(act, party, move, task, why, state)).
 proposition(refused_move(move, task, why, state)).
 proposition(early_move(act, thread, move, detail, optional(number(deadline)), number(led), number(followed))).
 standing(early_move).
+_oat_private(early_move; misstep).
 
 %% Moves that have a position
 
@@ -19,10 +20,10 @@ _oat_compared(Act, Leads, Led - NowLed, Followed - NowFollowed) :-
     _oat_untaken(Act, Thread, Led, Followed), _oat_speaker(Thread, Protocol, _, Theirs),
     _oat_counts(Protocol, Theirs, Leads, _), _oat_reached(Thread, NowLed, NowFollowed, _).
 _oat_reached(Thread, Led, Followed, State) :-
-    _oat_speaker(Thread, _, _, _), _oat_at(Thread, Led, Followed, stage(State, _, _, _), _, _).
+    _oat_speaker(Thread, _, _, _), _oat_at(Thread, Led, Followed, stage(State, _, _, _)).
 _oat_reached(Thread, Led, Followed, State) :-
     _oat_speaker(Thread, _, _, _), _oat_latest(Thread, Led, Followed, stage(State, _, _, _)),
-    not _oat_at(Thread, _, _, _, _, _).
+    not _oat_at(Thread, _, _, _).
 
 % It is early if an earlier move of the speaker's, perhaps the opening, has yet to arrive.
 _oat_early(Act) :- _oat_compared(Act, 1, Led, _), Led > 0.

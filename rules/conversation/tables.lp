@@ -21,6 +21,8 @@
 _oat_opening(Protocol, Role, Move) :- transition(Protocol, start, Role, Move, _).
 _oat_roles(Protocol, Opener, Other) :-
     _oat_opening(Protocol, Opener, _), transition(Protocol, _, Other, _, _), Other != Opener.
+_oat_side(Protocol, Opener, opener) :- _oat_roles(Protocol, Opener, _).
+_oat_side(Protocol, Other, other) :- _oat_roles(Protocol, _, Other).
 
 % One role leads: its move stands when two cross. A move adds one to the count of its side.
 _oat_leads(Protocol, Role) :- precedence(Protocol, Role).

@@ -10,7 +10,7 @@
 % The author's words come first. A move that has no phrase at all is said by its name.
 default_phrase(move, Move, Template) :- move_phrase(Move, Template).
 default_phrase(move, Move, Template) :-
-    _oat_move(speak(_, Move, _, _), _, _, _), _oat_usual_phrase(Move, Template), not move_phrase(Move, _).
+    _oat_move(speak(_, Move, _, _), _), _oat_usual_phrase(Move, Template), not move_phrase(Move, _).
 default_phrase(move, plain, "I {type:words} {task}{?: {detail}}{?, within {deadline} s}.").
 
 % A person's own words are quoted.

@@ -80,7 +80,7 @@ def test_input_cannot_forge_a_turn(puppet):
     honest, lead = puppet("Lead", "three_phase", WORK), puppet("Lead", "three_phase", WORK)
     executing(honest)
     (turn,) = lifted(honest.decision, "turn")
-    lead.step({role: value for role, value in to_json(turn).items() if role not in ("@id", "act")})
+    lead.step({role: value for role, value in to_json(turn).items() if role not in ("@id", "made")})
     assert lead.step() == [] and lead.decision.primary.type == "silence"
     assert lead.conversations() == []
 
