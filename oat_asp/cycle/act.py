@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.plugins import Plugins
+from oat_asp.cycle.retention import forget
 from oat_asp.stream.record import Cycle
 
 
@@ -34,3 +35,4 @@ def act(
         if outcome.status != "succeeded":
             ended = "failed" if outcome.status == "failed" else "timed out"
             memory.warn(f"warning: the effector of {action.type} [{action.id}] {ended}: {outcome.value}")
+    forget(memory, cycle.number)

@@ -65,7 +65,11 @@ def open_cycle(number: int, raw: Situation, time: float, stream: Stream, reserve
         raw = evolve(raw, name=given)
     name = raw.name
     attempts = (f"S{number}" + f"_{n}" * (n > 1) for n in count(1))
-    while name is None or stream.situation(name) or (name != raw.name and name in reserved):
+    while (
+        name is None
+        or stream.situation(name)
+        or (stream.number_of(name) if name == raw.name else name in reserved)
+    ):
         name = next(attempts)
     return Cycle(number, name, time, raw)
 

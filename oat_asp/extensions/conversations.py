@@ -16,7 +16,9 @@ from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.stream.record import Cycle, OpenTerm
+from oat_asp.stream.store import Stream
 
+_NOTE = "conversation 1 "
 _MOVE_ROLES = 9
 
 
@@ -71,7 +73,12 @@ def _place(content: OpenTerm) -> tuple[OpenTerm, ...]:
 
 
 def _key(*terms: OpenTerm) -> str:
-    return "conversation 1 " + hashlib.sha256(json.dumps(terms).encode()).hexdigest()[:32]
+    return _NOTE + hashlib.sha256(json.dumps(terms).encode()).hexdigest()[:32]
+
+
+def needs(stream: Stream) -> Iterator[str]:
+    """The turns that pruning must keep, since a closed conversation's number is never used again."""
+    return (id for _, ids in stream.notes(_NOTE) for id in json.loads(ids))
 
 
 def attach(loop: Loop) -> Extension:

@@ -19,9 +19,10 @@ from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 from oat_asp.stories.composing import compose
 from oat_asp.stories.episode import Recollector
 from oat_asp.stories.form import Story, is_story, read_story
-from oat_asp.stories.lessons import Cell, fit
+from oat_asp.stories.lessons import MAX_CASES, Cell, fit
 from oat_asp.stories.prose import prose
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+from oat_asp.stream.store import Stream
 
 # This many of the latest stories stay told.
 MAX_STORIES = 32
@@ -180,6 +181,13 @@ def _part(story: OpenTerm, label: str) -> OpenTerm:
 
 def _is_heard(entry: Entry) -> bool:
     return entry.kind in ("percept", "inner") and entry.lifted and is_story(entry.proposition)
+
+
+def needs(stream: Stream) -> Iterator[str]:
+    """What pruning must keep: the stories that stay told, and the cases from which lessons are drawn."""
+    heard = (entry for _, entry in stream.of_type("story", latest_first=True) if _is_heard(entry))
+    cases = (entry for _, entry in stream.of_type("conduct", "outcome", latest_first=True))
+    return (str(each.proposition.id) for each in (*islice(heard, MAX_STORIES), *islice(cases, 4 * MAX_CASES)))
 
 
 def attach(loop: Loop) -> Extension:

@@ -22,7 +22,7 @@ from oat_asp.notation.values import Proposition, Ref, members, word
 from oat_asp.runtime.base import PAGE, Position
 from oat_asp.runtime.clock import Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
-from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.local import LocalRuntime, outbox_of
 from oat_asp.runtime.quarantine import Quarantine
 from oat_asp.runtime.rehearsal import rehearse_next
 from oat_asp.runtime.society.messages import Message, Speech, is_aloud, plain_time, speech_act
@@ -49,7 +49,7 @@ class AgentRuntime(LocalRuntime):
         self.loop = loop_of(Agent(path, store, **settings))
         self.quarantine = Quarantine(self.loop)
         super().__init__(self.loop.path.resolve().stem, {SELF: self.quarantine})
-        self.outbox_path = Path(f"{Path(store).resolve()}-outbox") if store else None
+        self.outbox_path = outbox_of(Path(store)) if store else None
         self._live = live
         # Ticks and speech go on from the time of the last situation, and never start in the past.
         self._clock = Clock(self.warn, has_history=self.loop.previous is not None)

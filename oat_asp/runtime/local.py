@@ -6,6 +6,7 @@ from abc import abstractmethod
 from pathlib import Path
 
 from oat_asp.cycle.decision import Decision
+from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import Position, Runtime
 from oat_asp.runtime.idempotency import IdempotencyKey
@@ -60,5 +61,14 @@ class LocalRuntime(Runtime):
         for receipt, number in stream.query(sql, start, f"{start}~"):
             key.check(receipt.removeprefix(start))
             cycle = stream.cycle(number)
-            return Decision(cycle) if cycle else None
+            if cycle is None:
+                raise Fault(
+                    f"this request ran in cycle {number}, which has since been pruned; it was not run again"
+                )
+            return Decision(cycle)
         return None
+
+
+def outbox_of(store: Path) -> Path:
+    """Where a service keeps the progress of its webhooks, for an agent's file or a society's folder."""
+    return store / "society.outbox" if store.is_dir() else Path(f"{store.resolve()}-outbox")

@@ -16,7 +16,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import PAGE, Position
 from oat_asp.runtime.clock import LEAP, SKEW, Clock
 from oat_asp.runtime.idempotency import IdempotencyKey
-from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.local import LocalRuntime, outbox_of
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.messages import Message, Speech, public_id
 from oat_asp.runtime.society.people import Person
@@ -42,7 +42,7 @@ class SocietyRuntime(LocalRuntime):
         people = (name for name in manifest.members if name not in agents)
         persons = [Person(name, manifest, society.residents, self.post) for name in people]
         super().__init__(manifest.name, agents, manifest, persons)
-        self.outbox_path = Path(store) / "society.outbox" if store else None
+        self.outbox_path = outbox_of(Path(store)) if store else None
         self.script: Script | None = None
         self._live = live
         self._clock = Clock(self.warn, society.time > _DATED, monotonic)

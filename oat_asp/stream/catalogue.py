@@ -11,7 +11,7 @@ from typing import Any
 
 from oat_asp.stream.record import Cycle
 
-_PAGE = 200
+_FIRST_PAGE, _PAGE = 10, 200
 
 
 class Contents:
@@ -39,14 +39,15 @@ def cycles_with(
     query: Callable[..., list[Any]], kind: str, start: int, end: int, latest_first: bool
 ) -> Iterator[int]:
     """The numbers of the cycles, from `start` to `end`, that lifted this type."""
-    [(begun,)] = query("SELECT max(first) FROM types WHERE type = ? AND first <= ?", kind, start)
-    low, high = begun or start, end
+    order = "DESC" if latest_first else "ASC"
     sql = (
-        "SELECT first, min(coalesce(last, ?4), ?4) FROM types WHERE type = ?1 AND first BETWEEN ?2 AND ?3 "
-        f"ORDER BY first {'DESC' if latest_first else 'ASC'} LIMIT {_PAGE}"
+        "SELECT cycle FROM types CROSS JOIN cycles WHERE type = ?1 AND first BETWEEN "
+        "coalesce((SELECT max(first) FROM types WHERE type = ?1 AND first <= ?2), ?2) AND ?3 "
+        "AND cycle BETWEEN max(first, ?2) AND min(coalesce(last, ?3), ?3) "
+        f"ORDER BY first {order}, cycle {order} LIMIT ?4"
     )
-    while runs := query(sql, kind, low, high, end):
-        for first, last in runs:
-            numbers = range(max(first, start), last + 1)
-            yield from reversed(numbers) if latest_first else numbers
-            low, high = (low, first - 1) if latest_first else (first + 1, high)
+    page = _FIRST_PAGE
+    while start <= end and (numbers := [number for (number,) in query(sql, kind, start, end, page)]):
+        yield from numbers
+        start, end = (start, numbers[-1] - 1) if latest_first else (numbers[-1] + 1, end)
+        page = _PAGE

@@ -96,7 +96,7 @@ def open_database(path: Path | None, kind: Format, write: bool = True, sync: boo
             held.enter_context(_locked(path))
             if _is_missing(path):
                 _create(path.resolve(), kind)
-        database = _connect(path, "mode=rw") if write else _connect_to_read(path)
+        database = connect(path, "mode=rw") if write else connect_to_read(path)
         database.execute("PRAGMA journal_mode = WAL" if write else "PRAGMA query_only = ON")
         database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
         if write:
@@ -115,21 +115,29 @@ def _is_missing(path: Path) -> bool:
     return not path.exists() or not path.stat().st_size
 
 
-def _connect(path: Path, options: str) -> Database:
+def application_of(path: Path) -> bytes | None:
+    """The mark of a file's format, or None if it is none of the project's."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header[68:] if header.startswith(b"SQLite format 3") and header[68:71] == b"oat" else None
+
+
+def connect(path: Path, options: str) -> Database:
+    """A bare connection, which takes no lock and checks no format. `options` are those of SQLite's URIs."""
     address = f"{path.resolve().as_uri()}?{options}"
     return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False, factory=Database)
 
 
-def _connect_to_read(path: Path, mode: str = "mode=rw") -> Database:
+def connect_to_read(path: Path, mode: str = "mode=rw") -> Database:
     """Reading takes an index file beside the store. Where none can be made, no writer is at work either."""
     real = path.resolve()
     if os.access(real, os.W_OK) and os.access(real.parent, os.W_OK):
-        return _connect(path, mode)
+        return connect(path, mode)
     if not Path(f"{real}-wal").exists():
-        return _connect(path, "immutable=1")
+        return connect(path, "immutable=1")
     if Path(f"{real}-shm").exists():
-        return _connect(path, "mode=ro")
-    database = _connect(path, "mode=ro&vfs=unix-none")
+        return connect(path, "mode=ro")
+    database = connect(path, "mode=ro&vfs=unix-none")
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     return database
 
@@ -158,7 +166,7 @@ def _check_format(path: Path, kind: Format) -> None:
     if path.is_dir() and (files := sorted(path.glob("*.db"))):
         raise Fault(f"this is a society's folder; name one member's store, such as {files[0]}", str(path))
     try:
-        with closing(_connect_to_read(path, "mode=ro")) as database:
+        with closing(connect_to_read(path, "mode=ro")) as database:
             [application] = database.execute("PRAGMA application_id").fetchone()
             [version] = database.execute("PRAGMA user_version").fetchone()
     except sqlite3.DatabaseError as error:
@@ -178,7 +186,7 @@ def _create(path: Path, kind: Format) -> None:
     draft.unlink(missing_ok=True)
     # SQLite gives the files beside a store the store's own permissions.
     draft.touch(0o600)
-    with closing(_connect(draft, "mode=rw")) as database:
+    with closing(connect(draft, "mode=rw")) as database:
         database.executescript(
             f"""PRAGMA journal_mode = OFF; BEGIN; {kind.tables}
             PRAGMA application_id = {int.from_bytes(kind.application, "big")};

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import merge
@@ -38,6 +39,9 @@ CREATE TABLE notes (key TEXT PRIMARY KEY, cycle INTEGER, value TEXT) WITHOUT ROW
 """
 STREAM = Format("an oat store", b"oat!", 1, _TABLES)
 
+# The notes of a pruned stream: where its cycles up to a number went, and the names that those had.
+ARCHIVED, ARCHIVED_NAME = "archive:", "archived name:"
+
 _CACHED_ENTRIES = 4000
 _PAGE = 200
 _SELECT = "SELECT cycle, situation, time, revision, record FROM cycles"
@@ -49,7 +53,10 @@ _BY_NAME = (
 
 
 class Stream:
-    """An agent's cycles, in order. It opens to read unless `write` is set; with no path it is temporary."""
+    """An agent's cycles, in order. It opens to read unless `write` is set; with no path it is temporary.
+
+    Once it has been pruned, it holds only some of the cycles up to `archived`.
+    """
 
     def __init__(
         self, path: str | PathLike[str] | None = None, write: bool = False, sync: bool = False
@@ -82,15 +89,33 @@ class Stream:
         """The number of the last cycle."""
         return int(self.query("SELECT max(cycle) FROM cycles")[0][0] or 0)
 
+    @property
+    def archived(self) -> int:
+        """The last cycle that pruning has covered, or 0."""
+        sql = "SELECT max(cycle) FROM notes WHERE key BETWEEN ?1 AND ?1 || '~'"
+        return int(self.query(sql, ARCHIVED)[0][0] or 0)
+
+    def archive_of(self, number: int) -> str | None:
+        """The file to which pruning copied this cycle, if it did."""
+        found = (path for key, path in self.notes(ARCHIVED) if 0 < number <= int(key.removeprefix(ARCHIVED)))
+        return next(found, None)
+
+    def number_of(self, name: str) -> int | None:
+        """The number of the cycle whose situation has or had this name, even if it has been pruned."""
+        rows = self.query(f"SELECT cycle FROM ({_BY_NAME})", name) or filter(None, [self.note(ARCHIVED_NAME + name)])
+        numbered = int(name[1:]) if re.fullmatch(r"S[1-9][0-9]{0,17}", name) else 0
+        return next((row[0] for row in rows), numbered if numbered and numbered <= self.archived else None)
+
     def cycle(self, number: int) -> Cycle | None:
         rows = self.query("SELECT situation FROM cycles WHERE cycle = ?", min(max(number, 0), 2**62))
         return self.situation(rows[0][0]) if rows else None
 
     def cycles(self, first: int = 1, last: int | None = None) -> Iterator[Cycle]:
         last = self.length if last is None else min(last, self.length)
-        for start in range(max(first, 1), last + 1, _PAGE):
-            rows = self.query(f"{_SELECT} WHERE cycle BETWEEN ? AND ?", start, min(start + _PAGE - 1, last))
+        sql = f"{_SELECT} WHERE cycle BETWEEN ? AND ? ORDER BY cycle LIMIT {_PAGE}"
+        while first <= last and (rows := self.query(sql, max(first, 1), last)):
             yield from map(self._unpack, rows)
+            first = rows[-1][0] + 1
 
     def situation(self, name: str) -> Cycle | None:
         """The cycle whose situation has exactly this name."""
@@ -222,6 +247,13 @@ class Stream:
         self._numbered &= cycle.situation == f"S{number}"
         self._unused = f"S{number + 1}" if self._numbered else None
         self._keep(cycle)
+
+    def begin_as(self, other: Stream, last: int) -> None:
+        """Fills an empty stream with the cycles of another up to `last`, so that the same things stand."""
+        for cycle in other.cycles(1, last):
+            self.append(cycle)
+        sql = "UPDATE standing SET until = ? WHERE until IS NULL AND id NOT IN (SELECT value FROM json_each(?))"
+        self.query(sql, last, json.dumps(other.standing(last)))
 
     def recover(self) -> None:
         """Abandons a write that was interrupted, and forgets all that was known of the file."""

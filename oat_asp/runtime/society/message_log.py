@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from math import inf
 from pathlib import Path
 
 from attrs import frozen
@@ -149,3 +150,31 @@ class MessageLog:
             (hearer, sender),
         ).fetchone()
         return decode(row[0]) if row else None
+
+    def prune(
+        self, before: float, archive: MessageLog, is_held: Callable[[str], bool], undelivered: int | None
+    ) -> tuple[int, int]:
+        """Moves messages from before a time to the archive. Returns how many, and how many of those stay.
+
+        One stays if a member holds its id, if it is on its way or at or past the position `undelivered`, or
+        if it is the latest between its sender and its hearer.
+        """
+        sql = "SELECT max(position) FROM message GROUP BY sender, hearer UNION SELECT position FROM delivery"
+        needed = {position for (position,) in self._db.execute(sql)}
+        old, moved = 0, []
+        with archive.transaction():
+            for row in self._db.execute("SELECT position, id, sender, hearer, body FROM message"):
+                if decode(row[4]).time < before:
+                    old += 1
+                    archive._db.execute("INSERT OR IGNORE INTO message VALUES (?, ?, ?, ?, ?)", row)
+                    if (
+                        archive._db.execute("SELECT id FROM message WHERE position = ?", row[:1]).fetchone()
+                        != row[1:2]
+                    ):
+                        raise Fault("this is the archive of another society", str(archive._db.path))
+                    if row[0] not in needed and row[0] < (undelivered or inf) and not is_held(row[1]):
+                        moved.append(row[:1])
+        with self.transaction():
+            self._db.executemany("DELETE FROM message WHERE position = ?", moved)
+        self._db.execute("VACUUM")
+        return len(moved), old - len(moved)

@@ -11,7 +11,7 @@ from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.chain import Chain
 from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles, tie_break
-from oat_asp.tools.explain.finding import find_proposition
+from oat_asp.tools.explain.finding import archive_notes, find_proposition
 from oat_asp.tools.explain.plain_account import Account, main_action
 from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.scores import ScoredBundle, bundle_lines, table
@@ -102,4 +102,5 @@ def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, f
     if rerun and main_action(cycle, place) != place:
         choice = compare_bundles(cycle, rerun, place, _FURTHER)
     chain = Chain(reruns, cycle, place, depth, limit)
-    return Why(cycle, account, chain, choice, list(reruns.notes))
+    pruned = archive_notes(stream, {node.cycle.number for node in chain.nodes()})
+    return Why(cycle, account, chain, choice, [*reruns.notes, *pruned])

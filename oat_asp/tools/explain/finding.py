@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.stream.record import Cycle
@@ -15,6 +18,7 @@ def find_cycle(stream: Stream, name: int | str) -> Cycle:
     """The cycle with this number or situation name, or the `last`. Raises Fault if there is none."""
     if cycle := _cycle(stream, _cleaned(str(name))):
         return cycle
+    _check_archived(stream, _cleaned(str(name)))
     raise Fault(f"there is no cycle {excerpt(str(name))}; {_extent(stream)}", store_name(stream))
 
 
@@ -25,6 +29,7 @@ def find_proposition(stream: Stream, name: int | str) -> tuple[Cycle, int]:
         return found
     if cycle := _cycle(stream, text):
         return cycle, next(n for n, entry in enumerate(cycle.entries) if entry.kind == "decision")
+    _check_archived(stream, text)
     hint = _extent(stream)
     if "." in text and (cycle := stream.called(text.rpartition(".")[0])):
         ids = [
@@ -32,6 +37,27 @@ def find_proposition(stream: Stream, name: int | str) -> tuple[Cycle, int]:
         ]
         hint = f"cycle {cycle.number} has {'..., ' * (len(ids) > _LISTED)}{', '.join(ids[-_LISTED:])}"
     raise Fault(f"there is no proposition or cycle {excerpt(text)}; {hint}", store_name(stream))
+
+
+def archive_notes(stream: Stream, numbers: Iterable[int]) -> list[str]:
+    """Says where a chain goes on, if it has reached cycles whose own past has been pruned."""
+    latest = {archive: number for number in sorted(numbers) if (archive := stream.archive_of(number))}
+    return [
+        f"From cycle {n} back, this chain goes on in the archive {archive}." for archive, n in latest.items()
+    ]
+
+
+def _check_archived(stream: Stream, text: str) -> None:
+    name = text.rpartition(".")[0] or text
+    number = int(name) if re.fullmatch("[0-9]{1,18}", name) else stream.number_of(name) or 0
+    if 0 < number <= stream.archived and not stream.cycle(number):
+        archive = stream.archive_of(number)
+        fate = (
+            f"has been moved to the archive {archive}; ask that"
+            if archive
+            else "is forgotten; keep a --store"
+        )
+        raise Fault(f"cycle {number} {fate}", store_name(stream))
 
 
 def _cleaned(text: str) -> str:

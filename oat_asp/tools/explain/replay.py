@@ -74,8 +74,9 @@ class Replay:
         """Replays a range. Later cycles see the replayed history, or if `apart` the recorded one."""
         with Stream() as own:
             history = self.stream if apart else own
-            for cycle in () if apart else self.stream.cycles(1, first - 1):
-                own.append(cycle)
+            first = max(first, self.stream.archived + 1)
+            if not apart:
+                own.begin_as(self.stream, first - 1)
             memory, ids = None, IdMapping()
             for recorded in self.stream.cycles(first, last):
                 solver = self._solver(recorded.revision)

@@ -1,0 +1,21 @@
+"""`oat backup`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from oat_asp.stream.backup import back_up
+
+
+@click.command("backup")
+@click.argument("store", type=click.Path(path_type=Path))
+@click.argument("copy", type=click.Path(path_type=Path))
+def command(store: Path, copy: Path) -> None:
+    """Copy a store whole, even while it is in use.
+
+    STORE is an agent's file, which is copied with its outbox, or a society's folder. COPY must be new.
+    To restore it, run the agent with --store COPY.
+    """
+    back_up(store, copy)
