@@ -1,11 +1,14 @@
-"""The times of a file: rows that come newest first, a stray time, and rows that have run before."""
+"""The times of a file: rows that are out of order, a stray time, and rows that have run before."""
 
 from __future__ import annotations
 
 import json
-from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, pairwise
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import pairwise
+from math import inf
 
 from attrs import evolve
 
@@ -18,79 +21,70 @@ from oat_asp.stream.store import Stream
 
 Warn = Callable[[str], None]
 
-_SAMPLED_ROWS = 50
-# A clock change repeats this much of a file that is in local time.
 _HOUR = 3600
 _STRAY = 30 * DAY
+_SMALL_HOURS = re.compile(r"[\d-]+T0[0-3]:[\d:.]+")
 
 
-def in_time_order(situations: Iterator[Situation], warn: Warn) -> Iterator[Situation]:
-    """A file's situations, oldest first. Raises a Fault where its time goes over the same ground again."""
-    head: list[Situation] = []
-    try:
-        head.extend(islice(situations, _SAMPLED_ROWS))
-    except Fault:
-        if not _is_newest_first(head):
-            yield from _checked(head, warn)
-        raise
-    rows: Iterable[Situation] = chain(head, situations)
-    if _is_newest_first(head):
-        rows = list(rows)
-        if untimed := next((row for row in rows if row.time is None), None):
-            raise Fault("this file has its newest rows first, and this one has no time", *_place(untimed))
-        warn(f"{head[0].file}: time runs backwards in this file, so it is read from its oldest row")
-        rows = sorted(rows, key=lambda row: row.time or 0)
-    yield from _checked(_without_strays(rows, warn), warn)
+def in_time_order(read: Callable[[], Iterator[Situation]], warn: Warn) -> Iterator[Situation]:
+    """The situations that `read` gives, oldest first. A file that is in order is never held in memory."""
+    if (step := _first_step_back(read())) is None:
+        yield from read()
+        return
+    rows = list(read())
+    steps = [later - earlier for earlier, later in pairwise(row.time for row in rows if row.time is not None)]
+    backwards = sum(-_STRAY * 12 < each < 0 for each in steps) > sum(0 < each < _STRAY * 12 for each in steps)
+    rows = list(_without_strays(rows[::-1] if backwards else rows, warn))
+    times = list(_running_times(rows))
+    if backwards or times != sorted(times):
+        cause = f"time runs backwards here, from {' to '.join(map(time_text, step))}"
+        warn(str(Fault(f"warning: {cause}, so the file runs in the order of its times", *_place(step[1]))))
+    yield from (rows[place] for place in sorted(range(len(rows)), key=times.__getitem__))
 
 
-def _is_newest_first(head: list[Situation]) -> bool:
-    steps = [later - earlier for earlier, later in pairwise(row.time for row in head if row.time is not None)]
-    back, forward = sum(-_STRAY < step < 0 for step in steps), sum(step > 0 for step in steps)
-    monthly = sum(step < 0 for step in steps) > 2 and not forward
-    return monthly or back > 2 * forward and (back > 1 or head[0].stamp is not None)
+def _first_step_back(rows: Iterator[Situation]) -> tuple[Situation, Situation] | None:
+    """The first two rows that are out of order, as far as the file can be read."""
+    with suppress(Fault):
+        timed = pairwise(row for row in rows if row.time is not None)
+        return next((pair for pair in timed if (pair[1].time or 0) < (pair[0].time or 0)), None)
+    return None
 
 
-def _without_strays(rows: Iterable[Situation], warn: Warn) -> Iterator[Situation]:
-    """A row that is far ahead of the next, or far behind both its neighbours, takes a neighbour's time."""
-    before: Situation | None = None
-    held: Situation | None = None
-    try:
-        for row in rows:
-            if held and held.time is not None and row.time is not None:
-                beside = before if before and before.time is not None else row
-                near = (beside.time or 0, row.time)
-                ahead = held.time > max(near) + _STRAY
-                if ahead or beside is not row and held.time < min(near) - _STRAY:
-                    cause = f"{time_text(held)} is far from the times around it, and counts as"
-                    warn(str(Fault(f"warning: {cause} {time_text(beside)}", *_place(held))))
-                    held = evolve(held, time=beside.time, stamp=beside.stamp)
-            before, held = held, row
-            if before:
-                yield before
-    except Fault:
-        if held:
-            yield held
-        raise
-    if held:
-        yield held
+def _without_strays(rows: list[Situation], warn: Warn) -> Iterator[Situation]:
+    """A row that is far from both its neighbours, which agree, takes the time of one."""
+    timed = [place for place, row in enumerate(rows) if row.time is not None]
+    mended = {}
+    for n, place in enumerate(timed[:-1] if len(timed) > 2 else ()):
+        row, one, other = rows[place], rows[timed[n - 1 if n else 1]], rows[timed[n + 1 if n else 2]]
+        time, early, late = row.time or 0, one.time or 0, other.time or 0
+        far = _STRAY + 10 * (late - early)
+        if early <= late and (time > late + far or n and time < early - far):
+            cause = f"{time_text(row)} is far from the times around it, and counts as {time_text(one)}"
+            warn(str(Fault(f"warning: {cause}", *_place(row))))
+            mended[place] = evolve(row, time=one.time, stamp=one.stamp)
+    return (mended.get(place, row) for place, row in enumerate(rows))
 
 
-def _checked(rows: Iterable[Situation], warn: Warn) -> Iterator[Situation]:
-    times: list[float] = []
-    before, warned = Situation(), False
+def _running_times(rows: list[Situation]) -> Iterator[float]:
+    """A time to sort each row by. It runs on where summer time ends, and past midnight with no date."""
+    last, offset, first = None, 0, next(row.time for row in rows if row.time is not None)
     for row in rows:
-        if row.time is not None and before.time is not None and row.time < before.time:
-            cause = f"time runs backwards here, from {time_text(before)} to {time_text(row)}"
-            repeats = times[bisect_left(times, row.time)] <= row.time + _HOUR
-            if repeats and (before.time - row.time > _HOUR or len(times) > 2 and row.time <= times[0]):
-                raise Fault(f"{cause}; sort the file by time", *_place(row))
-            if not warned:
-                warn(str(Fault(f"warning: {cause}", *_place(row))))
-            warned = True
         if row.time is not None:
-            insort(times, row.time)
-            before = row
-        yield row
+            back = 0 if last is None else last - row.time
+            if back > DAY / 2 and row.stamp and "T" not in row.stamp:
+                offset += DAY
+            elif 0 < back <= _HOUR and row.time > first and _is_clock_change(row):
+                offset += _HOUR
+            last = row.time
+        yield -inf if last is None else last + offset
+
+
+def _is_clock_change(row: Situation) -> bool:
+    """Whether this is a time with no zone, in the small hours of a Sunday in autumn, north or south."""
+    if not _SMALL_HOURS.fullmatch(row.stamp or ""):
+        return False
+    moment = datetime.fromisoformat(str(row.stamp))
+    return moment.isoweekday() == 7 and moment.month in (3, 4, 10, 11)
 
 
 def _place(row: Situation) -> tuple[str | None, int | None]:

@@ -7,6 +7,7 @@ import select
 import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from oat_asp.notation.inputs import read_lines, read_situations
 from oat_asp.notation.situation import Situation
@@ -40,4 +41,21 @@ def is_live(path: str) -> bool:
 def situations(paths: Sequence[str], warn: Callable[[str], None] = lambda _: None) -> Iterator[Situation]:
     """Every situation in turn: a file's in the order of time, and a pipe's as they come."""
     for path in paths:
-        yield from read_situations(path) if is_pipe(path) else in_time_order(read_situations(path), warn)
+        if path == "-" and not is_pipe(path):
+            yield from _redirected(warn)
+            continue
+        yield from (
+            read_situations(path) if is_pipe(path) else in_time_order(partial(read_situations, path), warn)
+        )
+
+
+def _redirected(warn: Callable[[str], None]) -> Iterator[Situation]:
+    """Standard input that is a file. It is read from the start each time."""
+    start = sys.stdin.buffer.tell() if sys.stdin else 0
+
+    def read() -> Iterator[Situation]:
+        if sys.stdin:
+            sys.stdin.buffer.seek(start)
+        yield from read_situations("-")
+
+    return in_time_order(read, warn)

@@ -43,6 +43,22 @@ def test_a_wrong_year_counts_as_the_time_before_it(run):
     assert numbers == [1, 2, 3] and times[1] == times[0] and "rows.csv:3" in result.stderr
 
 
-def test_a_file_that_goes_over_the_same_hours_again_is_refused(run):
-    numbers, _, result = run(*[(at(hour), hour) for hour in (1, 2, 3, 4, 5, 1, 2)])
-    assert numbers == [1, 2, 3, 4, 5] and result.exit_code == 1 and "sort the file" in result.stderr
+def test_series_that_follow_each_other_are_merged_by_time(run):
+    numbers, _, result = run(*[(at(hour), 10 * series + hour) for series in (1, 2) for hour in (1, 2, 3)])
+    assert numbers == [11, 21, 12, 22, 13, 23] and "rows.csv:5" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["23:50:00", "23:55:00", "00:00:00", "00:05:00"],
+        [f"2024-10-27T{clock}:00" for clock in ("01:40", "02:00", "02:40", "02:00", "02:20", "03:00")],
+    ],
+)
+def test_midnight_and_the_end_of_summer_time_keep_the_order_of_the_file(run, times):
+    assert run(*[(time, n) for n, time in enumerate(times)])[0] == [*range(len(times))]
+
+
+def test_months_that_run_backwards_are_no_strays(run):
+    numbers, times, _ = run(*[(f"2024-{month:02}-01", month) for month in (10, 7, 4, 1)])
+    assert numbers == [1, 4, 7, 10] and len(set(times)) == 4

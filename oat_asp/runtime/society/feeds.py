@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import islice
 
 from oat_asp.errors import Fault
-from oat_asp.notation.inputs import read_pipe, read_situations
+from oat_asp.notation.inputs import read_pipe
 from oat_asp.notation.situation import Situation
-from oat_asp.runtime.ordering import RowReceipts, in_time_order
+from oat_asp.runtime.ordering import RowReceipts
 from oat_asp.runtime.quarantine import Quarantine
-from oat_asp.runtime.sources import is_pipe
+from oat_asp.runtime.sources import is_pipe, situations
 
 
 class Feed:
@@ -24,11 +24,7 @@ class Feed:
         self.receipt: str | None = None
         self._path, self._quarantine, self._warn = path, quarantine, quarantine.loop.warnings.append
         self._receipts = RowReceipts(quarantine.stream) if position is None else None
-        rows = (
-            read_pipe(path, self._keep_text)
-            if self.is_pipe
-            else in_time_order(read_situations(path), self._warn)
-        )
+        rows = read_pipe(path, self._keep_text) if self.is_pipe else situations([path], self._warn)
         self._rest = islice(rows, self.position, None)
         self._next: Situation | None = None
 
