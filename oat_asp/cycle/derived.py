@@ -183,4 +183,4 @@ class Derived:
                     ended.add(holders.get(key, ""))
                     holders[key] = sensed.handle.label
         cycle.began = [id for id in began if id not in ended]
-        cycle.ended = [id for id in memory.standing if id in ended]
+        cycle.ended = [id for id in memory.standing if id in ended] + memory.unseen.ended_by(cycle)

@@ -21,7 +21,8 @@ class History:
     `visible` is by id. While `changed` is a set, the ids that come or go are added to it.
     """
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, time_of: Callable[[Cycle], float]) -> None:
+        self._time_of = time_of
         self.visible: dict[str, Sensed] = {}
         self.holds: dict[str, int] = {}
         self.changed: set[str] | None = None
@@ -38,13 +39,13 @@ class History:
         for reach in self._reaches if self._window else ():
             now = after if reach.in_cycles else self._window[0][0]
             for cycle in _cycles_with(reach, stream, first - 1):
-                if _end(reach, cycle) <= now:
+                if self._end(reach, cycle) <= now:
                     break
                 self._lease(reach, cycle, sense(cycle))
 
     def add(self, cycle: Cycle, sensed: list[Sensed]) -> None:
         """Takes in a finished cycle, and lets go of what has grown too old."""
-        self._window.append((cycle.time, sensed if self._length else []))
+        self._window.append((self._time_of(cycle), sensed if self._length else []))
         self.hold(self._window[-1][1])
         for reach in self._reaches:
             self._lease(reach, cycle, sensed)
@@ -80,15 +81,14 @@ class History:
             if is_action == (sensed.entry.kind == "action") and sensed.wanted:  # noqa: SIM102
                 if unify(pattern, sensed.atom[2] if is_action else sensed.atom):
                     self.hold([sensed])
-                    heappush(self._leases[reach.in_cycles], (_end(reach, cycle), sensed.handle))
+                    heappush(self._leases[reach.in_cycles], (self._end(reach, cycle), sensed.handle))
+
+    def _end(self, reach: Reach, cycle: Cycle) -> float:
+        return cycle.number + reach.limit if reach.in_cycles else self._time_of(cycle) + reach.limit + 1
 
 
 def _subject(reach: Reach) -> Term:
     return reach.pattern[2 if reach.pattern[0] == "did" else 1]
-
-
-def _end(reach: Reach, cycle: Cycle) -> float:
-    return cycle.number + reach.limit if reach.in_cycles else cycle.time + reach.limit + 1
 
 
 def _cycles_with(reach: Reach, stream: Stream, last: int) -> Iterator[Cycle]:

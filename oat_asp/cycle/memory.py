@@ -10,11 +10,13 @@ from oat_asp.cycle.history import History
 from oat_asp.cycle.sensed import Sensed, Standing, situation_handle
 from oat_asp.cycle.slots import handles_in
 from oat_asp.cycle.to_terms import ToTerms
+from oat_asp.cycle.unseen import UnseenStanding
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Ref, members, references
 from oat_asp.solver.exchange import Outline
 from oat_asp.solver.schema import Key
 from oat_asp.solver.vocabulary import CONTEXT
+from oat_asp.stream import setbacks
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 from oat_asp.stream.store import Stream
 
@@ -27,9 +29,6 @@ class Memory:
     ) -> None:
         self.outline = outline
         self.schema, self.senses, self.stream, self.warn = outline.schema, outline.senses, stream, warn
-        self.history = History(outline)
-        self.standing: dict[str, Standing] = {}
-        self.previous = stream.cycle(after)
         self.current: Cycle | None = None
         self.percepts = ToTerms(self.schema, self.handle)
         self.own = ToTerms(self.schema, self.handle, own=True)
@@ -37,11 +36,22 @@ class Memory:
         self.derivable |= {*self.schema.standing} if ("was", 1) in self.senses.read else set()
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
+        self._load(after)
+
+    def _load(self, after: int) -> None:
+        stream = self.stream
+        self._time_of = setbacks.Setbacks(stream.notes(setbacks.NOTE), after).time_of
+        self.history = History(self.outline, self._time_of)
+        self.standing: dict[str, Standing] = {}
+        self.unseen = UnseenStanding(self.schema)
+        self.previous = stream.cycle(after)
         if self._looks_back:
             self.history.load(stream, after, self._kept)
-        for id in stream.standing(after):
-            if (sensed := self.recall(id)) and sensed.entry.proposition.type in self.schema.standing:
+        for id in self.unseen.sort_out(filter(None, map(stream.get, stream.standing(after)))):
+            if sensed := self.recall(id):
                 self._stand(sensed, stream.concerning(id, after) if self._looks_back else [])
+            elif proposition := stream.get(id):
+                self.unseen.add_unfit(proposition)
 
     def handle(self, reference: Ref) -> Handle:
         """What a resolved reference is to the rules."""
@@ -69,7 +79,7 @@ class Memory:
         else:
             to_terms = self.own if entry.kind == "derived" else self.percepts
             atom = to_terms.atom(entry.proposition, cycle.handle(place))
-        return Sensed(entry, atom[1], cycle.situation, cycle.time, atom, handles_in(atom[2:], []))
+        return Sensed(entry, atom[1], cycle.situation, self._time_of(cycle), atom, handles_in(atom[2:], []))
 
     def recall(self, id: str) -> Sensed | None:
         found = self.stream.locate(id)
@@ -85,7 +95,10 @@ class Memory:
 
     def remember(self, cycle: Cycle) -> None:
         """Takes in a finished cycle."""
-        self.previous, self.current = cycle, None
+        before, self.previous, self.current = self.previous, cycle, None
+        if before and cycle.time < before.time - setbacks.LEAST:
+            self._load(cycle.number)
+            return
         kept = self._kept(cycle) if self._looks_back else []
         self.history.add(cycle, kept)
         for id in cycle.began:
@@ -94,6 +107,8 @@ class Memory:
         for id in cycle.ended:
             if ended := self.standing.pop(id, None):
                 self.history.release(ended.keeps)
+            else:
+                self.unseen.remove(id)
         for sensed in kept if self.standing else ():
             if sensed.entry.kind == "action":
                 for ground in members(sensed.entry.proposition.get("about")):

@@ -40,7 +40,7 @@ class Conversations(Extension):
         memory = self.loop.memory
         ended: dict[OpenTerm, list[str]] = defaultdict(list)
         for id in cycle.ended:
-            if (atom := memory.standing[id].sensed.atom)[0] == "turn":
+            if id in memory.standing and (atom := memory.standing[id].sensed.atom)[0] == "turn":
                 ended[atom[2]].append(id)
         for place, entry in enumerate(cycle.entries if ended else ()):
             if (

@@ -15,10 +15,11 @@ _FIRST_PAGE, _PAGE = 10, 200
 
 
 class Contents:
-    """The types and names that one cycle lifted."""
+    """The types and names that one cycle lifted, and its time."""
 
     def __init__(self, cycle: Cycle | None) -> None:
         lifted = cycle.propositions if cycle else []
+        self.time = cycle.time if cycle else None
         self.types = {each.type for each in lifted}
         self.names = {each.name for each in lifted}
 

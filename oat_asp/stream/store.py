@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from oat_asp.errors import StoreFault
 from oat_asp.notation.values import Proposition, Ref, members
+from oat_asp.stream import setbacks
 from oat_asp.stream.catalogue import Contents, cycles_with
 from oat_asp.stream.codec import pack, pack_value, unpack, unpack_value
 from oat_asp.stream.database import Format, open_database, reporting
@@ -102,7 +103,9 @@ class Stream:
 
     def number_of(self, name: str) -> int | None:
         """The number of the cycle whose situation has or had this name, even if it has been pruned."""
-        rows = self.query(f"SELECT cycle FROM ({_BY_NAME})", name) or filter(None, [self.note(ARCHIVED_NAME + name)])
+        rows = self.query(f"SELECT cycle FROM ({_BY_NAME})", name) or filter(
+            None, [self.note(ARCHIVED_NAME + name)]
+        )
         numbered = int(name[1:]) if re.fullmatch(r"S[1-9][0-9]{0,17}", name) else 0
         return next((row[0] for row in rows), numbered if numbered and numbered <= self.archived else None)
 
@@ -241,6 +244,8 @@ class Stream:
             self.database.execute("INSERT INTO cycles VALUES (?, ?, ?, ?, ?, ?)", row)
             contents.index(self.database, number, self._contents)
             self._index_standing(cycle)
+            if self._contents.time is not None and cycle.time < self._contents.time - setbacks.LEAST:
+                self._note(number, setbacks.setback_notes(self.query, cycle))
             if notes:
                 self._note(number, notes)
         self._contents = contents
@@ -252,7 +257,9 @@ class Stream:
         """Fills an empty stream with the cycles of another up to `last`, so that the same things stand."""
         for cycle in other.cycles(1, last):
             self.append(cycle)
-        sql = "UPDATE standing SET until = ? WHERE until IS NULL AND id NOT IN (SELECT value FROM json_each(?))"
+        sql = (
+            "UPDATE standing SET until = ? WHERE until IS NULL AND id NOT IN (SELECT value FROM json_each(?))"
+        )
         self.query(sql, last, json.dumps(other.standing(last)))
 
     def recover(self) -> None:
