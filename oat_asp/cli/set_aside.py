@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from attrs import evolve
 
-from oat_asp.errors import Fault
+from oat_asp.cli.asking import format_option, member_stores
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
 from oat_asp.runtime.retrying import choose
@@ -21,9 +21,7 @@ from oat_asp.tools.console.output import warn, write_line
 
 @click.command("set-aside")
 @click.argument("store", type=click.Path(path_type=Path))
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."
-)
+@format_option
 @click.option("--all", "closed", is_flag=True, help="Include what has been retried or discarded.")
 @click.option(
     "--discard", metavar="NUMBER", multiple=True, help="Give this one up. The agent must be stopped."
@@ -34,9 +32,7 @@ def command(store: Path, form: str, closed: bool, discard: tuple[str, ...]) -> N
     STORE is an agent's file or a society's folder, where a NUMBER may be MEMBER:NUMBER. Once the rules are
     mended, `oat run AGENT --store STORE --retry NUMBER` runs one again, and `--retry all` runs them all.
     """
-    files = {file.stem: file for file in sorted(store.glob("*.db"))} if store.is_dir() else {"Self": store}
-    if not files:
-        raise Fault("this folder holds no agent's store", str(store))
+    files = member_stores(store)
     records = {}
     for member, file in files.items():
         with Stream(file) as stream:

@@ -73,7 +73,7 @@ class AgentRuntime(LocalRuntime):
         given = self._clock.checked(situation) if self._live else situation
         decision = self._cycle(given, key)
         if given is situation:
-            self._clock.set(decision.time)
+            self._clock.follow(decision.time)
         return decision
 
     def _cycle(self, situation: Situation, key: IdempotencyKey | None = None) -> Decision:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -61,6 +62,20 @@ class Rehearsals:
             once_good = [each for each in cycle.raw.propositions if each.type in types]
             return self.culprits(once_good, cycle.number) if once_good and self.fault(once_good) else []
         return []
+
+    def ended_meanwhile(self, ids: Sequence[str]) -> set[str]:
+        """Those of these propositions that some input would have ended, had they not been hidden from it."""
+        standing = {id for id in ids if id in self._loop.memory.standing}
+        ended: set[str] = set()
+        tried: set[object] = set()
+        for cycle in self._loop.stream.cycles(min(map(self.cycle_of, standing))) if standing else ():
+            percepts = cycle.raw.propositions
+            if percepts and percepts not in tried and (missed := standing.intersection(cycle.hidden) - ended):
+                tried.add(percepts)
+                with suppress(Fault):
+                    given = evolve(self._situation, propositions=percepts)
+                    ended |= missed.intersection(self._loop.rehearse(given, self.hidden).ended)
+        return ended
 
     def cycle_of(self, id: str) -> int:
         found = self._loop.stream.locate(id)

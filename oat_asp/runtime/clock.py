@@ -29,6 +29,7 @@ class Clock:
     ) -> None:
         self._warn, self._has_history, self._source = warn, has_history, source
         self._doubted: float | None = None
+        self._trusts_late = not has_history
         self.lead = 0.0
 
     @property
@@ -38,6 +39,13 @@ class Clock:
     def set(self, seconds: float) -> None:
         self.lead = seconds - self._source()
 
+    def follow(self, seconds: float) -> None:
+        """Goes on from an input's time. One late input alone does not take it off the real time."""
+        late = abs(self.now - time.time()) < SKEW < self.now - seconds
+        if self._trusts_late or not late:
+            self.set(seconds)
+        self._trusts_late = late
+
     def advance_to(self, seconds: float) -> None:
         if seconds > self.now + 0.001:
             self.set(seconds)
@@ -46,6 +54,7 @@ class Clock:
         """For input with no time. Warns if that moves the clock by much."""
         if abs(lead := self.now - time.time()) > SKEW:
             self._warn(f"warning: this input has no time, and the last was {lead:+,.0f} s off the clock")
+        self._trusts_late = False
         self.lead = 0.0 if self._source is time.time else time.time() - self._source()
 
     def checked(self, situation: Situation) -> Situation:

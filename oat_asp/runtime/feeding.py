@@ -41,8 +41,9 @@ class Feeder:
                 # A file's own order has been checked, and one warning is enough for a pipe.
                 watching = not self._warn_if_backwards(given, SKEW * live) and self._piped
             if live:
-                given = clock.checked(given)
-                clock.set(given.time or 0)
+                timed, given = given, clock.checked(given)
+                if given is timed or timed.propositions:
+                    clock.follow(given.time or 0)
             yield given, receipt
         if self._receipts.skipped:
             self._warn(self._receipts.notice(STANDARD_INPUT if self._path == "-" else self._path))

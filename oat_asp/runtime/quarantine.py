@@ -171,6 +171,9 @@ class Quarantine:
             self.loop.warnings.append(f"{fault}; number {record.number} stays set aside")
             self.faults += 1
             return empty, None
+        if ended := sorted(trials.ended_meanwhile(record.ids)):
+            trials.hide(ended)
+            self.loop.warnings.append(f"{', '.join(ended)} stays out of sight, as later input has ended it")
         notes |= evolve(record, state="retried").notes() | ({record.key: ""} if record.key else {})
         return given, trials.hidden
 

@@ -22,6 +22,7 @@ from oat_asp.runtime.society.messages import Message, Speech, public_id
 from oat_asp.runtime.society.people import Person
 from oat_asp.runtime.society.scripts import Script
 from oat_asp.runtime.society.society import Society, Tick
+from oat_asp.stream.setbacks import leap_undone
 
 # A clock that started at 0 has not come this far by itself.
 _DATED = 1e9
@@ -54,15 +55,17 @@ class SocietyRuntime(LocalRuntime):
         return self._clock.now if self._live else self.society.now
 
     def cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:
-        """The clock moves only forward, unless it is ahead of the real time and this input disagrees."""
+        """The clock moves only forward, unless it has leapt or is ahead, and this input puts it back."""
         self._finish_tick()
         ahead = self.now - time()
         if situation.time is None and ahead > LEAP:
             self._clock.return_to_real_time()
         given = self._clock.checked(situation)
-        if given.time is not None and ahead > SKEW and given.time < self.society.time - SKEW:
-            self._clock.set(given.time)
-            self.society.time = given.time
+        if given.time is not None and given.time < self.society.time - SKEW:
+            stream = self.streams[agent]
+            if ahead > SKEW or stream.length and leap_undone(stream.query, stream.length + 1, given.time):
+                self._clock.set(given.time)
+                self.society.time = given.time
         return self._cycle(agent, given, key)
 
     def _cycle(self, agent: str, situation: Situation, key: IdempotencyKey | None = None) -> Decision:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
+from time import time as now
 from typing import Any
 
 from oat_asp.stream.record import Cycle
@@ -11,22 +12,32 @@ from oat_asp.stream.record import Cycle
 NOTE = "setback:"
 # A shorter step back may be a clock change or late input, and delays nothing by more than itself.
 LEAST = 3600
-# With no time before the leap to compare with, a step back must be this long, and land on a date past 2001.
-_WRONG_YEAR, _DATED = 300 * 86400, 1e9
+# An earlier time is more likely a clock that was reset than a date.
+_DATED = 1e9
+
+
+def leap_undone(query: Callable[..., list[Any]], number: int, time: float) -> int | None:
+    """The first cycle of the leap that is undone if cycle `number` steps back to `time`.
+
+    None if that time is more likely to be the stray one itself.
+    """
+    sql = "SELECT cycle, time FROM cycles WHERE cycle {} ? ORDER BY cycle {} LIMIT 1"
+    [(first, earliest)] = query(sql.format(">", "ASC"), 0)
+    if earliest > time + LEAST:
+        return first if earliest > now() + LEAST or number == 2 and time > _DATED else None
+    right = "SELECT cycle, time FROM cycles WHERE cycle < ? AND time <= ? ORDER BY cycle DESC LIMIT 1"
+    [(last_right, left_at)] = query(right, number, time + LEAST)
+    [(_, latest)] = query(sql.format("<", "DESC"), number)
+    for first, leapt_to in query(sql.format(">", "ASC"), last_right):
+        if leapt_to - time > max(time - left_at, latest - leapt_to, LEAST):
+            return int(first)
+    return None
 
 
 def setback_notes(query: Callable[..., list[Any]], cycle: Cycle) -> dict[str, str]:
-    """For a cycle whose time steps back: a note, if that undoes a leap and is no stray time itself."""
-    [(first, earliest)] = query("SELECT cycle, time FROM cycles ORDER BY cycle LIMIT 1")
-    if cycle.time < _DATED < earliest:
-        return {}
-    sql = "SELECT cycle, time FROM cycles WHERE cycle < ? AND time <= ? ORDER BY cycle DESC LIMIT 1"
-    least = _WRONG_YEAR
-    for last_right, time in query(sql, cycle.number, cycle.time + LEAST):
-        first, least = last_right + 1, max(cycle.time - time, LEAST)
-    [(leapt_to,)] = query("SELECT time FROM cycles WHERE cycle >= ? ORDER BY cycle LIMIT 1", first)
-    span = json.dumps([first, cycle.number, cycle.time])
-    return {f"{NOTE}{cycle.number:012}": span} if leapt_to - cycle.time > least else {}
+    """For a cycle whose time steps back: a note, if that undoes a leap."""
+    first = leap_undone(query, cycle.number, cycle.time)
+    return {f"{NOTE}{cycle.number:012}": json.dumps([first, cycle.number, cycle.time])} if first else {}
 
 
 class Setbacks:

@@ -103,6 +103,16 @@ def test_a_standing_proposition_that_faults_later_is_hidden_until_the_rules_are_
     assert ("remind", "emma", 52) in deeds(mended)
 
 
+def test_what_was_cancelled_while_it_was_hidden_does_not_come_back(write, store):
+    librarian = write("librarian.lp", LIBRARIAN)
+    run_piped(librarian, store, loan("emma", 0) + '[]\n{"@type": "returned", "book": "emma"}\n')
+    write("librarian.lp", LIBRARIAN.replace("/ Weeks", "/ (Weeks + 1)"))
+    mended = oat(
+        "run", librarian, write("idle.jsonl", "[]"), "--store", store, "--retry", 1, "--format", "json"
+    )
+    assert (deeds(mended), waiting(store)) == ([], []) and "later input has ended it" in mended.stderr
+
+
 def test_a_member_tells_the_sender_and_goes_on(write, tmp_path):
     write("cashier.lp", CASHIER)
     society = write("society.toml", '[members.Kim]\nperson = true\n[members.Cashier]\nagent = "cashier.lp"\n')

@@ -22,6 +22,7 @@ START, YEAR = 1_700_000_000, 365 * 86400
         ([0, 4, None, None, 8, 12, 16, 20], 5 * 3600, [0, None, 20]),
         ([None, 0, 4, 8, 12, 16], 10 * YEAR, [None, 12]),
         ([0, 4, None, 8, 12, 16], -START, [0, 12]),
+        ([0, 4, None, 8, 12, 16], -10 * YEAR, [0, 12]),
     ],
 )
 def test_follow_up_goes_on_after_a_wrong_time(agent_of, tmp_path, minutes, wrong, visits, restarts):
