@@ -11,7 +11,6 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.plugins import defined_at
 from oat_asp.cycle.schema_warnings import unknown_action
 from oat_asp.runtime.base import Runtime
-from oat_asp.runtime.society.society import Society
 from oat_asp.solver.lint.findings import Finding
 from oat_asp.tools.check.members import merged
 from oat_asp.tools.check.report import in_order, lines_of, review
@@ -29,12 +28,6 @@ def check_on_load(runtime: Runtime) -> None:
 
 def vet(loop: Loop) -> None:
     _tell(_findings(loop))
-
-
-def vet_society(society: Society) -> None:
-    names = society.manifest.members
-    reviews = [(each.member, _findings(each.loop, names)) for each in society.residents.values()]
-    _tell(list(merged(society.manifest, reviews)))
 
 
 def _findings(loop: Loop, members: Iterable[str] = ()) -> list[Finding]:

@@ -106,19 +106,29 @@ def blaming(what: str) -> Iterator[None]:
         ) from error
 
 
+def _module_name(folder: Path) -> str:
+    return f"oat_agent_{crc32(bytes(folder.resolve())):x}"
+
+
+def defined_in_agent_py(folder: Path, name: str) -> Any:
+    """What a loaded agent's agent.py defines under this name, or None."""
+    return getattr(sys.modules.get(_module_name(folder)), name, None)
+
+
 def run_setup(folder: Path, agent: object) -> None:
     """Calls `setup(agent)` in the folder's agent.py, which may import its siblings with `from . import`."""
     file = folder / "agent.py"
-    name = f"oat_agent_{crc32(bytes(folder.resolve())):x}"
+    name = _module_name(folder)
     spec = importlib.util.spec_from_file_location(name, file, submodule_search_locations=[str(folder)])
     if not folder.is_dir() or not file.is_file() or not spec or not spec.loader:
         return
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     with blaming("agent.py"):
         spec.loader.exec_module(module)
-        if not hasattr(module, "setup"):
+        if hasattr(module, "setup"):
+            module.setup(agent)
+        elif not hasattr(module, "from_observation") and not hasattr(module, "to_action"):
             raise Fault("agent.py must define setup(agent), which adds its sensors and effectors", str(file))
-        module.setup(agent)
 
 
 def check_plugin(function: Callable[..., object], what: str, argument: str) -> None:

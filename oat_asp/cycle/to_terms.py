@@ -122,7 +122,7 @@ class ToTerms:
         declared = self.types.get(kind)
         if declared is not None and not (roles and positional and all(r.name != "arg1" for r in declared)):
             return (kind, *self.roles(proposition))
-        if self.data and kind == "object" and not (roles and positional):
+        if self.data and kind == "object":
             by_key = sorted(roles, key=lambda role: role[0])
             return _collection("object", [("", _name(key), self._datum(value)) for key, value in by_key])
         legal = (

@@ -21,4 +21,5 @@ def brief(value: Value | None) -> str:
         brief(inner) if role[:3] == "arg" and role[3:].isdigit() else f"{role}: {brief(inner)}"
         for role, inner in roles
     ]
-    return f"{value.type}({', '.join(parts)})" if parts else value.type
+    name = "" if value.type == "Tuple" else value.type
+    return f"{name}({', '.join(parts)})" if parts or not name else name

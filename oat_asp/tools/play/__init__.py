@@ -1,0 +1,1 @@
+"""Runs an agent in a Gymnasium environment."""
