@@ -43,7 +43,7 @@ def command(
     """Run an agent in a Gymnasium environment, such as `oat play learner FrozenLake-v1 --episodes 500`."""
     try:
         from oat_asp.tools.play.environment import make_environment
-        from oat_asp.tools.play.episodes import Player
+        from oat_asp.tools.play.episodes import EpisodeRunner
         from oat_asp.tools.play.report import plot, table
     except ModuleNotFoundError as error:
         raise Fault(f"oat play needs {error.name}; install oat-asp with the extra gym") from None
@@ -52,12 +52,12 @@ def command(
     results = []
     with closing(make_environment(name, arguments)) as environment, Agent(path, store) as agent:
         vet(loop_of(agent))
-        player = Player(agent, environment, lambda text: click.echo(printable(text), err=True))
+        runner = EpisodeRunner(agent, environment, lambda text: click.echo(printable(text), err=True))
         hidden = not sys.stderr.isatty() or (form == "json" and sys.stdout.isatty())
         bar = partial(click.progressbar, label="episodes", show_pos=True, file=sys.stderr, hidden=hidden)
         with bar(range(episodes)) as numbers:
             for number in numbers:
-                results.append(player.play(seed + number))
+                results.append(runner.play(seed + number))
                 if form == "json":
                     click.echo(json.dumps({"episode": number} | asdict(results[-1])))
     if form == "text":

@@ -36,7 +36,7 @@ _FIRST_GUESS = 100
 
 
 @define
-class Trial:
+class PendingAction:
     """The action whose outcome is awaited, and what has been felt since. It is stored with each cycle."""
 
     episode: int = 1
@@ -51,7 +51,7 @@ class Learning(Extension):
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
         self._value = FromTerms(loop.schema).value
-        self.model, self.trial = TransitionModel(), Trial()
+        self.model, self.pending = TransitionModel(), PendingAction()
         # The cycle after which the model is as the store has it, if there is one.
         self._stored: int | None = None
         self._changed: dict[str, Any] = {}
@@ -71,14 +71,14 @@ class Learning(Extension):
             )
 
         self._feel(told["felt"])
-        if self.trial.state is not None and (self._options or told["ends"]):
+        if self.pending.state is not None and (self._options or told["ends"]):
             sensed("experience", self._experience())
             self._learn(
                 END if (("terminal",),) in told["ends"] else self._state,
                 str(cycle.entries[-1].proposition.id),
             )
         if told["ends"]:
-            self.trial.episode += 1
+            self.pending.episode += 1
             self._options = {}
         if self._options:
             weights = {_key(("", entity, horizon)): weight for entity, horizon, weight in told["weight"]}
@@ -89,17 +89,17 @@ class Learning(Extension):
         if self._options:
             taken = [entry for entry in cycle.entries if entry.kind == "action"][:1]
             kind = self._options.get(taken[0].term, _NONE_OF_THEM) if taken else _NONE_OF_THEM
-            self.trial = Trial(self.trial.episode, self.trial.largest_felt, self._state, kind)
+            self.pending = PendingAction(self.pending.episode, self.pending.largest_felt, self._state, kind)
         self._stored = cycle.number
-        changed = self._changed | {"trial": asdict(self.trial)}
+        changed = self._changed | {"pending": asdict(self.pending)}
         return {f"learning {key}": json.dumps(value) for key, value in changed.items()}
 
     def _load(self) -> None:
-        self.model, self.trial = TransitionModel(), Trial()
+        self.model, self.pending = TransitionModel(), PendingAction()
         for key, text in self.loop.stream.notes("learning "):
             match key.removeprefix("learning ").split("\n"), json.loads(text):
-                case ["trial"], fields:
-                    self.trial = Trial(**fields)
+                case ["pending"], fields:
+                    self.pending = PendingAction(**fields)
                 case ["options", state], kinds:
                     self.model.offer(state, kinds)
                 case ["record", state, kind], fields:
@@ -123,29 +123,31 @@ class Learning(Extension):
         return told
 
     def _feel(self, changes: list[tuple[Any, ...]]) -> None:
-        trial = self.trial
+        pending = self.pending
         for entity, horizon, delta, ground in changes:
             if type(delta) is not int:
                 raise Fault(f"what is felt must be a number, not {_key(delta)}")
-            if delta and trial.state is not None:
+            if delta and pending.state is not None:
                 cell = _key(("", entity, horizon))
-                trial.felt[cell] = trial.felt.get(cell, 0) + delta
-                trial.grounds = [*trial.grounds, *(handle.label for handle in ids_in(ground))][-5:]
+                pending.felt[cell] = pending.felt.get(cell, 0) + delta
+                pending.grounds = [*pending.grounds, *(handle.label for handle in ids_in(ground))][-5:]
 
     def _experience(self) -> dict[str, Value]:
-        trial = self.trial
-        roles: dict[str, Value] = {"episode": trial.episode, "felt": sum(trial.felt.values())}
-        roles |= {"kind": self._value(read_term(trial.kind))} if trial.kind else {}
-        return roles | ({"because": SetOf(tuple(map(Ref, trial.grounds)))} if trial.grounds else {})
+        pending = self.pending
+        roles: dict[str, Value] = {"episode": pending.episode, "felt": sum(pending.felt.values())}
+        roles |= {"kind": self._value(read_term(pending.kind))} if pending.kind else {}
+        return roles | ({"because": SetOf(tuple(map(Ref, pending.grounds)))} if pending.grounds else {})
 
     def _learn(self, successor: str, experience: str) -> None:
-        trial, state = self.trial, str(self.trial.state)
-        record = self.model.records.get((state, trial.kind), Record()).after(
-            trial.felt, successor, experience
+        pending, state = self.pending, str(self.pending.state)
+        record = self.model.records.get((state, pending.kind), Record()).after(
+            pending.felt, successor, experience
         )
-        self.model.put(state, trial.kind, record)
-        self._changed[f"record\n{state}\n{trial.kind}"] = asdict(record)
-        self.trial = Trial(trial.episode, max([trial.largest_felt, *map(abs, trial.felt.values())]))
+        self.model.put(state, pending.kind, record)
+        self._changed[f"record\n{state}\n{pending.kind}"] = asdict(record)
+        self.pending = PendingAction(
+            pending.episode, max([pending.largest_felt, *map(abs, pending.felt.values())])
+        )
 
     def _expectations(self, attached: dict[str, int], kept: Term, loaded: bool) -> Iterator[dict[str, Value]]:
         """The effects of each open action, against taking none of them."""
@@ -155,9 +157,9 @@ class Learning(Extension):
         has_waited = (state, _NONE_OF_THEM) in model.records
         if model.offer(state, offered := kinds + [_NONE_OF_THEM] * has_waited):
             self._changed[f"options\n{state}"] = offered
-        if (expected := abs(sum(model.value(state)[1:]))) > 1.25 * self.trial.largest_felt:
-            self.trial.largest_felt = round(expected)
-        cells, novelty = [_CURIOSITY, *model.cells], _OPTIMISM * self.trial.largest_felt or _FIRST_GUESS
+        if (expected := abs(sum(model.value(state)[1:]))) > 1.25 * self.pending.largest_felt:
+            self.pending.largest_felt = round(expected)
+        cells, novelty = [_CURIOSITY, *model.cells], _OPTIMISM * self.pending.largest_felt or _FIRST_GUESS
         weights, units = [attached.get(cell, 0) for cell in cells], [novelty, *[1] * len(model.cells)]
         model.configure(list(map(mul, weights, units)), kept / 1000)
         model.sweep(state, thorough=loaded)

@@ -32,7 +32,7 @@ class EpisodeResult:
     truncated: bool
 
 
-class Player:
+class EpisodeRunner:
     def __init__(
         self, agent: Agent, environment: gymnasium.Env[Any, Any], warn: Callable[[str], None]
     ) -> None:
