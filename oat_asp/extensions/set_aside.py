@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from attrs import frozen
+from attrs import define
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
@@ -27,11 +27,33 @@ def unperceived(stream: Stream) -> range:
     return range(done + 1, min(count_set_aside(stream), done + _MOST_IN_A_CYCLE) + 1)
 
 
-@frozen
+def pass_over_notices(stream: Stream) -> None:
+    """Counts those of the next cycle as perceived."""
+    stream.put_notes({_PERCEIVED: str(unperceived(stream).stop - 1)})
+
+
+@define
 class SetAsideNotices(Extension):
+    """Also keeps inner percepts of the types `withheld` out of a cycle, and brings those in `again` into it.
+
+    `inner` holds the inner percepts of the latest cycle or rehearsal, withheld or not.
+    """
+
     loop: Loop
+    withheld: frozenset[str] = frozenset()
+    again: tuple[Proposition, ...] = ()
+    inner: tuple[Proposition, ...] = ()
+
+    def prepare(self, cycle: Cycle) -> None:
+        found = (each.proposition for each in cycle.entries if each.kind == "inner")
+        self.inner = tuple(Proposition(each.type, each.roles) for each in found)
+        if self.withheld:
+            cycle.entries = [
+                e for e in cycle.entries if e.kind != "inner" or e.proposition.type not in self.withheld
+            ]
 
     def sense(self) -> Iterator[Proposition]:
+        yield from self.again
         for number in unperceived(self.loop.stream):
             record = find_set_aside(self.loop.stream, number)
             roles: list[tuple[str, Value]] = [("number", number)]

@@ -5,17 +5,18 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve
 
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault, StoreFault
-from oat_asp.extensions.set_aside import unperceived
+from oat_asp.extensions.set_aside import TYPE, SetAsideNotices, pass_over_notices, unperceived
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.blame import Rehearsals, as_fault
+from oat_asp.runtime.idempotency import digest
 from oat_asp.runtime.society.messages import NOTICE
 from oat_asp.stream.set_aside import SetAsideInput, add_set_aside, count_set_aside, find_set_aside
 
@@ -58,9 +59,9 @@ class Quarantine:
         that faults is set aside and raises SetAside, unless it is `strict`, as a file's is. The fault itself
         is raised then, and also if the rules fault whatever they are given.
         """
-        notes, hidden = {**notes, key: ""} if key else dict(notes), None
         if self._has_notices:
-            self.loop.extension("set_aside")
+            self._notices.withheld, self._notices.again = frozenset(), ()
+        notes, hidden = {**notes, key: ""} if key else dict(notes), None
         if self.retries and not situation.propositions and not mail:
             situation, hidden = self._take_retry(situation, notes)
         before, started = self.loop.previous, time.monotonic()
@@ -74,9 +75,8 @@ class Quarantine:
         slow = fault if time.monotonic() > started + _SLOW_SECONDS and not mail else None
         trials = Rehearsals(self.loop, situation)
         if idle_fault := trials.fault(()):
-            if not (culprits := trials.culprits(())):
+            if not self._clear_the_way(trials, idle_fault, strict):
                 raise fault
-            self._hide(trials, culprits, idle_fault, strict)
             slow = None
         taken = list(situation.propositions)
         if taken and (own := self._judge(trials, [], taken, strict, slow)):
@@ -87,9 +87,37 @@ class Quarantine:
                 self._warn(self.keep(own, situation=alone, key=f"message:{act.get('message')}"))
             else:
                 taken.append(act)
-        if self._has_notices:
-            self.loop.extension("set_aside")
         return self.loop.cycle(evolve(situation, propositions=tuple(taken)), notes, hidden=trials.hidden)
+
+    @property
+    def _notices(self) -> SetAsideNotices:
+        """Attached only once it is needed, so that an agent that meets no fault pays nothing for it."""
+        self._has_notices = True
+        return cast(SetAsideNotices, self.loop.extension("set_aside"))
+
+    def _clear_the_way(self, trials: Rehearsals, fault: Fault, strict: bool) -> bool:
+        """Sets aside what makes even an empty cycle fault. Returns False if only the rules can be to blame."""
+        notices = self._notices
+        trials.fault(())
+        inner = notices.inner if not strict or self.stream.length == self._earlier else ()
+        types = sorted({each.type for each in inner})
+        for notices.withheld in map(frozenset, [*([each] for each in types), *[types] * (len(types) > 1)]):
+            if not trials.fault(()):
+                self._withhold([each for each in inner if each.type in notices.withheld], fault)
+                return True
+        notices.withheld = frozenset()
+        if culprits := trials.culprits(()):
+            self._hide(trials, culprits, fault, strict)
+        return bool(culprits)
+
+    def _withhold(self, inner: list[Proposition], fault: Fault) -> None:
+        """A notice that faults is not set aside in its turn, as that would bring another."""
+        if TYPE in self._notices.withheld:
+            pass_over_notices(self.stream)
+            self.loop.warnings.append(f"{fault}; the agent has not perceived that input was set aside")
+        if held := tuple(each for each in inner if each.type != TYPE):
+            key = f"inner:{digest(repr(held))}"
+            self._warn(self.keep(fault, situation=Situation(held), inner=True, key=key))
 
     def _judge(
         self,
@@ -134,6 +162,7 @@ class Quarantine:
         self.latest = add_set_aside(self.stream, record)
         self.faults += 1
         self._has_notices = True
+        self.loop.extension("set_aside")
         return self.latest
 
     def keep_text(self, fault: Fault, text: str) -> str:
@@ -146,6 +175,7 @@ class Quarantine:
             if record.ids
             else f"what {record.sender} said"
         )
+        what = f"the {record.situation.propositions[0].type}" if record.inner and record.situation else what
         self.loop.warnings.append(f"{record.reason}; {what} is set aside as number {record.number}")
 
     def retry(self, number: int) -> None:
@@ -163,13 +193,16 @@ class Quarantine:
         record = find_set_aside(self.stream, self.retries.popleft())
         trials, given = Rehearsals(self.loop, empty), empty
         trials.hidden = trials.hidden.difference(record.ids)
+        if record.situation and record.inner:
+            self._notices.again = record.situation.propositions
         # Its sender may have sent it again since the rules were mended, and then it has run.
-        if record.situation and not record.ids and not (record.key and self.stream.note(record.key)):
+        elif record.situation and not record.ids and not (record.key and self.stream.note(record.key)):
             given = evolve(record.situation, time=empty.time, stamp=empty.stamp)
         if fault := trials.fault(given.propositions):
             self.stream.put_notes(evolve(record, cause=fault.cause, place=_place(fault)).notes())
             self.loop.warnings.append(f"{fault}; number {record.number} stays set aside")
             self.faults += 1
+            self._notices.again = ()
             return empty, None
         if ended := sorted(trials.ended_meanwhile(record.ids)):
             trials.hide(ended)

@@ -23,8 +23,9 @@ _KEY = "aside:key:"
 class SetAsideInput:
     """A `situation` that made a cycle fault, or a `text` that could not be read as one.
 
-    With `ids`, the situation holds earlier propositions, which are hidden from the rules. `key` is the
-    receipt that running it would store, and `message` is the id of the mail that it came as.
+    With `ids`, the situation holds earlier propositions, which are hidden from the rules. If `inner`, it
+    holds what the agent sensed within, such as an effector's result. `key` is the receipt that running it
+    would store, and `message` is the id of the mail that it came as.
     `state` is waiting, retried or discarded.
     """
 
@@ -39,6 +40,7 @@ class SetAsideInput:
     message: str | None = None
     key: str | None = None
     state: str = "waiting"
+    inner: bool = False
 
     @property
     def reason(self) -> str:

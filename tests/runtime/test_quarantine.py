@@ -113,6 +113,26 @@ def test_what_was_cancelled_while_it_was_hidden_does_not_come_back(write, store)
     assert (deeds(mended), waiting(store)) == ([], []) and "later input has ended it" in mended.stderr
 
 
+def test_the_result_of_an_effector_cannot_jam_the_agent(write, store):
+    rules = BAKER + "candidate(tip(10 / Left)) :- action_result(_, _, succeeded, Left)."
+    write(
+        "baker/agent.py",
+        "def setup(agent):\n    agent.add_effector('serve', lambda action: action['arg1'] - 4)",
+    )
+    baker = write("baker/baker.lp", rules).parent
+    result = run_piped(baker, store, cake(3) + cake(2) + "[]\n")
+    assert sorted(deeds(result)) == [("regret", 1), ("serve", 4), ("serve", 6), ("tip", 5)]
+    assert "every decision is the same" in oat("replay", store).stdout
+    write("baker/baker.lp", rules.replace("/ Left", "/ (Left + 1)"))
+    assert deeds(oat("run", baker, "--store", store, "--retry", 1, "--format", "json")) == [("tip", 10)]
+
+
+def test_nor_can_the_notice_that_something_was_set_aside(write, store):
+    baker = write("baker.lp", BAKER.replace("regret(Number)", "regret(1 / (Number - 1))"))
+    assert deeds(run_piped(baker, store, cake(0) + cake(3) + cake(4))) == [("serve", 4), ("serve", 3)]
+    assert len(waiting(store)) == 1
+
+
 def test_a_member_tells_the_sender_and_goes_on(write, tmp_path):
     write("cashier.lp", CASHIER)
     society = write("society.toml", '[members.Kim]\nperson = true\n[members.Cashier]\nagent = "cashier.lp"\n')
