@@ -27,9 +27,9 @@ _SLOW_SECONDS = 1
 class SetAside(Fault):
     """The input made a cycle fault. No cycle ran, and the input is kept under `number`."""
 
-    def __init__(self, fault: Fault, record: SetAsideInput) -> None:
+    def __init__(self, fault: Fault, record: SetAsideInput, what: str = "the input") -> None:
         super().__init__(
-            f"{fault.cause}; the input is set aside as number {record.number}", fault.file, fault.line
+            f"{fault.cause}; {what} is set aside as number {record.number}", fault.file, fault.line
         )
         self.number = record.number
 
@@ -96,7 +96,7 @@ class Quarantine:
         return cast(SetAsideNotices, self.loop.extension("set_aside"))
 
     def _clear_the_way(self, trials: Rehearsals, fault: Fault, strict: bool) -> bool:
-        """Sets aside what makes even an empty cycle fault. Returns False if only the rules can be to blame."""
+        """Sets aside what makes even an empty cycle fault. Returns False if only the rules are to blame."""
         notices = self._notices
         trials.fault(())
         inner = notices.inner if not strict or self.stream.length == self._earlier else ()
@@ -165,9 +165,10 @@ class Quarantine:
         self.loop.extension("set_aside")
         return self.latest
 
-    def keep_text(self, fault: Fault, text: str) -> str:
-        """Sets aside text that is no situation. Returns the words that report it."""
-        return str(SetAside(fault, self.keep(fault, text=text)))
+    def keep_text(self, fault: Fault, text: str, unsent: str | None = None) -> str:
+        """Sets aside text that is no situation, or the message whose id is `unsent`. Returns the report."""
+        record = self.keep(fault, text=text, key=unsent and f"unsent:{unsent}")
+        return str(SetAside(fault, record, "the message" if unsent else "the input"))
 
     def _warn(self, record: SetAsideInput) -> None:
         what = (

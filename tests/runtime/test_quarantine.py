@@ -143,3 +143,20 @@ def test_a_member_tells_the_sender_and_goes_on(write, tmp_path):
     assert [(each["member"], each["sender"]) for each in waiting(tmp_path / "work")] == [("Cashier", "Kim")]
     write("cashier.lp", CASHIER.replace("S / D", "S / (D + 1)"))
     assert "each (60)" in oat("run", society, "--store", tmp_path / "work", "--retry", "Cashier:1").stdout
+
+
+def test_speech_that_is_too_deep_for_the_post_goes_without_its_content(write, tmp_path):
+    rules = """
+    #include "oat/data.lp".
+    proposition(form(body)).
+    attachment("Self", now, 1).
+    candidate(speak("B", inform, in(a(sealed(box(Body)))), plain)) :- form(_, Body).
+    about(S, Form) :- candidate(S), form(Form, _).
+    effect(S, "Self", now, 1, duty) :- candidate(S).
+    """
+    write("clerk.lp", rules)
+    society = write("society.toml", '[members.A]\nagent = "clerk.lp"\n[members.B]\nagent = "clerk.lp"\n')
+    forms = "".join('{"@type": "form", "body": ' + '{"k": ' * n + "1" + "}" * (n + 1) + "\n" for n in (62, 0))
+    result = oat("run", society, write("forms.jsonl", forms), "--store", tmp_path / "work")
+    assert "without its content" in result.stderr and "box (1)" in result.stdout
+    assert [each["member"] for each in waiting(tmp_path / "work")] == ["A"]

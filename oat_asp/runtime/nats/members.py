@@ -72,11 +72,8 @@ async def run_agent(
                     try:
                         await broker.send(message)
                     except TooLarge as fault:
-                        text = encode(message).decode()
-                        record = resident.quarantine.keep(fault, text=text, key=f"unsent:{message.id}")
-                        log.warning(
-                            "%s: %s; it is set aside as number %s", resident.name, fault, record.number
-                        )
+                        report = resident.quarantine.keep_text(fault, encode(message).decode(), message.id)
+                        log.warning("%s: %s", resident.name, report)
 
         await send_outbox()
         due = time.monotonic()

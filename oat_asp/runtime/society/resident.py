@@ -17,15 +17,15 @@ from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault, StoreFault
 from oat_asp.language.utterance import Utterance
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.notation.values import Proposition, SetOf, Symbol
 from oat_asp.runtime.quarantine import Quarantine, SetAside
 from oat_asp.runtime.society.feeds import Feed
 from oat_asp.runtime.society.manifest import Manifest, Member
 from oat_asp.runtime.society.message_log import Delivery
-from oat_asp.runtime.society.messages import Message
+from oat_asp.runtime.society.messages import Message, decode, encode
 from oat_asp.runtime.society.viewpoint import Viewpoint
 from oat_asp.solver.source import read_sources
-from oat_asp.stream.record import Handle
+from oat_asp.stream.record import Cycle, Handle
 
 _STATE = "society:state"
 _ANY_ID = Handle("id", 0, 0, "")
@@ -59,7 +59,7 @@ class Resident:
             number, state = self.stream.note(_STATE) or (0, "{}")
             self.state: dict[str, Any] = json.loads(state)
             latest = self.stream.cycle(number)
-            self.outbox: list[Message] = self.viewpoint.said_in(latest) if latest else []
+            self.outbox: list[Message] = self._said_in(latest) if latest else []
             self._own_feed = (
                 Feed(str(member.input), self.quarantine, self.state.get("input", 0)) if member.input else None
             )
@@ -130,8 +130,22 @@ class Resident:
             feed.advance()
         self.state = state
         self.viewpoint.unsaved = {}
-        self.outbox = self.viewpoint.said_in(record_of(decision))
+        self.outbox = self._said_in(record_of(decision))
         return decision
+
+    def _said_in(self, cycle: Cycle) -> list[Message]:
+        return [self._readable(message) for message in self.viewpoint.said_in(cycle)]
+
+    def _readable(self, message: Message) -> Message:
+        """Content past the notation's limits could never be read from the post, so only the words go."""
+        try:
+            if isinstance(message.content, Proposition | SetOf):
+                decode(encode(message))
+        except Fault as fault:
+            cause = Fault(f"what {self.name} said to {message.to} goes without its content, as {fault.cause}")
+            self.loop.warnings.append(self.quarantine.keep_text(cause, encode(message).decode(), message.id))
+            return evolve(message, content=None)
+        return message
 
     def _perceived(self, message: Message) -> Proposition:
         """Content that the rules cannot read is kept from them, so that one member cannot stop another."""

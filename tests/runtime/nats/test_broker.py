@@ -128,6 +128,45 @@ def test_a_person_takes_part_through_the_broker(society, url):
         assert (node.wait(30), node.stderr.read()) == (0, "")
 
 
+def test_a_message_that_faults_is_set_aside_and_runs_once_the_rules_are_mended(society, url):
+    rules = society / "lender.lp"
+    sound = rules.read_text()
+    rules.write_text(sound + "candidate(weigh(1 / Grams)) :- speech_act(_, _, _, parcel(Grams), _).")
+    ask = "@Lender request (:loan :item :axe :lender :Lender :borrower :Self)"
+    with running(society, url, "-", "--member", "Guest", "--member", "Lender") as node:
+        print("@Lender :inform (:parcel :grams 0)", file=node.stdin, flush=True)
+        assert hear(node, 2) == ["Guest to Lender (inform)", "Lender to Guest (set_aside)"]
+        print(ask, file=node.stdin, flush=True)
+        assert hear(node, 2) == ["Guest to Lender (request)", "Lender to Guest (promise)"]
+    assert "Lender:1" in oat("set-aside", society / "store").stdout
+    rules.write_text(sound)
+    arguments = "--member", "Lender", "--store", society / "store", "--retry", "all", "--for", 1
+    assert oat("run", society, "--nats", url, *arguments).exit_code == 0
+    assert not oat("set-aside", society / "store").stdout
+
+
+def test_a_full_broker_is_reported_and_the_speech_is_kept(society, tmp_path, caplog):
+    async def fill(url):
+        async with await nats.connect(url) as client:
+            await client.jetstream().add_stream(name="ballast", subjects=["ballast"])
+            with pytest.raises(nats.js.errors.APIError):
+                for _ in range(100):
+                    await client.jetstream().publish("ballast", bytes(10_000))
+
+    (tmp_path / "small.conf").write_text("jetstream { max_file_store: 100000 }")
+    with serving(tmp_path / "broker", "-c", tmp_path / "small.conf") as url:
+        assert oat("mailboxes", society, "--nats", url).exit_code == 0
+        asyncio.run(fill(url))
+        result = oat("run", society, "--nats", url, "--member", "Asker", "--store", society / "s", "--for", 1)
+    assert result.exit_code == 1 and "the broker can store no more" in result.stderr
+
+
+def test_replicas_that_cannot_be_had_are_refused(society, url):
+    assert oat("mailboxes", society, "--nats", url).exit_code == 0
+    result = oat("mailboxes", society, "--nats", url, "--replicas", 3)
+    assert result.exit_code == 1 and "not part of a cluster" in result.stderr
+
+
 def test_a_copy_that_lost_its_lease_cannot_be_heard(society, url, monkeypatch):
     monkeypatch.setattr(lease, "LEASE", 0.1)
 
