@@ -13,7 +13,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.runtime.arrivals import arrivals
 from oat_asp.runtime.clock import SKEW, Clock, time_text
-from oat_asp.runtime.ordering import RowReceipts
+from oat_asp.runtime.ordering import RowReceipts, past_midnight
 from oat_asp.runtime.quarantine import SetAside
 from oat_asp.runtime.sources import is_live, is_pipe, situations
 
@@ -60,11 +60,12 @@ class Feeder:
         """With a `tick`, a live pipe that stays quiet for that many seconds gives an empty situation."""
         tick = self._runtime.loop.settings.tick
         if not (live and tick):
-            yield from read_pipe(self._path, self._keep_text)
+            yield from past_midnight(read_pipe(self._path, self._keep_text))
             return
         # The reader has a thread of its own, which must not touch the store.
         malformed: deque[tuple[Fault, str]] = deque()
-        for arrival in arrivals(read_pipe(self._path, lambda *line: malformed.append(line)), tick):
+        rows = past_midnight(read_pipe(self._path, lambda *line: malformed.append(line)))
+        for arrival in arrivals(rows, tick):
             while malformed:
                 self._keep_text(*malformed.popleft())
             yield arrival or Situation()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import pairwise
@@ -34,12 +34,22 @@ def in_time_order(read: Callable[[], Iterator[Situation]], warn: Warn) -> Iterat
     rows = list(read())
     steps = [later - earlier for earlier, later in pairwise(row.time for row in rows if row.time is not None)]
     backwards = sum(-_STRAY * 12 < each < 0 for each in steps) > sum(0 < each < _STRAY * 12 for each in steps)
-    rows = list(_without_strays(rows[::-1] if backwards else rows, warn))
+    rows = list(past_midnight(_without_strays(rows[::-1] if backwards else rows, warn)))
     times = list(_running_times(rows))
     if backwards or times != sorted(times):
         cause = f"time runs backwards here, from {' to '.join(map(time_text, step))}"
         warn(str(Fault(f"warning: {cause}, so the file runs in the order of its times", *_place(step[1]))))
     yield from (rows[place] for place in sorted(range(len(rows)), key=times.__getitem__))
+
+
+def past_midnight(rows: Iterable[Situation]) -> Iterator[Situation]:
+    """Where times of day with no date step back by over half a day, they go on into the next."""
+    last, days = 0.0, 0
+    for row in rows:
+        if row.time is not None and row.stamp and "T" not in row.stamp:
+            last, days = row.time, days + (last - row.time > DAY / 2)
+            row = evolve(row, time=row.time + days * DAY) if days else row
+        yield row
 
 
 def _first_step_back(rows: Iterator[Situation]) -> tuple[Situation, Situation] | None:
@@ -66,14 +76,12 @@ def _without_strays(rows: list[Situation], warn: Warn) -> Iterator[Situation]:
 
 
 def _running_times(rows: list[Situation]) -> Iterator[float]:
-    """A time to sort each row by. It runs on where summer time ends, and past midnight with no date."""
+    """A time to sort each row by. It runs on where summer time ends."""
     last, offset, first = None, 0, next(row.time for row in rows if row.time is not None)
     for row in rows:
         if row.time is not None:
             back = 0 if last is None else last - row.time
-            if back > DAY / 2 and row.stamp and "T" not in row.stamp:
-                offset += DAY
-            elif 0 < back <= _HOUR and row.time > first and _is_clock_change(row):
+            if 0 < back <= _HOUR and row.time > first and _is_clock_change(row):
                 offset += _HOUR
             last = row.time
         yield -inf if last is None else last + offset

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support import json_lines, oat
+from oat_asp.notation.inputs import read_situations
+from oat_asp.runtime.ordering import past_midnight
+from tests.support import json_lines, oat, piped
 
 READER = """
 proposition(row(number(n))).
@@ -62,3 +64,8 @@ def test_midnight_and_the_end_of_summer_time_keep_the_order_of_the_file(run, tim
 def test_months_that_run_backwards_are_no_strays(run):
     numbers, times, _ = run(*[(f"2024-{month:02}-01", month) for month in (10, 7, 4, 1)])
     assert numbers == [1, 4, 7, 10] and len(set(times)) == 4
+
+
+def test_the_day_goes_on_past_midnight():
+    with piped("time,n\n23:59,1\n00:01,2\n") as path:
+        assert [each.time for each in past_midnight(read_situations(path))] == [86340, 86460]
