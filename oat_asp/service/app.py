@@ -14,7 +14,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.service.access import PAGES, Authenticator
 from oat_asp.service.errors import HTTPError, http_error, log
-from oat_asp.service.routes import admin, inspector, moves, outbox, percepts, speech, why
+from oat_asp.service.routes import admin, inspector, moves, outbox, percepts, set_aside, speech, why
 from oat_asp.service.routing import PUBLIC, answer, api_router
 from oat_asp.service.service import Service
 
@@ -22,7 +22,9 @@ _SAFE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff"
 
 router = api_router()
 ROUTES = [
-    route for each in (percepts, speech, outbox, moves, why, inspector, admin) for route in each.router.routes
+    route
+    for each in (percepts, speech, outbox, moves, why, inspector, set_aside, admin)
+    for route in each.router.routes
 ]
 
 

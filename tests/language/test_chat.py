@@ -38,6 +38,7 @@ def test_a_script_as_other_systems_save_it(desk, ending):
         (b"restart w\xe9b", "not valid UTF-8"),
         (b"/dance", "there is no command /dance"),
         (b"/wait forever", "/wait takes seconds"),
+        (b"/wait 40000 days", "/wait takes seconds"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
