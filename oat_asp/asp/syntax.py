@@ -86,10 +86,19 @@ AnyLiteral = TypeVar("AnyLiteral", bound=Literal)
 
 
 @frozen(eq=False)
+class Table:
+    """Many ground facts of one predicate, each with its line, and their `text` on one line."""
+
+    lines: dict[Function, int]
+    text: str
+
+
+@frozen(eq=False)
 class Rule:
     """One rule with no pools. `part` is base, observe or act; `label` names it as a critic.
 
     `inputs` are the variables that it orders, and that input may give something other than a number.
+    A rule with a `table` stands for all its facts, and its head has `_` for each argument.
     """
 
     head: tuple[Literal, ...]
@@ -100,8 +109,11 @@ class Rule:
     part: str = "base"
     library: bool = False
     inputs: frozenset[str] = frozenset()
+    table: Table | None = None
 
     def __str__(self) -> str:
+        if self.table:
+            return self.table.text
         head = "; ".join(map(str, self.head)) or "#false"
         return f"{head} :- {'; '.join(map(str, self.body))}." if self.body else f"{head}."
 
@@ -117,6 +129,10 @@ class Rule:
     @property
     def literals(self) -> tuple[Literal, ...]:
         return (*self.head, *self.body)
+
+    def line_of(self, atom: Function) -> int:
+        """Where this rule derives an atom."""
+        return self.table.lines.get(atom, self.line) if self.table else self.line
 
     def derivations(self) -> Iterator[tuple[Function, tuple[Literal, ...]]]:
         """Each atom that this rule can derive, with the literals that it needs."""
@@ -153,6 +169,9 @@ class Rule:
     ) -> Rule:
         """This rule with the atoms that it reads, and those that it derives, replaced."""
         heads = tuple(rebuilt(each, atom=head or _same, condition=read or _same) for each in self.head)
+        if self.table and head and heads != self.head:
+            lines = {head(atom): line for atom, line in self.table.lines.items()}
+            return evolve(self, head=heads, table=Table(lines, "".join(f"{show(atom)}." for atom in lines)))
         return evolve(self, head=heads, body=tuple(rebuilt(each, atom=read or _same) for each in self.body))
 
 

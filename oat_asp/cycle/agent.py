@@ -19,6 +19,7 @@ from oat_asp.notation.parser import parse
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.times import read_time
 from oat_asp.notation.values import Proposition
+from oat_asp.solver.lint.calls import raise_first_fault
 
 Percepts = Situation | str | Proposition | dict[str, Any] | Iterable[Proposition | dict[str, Any]]
 
@@ -39,10 +40,14 @@ class Agent:
     ) -> None:
         self._loop = Loop(path, store, facts, settings)
         try:
+            self._check()
             run_setup(self._loop.path, self)
         except BaseException:
             self.close()
             raise
+
+    def _check(self) -> None:
+        raise_first_fault(self._loop.solver)
 
     def step(self, percepts: Percepts = (), time: float | str | datetime | None = None) -> Decision:
         """Runs one cycle on propositions in JSON form or in the notation.
@@ -85,6 +90,13 @@ class Agent:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class UncheckedAgent(Agent):
+    """For a command that reports all that `oat check` finds, where `Agent` would raise the first fault."""
+
+    def _check(self) -> None:
+        pass
 
 
 def loop_of(agent: Agent) -> Loop:

@@ -13,7 +13,7 @@ from attrs import evolve
 from oat_asp.conversations import Move, open_moves
 from oat_asp.conversations.moves import opening_moves
 from oat_asp.conversations.records import name as plain
-from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
@@ -46,7 +46,7 @@ class AgentRuntime(LocalRuntime):
     """
 
     def __init__(self, path: str | Path, store: str | None, live: bool = True, **settings: Any) -> None:
-        self.loop = loop_of(Agent(path, store, **settings))
+        self.loop = loop_of(UncheckedAgent(path, store, **settings))
         self.quarantine = Quarantine(self.loop)
         super().__init__(self.loop.path.resolve().stem, {SELF: self.quarantine})
         self.outbox_path = outbox_of(Path(store)) if store else None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -20,6 +20,7 @@ from oat_asp.asp.terms import (
     Term,
     Var,
     aligned,
+    arguments,
     name_of,
     signature,
     unify,
@@ -42,6 +43,9 @@ class Input(NamedTuple):
     kind: str
     role: Role
 
+    def __str__(self) -> str:
+        return f"the role {self.role.name} of {self.kind}" if self.kind else "a symbol in the input"
+
 
 class Written(NamedTuple):
     """A number, a string or a constant, and the rule that has it."""
@@ -50,7 +54,18 @@ class Written(NamedTuple):
     rule: Rule
 
 
+# An `Op` stands for any value that cannot be traced further.
+Source: TypeAlias = Input | Written | Op
+
+_UNTRACED = Op("?", ())
 _UNDECLARED = Input("", Role("value"))
+
+
+_RESULTS: dict[str, Source] = {
+    "@lower": _UNDECLARED,
+    "@capture": _UNDECLARED,
+    "@text": Input("@text", Role("result", "text")),
+}
 
 
 def leaves(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
@@ -71,7 +86,9 @@ class Flow:
         self._facts: dict[Signature, list[tuple[Function, Rule]]] = defaultdict(list)
         for rule in rules:
             for head in rule.heads():
-                (self._facts if rule.is_fact else self._rules)[signature(head)].append((head, rule))
+                (self._facts if rule.is_fact and not _is_data(rule) else self._rules)[signature(head)].append(
+                    (head, rule)
+                )
         self._binders: dict[Rule, dict[str, list[tuple[Atom | Term, Path]]]] = {}
 
     def binders(self, rule: Rule) -> dict[str, list[tuple[Atom | Term, Path]]]:
@@ -86,7 +103,7 @@ class Flow:
 
     def sources(
         self, rule: Rule, start: Atom | Term, path: Path = (), depth: int = 0, facts: bool = False
-    ) -> Iterator[tuple[Path, Input | Written]]:
+    ) -> Iterator[tuple[Path, Source]]:
         """Where the value at a place in an atom or a term of this rule comes from.
 
         Its parts are traced too, to this `depth`, each with the way to it. Facts are read only if asked.
@@ -100,8 +117,16 @@ class Flow:
                 for atom, way in _recalled(part.term, rest):
                     following.append((None, Atom(atom), way, inside))
                 predicate = signature(part.term)
+                if (
+                    predicate[0].startswith("_oat_")
+                    and not self._rules[predicate]
+                    and rest[0] not in _CONTENTS
+                ):
+                    yield inside, _UNTRACED
                 for head, maker in (*self._rules[predicate], *(self._facts[predicate] if facts else ())):
-                    if unify(head, part.term):
+                    if maker.table:
+                        yield from ((inside, each) for each in _column(maker, rest))
+                    elif unify(head, part.term):
                         following += self._through(maker, head, part.term, rest, inside)
             elif type(part) is Var and owner:
                 following += [
@@ -114,7 +139,9 @@ class Flow:
                     following += [
                         (owner, part[n], (), (*inside, (signature(part), n))) for n in range(1, len(part))
                     ]
-            elif owner and not rest and type(part) is not Op:
+            elif type(part) is Op:
+                yield inside, _RESULTS.get(part.operator, part)
+            elif owner and not rest:
                 yield inside, Written(part, owner)
             for each in following:
                 if each not in seen and len(each[2]) <= _LONGEST_PATH and (facts or len(seen) < _MOST_STEPS):
@@ -158,6 +185,14 @@ class Flow:
                 yield Input(kind, roles[place - 1]) if len(roles) == arity else _UNDECLARED
 
 
+def _column(rule: Rule, path: Path) -> Iterator[Written]:
+    """The distinct values at a place in the facts of a table."""
+    values: Iterable[Term] = rule.table.lines if rule.table else ()
+    for function, n in path:
+        values = {each[n]: None for each in values if type(each) is tuple and signature(each) == function}
+    return (Written(each, rule) for each in values if not arguments(each))
+
+
 def _bindings(rule: Rule) -> Iterator[tuple[Term, Atom | Term]]:
     """Each pattern in a rule that takes its value from an atom or from another term."""
     conditions = (each for element in elements(*rule.head) for each in element.condition)
@@ -197,14 +232,24 @@ def with_inputs(rules: Sequence[Rule], flow: Flow) -> list[Rule]:
     """These rules, with `inputs` set in those of the author that order a value from the input."""
 
     def may_be_no_number(rule: Rule, name: str) -> bool:
-        roles = (each.role for _, each in flow.sources(rule, Var(name)) if isinstance(each, Input))
-        return any(role.kind != "number" or role.optional for role in roles)
+        return any(_may_be_no_number(each) for _, each in flow.sources(rule, Var(name)))
 
     def marked(rule: Rule) -> Rule:
         inputs = frozenset(name for name in variables(*_ordered(rule)) if may_be_no_number(rule, name))
         return evolve(rule, inputs=inputs) if inputs else rule
 
     return [rule if rule.library or rule.is_fact else marked(rule) for rule in rules]
+
+
+def _may_be_no_number(source: Source) -> bool:
+    """The cells of a CSV table are input too."""
+    if isinstance(source, Written):
+        return type(source.value) is not int and _is_data(source.rule)
+    return isinstance(source, Input) and (source.role.kind != "number" or source.role.optional)
+
+
+def _is_data(rule: Rule) -> bool:
+    return rule.file.lower().endswith((".csv", ".tsv"))
 
 
 def _ordered(rule: Rule) -> Iterator[Term]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from oat_asp.asp.syntax import Atom, Comparison, Rule
 from oat_asp.asp.terms import Function, Row, Signature, read_atom, show, signature, unify
 from oat_asp.errors import Fault
@@ -163,6 +165,10 @@ class Grounding:
 
     def source(self, atom: Function, rules: Sequence[Rule]) -> Rule | None:
         """The last of these rules that derived a ground atom."""
+        for rule in rules:
+            if rule.table and atom in rule.table.lines:
+                return evolve(rule, line=rule.line_of(atom))
+        rules = [rule for rule in rules if not rule.table]
         able = [(rule, head) for rule in rules for head in rule.heads() if unify(head, atom)]
         self._parts += 1
         name = f"_oat_source_{self._parts}"

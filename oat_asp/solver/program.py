@@ -53,7 +53,7 @@ def compile_program(sources: Sequence[Source]) -> Program:
     included = {source.name for source in sources}
     if "oat/data.lp" in included:
         rules = with_tests(rules)
-    Grounding().ground(block(step(rule) for rule in rules), check_only=True)
+    Grounding().ground(block(step(rule) for rule in rules if not rule.table), check_only=True)
     _check_names(rules)
     schema = _schema(rules)
     if "oat/beliefs.lp" in included:

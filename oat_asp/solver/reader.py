@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -11,10 +11,11 @@ from typing import NamedTuple
 from attrs import evolve
 
 from oat_asp.asp.arithmetic import negated
+from oat_asp.asp.facts import split_tables
 from oat_asp.asp.parsing import parse_statements, to_head_and_body, to_term
 from oat_asp.asp.rewriting import replace
-from oat_asp.asp.syntax import Rule, rebuilt
-from oat_asp.asp.terms import Signature, Term, name_of, subterms
+from oat_asp.asp.syntax import Atom, Rule, Table, rebuilt
+from oat_asp.asp.terms import ANY, Signature, Term, name_of, subterms
 from oat_asp.errors import Fault
 from oat_asp.solver.source import Source, screen
 
@@ -43,7 +44,7 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
     rules = []
     for source, file in files.items():
         used = {name: value for name, value in values.items() if name in source.text}
-        rules += [_with_constants(rule, used) for rule in file.rules] if used else file.rules
+        rules += [each for rule in file.rules for each in _with_constants(rule, used)] if used else file.rules
     return rules, {each for file in files.values() for each in file.defined}
 
 
@@ -51,7 +52,8 @@ def read_rules(sources: Iterable[Source]) -> tuple[list[Rule], set[Signature]]:
 def _read_file(source: Source) -> _File:
     """Agents that include the same library share its trees."""
     found, part = _File([], [], set()), "base"
-    text = screen(source)[0]
+    text, tables = split_tables(screen(source)[0])
+    found.rules.extend(_rule_of(table, source) for table in tables)
     messages: list[str] = []
     try:
         statements = parse_statements(text, messages)
@@ -86,6 +88,12 @@ def _read_file(source: Source) -> _File:
         except Fault as fault:
             raise fault.at(source.path, line) from None
     return found
+
+
+def _rule_of(table: Table, source: Source) -> Rule:
+    first, line = next(iter(table.lines.items()))
+    head = Atom((first[0], *[ANY] * (len(first) - 1)))
+    return Rule((head,), (), source.path, line, f"{source.name}:{line}", library=source.library, table=table)
 
 
 def _syntax_error(source: Source, text: str, messages: list[str]) -> Fault:
@@ -130,7 +138,12 @@ def _filled(term: Term, values: Mapping[str, Term]) -> Term:
     return replace(term, value)
 
 
-def _with_constants(rule: Rule, values: Mapping[str, Term]) -> Rule:
-    fill = partial(_filled, values=values)
-    head, body = (tuple(rebuilt(each, fill) for each in side) for side in (rule.head, rule.body))
-    return evolve(rule, head=head, body=body)
+def _with_constants(rule: Rule, values: Mapping[str, Term]) -> Iterator[Rule]:
+    """A table that may name a constant becomes a rule for each fact."""
+    if rule.table and re.search(rf"\b({'|'.join(values)})\b", rule.table.text):
+        for atom, line in rule.table.lines.items():
+            yield from _with_constants(evolve(rule, head=(Atom(atom),), line=line, table=None), values)
+    else:
+        fill = partial(_filled, values=values)
+        head, body = (tuple(rebuilt(each, fill) for each in side) for side in (rule.head, rule.body))
+        yield evolve(rule, head=head, body=body)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from oat_asp.asp.facts import PLAIN_FACT
 from oat_asp.asp.terms import LARGEST, MAX_TERM_DEPTH, STRING, unquote
 from oat_asp.errors import Fault
 from oat_asp.shipped import RULES, library_names
@@ -18,7 +19,7 @@ from oat_asp.spelling import closest
 
 MAX_BYTES = 8 * 2**20
 _LEXEME = re.compile(
-    rf"""(?P<string>{STRING})|(?P<block>%\*)|(?P<comment>%.*)
+    rf"""(?P<facts>(?:{PLAIN_FACT}\s*+)++)|(?P<string>{STRING})|(?P<block>%\*)|(?P<comment>%.*)
     |\#include\s*(?P<include>{STRING})\s*\.|(?P<directive>\#include|\#script)
     |(?P<quoted>'[^'\n]*'(?!\w))|(?P<word>[A-Za-z_][A-Za-z0-9_']*)|(?P<float>[0-9]+\.[0-9]+)
     |(?P<number>0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[0-9]+)

@@ -28,7 +28,7 @@ def run(script, timeout=60):
 
 
 def test_a_child_that_is_forked_while_another_thread_solves_can_run(write):
-    slow = write("slow.lp", "n(1..1500). never :- n(X), n(Y), n(Z), X + Y + Z < 0.")
+    slow = write("slow.lp", "n(1..1500) :- not did(_, _). never :- n(X), n(Y), n(Z), X + Y + Z < 0.")
     quick = write("quick.lp", "candidate(go). attachment(a, b, 1). effect(go, a, b, 1, x).")
     script = f"""
 import os, signal, threading, time
@@ -49,7 +49,7 @@ os._exit(0)
 
 
 def test_a_system_that_refuses_the_memory_limit_still_runs_and_stops_a_runaway(write):
-    rules = write("a.lp", "proposition(go). n(0) :- go(_). n(X + 1) :- n(X).")
+    rules = write("a.lp", "proposition(go). n(0) :- go(_). n(X + 1) :- n(X), X >= 0.")
     script = f"""
 from oat_asp import Agent, Fault
 from oat_asp.solver import client

@@ -18,7 +18,8 @@ PERCEPT = [{"@type": "p", "v": 2_000_000_000}]
         ('effect(go, "Other", now, 1, r) :- p(_, _).', 'no attachment\\("Other", now'),
         ('attachment("Self", now, 5) :- p(_, _).', "two weights"),
         ('effect(go, "Self", now, 1..2, r).', "two Deltas"),
-        ('guardrail("Self", now, 0, 5).', "needs wellbeing"),
+        ('guardrail("Self", now, 0, 5).', "no wellbeing"),
+        ("guardrail(V, now, 0, 5) :- p(_, V). wellbeing(1, now, 0).", "needs wellbeing"),
         ("future(a, 60). future(b, 30).", "sum to 90"),
         ('effect(go, "Self", now, 1, r, wet).', "no future"),
         ('attachment("Other", now, 101).', "out of range"),
@@ -51,7 +52,8 @@ PERCEPT = [{"@type": "p", "v": 2_000_000_000}]
         ("standing(p, w).", "no role w"),
         ("p(plain, 1).", "compound term"),
         ("p(P, 1) :- p(P, _).", "compound term"),
-        ("p(n(1), 1..2).", "same name"),
+        ("p(n(1), 1..2).", "one name"),
+        ("p(n(1), V - (1..2)) :- p(_, V), V > 1999999999.", "same name"),
         ("p(n(1), many).", "must be a number"),
         ("candidate(speak(a, b, c)).", "speak\\(To, Type, Content, Manner\\)"),
         ("#script (python)\nimport os\n#end.", "cannot run scripts"),
@@ -112,7 +114,7 @@ def test_an_include_keeps_its_own_file_and_line(write):
 @pytest.mark.parametrize(
     ("rule", "settings", "cause"),
     [
-        ("n(0) :- p(_, _). n(N + 1) :- n(N).", {"timeout": 0.3}, "deadline of 0.3 s"),
+        ("n(0) :- p(_, _). n(N + 1) :- n(N), N >= 0.", {"timeout": 0.3}, "deadline of 0.3 s"),
         ("n(1..2000000000) :- p(_, _).", {"memory_mb": 128, "timeout": 60}, "memory cap of 128 MB"),
         ("n((V / V * -2147483647 - 1) / -1) :- p(_, V).", {}, "overflow"),
     ],

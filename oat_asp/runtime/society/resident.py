@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.asp.terms import is_constant
-from oat_asp.cycle.agent import Agent, loop_of
+from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.settings import find_agent
 from oat_asp.cycle.to_terms import ToTerms
@@ -46,7 +46,7 @@ class Resident:
         given = {key: value for key, value in settings.items() if value is not None}
         try:
             facts = member_facts(manifest, member)
-            self.agent = Agent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
+            self.agent = UncheckedAgent(member.agent, store, facts=facts, **{"sync": manifest.sync} | given)
         except Fault as fault:
             if fault.file != "facts":
                 raise

@@ -67,7 +67,9 @@ class Network:
         facts: dict[Signature, Rows] = defaultdict(dict)
         others = []
         for rule in rules:
-            if rule.is_fact and is_ground(rule.heads()[0]):
+            if rule.table:
+                facts[signature(rule.heads()[0])].update(dict.fromkeys(rule.table.lines))
+            elif rule.is_fact and is_ground(rule.heads()[0]):
                 facts[signature(rule.heads()[0])][self._shared(rule.heads()[0])] = None
             else:
                 others.append(rule)

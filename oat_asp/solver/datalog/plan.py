@@ -55,6 +55,7 @@ class Plan:
         self._namer = Namer("Plan")
         uses = Counter(part for part in rule.subterms() if type(part) is Var)
         self._lone = {variable for variable, times in uses.items() if times == 1}
+        self._orders_input = bool(rule.inputs)
         self._outer = outer_names(*rule.literals)
         self.body = self._conditions(rule.body)
         self.head = replace_in(rule.heads()[0], self._naming_intervals(self.body)) if rule.is_plain else None
@@ -70,7 +71,9 @@ class Plan:
             elif isinstance(literal, Comparison):
                 found.append(rebuilt(literal, without_intervals))
             else:
-                aggregate = literal if isinstance(literal, Aggregate) else _for_all(literal)
+                aggregate = (
+                    literal if isinstance(literal, Aggregate) else _for_all(literal, self._orders_input)
+                )
                 bounds = [(relation, without_intervals(term)) for relation, term in aggregate.bounds]
                 tuples, outer = list(map(self._tuple, aggregate.elements)), names_in(*aggregate.elements)
                 function = aggregate.function or "#count"
@@ -107,9 +110,13 @@ class Plan:
         return replace_in(named, lambda part: ANY if part in self._lone else None)
 
 
-def _for_all(element: Element) -> Aggregate:
+def _for_all(element: Element, orders_input: bool) -> Aggregate:
     """`literal : condition` holds when there is no instance of the condition in which the literal fails."""
     if element.literal is None or has_interval(*terms(element.literal)):
         raise Unsupported("an interval before a condition")
     denied = evolve(element.literal, nots=element.literal.nots % 2 ^ 1)
-    return Aggregate("#count", (Element((0,), None, (*element.condition, denied)),), right=("=", 0))
+    failing = [Element((0,), None, (*element.condition, denied))]
+    if orders_input:
+        # This never holds, but it evaluates the literal as written, which may be at fault.
+        failing.append(Element((0,), None, (*element.condition, element.literal, denied)))
+    return Aggregate("#count", tuple(failing), right=("=", 0))

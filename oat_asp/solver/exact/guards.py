@@ -32,7 +32,7 @@ from oat_asp.asp.syntax import (
 )
 from oat_asp.asp.terms import ANY, LARGEST, Op, Term, Var, operations, subterms, variables
 from oat_asp.solver.exact.calls import UNKNOWN, quoted
-from oat_asp.solver.exact.screens import is_small, is_sum, orders_input
+from oat_asp.solver.exact.screens import is_extreme, is_small, is_sum, orders_input
 
 # The cause of a fault, and the body under which it arises.
 Guard: TypeAlias = tuple[Term, tuple[Literal, ...]]
@@ -56,7 +56,7 @@ def guards(rule: Rule, whole_body: bool = False) -> tuple[list[Guard], list[Guar
         in_head = place == len(scope.steps)
         if isinstance(literal, Aggregate):
             sums += [(_SUM_OVERFLOW, (*before.body(), each)) for each in _overflowing(literal)]
-            others += before.extreme_guards(literal)
+            others += before.order_guards(literal)
             if in_head:
                 others += before.element_guards(Element(own_terms(literal), None, ()))
         for element in elements(literal):
@@ -136,26 +136,25 @@ class _Scope:
         scope.add(condition, checked)
         return scope.guards(len(self.steps))
 
-    def extreme_guards(self, aggregate: Aggregate) -> Iterator[Guard]:
-        """A `#min` or a `#max` orders its values against each other, and its result against its bounds."""
-        values = [term for element in aggregate.elements for term in element.terms[:1]]
-        if aggregate.function not in ("#min", "#max") or not any(
-            orders_input(self.inputs, each) for each in values
-        ):
-            return
+    def order_guards(self, aggregate: Aggregate) -> Iterator[Guard]:
+        """An aggregate orders its result against its bounds, and a `#min` or a `#max` its values too."""
         result, other, status = (self.namer.fresh() for _ in range(3))
-        relation, opposite = ("<", "#max") if aggregate.function == "#min" else (">", "#min")
         counted = _counted(aggregate)
-        totals = (
-            Aggregate(aggregate.function, counted, (result, "=")),
-            Aggregate(opposite, counted, (other, "=")),
-        )
-        for each, term in ((relation, other), *aggregate.bounds):
-            if each in ORDERINGS and variables(term) <= {other.name, *self.bound}:
-                call = _call(
-                    "order", (result, each, term, int(aggregate.nots == 1 and term != other)), ANY, status
-                )
-                yield status, (*self.body(), *totals, call, Comparison((status, 0), ("!=",)))
+        values = [term for each in counted for term in each.terms[:1] if is_extreme(aggregate)]
+        has_input = any(orders_input(self.inputs, each) for each in values)
+        body = [*self.body(), Aggregate(aggregate.function, counted, (result, "="))]
+        if not is_extreme(aggregate):
+            body[-1] = Comparison((result, 0), ("=",))
+        tests = [(relation, term, aggregate.nots % 2) for relation, term in aggregate.bounds]
+        if has_input:
+            relation, opposite = ("<", "#max") if aggregate.function == "#min" else (">", "#min")
+            body.append(Aggregate(opposite, counted, (other, "=")))
+            tests.insert(0, (relation, other, 0))
+        for relation, term, denied in tests:
+            is_checked = relation in ORDERINGS and (has_input or orders_input(self.inputs, term))
+            if is_checked and variables(term) <= {other.name, *self.bound}:
+                call = _call("order", (result, relation, term, denied), ANY, status)
+                yield status, (*body, call, Comparison((status, 0), ("!=",)))
 
     def add(self, literals: Sequence[Literal], checked: Sequence[Literal] = ()) -> None:
         """Adds steps for these literals, and for the operations alone of those that are only `checked`."""
@@ -254,9 +253,8 @@ class _Scope:
         binds = frozenset(outer_names(literal) - self.bound.keys())
         self.bound |= dict.fromkeys(binds, statuses | {status.name} if status else statuses)
         inner = [] if isinstance(literal, Atom | Comparison) else list(elements(literal))
-        is_risky = bool(
-            inner and (is_sum(literal) or operations(*terms(*inner)) or names_in(*inner) & self.inputs)
-        )
+        has_input = names_in(literal) & self.inputs
+        is_risky = bool(inner and (is_sum(literal) or operations(*terms(*inner)) or has_input))
         self.steps.append(_Step(literal, kind, frozenset(needs), binds, statuses, status, is_risky))
 
     def _check_order(self, literal: Literal) -> set[str]:

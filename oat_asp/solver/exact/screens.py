@@ -46,8 +46,9 @@ def screens(rule: Rule) -> list[Screen]:
             weights = [Op("*", (each, _ADDENDS)) for each in element.terms[: is_sum(literal)]]
             found += values.of_arithmetic([*terms(element), *weights])
             pairs = [pair for each in walk(element) if isinstance(each, Comparison) for pair in each.pairs]
-            if isinstance(literal, Aggregate) and literal.function in ("#min", "#max"):
-                pairs += [(each, "<", 0) for each in element.terms[:1]]
+            if isinstance(literal, Aggregate):
+                pairs += [(0, relation, bound) for relation, bound in literal.bounds]
+                pairs += [(each, "<", 0) for each in element.terms[: is_extreme(literal)]]
             for left, relation, right in pairs:
                 if relation in ORDERINGS and orders_input(rule.inputs, left, right):
                     found += [*values.of_ordering(left, right), *values.of_ordering(right, left)]
@@ -56,6 +57,10 @@ def screens(rule: Rule) -> list[Screen]:
 
 def is_sum(literal: Literal) -> bool:
     return isinstance(literal, Aggregate) and literal.function in ("#sum", "#sum+")
+
+
+def is_extreme(aggregate: Aggregate) -> bool:
+    return aggregate.function in ("#min", "#max")
 
 
 def orders_input(inputs: Collection[str], *sides: Term) -> bool:

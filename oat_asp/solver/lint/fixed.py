@@ -31,7 +31,8 @@ def fixed_atoms(
     waiting += [
         rule
         for rule in rules
-        if not rule.is_fact
+        if rule.table
+        or not rule.is_fact
         and (not rule.is_plain or rule.part != "base" or (rule.file, rule.line) in guesses)
     ]
     varying: set[Rule] = set()

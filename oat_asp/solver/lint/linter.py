@@ -14,6 +14,14 @@ from oat_asp.solver.program import Program
 
 OFFERS = (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
 EFFECTS = (("effect", 5), ("effect", 6))
+# Where each head names an action, other than to offer it.
+ACTIONS = {
+    **dict.fromkeys(EFFECTS, 1),
+    ("about", 2): 1,
+    ("in_response_to", 2): 1,
+    ("veto", 2): 2,
+    ("subordinate", 2): 2,
+}
 
 
 class Linter:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from oat_asp.asp.syntax import Comparison, Rule
-from oat_asp.asp.terms import NONE, Function, Term, Var, is_constant, name_of, signature
+from oat_asp.asp.terms import NONE, Function, Term, Var, name_of, signature
 from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import (
     NUMBER,
@@ -20,18 +20,10 @@ from oat_asp.solver.lint.abstract_terms import (
     words,
     written,
 )
-from oat_asp.solver.lint.linter import EFFECTS, OFFERS, Linter, listed, place
+from oat_asp.solver.lint.linter import ACTIONS, OFFERS, Linter, listed, place
 from oat_asp.solver.vocabulary import CHOICE, is_matter
 from oat_asp.spelling import likely_typo
 
-# Where each head names an action, other than to offer it.
-_ACTIONS = {
-    **dict.fromkeys(EFFECTS, 1),
-    ("about", 2): 1,
-    ("in_response_to", 2): 1,
-    ("veto", 2): 2,
-    ("subordinate", 2): 2,
-}
 _MAX_SPELLINGS = 50
 
 
@@ -115,23 +107,8 @@ def _check_percept(linter: Linter, rule: Rule, atom: Function) -> None:
         word = next(words(value), "") if value != NONE else ""
         if role.kind == "number" and word:
             advice = f"its role {role.name} is a number"
-        elif (
-            role.kind == "text"
-            and value != NONE
-            and (is_word(value) and type(value) is not str or type(value) is int)
-        ):
-            advice = f'its role {role.name} is text, so write "{written(value)}", in quotes'
         elif role.kind == "set" and (word and is_word(value) or type(value) is int):
             advice = f"its role {role.name} is a set, so read it with member(Handle, {written(value)})"
-        elif (
-            role.kind == "name"
-            and type(value) is str
-            and is_constant(value)
-            and signature(atom) not in possible.makers
-        ):
-            advice = (
-                f"that symbol arrives as the constant {value}; drop the quotes, or declare text({role.name})"
-            )
         else:
             continue
         linter.report(rule, cause, advice, word)
@@ -221,7 +198,7 @@ def _reuses_id(linter: Linter, rule: Rule, head: Function) -> bool:
 def _actions(linter: Linter, rule: Rule) -> Iterator[tuple[str, list[tuple[Term, int]]]]:
     """Each place where a rule names an action, with the shapes that it can have there."""
     for predicate in dict.fromkeys(map(signature, rule.heads())):
-        if n := _ACTIONS.get(predicate):
+        if n := ACTIONS.get(predicate):
             yield predicate[0], [(shape[n], level) for shape, level in linter.derived(rule, predicate)]
     for atom, _ in rule.reads():
         if signature(atom) in CHOICE or signature(atom) == ("did", 2):

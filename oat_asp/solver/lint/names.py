@@ -32,12 +32,14 @@ _FORMS = {
     "phrase": "phrase(ContentType, Manner, Template)",
     "proposition": "proposition(type(role, ...))",
     "refers": "refers(Id, Role, Ref)",
+    "told": "told(Story, Atom)",
     "veto": "veto(Critic, Action)",
     "wellbeing": "wellbeing(Entity, Horizon, Level)",
 }
 
 
 def check_names(linter: Linter) -> None:
+    _check_heads(linter)
     names = _Names(linter)
     for predicate, readers in names.read.items():
         names.check_read(predicate, [rule for rule in readers if not rule.library])
@@ -50,6 +52,21 @@ def check_names(linter: Linter) -> None:
             elif not linter.is_blamed(rule):
                 names.check_phase(rule, signature(atom))
     linter.unknown.update(name for name, _ in SOCIETY - names.made.keys())
+
+
+def _check_heads(linter: Linter) -> None:
+    """An author's atoms must not merge with those of internal sensing, or pass for a proposition."""
+    for rule in linter.own:
+        for name, arity in map(signature, rule.heads()):
+            if (name, arity) in SENSED - WRITTEN and name not in linter.missing:
+                cause = f"{name}/{arity} is built in, as {_FORMS[name]}, and this would be mixed up with it"
+                linter.report(rule, cause, f"choose another name, such as my_{name}", name, fault=True)
+                linter.missing.add(name)
+                linter.unknown.add(name)
+            elif name[0] == "-" and linter.schema.declares((name[1:], *[0] * arity)):
+                cause = f"{name} is the negation of a declared type, and the stream cannot hold one"
+                advice = f"declare a type of its own, such as not_{name[1:]}, or a role for yes and no"
+                linter.report(rule, cause, advice, name[1:], fault=True)
 
 
 class _Names:
@@ -103,10 +120,7 @@ class _Names:
             linter.unknown.add("candidate")
             return
         meant = _meant(predicate, self.wanted - SOCIETY)
-        sources = self.made.get(meant or predicate, ())
-        if meant and not (
-            meant in self.given and any(_reads(rule, meant) for rule in makers) and not sources
-        ):
+        if meant and not any(_reads(rule, meant) for rule in makers):
             self._tell_unread(predicate, meant, makers)
         elif "_" in name and (library := _library_inputs().get(_slash(predicate))):
             advice = f'it belongs to a library; add #include "{library}".'

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from oat_asp.errors import Fault
+from oat_asp.solver.lint.boundary import check_boundary
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.guesses import check_guesses
 from oat_asp.solver.lint.libraries import check_fluents, check_protocols
@@ -16,11 +19,13 @@ from oat_asp.solver.lint.wording import check_wording
 from oat_asp.solver.program import Program
 
 
+@lru_cache(maxsize=64)
 def lint(program: Program, context: Context) -> list[Finding]:
     linter = Linter(program, context)
     check_wording(linter)
     check_names(linter)
     check_updates(linter)
+    check_boundary(linter)
     if _grounds(linter):
         check_guesses(linter)
         check_weights(linter)

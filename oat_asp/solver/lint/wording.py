@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from oat_asp.asp.syntax import MIRRORED, Atom, Comparison, Rule, positive, terms
+from oat_asp.asp.rewriting import outer_names
+from oat_asp.asp.syntax import MIRRORED, Atom, Comparison, Rule, elements, positive, terms
 from oat_asp.asp.terms import (
+    ANY,
     LARGEST,
     NONE,
     Function,
@@ -20,6 +22,7 @@ from oat_asp.asp.terms import (
     unify,
     variables,
 )
+from oat_asp.solver.exact.screens import is_sum
 from oat_asp.solver.functions import is_function
 from oat_asp.solver.lint.abstract_terms import fill, is_speech, is_word, written
 from oat_asp.solver.lint.linter import OFFERS, Linter
@@ -51,6 +54,7 @@ def check_wording(linter: Linter) -> None:
         elif rule.body:
             _check_variables(linter, rule, found)
             _check_comparisons(linter, rule)
+            _check_sums(linter, rule)
             _check_runaway(linter, rule)
     linter.rules = [mended.get(rule, rule) for rule in linter.rules]
 
@@ -198,7 +202,7 @@ def _check_comparisons(linter: Linter, rule: Rule) -> None:
                     and counts[variable.name] == 1
                     and all(each[0] == ">" for each, _ in own)
                 ):
-                    cause = f"{what} may be missing, and none {op} {written(right)} is true in clingo"
+                    cause = f"{what} may be missing, and none {op} {written(right)} would stop the cycle"
                     advice = f"add {variable.name} != none" + f", or declare number({role.name})" * (
                         not is_number
                     )
@@ -211,6 +215,19 @@ def _check_comparisons(linter: Linter, rule: Rule) -> None:
 def _is_perceived(linter: Linter, atom: Function) -> bool:
     derivers = linter.program.outline.derivers
     return not any(head[0] == atom[0] for rule in derivers for head in rule.heads())
+
+
+def _check_sums(linter: Linter, rule: Rule) -> None:
+    """An aggregate holds a set of tuples, so a lone weight counts once however often it arises."""
+    for element in elements(*filter(is_sum, rule.body)):
+        found = positive(element.condition)
+        unnamed = variables(*found) - outer_names(*rule.literals) - variables(*element.terms)
+        if len(element.terms) == 1 and (unnamed or any(ANY in subterms(atom) for atom in found)):
+            weight, other = written(element.terms[0]), min(unnamed, default="Id")
+            cause = f"this #sum counts equal values of {weight} once, so that 4 and 4 sum to 4"
+            linter.report(
+                rule, cause, f"add what tells them apart, as in {{ {weight}, {other} : ... }}", "#sum"
+            )
 
 
 def _check_runaway(linter: Linter, rule: Rule) -> None:

@@ -64,7 +64,9 @@ def _plan(program: Program) -> _Plan:
     for phase, rules in zip(("observe", "orient", "decide", "act"), placed, strict=True):
         probes: list[Rule] = []
         for rule in rules:
-            if rule.is_fact and is_ground(rule.heads()[0]):
+            if rule.table:
+                plan.facts.extend(_Firing(len(plan.rules), atom) for atom in rule.table.lines)
+            elif rule.is_fact and is_ground(rule.heads()[0]):
                 plan.facts.append(_Firing(len(plan.rules), rule.heads()[0]))
             else:
                 for pattern, body in _probes(rule, len(plan.rules)):
@@ -107,7 +109,7 @@ class Trace:
                 premises = dict.fromkeys(premise._replace(alone=False) for premise in premises)
             found[first.head] = Origin(
                 rule.file,
-                rule.line,
+                rule.line_of(first.head),
                 tuple(islice(ids, MOST_READS)),
                 tuple(islice(premises, _MOST_PREMISES)),
                 tuple(excluded[first.rule].items()),

@@ -23,6 +23,7 @@ _HINTS = {
     "unknown #program": "Orient's and Decide's rules go under #program base.",
     "out of range": "change the number",
     "_oat_": "choose another name",
+    "write an include": "an agent has no use for clingo's own includes, such as <incmode>",
     "cannot include": "a path is taken from this file's folder, and a library's starts with oat/",
     "declared twice": "keep one declaration, or rename one type",
     "names one role twice": "rename one of the roles",

@@ -9,15 +9,12 @@ from pathlib import Path
 
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import Solver
-from oat_asp.solver.lint.findings import Context, Finding
-from oat_asp.solver.lint.review import lint
+from oat_asp.solver.lint.calls import findings_of
+from oat_asp.solver.lint.findings import Finding
 from oat_asp.tools.check.statements import code, spans_at
 
 MAX_SHOWN = 100
 _WIDTH = 200
-# Large rule files get more time than a cycle has.
-_CHARACTERS_A_SECOND = 20_000
-_DEFINED = re.compile(r"^[^%\n]*?#defined\s+(-?[\w']+)", re.MULTILINE)
 _ALLOWED = re.compile(r"%\s*oat:\s*allow\b")
 
 
@@ -26,10 +23,7 @@ def review(
 ) -> list[Finding]:
     """Each finding at the line of its word, without the suspicions that the author has allowed."""
     texts = {source.path: source.text for source in solver.sources if not source.library}
-    absent = {name for text in texts.values() if "#defined" in text for name in _DEFINED.findall(text)}
-    context = Context(frozenset({*missing, *absent}), frozenset(excused), tuple(members))
-    extra = sum(len(each.text) for each in solver.sources)
-    found = solver.call(lint, context, extra=extra / _CHARACTERS_A_SECOND)
+    found = findings_of(solver, members, missing, excused)
     ranked = sorted(dict.fromkeys(found), key=lambda finding: not finding.fault)[:MAX_SHOWN]
     placed = (_placed(finding, texts.get(finding.file, "")) for finding in ranked)
     return [finding for finding in placed if finding]

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_LEXEME = re.compile(r'"(?:[^"\\\n]|\\.)*"|%\*(?s:.*?)\*%|%.*|\.\.|[0-9]\.[0-9]|\.|".*|\S')
+_LEXEME = re.compile(
+    r'#script(?s:.*?)#end\s*\.|\.\s*\[[^]\n]*\]|"(?:[^"\\\n]|\\.)*"|%\*(?s:.*?)\*%|%.*|\.\.|[0-9]\.[0-9]|\.|".*|\S'
+)
 _HEAD = re.compile(r"(?:^|[{;])\s*(?:#const\s+|proposition\s*\(\s*)?(-?[a-z_][\w']*)", re.MULTILINE)
 
 
@@ -19,14 +21,17 @@ class Span(NamedTuple):
 
 
 def spans_at(text: str, line: int) -> list[Span]:
-    """The statements that touch a line. A string that is never closed ends its statement."""
+    """The statements that touch a line. A string that is never closed ends its statement.
+
+    A script is one statement, and the weight after a weak constraint is part of it.
+    """
     found, start = [], None
     for lexeme in _LEXEME.finditer(text):
         token = lexeme[0]
         if token[0] == "%":
             continue
         start = lexeme.start() if start is None else start
-        if token == "." or (token[0] == '"' and token.rstrip()[-1] == "."):
+        if (token[0] == "." and token != "..") or (token[0] in '"#' and token.rstrip()[-1] == "."):
             found.append((start, lexeme.end()))
             start = None
     found += [] if start is None else [(start, len(text))]

@@ -12,6 +12,7 @@ from oat_asp.errors import Fault
 from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.runtime.society.manifest import Manifest, find_manifest, read_manifest
 from oat_asp.runtime.society_runtime import SocietyRuntime
+from oat_asp.solver.lint.calls import raise_first_fault
 from oat_asp.tools.scenarios.coverage import Coverage
 from oat_asp.tools.scenarios.explaining import missing, unwanted, when
 from oat_asp.tools.scenarios.judging import check_spelling, witnesses
@@ -53,8 +54,9 @@ def _subject(file: Path) -> Path:
 def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) -> Failure | None:
     """Plays a scenario up to its first failure. Rules that cannot be loaded are a fault."""
     with _open(scenario, subject) as runtime:
-        if coverage:
-            for loop in runtime.loops.values():
+        for loop in runtime.loops.values():
+            raise_first_fault(loop.solver)
+            if coverage:
                 coverage.watch(loop)
         playing = _Playing(Player(runtime, scenario.file))
         for n, statement in enumerate(scenario.statements):

@@ -131,3 +131,11 @@ def test_a_spent_budget_gives_an_unvetoed_bundle_that_is_not_proved(agent_of):
     placed = [(each["arg1"], each["arg2"]) for each in decision.subordinates]
     assert not decision.optimal and not decision.blocked
     assert len({pigeon for pigeon, _ in placed}) == len({hole for _, hole in placed}) == len(placed) > 0
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_an_action_that_is_done_is_not_listed_as_vetoed(agent_of, fast):
+    rules = """attachment("Self", now, 1). candidate(turn). subordinate(signal, turn).
+        effect(turn, "Self", now, 10, progress). :- do(turn), not do(signal)."""
+    decision = agent_of(rules, fast=fast).step()
+    assert (types(decision), decision.vetoes) == (["turn", "signal"], [])

@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve
 
 from oat_asp import Fault
-from oat_asp.cycle.agent import loop_of
+from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import record_of
 
 BASE = """
@@ -103,15 +103,17 @@ def test_random_agents_give_equal_records(agent_of, seeds=range(20)):
 
 
 @pytest.mark.parametrize("rule", FAULTS)
-def test_faults_and_blocks_are_equal(agent_of, rule):
-    rules = "\n".join([BASE, PARTS[0], rule])
-    fast, plain = agent_of(rules), agent_of(rules, fast=False)
+def test_faults_and_blocks_are_equal(write, rule):
+    rules = write("agent.lp", "\n".join([BASE, PARTS[0], rule]))
+    fast, plain = UncheckedAgent(rules), UncheckedAgent(rules, fast=False)
     offers = [{"@type": "offer", "item": item, "gain": item, "cost": 0} for item in range(24)]
     alarms = [{"@type": "alarm", "item": item} for item in range(4)]
     expected = outcome(plain, offers + alarms)
     assert isinstance(expected, tuple) or expected.blocked
     assert outcome(fast, offers + alarms) == expected
     assert outcome(fast, offers[2:]) == outcome(plain, offers[2:])
+    fast.close()
+    plain.close()
 
 
 @pytest.mark.parametrize("seed", range(6))

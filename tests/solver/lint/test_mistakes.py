@@ -68,6 +68,11 @@ MISTAKES = [
     ("did(_, wait)", "did(wait)", "write did(Id, Action)"),
     ("% more", "old :- age(5).", "write age(Id, Seconds)"),
     ("% more", "lift_budget(3).", '#include "oat/attention.lp"'),
+    ("% more", "age(ann, 34).", "!age/2 is built in"),
+    ("% more", "in(cup, Car) :- distance(_, Car, _).", "!in/2 is built in"),
+    ("% more", "-risk(far(S), high, S) :- distance(S, _, 900).", "!negation of a declared type"),
+    ("Ago < 3", "Ago < #sum { T : distance(_, _, T) }", "counts equal values of T once"),
+    ("% more", "#script (python)\ndef main(ctl):\n    ctl.solve(['a'])\n#end.", "!cannot run scripts"),
     # What the rules are told
     ("did(_, wait)", "did(wait, _)", "write did(Id, wait)"),
     ("did(_, wait)", "action_result(_, wait, failed, _)", "add did(Action, wait)"),
@@ -83,14 +88,14 @@ MISTAKES = [
     ('"Self", near, 10,', "self, near, 10,", 'write "Self"'),
     ('"Self", near, 10,', "Self, near, 10,", '!write "Self"'),
     ("grave) :- risk(Risk, high", "grave) :- risk(Risk, hihg", "did you mean high?"),
-    ("grave) :- risk(Risk, high", 'grave) :- risk(Risk, "high"', "did you mean high?"),
+    ("grave) :- risk(Risk, high", 'grave) :- risk(Risk, "high"', "!arrives as the constant high"),
     ("danger(_, slight)", "danger(_, mild)", "nothing can match danger(_, mild)"),
     ("% more", 'slow :- sign(_, "shcool", _, _).', "spell both"),
     ("assessment(Car", "asessment(Car", "did you mean assessment?"),
     ('speak("Passenger"', 'sepak("Passenger"', "did you mean speak?"),
     ("% more", "candidate(A) :- speech_act(_, _, _, A, _). veto(own, crosss).", "did you mean cross"),
     ("Level = high", "Level = hgh", "did you mean high?"),
-    ('"school"', "school", "in quotes"),
+    ('"school"', "school", "!in quotes"),
     ('"school", _, _', "_, fast, _", "is a number"),
     ('"school", _, _', "_, _, left", "member("),
     ("sign(_, _, Limit", "sign(stop, _, Limit", "the id"),
@@ -102,7 +107,7 @@ MISTAKES = [
     ('silence(Risk, "Passenger")', 'silence(Risk, "Pasenger")', 'did you mean "Passenger"?'),
     ('silence(Risk, "Passenger")', "silence(Risk)", "never a candidate"),
     ('speak("Passenger"', 'speak("Pasenger"', 'did you mean "Passenger"?'),
-    ("Limit != none, ", "", "none > 80 is true"),
+    ("Limit != none, ", "", "none > 80 would stop"),
     ("Tenths < 150", 'Tenths < "15"', "is a number"),
     ("    distance(Sighting, Car", "    distance(Sigthing, Car", "did you mean Sighting?"),
     # What clingo cannot take
@@ -214,6 +219,15 @@ def test_a_mistake_is_found_once_at_its_line(check, old, new, words):
     assert words.lstrip("!") in f"{found[0]['cause']} {found[0]['hint']}"
     assert found[0]["severity"] == ("error" if words[0] == "!" else "warning")
     assert found[0]["hint"]
+
+
+def test_each_weak_constraint_has_its_own_cause(check):
+    found = json_lines(check(SOUND + ":~ do(wait). [1@1]\n:~ do(cross). [2@1]", "--format", "json").stdout)
+    assert ["optimisation" in each["cause"] for each in found] == [True, True]
+
+
+def test_a_name_built_on_what_its_rule_reads_is_no_slip(check):
+    assert check(SOUND + "lane(1). isLane(L) :- lane(L). lanes(L) :- lane(L).").output == ""
 
 
 def test_the_age_of_a_derived_name_is_sound(check):
