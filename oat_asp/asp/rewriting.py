@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
+from typing import TypeAlias
 
 from oat_asp.asp.syntax import Atom, Comparison, Element, Literal, own_terms, terms
-from oat_asp.asp.terms import Function, Op, Term, Var, is_open, match, variables
+from oat_asp.asp.terms import Function, Op, Signature, Term, Var, is_open, match, signature, variables
+
+# The way into a term: at each step, a function's name and arity, and the place of one of its arguments.
+Path: TypeAlias = tuple[tuple[Signature, int], ...]
 
 
 class Namer:
@@ -32,6 +36,15 @@ class Namer:
         return replace_in(
             atom, lambda part: self.fresh() if isinstance(part, Op) or part == Var("_") else None
         )
+
+
+def leaves(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
+    """Each part of a term that is not a function with arguments, and the way to it."""
+    if type(term) is tuple and len(term) > 1:
+        for n in range(1, len(term)):
+            yield from leaves(term[n], (*path, (signature(term), n)))
+    else:
+        yield path, term
 
 
 def replace(term: Term, change: Callable[[Term], Term | None]) -> Term:

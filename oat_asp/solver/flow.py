@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from attrs import evolve
 
 from oat_asp.asp.arithmetic import ORDERINGS
-from oat_asp.asp.rewriting import substitute
+from oat_asp.asp.rewriting import Path, leaves, substitute
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Rule, elements, rebuilt, walk
 from oat_asp.asp.terms import (
     ANY,
@@ -27,9 +27,6 @@ from oat_asp.asp.terms import (
     variables,
 )
 from oat_asp.solver.schema import Role, Schema
-
-# The way into a term: at each step, a function's name and arity, and the place of one of its arguments.
-Path: TypeAlias = tuple[tuple[Signature, int], ...]
 
 # The places that hold what is inside a set, a list or an object.
 _CONTENTS = {(("member", 2), 2), (("_oat_item", 3), 3), (("_oat_field", 3), 2), (("_oat_field", 3), 3)}
@@ -66,15 +63,6 @@ _RESULTS: dict[str, Source] = {
     "@capture": _UNDECLARED,
     "@text": Input("@text", Role("result", "text")),
 }
-
-
-def leaves(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
-    """Each part of a term that is not a function with arguments, and the way to it."""
-    if type(term) is tuple and len(term) > 1:
-        for n in range(1, len(term)):
-            yield from leaves(term[n], (*path, (signature(term), n)))
-    else:
-        yield path, term
 
 
 class Flow:

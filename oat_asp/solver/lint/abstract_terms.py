@@ -2,39 +2,34 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, reduce
 from typing import Generic, TypeAlias, TypeGuard, TypeVar
 
+from oat_asp.asp.arithmetic import ORDERINGS, Inexact, evaluate
+from oat_asp.asp.rewriting import Path, leaves
 from oat_asp.asp.terms import (
     NONE,
     Function,
     Op,
     Term,
     Var,
-    arguments,
     is_ground,
     match,
     name_of,
     order,
     show,
+    signature,
     subterms,
 )
+from oat_asp.solver.functions import apply
 
 Binding: TypeAlias = dict[str, Term]
-Path: TypeAlias = tuple[int, ...]
 
 UNKNOWN, NUMBER, TEXT, ID = Var("#any"), Var("#number"), Var("#text"), Var("#id")
 _MAX_DEPTH = 6
 _FEW = 8
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda a, b: int(a / b),
-}
-_RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 def id_of(kind: str) -> Term:
@@ -109,14 +104,12 @@ def fill(term: Term, binding: Binding, depth: int = 0) -> Term:
         return UNKNOWN if depth > _MAX_DEPTH else fill_atom(term, binding, depth)
     if not isinstance(term, Op):
         return term
-    match term.operator, *(fill(part, binding, depth + 1) for part in term.arguments):
-        case "-", value:
-            return -value if isinstance(value, int) else NUMBER if value == NUMBER else UNKNOWN
-        case str(sign), int(left), int(right) if sign in _ARITHMETIC and (sign != "/" or right):
-            return _ARITHMETIC[sign](left, right)
-        case ("@text" | "@lower" | "@capture"), *_:
-            return UNKNOWN
-    return NUMBER
+    operands = tuple(fill(part, binding, depth + 1) for part in term.arguments)
+    if term.operator[0] != "@" and term.operator != ".." and all(type(each) is int for each in operands):
+        with suppress(Inexact):
+            return evaluate(Op(term.operator, operands), apply)
+    is_negation = (term.operator, len(operands)) == ("-", 1) and operands[0] != NUMBER
+    return UNKNOWN if is_negation or term.operator in ("@text", "@lower", "@capture") else NUMBER
 
 
 def fill_atom(atom: Function, binding: Binding, depth: int = 0) -> Function:
@@ -138,8 +131,8 @@ def bind(term: Term, shape: Term, binding: Binding) -> bool:
 def compare(left: Term, relation: str, right: Term) -> bool | None:
     """Whether a comparison holds, or None if that depends on input."""
     ground = is_ground(left) and is_ground(right)
-    if relation in _RELATIONS:
-        return bool(_RELATIONS[relation](order(left), order(right))) if ground else None
+    if relation in ORDERINGS:
+        return bool(ORDERINGS[relation](order(left), order(right))) if ground else None
     if meet(left, right) is None:
         return relation == "!="
     return relation == "=" if ground else None
@@ -165,9 +158,11 @@ class ShapeIndex(Generic[AnyShape]):
     def near(self, shape: Term) -> Collection[AnyShape]:
         """Some of the shapes, among which are all that this one can meet."""
         fewest: Collection[AnyShape] = self.shapes
-        for path, value in _values(shape, ()):
+        for path, value in leaves(shape):
             if len(fewest) <= _FEW:
                 break
+            if type(value) is Var:
+                continue
             if path not in self._indexes:
                 self._indexes[path] = {}
                 for each in self.shapes:
@@ -177,17 +172,10 @@ class ShapeIndex(Generic[AnyShape]):
         return fewest
 
 
-def _values(shape: Term, path: Path) -> Iterator[tuple[Path, Term | None]]:
-    if type(shape) is not Var:
-        yield path, _value_at(shape, ())
-    for n, part in enumerate(arguments(shape), 1):
-        yield from _values(part, (*path, n))
-
-
 def _value_at(shape: Term, path: Path) -> Term | None:
-    """The number, string or function name there, or None if that is open."""
-    for n in path:
-        if type(shape) is not tuple or n >= len(shape):
-            return None if type(shape) is Var else ("",)
+    """The term there, or None if that is open."""
+    for function, n in path:
+        if type(shape) is not tuple or signature(shape) != function:
+            return None if type(shape) is Var else ("#elsewhere",)
         shape = shape[n]
-    return None if type(shape) is Var else (shape[0],) if type(shape) is tuple else shape
+    return None if type(shape) is Var else shape

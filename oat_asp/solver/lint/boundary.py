@@ -12,9 +12,10 @@ from functools import cache, partial
 from itertools import permutations, product
 from typing import TypeAlias
 
+from oat_asp.asp.rewriting import Path, leaves
 from oat_asp.asp.syntax import Atom, Comparison, Rule, atoms, walk
 from oat_asp.asp.terms import ANY, NONE, Op, Term, Var, is_constant, name_of, show, signature
-from oat_asp.solver.flow import Flow, Input, Path, Source, Written, leaves
+from oat_asp.solver.flow import Flow, Input, Source, Written
 from oat_asp.solver.lint.linter import ACTIONS, Linter, place
 
 # Where a value is found: in an atom or a term, at the end of a path.

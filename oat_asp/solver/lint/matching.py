@@ -106,13 +106,10 @@ def _check_percept(linter: Linter, rule: Rule, atom: Function) -> None:
     for role, value in zip(linter.schema.types[kind], wanted[2:], strict=True):
         word = next(words(value), "") if value != NONE else ""
         if role.kind == "number" and word:
-            advice = f"its role {role.name} is a number"
+            linter.report(rule, cause, f"its role {role.name} is a number", word)
         elif role.kind == "set" and (word and is_word(value) or type(value) is int):
             advice = f"its role {role.name} is a set, so read it with member(Handle, {written(value)})"
-        else:
-            continue
-        linter.report(rule, cause, advice, word)
-        return
+            linter.report(rule, cause, advice, word)
 
 
 def _check_values(linter: Linter) -> None:

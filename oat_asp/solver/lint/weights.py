@@ -7,7 +7,7 @@ from itertools import combinations
 
 from oat_asp.asp.rewriting import replace_in
 from oat_asp.asp.syntax import Atom, Comparison, Rule
-from oat_asp.asp.terms import LARGEST, Function, Row, Signature, Term, Var, is_ground, signature
+from oat_asp.asp.terms import Function, Row, Signature, Term, Var, is_ground, signature
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.lint.abstract_interpreter import ALWAYS, DEAD, LIKELY
@@ -80,9 +80,7 @@ def _check_ranges(linter: Linter) -> None:
 
 
 def _instance(part: Term) -> Term | None:
-    """A value that a hole allows: 0 if it can, since that is in every range. Big numbers must not wrap."""
-    if type(part) is int:
-        return part if abs(part) <= LARGEST else ""
+    """A value that a hole allows: 0 if it can, since that is in every range."""
     return None if type(part) is not Var else "" if meet(part, 0) is None else 0
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from oat_asp.asp.arithmetic import Inexact, NoValue, evaluate
 from oat_asp.asp.rewriting import outer_names
 from oat_asp.asp.syntax import MIRRORED, Atom, Comparison, Rule, elements, positive, terms
 from oat_asp.asp.terms import (
     ANY,
-    LARGEST,
     NONE,
     Function,
     Op,
@@ -22,8 +22,9 @@ from oat_asp.asp.terms import (
     unify,
     variables,
 )
+from oat_asp.errors import Fault
 from oat_asp.solver.exact.screens import is_sum
-from oat_asp.solver.functions import is_function
+from oat_asp.solver.functions import apply, is_function
 from oat_asp.solver.lint.abstract_terms import fill, is_speech, is_word, written
 from oat_asp.solver.lint.linter import OFFERS, Linter
 from oat_asp.solver.lint.names import atom_form
@@ -78,29 +79,29 @@ def _check_self(linter: Linter, rule: Rule) -> Rule:
 
 
 def _has_bad_arithmetic(linter: Linter, rule: Rule, found: list[Term]) -> bool:
-    for operation in (part for part in found if type(part) is Op):
-        sign, operands = operation.operator, [fill(each, {}) for each in operation.arguments]
-        value, text = fill(operation, {}), written(operation)
-        word = next((each for each in operands if type(each) in (str, tuple)), None)
-        if is_function(operation):
+    """Evaluates each operation with 1 for whatever is not known until a cycle."""
+    for operation in (part for part in found if type(part) is Op and not is_function(part)):
+        operands = [fill(each, {}) for each in operation.arguments]
+        known = tuple(1 if type(each) is Var else each for each in operands)
+        try:
+            evaluate(Op("&" if operation.operator == ".." else operation.operator, known), apply)
+        except NoValue:
             continue
-        if sign[0] == "@":
-            cause, advice = f"{sign} is an unknown function", "compute it in a sensor, in agent.py"
-        elif word is not None and (len(operands) > 1 or type(word) is str):
-            cause, advice = f"undefined operation {text}: {written(word)} is not a number", "use a variable"
-            if sign == "-" and all(map(is_word, operands)):
-                advice = f'a name with a hyphen goes in quotes, as "{text[1:-1]}"'
-            elif type(word) is tuple:
-                advice += f", or define it with #const {word[0]} = N."
-        elif sign in "/\\" and operands[1] == 0:
-            cause, advice = f"undefined operation {text}: a division by zero", "divide by something else"
-        elif type(value) is int and abs(value) > LARGEST:
-            cause, advice = f"overflow: {text} is beyond clingo's range of ±{LARGEST}", "use a larger unit"
-        else:
-            continue
-        linter.report(rule, cause, advice, fault=True)
-        return True
+        except (Inexact, Fault) as error:
+            kind, _, why = str(error).rpartition(": ")
+            if kind != "overflow" or known == tuple(operands):
+                cause = f"undefined operation {written(operation)}: {why}" if "(" in kind else str(error)
+                linter.report(rule, cause, _arithmetic_advice(operation), fault=True)
+                return True
     return False
+
+
+def _arithmetic_advice(operation: Op) -> str:
+    if operation.operator[0] == "@":
+        return "compute it in a sensor, in agent.py"
+    if operation.operator == "-" and all(map(is_word, operation.arguments)):
+        return f'a name with a hyphen goes in quotes, as "{written(operation)[1:-1]}"'
+    return "use a variable or a #const for a name, a larger unit for a large number, and no divisor of 0"
 
 
 def _has_bad_speech(linter: Linter, rule: Rule, found: list[Term]) -> bool:
