@@ -1,12 +1,20 @@
 % What the agent makes of words, and how it asks about those that it cannot make out.
 %
 % Reads   understood(Id), your word that an act or its interpretation needs no clarifying;
+%         safe_on_a_guess(Action), your word that an action, such as a stop, needs no confirming;
 %         attachment(Speaker, Horizon, Weight)
 % Gives   interpretation(Id, Of, Type, Urgency, Content), time_said(Id, Of, Seconds, Words),
-%         need(Id, Agent, Content, Because), unclear(Act), by_model(Act), and a question for each need of clarification
+%         start_said(Id, Of, Seconds, Words), value_said(Id, Of, Role, Value),
+%         partial_reading(Id, Of, Type, Content, Leftover), need(Id, Agent, Content, Because),
+%         unclear(Act), unconfirmed(Act), by_model(Act), the critic `unconfirmed`,
+%         and a question for each need of clarification
+%
+% hearing/replies.lp and hearing/moves.lp decide, before the cycle, what the words answer and which move they make.
 
 #defined understood/1.
+#defined safe_on_a_guess/1.
 #defined _oat_hearing_model/1.
+#defined _oat_hearing_stall/1.
 
 _oat_extension(hearing).
 
@@ -47,10 +55,10 @@ _oat_hearing_taken(Act) :- interpretation(Interpretation, Act, _, _, _), underst
 unclear(Act) :- _oat_hearing_gap(_, Act), not _oat_hearing_taken(Act).
 _oat_hearing_met(Need) :- _oat_hearing_gap(Need, Act), _oat_hearing_taken(Act).
 
-% The speaker's next words meet the need, or change the subject. Asking for a reason does neither.
+% The speaker's next words meet the need, or change the subject. Asking for a reason, or for time, does neither.
 _oat_hearing_met(Need) :-
     past(need(Need, _, clarification(Speaker, _, _, _), _), _), speech_act(Act, Speaker, _, _, _),
-    not speech_act(Act, _, _, why_said(_), _).
+    not speech_act(Act, _, _, why_said(_), _), not _oat_hearing_stall(Act).
 
 % After an hour the words are stale.
 _oat_hearing_met(Need) :- need(Need, _, clarification(_, _, _, _), _), age(Need, Seconds), Seconds > 3600.
@@ -73,8 +81,37 @@ in_response_to(Question, Act) :- _oat_hearing_question(Question, _, Need), _oat_
 effect(Question, Speaker, Horizon, 10, being_understood) :-
     _oat_hearing_question(Question, Speaker, _), attachment(Speaker, Horizon, _).
 
+%% The confirmation critic
+
+% An act that was understood only in part arrives as `unclear`. A plain yes brings it again, whole.
+unconfirmed(Act) :- partial_reading(_, Act, _, _, _), speech_act(Act, _, unclear, _, _).
+
+% The guess is no ground for action. Nor are the words, unless the agent has its own use for them.
+_oat_hearing_guess(Guess) :- partial_reading(Guess, Act, _, _, _), unconfirmed(Act).
+_oat_hearing_guess((Act; Interpretation)) :-
+    unconfirmed(Act), interpretation(Interpretation, Act, _, _, _), not _oat_hearing_taken(Act).
+
+% Speech may rest on it if it only asks, refuses or informs.
+_oat_hearing_binding(promise; accept; offer; counter; bid; approve; award; satisfy; declaration).
+_oat_hearing_binding(request; order; directive; commission; announce).
+_oat_hearing_harmless(speak(To, Type, Content, Manner)) :-
+    _oat_hearing_guess(Guess), about(speak(To, Type, Content, Manner), Guess), not _oat_hearing_binding(Type).
+
+% The words were understood only in part, and their speaker has not confirmed what they meant.
+veto(unconfirmed, Action) :-
+    _oat_hearing_guess(Guess), about(Action, Guess), not _oat_hearing_harmless(Action), not safe_on_a_guess(Action).
+
+% The speaker said no when asked whether that was what they meant.
+_oat_hearing_dropped(speak(Speaker, acknowledgment, guess_dropped, plain), Speaker, Act) :-
+    speech_act(Act, Speaker, decline, clarification(_, _, _, _), _).
+subordinate(Reply) :- _oat_hearing_dropped(Reply, _, _).
+about(Reply, Act) :- _oat_hearing_dropped(Reply, _, Act).
+effect(Reply, Speaker, Horizon, 10, being_understood) :-
+    _oat_hearing_dropped(Reply, Speaker, _), attachment(Speaker, Horizon, _).
+
 %% Words
 
+phrase(guess_dropped, plain, "All right, I won't act on that.").
 phrase(clarification, plain, "{question}").
 phrase(words, plain, "\"{text}\"").
 phrase(answer, plain, "{value}").

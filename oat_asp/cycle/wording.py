@@ -10,7 +10,7 @@ from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 
 FIELD = re.compile(r"\{\{|\}\}|\{([\w.]+)(?::(words))?\}")
 _OPTIONAL = re.compile(r"(?<!\{)\{\?((?:[^{}]|\{[^{}]*\})*)\}")
-_MAX_NESTING = 6
+_MAX_NESTING = 16
 _MAX_WORDS = 4000
 
 

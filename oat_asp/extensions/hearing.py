@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from datetime import datetime, time, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
 from attrs import evolve
+from dateutil import tz
 
 from oat_asp.conversations import open_moves
 from oat_asp.cycle.extension import Extension, is_unheard
@@ -15,10 +16,10 @@ from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.observe import fresh_names, place
 from oat_asp.errors import Fault
 from oat_asp.extensions.language_model import LanguageModel
-from oat_asp.language.moves import among_moves
-from oat_asp.language.percepts import orientation, typed
-from oat_asp.language.replies import Spoken, hear
-from oat_asp.language.understanding import Heard
+from oat_asp.language.confirmation import CONFIRMING
+from oat_asp.language.heard import UNCLEAR, Heard, Spoken, name_of, type_of
+from oat_asp.language.percepts import guess, orientation, typed
+from oat_asp.language.replies import WHY, Listener
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import PatternRole, Types, Words, literals
 from oat_asp.notation.situation import Situation
@@ -33,7 +34,8 @@ TURNS = 100
 CHAIN = 40
 # Times before this, in 1973, count from the start of a run and name no date.
 _DATED = 1e8
-_PREFIXES = {"interpretation": "i", "time_said": "t", "need": "n"}
+_PREFIXES = {"interpretation": "i", "time_said": "t", "start_said": "b", "value_said": "v", "need": "n"}
+_PREFIXES["partial_reading"] = "g"
 
 
 def attach(loop: Loop) -> Hearing:
@@ -59,9 +61,7 @@ class Hearing(Extension):
     @cached_property
     def words(self) -> Words:
         """The agent's patterns, with the phrases and names of its rules."""
-        # A symbol's phrase that is no sentence, such as "the website", only says what to call it.
-        phrases = (each for each in self._lexicon.phrases if each[0] in self.types or each[1][-1:] in ".!?")
-        return evolve(self.patterns.with_phrases(phrases), names=tuple(self._lexicon.names))
+        return evolve(self.patterns.with_phrases(self._lexicon.phrases), names=tuple(self._lexicon.names))
 
     def perceive(self, situation: Situation) -> Situation:
         self._heard = []
@@ -70,10 +70,10 @@ class Hearing(Extension):
         percepts = list(situation.propositions)
         for index, act in enumerate(situation.propositions):
             if is_unheard(act) and (given := _interpretation(act, situation)):
-                percepts[index] = typed(act, Heard(_name(given.get("type")), given.get("content")))
+                percepts[index] = typed(act, Heard(name_of(given.get("type")), given.get("content")))
             elif is_unheard(act):
                 try:
-                    first, *further = self._hear(act, _now(situation))
+                    first, *further = self._hear(act, situation)
                 except Fault as fault:
                     raise fault.at(*place(situation, index)) from None
                 percepts[index] = typed(act, first)
@@ -95,23 +95,34 @@ class Hearing(Extension):
                 )
             if heard.model:
                 cycle.facts.append(("_oat_hearing_model", cycle.handle(index)))
+            if heard.stalls:
+                cycle.facts.append(("_oat_hearing_stall", cycle.handle(index)))
             # What is answered or asked about may lie beyond memory's reach.
             cycle.recalled += [heard.in_response_to] if heard.in_response_to else []
             if heard.content:
                 cycle.recalled += islice(chain(grounds(heard.content), self.loop.stream.get), CHAIN)
 
-    def _hear(self, act: Proposition, now: datetime) -> list[Heard]:
-        speaker, said = act.get("speaker"), Utterance.read(_name(act.get("utterance")))
-        acts = hear(said, self.words, now, self._waiting(speaker, act.get("in_response_to")))
-        moves = open_moves({"Self": self.loop.stream}, _name(speaker)) if "turn" in self.types else []
-        acts = among_moves(said, acts, moves, self.words) if moves else acts
-        for model in self.loop.extensions if len(acts) == 1 else ():
-            if isinstance(model, LanguageModel):
-                # Where a force would be a protocol move, the model may not supply it.
-                acts = [model.second_opinion(said, acts[0], self.words, self._sayable(), forceful=not moves)]
-        if _kind(acts[0].content) in ("why_said", "why_did"):
+    def listener(self, speaker: Value | None, situation: Situation, named: Value | None = None) -> Listener:
+        """What hears this speaker now. `named` is the speech that their words say they respond to."""
+        moves = open_moves({"Self": self.loop.stream}, name_of(speaker)) if "turn" in self.types else []
+        spoken = self._spoken(speaker, named, situation.time or 0)
+        # Where a force would be a protocol move, the model may not supply it.
+        consult = partial(self._second_opinion, forceful=not moves)
+        can_wait = "start_said" in self._lexicon.read
+        return Listener(self.words, self.loop.solver, _now(situation), spoken, moves, can_wait, consult)
+
+    def _hear(self, act: Proposition, situation: Situation) -> list[Heard]:
+        speaker, said = act.get("speaker"), Utterance.read(name_of(act.get("utterance")))
+        acts = self.listener(speaker, situation, act.get("in_response_to")).hear(said)
+        if type_of(acts[0].content) in WHY:
             return [self._about_the_last(acts[0], speaker, said)]
         return [heard if self._is_ours(heard.content) else evolve(heard, content=None) for heard in acts]
+
+    def _second_opinion(self, said: Utterance, heard: Heard, forceful: bool) -> Heard:
+        for model in self.loop.extensions:
+            if isinstance(model, LanguageModel):
+                return model.second_opinion(said, heard, self.words, self._sayable(), forceful)
+        return heard
 
     def _sayable(self) -> list[str]:
         """The author's types that have a pattern, or all of them if none has."""
@@ -125,34 +136,51 @@ class Hearing(Extension):
             return True
         return set(self.types.get(made.type, ())) <= set(_ROLES[made.type].split())
 
-    def _waiting(self, speaker: Value | None, named: Value | None) -> list[Spoken]:
-        """The agent's speech to the speaker that has had no response, or that a standing need keeps open."""
+    def _spoken(self, speaker: Value | None, named: Value | None, now: float) -> list[Spoken]:
+        """What the agent has lately said to the speaker, oldest first."""
         stream, standing = self.loop.stream, self.loop.memory.standing
         responded: set[Value] = set()
-        closed: list[Value | None] = []
         found = []
         for cycle, entry in islice(stream.of_type("speak", "speech_act", latest_first=True), TURNS):
-            said = entry.proposition
+            said, id = entry.proposition, str(entry.proposition.id)
             if said.type == "speech_act" and said.get("speaker") == speaker:
-                responded.update(members(said.get("in_response_to")))
+                is_answer = said.get("type") != Symbol(UNCLEAR)
+                responded.update(members(said.get("in_response_to")) if is_answer else ())
             elif entry.kind == "action" and said.get("to") == speaker:
                 about = [ground.id for ground in members(said.get("about")) if isinstance(ground, Ref)]
                 needs = [
                     id
                     for id in about
-                    if _kind(stream.get(id)) == "need" and "need" in self.loop.schema.standing
+                    if "need" in self.loop.schema.standing and type_of(stream.get(id)) == "need"
                 ]
-                content, id = said.get("content"), str(said.id)
-                closed += [content] * (Ref(id) in responded)
-                is_open = any(need in standing for need in needs) if needs else content not in closed
-                if stream.resolve(named.id) == id if isinstance(named, Ref) else is_open:
-                    words = _name(said.get("utterance"))
-                    found.append(Spoken(id, cycle.number, _name(said.get("type")), content, words))
+                is_open = type_of(said.get("content")) == "clarification" and standing.keys() & needs
+                spoken = Spoken(
+                    id,
+                    cycle.number,
+                    name_of(said.get("type")),
+                    said.get("content"),
+                    name_of(said.get("utterance")),
+                    responded=Ref(id) in responded,
+                    named=isinstance(named, Ref) and stream.resolve(named.id) == id,
+                    needs=tuple("standing" if need in standing else "met" for need in needs),
+                    guesses=self._guesses(said, now) if is_open else (),
+                )
+                found.append(spoken)
         return found[::-1]
+
+    def _guesses(self, question: Proposition, now: float) -> tuple[Heard, ...]:
+        """The partial readings that a question of clarification asks about."""
+        content = question.get("content")
+        if not isinstance(content, Proposition) or name_of(content.get("problem")) not in CONFIRMING:
+            return ()
+        acts = members(question.get("in_response_to"))
+        stored = islice(self.loop.stream.of_type("partial_reading", latest_first=True), TURNS)
+        own = [(cycle, entry.proposition) for cycle, entry in stored if entry.proposition.get("of") in acts]
+        return tuple(guess(each, max(round(now - cycle.time), 0)) for cycle, each in reversed(own))
 
     def _about_the_last(self, heard: Heard, speaker: Value | None, said: Utterance) -> Heard:
         """Fills in "that": the last thing that the agent said to the speaker, or the last that it did."""
-        kind, stream = str(_kind(heard.content)), self.loop.stream
+        kind, stream = str(type_of(heard.content)), self.loop.stream
         if kind == "why_said":
             actions = (entry.proposition for _, entry in stream.of_type("speak", latest_first=True))
             heard_by = (each for each in islice(actions, TURNS) if each.get("to") == speaker)
@@ -175,6 +203,9 @@ class Hearing(Extension):
 _ROLES = {
     "interpretation": "of type urgency content source model",
     "time_said": "of seconds words at",
+    "start_said": "of seconds words at",
+    "value_said": "of role value",
+    "partial_reading": "of type content leftover",
     "need": "agent content because",
     "words": "text",
     "answer": "value",
@@ -195,7 +226,7 @@ def _likeliest(speeches: list[Proposition], said: Utterance) -> list[Proposition
     """The speeches of a type that the question names, as "why did you promise that?" does, or else all."""
     named = {"question" if stem in ("ask", "know", "need") else stem for stem in said.stems}
     return [
-        each for each in speeches if named.intersection(literals(_name(each.get("type")))[:1])
+        each for each in speeches if named.intersection(literals(name_of(each.get("type")))[:1])
     ] or speeches
 
 
@@ -214,15 +245,10 @@ def _now(situation: Situation) -> datetime:
     """The cycle's date and time as the speaker has them. A run with no dates starts today at midnight."""
     seconds = situation.time or 0
     if situation.stamp and situation.stamp[4:5] == "-":
-        return datetime.fromisoformat(situation.stamp).replace(tzinfo=None)
+        stamped = datetime.fromisoformat(situation.stamp)
+        # An offset that is this machine's own stands for its zone, which also knows when the clocks change.
+        is_local = stamped.tzinfo and stamped.utcoffset() == stamped.astimezone().utcoffset()
+        return stamped.astimezone(tz.tzlocal()) if is_local else stamped
     if seconds > _DATED:
         return datetime.fromtimestamp(seconds)
     return datetime.combine(datetime.now(), time()) + timedelta(seconds=max(seconds, 0))
-
-
-def _kind(value: Value | None) -> str | None:
-    return value.type if isinstance(value, Proposition) else None
-
-
-def _name(value: Value | None) -> str:
-    return value.name if isinstance(value, Symbol) else "" if value is None else str(value)

@@ -12,8 +12,9 @@ from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.language.endpoint import ModelEndpoint, Unreachable, Unusable
+from oat_asp.language.heard import Heard
 from oat_asp.language.prompts import Interpreter, reflect
-from oat_asp.language.understanding import SELF_CONTAINED, Heard
+from oat_asp.language.understanding import SELF_CONTAINED
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
@@ -60,7 +61,9 @@ class LanguageModel(Extension):
         if found.content is None and force not in SELF_CONTAINED:
             return heard
         urgency = found.urgency if heard.urgency == "normal" else heard.urgency
-        marked = evolve(heard, source="model", model=endpoint.model, doubt=None)
+        # Nothing accounts for the words of a reading that the grammar did not find too.
+        leftover = heard.leftover if (force, found.content) == (heard.type, heard.content) else said.text
+        marked = evolve(heard, model=endpoint.model, doubt=None, leftover=leftover)
         return evolve(marked, type=force, urgency=urgency, content=found.content)
 
     def sense(self) -> Iterator[Proposition]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from attrs import frozen
 
+from oat_asp.language.coverage import Coverage, unaccounted
 from oat_asp.language.tokens import lists, plain_words, stems, tokenize
 
 Meaning = TypeVar("Meaning")
@@ -67,19 +68,23 @@ def pick(labels: Sequence[str], answer: str) -> str | None:
     said = set(stems(tokens))
     synonyms = lists()["synonyms"].items()
     said |= {word for word, others in synonyms if any(token.word in others.split() for token in tokens)}
-    if "not" in said:
-        return None
     each = [set(stems(tokenize(label))) for label in labels]
+    naming = set().union(
+        *each, *map(str.split, (*lists()["synonyms"].values(), *lists()["ordinals"], "last"))
+    )
+    places = [at for at, stem in enumerate(stems(tokens)) if {stem, tokens[at].word} & naming]
+    if unaccounted(tokens, ["answer"], Coverage.of(*(range(at, at + 1) for at in places))):
+        return None
     shared = set.intersection(*each)
     counts = [len(said & words - shared) for words in each]
     if max(counts) and counts.count(max(counts)) == 1:
         return labels[counts.index(max(counts))]
-    return by_place(labels, answer)
+    return _by_place(labels, answer)
 
 
-def by_place(labels: Sequence[str], answer: str) -> str | None:
+def _by_place(labels: Sequence[str], answer: str) -> str | None:
     """The one label whose place the answer gives, as "the second" does."""
     said = {token.word for token in tokenize(answer)}
     places = [*zip(labels, lists()["ordinals"], strict=False), *((last, "last") for last in labels[-1:])]
     placed = {label for label, names in places if said.intersection(names.split())}
-    return placed.pop() if len(placed) == 1 and "not" not in said else None
+    return placed.pop() if len(placed) == 1 else None

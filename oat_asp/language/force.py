@@ -15,7 +15,7 @@ from oat_asp.shipped import GRAMMARS
 
 FORCES = (
     *("request", "question", "assertion", "promise", "accept", "decline", "thanks", "apology", "greeting"),
-    *("counter", "withdraw", "revoke"),
+    *("farewell", "counter", "withdraw", "revoke"),
 )
 MOVES = (
     *("report", "satisfy", "refine", "reject", "counter", "escalate"),

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from oat_asp.language.tokens import BREAKS, listed, plain_words, read_number
+from oat_asp.language.coverage import MATCHED, Coverage
+from oat_asp.language.numbers import MAX_WORDS, is_doubtful, read_number
+from oat_asp.language.tokens import BREAKS, listed, lists, plain_words
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Alternatives, Element, Slot, Whole, Words, literals
 from oat_asp.notation.values import SetOf, Symbol, Value, word
 
-LONGEST = {"name": 5, "set": 30, "text": 60}
+LONGEST = {"name": 5, "set": 30, "text": 60, "any": 60}
+MAX_JOINED = 5
 
 
 @frozen
@@ -27,17 +30,32 @@ class Filling:
 
 @frozen
 class Fit:
-    """A run of tokens that fits. `known` counts the author's own words, and `denied` marks a `not` inside."""
+    """A run of tokens that fits. `known` counts the author's own words, and `denied` marks a `not` inside.
+
+    `literals` are the places of the words that matched outside slots. A slot has a filling for each value of
+    a list such as "the website and the mail server".
+    """
 
     start: int
     end: int
     known: int = 0
     fillings: tuple[Filling, ...] = ()
     denied: bool = False
+    literals: tuple[int, ...] = ()
 
     @property
     def rank(self) -> tuple[int, int]:
         return self.known, sum(filling.end - filling.start for filling in self.fillings)
+
+    @property
+    def closeness(self) -> tuple[int, ...]:
+        """Its rank among fits that end together. A later first word leaves less of the talk inside a slot."""
+        return self.known, *self.literals[:1], self.rank[1]
+
+    @property
+    def first(self) -> int:
+        """Where its own words begin, after any that `...` took."""
+        return min((*self.literals, *(each.start for each in self.fillings if each.slot.role)), default=0)
 
 
 @frozen
@@ -60,15 +78,53 @@ class Matcher:
                 chosen.append(fit)
         return chosen
 
-    def mentioned(self, role: str) -> list[Value]:
+    def coverage(self, fit: Fit, mark: str = MATCHED) -> Coverage:
+        """The tokens that a fit accounts for."""
+        matched, suspect = set(fit.literals), set[int]()
+        for filling in fit.fillings:
+            places = range(filling.start, filling.end)
+            is_name = filling.slot.kind in ("name", "set")
+            matched.update(place for place in places if not (is_name and self.said.is_passable(place)))
+            suspect.update(self._suspect(filling, fit))
+        return Coverage({range(fit.start, fit.end): mark}, frozenset(matched), frozenset(suspect))
+
+    def _suspect(self, filling: Filling, fit: Fit) -> range:
+        """The tokens from where a value may have been cut, or may have run on into other talk."""
+        start, end, kind = filling.start, filling.end, filling.slot.kind
+        words, text, tokens = self.said.words(), self.said.text, self.said.tokens
+        if kind in ("number", "decimal"):
+            return range(start, end if is_doubtful(words[start:end]) else start)
+        is_quoted = re.match(r'["“]["”]', text[: tokens[start].start][-1:] + text[tokens[end - 1].end :])
+        if filling.listed or kind not in ("name", "text", "set") or is_quoted:
+            return range(0)
+        # In "send Bob the report", the article shows that Bob is no kind of report.
+        resumes = min((place for place in fit.literals if place >= end), default=None)
+        between = words[start + 1 : resumes] if resumes and words[resumes] not in listed("not_names") else []
+        if kind != "set" and listed("articles").intersection(between):
+            return range(start, end)
+        is_list = kind == "set" or re.search(
+            r", (?!and )[^,]+ and [^,]+$|, .*, and ", " ".join(words[start:end])
+        )
+        # In "a report on how we are doing", a subject and a verb belong to the value.
+        is_clause = kind == "text" and words[start] in ("how", "what", "why", "where", "who")
+        doubtful = listed("qualifiers") if is_clause else listed("qualifiers") | listed("clause_words")
+        for place in range(start, end):
+            typed = self.said.source(place, place + 1)
+            is_proper = typed[0].isdigit() or typed[0].isupper() and not text.isupper()
+            after_comma = place > start and words[place - 1] == "," and not is_list
+            after_code = kind == "name" and place > start and words[place - 1][-1].isdigit()
+            if words[place] in doubtful or (after_comma or after_code) and not is_proper:
+                return range(place, end)
+        return range(0)
+
+    def mentioned(self, role: str) -> list[tuple[Value, Fit]]:
         """The listed values of a role that the utterance names anywhere, each by its longest name."""
         found = [(value, fit) for value, shape in self.words.values(role) for fit in self.fits(shape)]
-        whole = (
-            value
+        return [
+            (value, fit)
             for value, fit in found
             if not any(other.start <= fit.start < other.end and other.known > fit.known for _, other in found)
-        )
-        return list(dict.fromkeys(whole))
+        ]
 
     def value(self, kind: str, start: int, end: int) -> Value | None:
         """What these tokens are as a value of a role that lists none."""
@@ -80,7 +136,7 @@ class Matcher:
             return None
         while self.said.tokens[start].word in listed("fillers"):
             start += 1
-        if kind == "text":
+        if kind in ("text", "any"):
             return self.said.source(start, end)
         if kind == "set":
             cuts = [start - 1, *(start + at for at, part in enumerate(said) if part in (",", "and")), end]
@@ -88,12 +144,21 @@ class Matcher:
             return SetOf(tuple(item for item in items if item is not None))
         return self._name(start, end)
 
-    def numbers(self, kind: str) -> list[Value]:
-        """The numbers of this kind that the utterance holds anywhere."""
-        values = (
-            self.value(kind, fit.start, fit.end) for fit in self.fits(Alternatives(((Slot("", kind),),)))
+    def numbers(self, kind: str) -> list[tuple[Value, Fit]]:
+        """The numbers of this kind that the utterance holds anywhere outside its times."""
+        fits = (
+            fit for fit in self.fits(Alternatives(((Slot("", kind),),))) if fit.start not in self.said.asides
         )
-        return [value for value in values if value is not None]
+        found = ((self.value(kind, fit.start, fit.end), fit) for fit in fits)
+        return [(value, fit) for value, fit in found if value is not None]
+
+    def counted(self, fit: Fit) -> Coverage:
+        """What a number accounts for, with the plural that it counts, as in "12 boxes"."""
+        noun = "".join(self.said.words(fit.end, fit.end + 1))
+        counts = re.fullmatch(r"\w{2,}[^su]s", noun) and not re.match(r"dozen|hundred|thousand|.illion", noun)
+        return Coverage.joined(
+            [self.coverage(fit), Coverage.of(*[range(fit.end, fit.end + 1)] * bool(counts))]
+        )
 
     def is_name(self, places: Sequence[int]) -> bool:
         """Whether the tokens from the first of these places to the last could all be one name."""
@@ -104,7 +169,10 @@ class Matcher:
         for name in self.words.names:
             if name.lower() == typed.lower() or literals(plain_words(name)) == spoken:
                 return Symbol(name)
-        if (number := read_number(self.said.words(start, end))) is not None:
+        words = self.said.words(start, end)
+        if words == ["none"]:
+            return typed
+        if (number := read_number(words)) is not None and not is_doubtful(words):
             return number
         return word(typed if re.fullmatch(r"\S*[\d#]\S*", typed) else "_".join(typed.lower().split()))
 
@@ -113,16 +181,49 @@ class Matcher:
             moved = [fit for sequence in element.sequences for fit in self._follow(fits, sequence)]
         elif isinstance(element, Whole):
             whole = self.said.whole() == element.words
-            moved = [Fit(0, len(self.said.tokens), len(element.words))] if whole and fits else []
+            places = tuple(at for at in range(len(self.said.tokens)) if not self.said.is_passable(at))
+            moved = (
+                [Fit(places[0], places[-1] + 1, len(element.words), literals=places)]
+                if whole and fits
+                else []
+            )
         else:
-            moved = [
-                step for fit in fits for place in self._next(fit) for step in self._step(fit, place, element)
-            ]
+            moved = self._steps(fits, element)
+            if isinstance(element, Slot) and element.kind == "name":
+                moved += self._joined(moved, element)
         best: dict[int, Fit] = {}
         for fit in moved:
-            if fit.end not in best or fit.rank > best[fit.end].rank:
+            if fit.end not in best or fit.closeness > best[fit.end].closeness:
                 best[fit.end] = fit
         return list(best.values())
+
+    def _steps(self, fits: Sequence[Fit], element: str | Slot) -> list[Fit]:
+        return [step for fit in fits for place in self._next(fit) for step in self._step(fit, place, element)]
+
+    def _joined(self, fits: Sequence[Fit], slot: Slot) -> list[Fit]:
+        """These fits with further values in their last slot, as in "reboot db-1 and db-2"."""
+        found: list[Fit] = []
+        for _ in range(MAX_JOINED - 1):
+            joined = [
+                evolve(fit, end=end, literals=(*fit.literals, *range(fit.end, end)))
+                for fit in fits
+                for joiner in map(str.split, lists()["joiners"])
+                if self.said.words(fit.end, end := fit.end + len(joiner)) == joiner
+                and fit.end not in self.cuts
+            ]
+            longer = (fit for fit in self._steps(joined, slot) if self._are_alike(*fit.fillings[-2:]))
+            fits = list({fit.end: fit for fit in sorted(longer, key=lambda fit: fit.rank)}.values())
+            found += fits
+        return found
+
+    def _are_alike(self, one: Filling, other: Filling) -> bool:
+        """Whether both are listed values, or both look like names: db-1 and db-2, or Ann and Bob."""
+        if self.words.values(one.slot.role):
+            return bool(one.listed and other.listed)
+        typed = [self.said.source(each.start, each.end) for each in (one, other)]
+        return any(
+            all(re.fullmatch(look, each) for each in typed) for look in (r"\S*\d\S*", r"([A-Z]\S* ?)+")
+        )
 
     def _follow(self, fits: Sequence[Fit], sequence: Sequence[Element]) -> Sequence[Fit]:
         for element in sequence:
@@ -141,7 +242,7 @@ class Matcher:
             fit = evolve(fit, denied=True)
         if isinstance(element, str):
             if self.said.stems[place] == element:
-                yield evolve(fit, end=place + 1, known=fit.known + 1)
+                yield evolve(fit, end=place + 1, known=fit.known + 1, literals=(*fit.literals, place))
             elif element == "is" and place == fit.end > fit.start and self.said.follows_is(fit.start):
                 yield evolve(fit, known=fit.known + 1)
             elif element in ("is", "has") and fit.end > fit.start and self.said.implies_verb(place):
@@ -156,12 +257,15 @@ class Matcher:
             yield from (
                 (time.end, 1, ())
                 for time in self.said.times
-                if start - time.start in (0, 1) and start < time.end
+                if time.start <= start < time.end and (start == time.start or time.lead)
             )
         elif slot.kind in ("number", "decimal"):
-            for end in (start + 1, start + 2):
-                if end <= len(self.said.tokens) and read_number(self.said.words(start, end)) is not None:
+            for end in range(start + 1, min(start + MAX_WORDS, len(self.said.tokens)) + 1):
+                if read_number(self.said.words(start, end)) is not None:
                     yield end, end - start, ()
+        elif slot.kind == "any":
+            ends = range(start + 1, min(start + LONGEST["any"], len(self.said.tokens)) + 1)
+            yield from ((end, 0, ()) for end in ends if self.said.tokens[end - 1].word not in BREAKS)
         else:
             named: dict[tuple[int, int], list[Value]] = {}
             for value, shape in self.words.values(slot.role) if slot.kind == "name" else ():

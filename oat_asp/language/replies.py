@@ -1,160 +1,181 @@
-"""An utterance in its place: as the answer to what the agent last asked, when it is one."""
+"""An utterance in its place in the conversation. rules/hearing/replies.lp decides what it answers."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from decimal import Decimal
-from functools import partial
+from functools import cached_property
 
 from attrs import evolve, frozen
 
-from oat_asp.language.content import bare_value
-from oat_asp.language.doubt import Doubt
-from oat_asp.language.tokens import lists, read_number
-from oat_asp.language.understanding import Heard, as_words, understand
+from oat_asp.asp.terms import Term, is_constant
+from oat_asp.conversations import Move
+from oat_asp.language.answers import as_answer, as_correction, as_hour, is_bare, is_stall
+from oat_asp.language.confirmation import held_back
+from oat_asp.language.coverage import is_only
+from oat_asp.language.doubt import Answers, Doubt
+from oat_asp.language.heard import Heard, Spoken, as_words, type_of
+from oat_asp.language.moves import as_move, in_conversation
+from oat_asp.language.understanding import understand
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Slot, Words
-from oat_asp.notation.values import Proposition, Value
+from oat_asp.language.words import Words
+from oat_asp.solver.client import Solver
+from oat_asp.solver.standalone import best_model
 
-# The types of speech that leave a question open.
-ASKING = ("question", "request", "offer", "proposal", "propose", "counter", "ask")
-
-
-@frozen
-class Spoken:
-    """Something that the agent said to this speaker, and that has had no response."""
-
-    id: str
-    cycle: int
-    type: str
-    content: Value | None
-    utterance: str = ""
-
-    @property
-    def clarifies(self) -> list[str]:
-        """If this asks for clarification: the utterance that it asks about, then the answers so far."""
-        if not isinstance(self.content, Proposition) or self.content.type != "clarification":
-            return []
-        said = self.content.get("said")
-        return said.split("\n") if isinstance(said, str) else []
+# The contents of a question that asks the agent for its reasons.
+WHY = ("why_said", "why_did")
 
 
-def hear(said: Utterance, words: Words, now: datetime, waiting: Sequence[Spoken] = ()) -> list[Heard]:
-    """The acts of an utterance, given the agent's speech that still waits for a response, oldest first."""
-    questions = [spoken for spoken in waiting if spoken.type in ASKING]
-    if questions and re.match(r"(by |until )?(when|what time)\b", questions[-1].utterance, re.IGNORECASE):
-        said = Utterance.read(f"by {said.text}") if re.fullmatch(r"(1?\d|2[0-3])\.?", said.text) else said
-    was_asked = any(not question.clarifies for question in questions)
-    read = partial(understand, words=words, now=now, was_asked=was_asked)
-    acts = read(said)
-    if questions and questions[-1].clarifies:
-        asked = questions.pop()
-        if clarified := _clarified(asked, said, acts, read):
-            placed = _placed(Utterance.read(asked.clarifies[0]), clarified, words, questions, ())
-            return [evolve(act, in_response_to=act.in_response_to or asked.id) for act in placed]
-        if not questions or not _is_bare(said, acts[0]):
-            return [_unattached(said, evolve(act, in_response_to=asked.id)) for act in acts]
-    return _placed(said, acts, words, questions, waiting)
+def is_plain_yes(said: Utterance) -> bool:
+    return is_only(said.tokens, "assent", said.hurrying)
 
 
-def _placed(
-    said: Utterance, acts: list[Heard], words: Words, questions: Sequence[Spoken], waiting: Sequence[Spoken]
-) -> list[Heard]:
-    """A bare act answers the latest question. With none open, it may react to the latest speech."""
-    if len(acts) > 1 or not _is_bare(said, acts[0]):
-        return acts
-    if not questions:
-        reacts = waiting and acts[0].type in ("accept", "decline", "thanks")
-        return [evolve(acts[0], in_response_to=waiting[-1].id) if reacts else _unattached(said, acts[0])]
-    # Questions that were asked in one breath are equally open.
-    latest = {spoken.utterance: spoken for spoken in questions if spoken.cycle == questions[-1].cycle}
-    if len(latest) > 1 and acts[0].type != "thanks":
-        doubt = Doubt("which_question", said.text, options=tuple(f'"{text}"' for text in latest))
-        return [evolve(acts[0], type="assertion", content=as_words(said.text), time=None, doubt=doubt)]
-    return [_answer(said, acts[0], questions[-1], words)]
+@frozen(slots=False)
+class Listener:
+    """Hears one speaker, given the `moves` open to them and what they were `spoken`, oldest first.
 
+    The agent `can_wait` if its rules read start times. `consult` may give a second opinion on a single act.
+    """
 
-def _clarified(
-    asked: Spoken, said: Utterance, fresh: list[Heard], read: Callable[..., list[Heard]]
-) -> list[Heard]:
-    """The earlier utterance heard again with this answer, unless it is no answer or changes the subject."""
-    first, *answers = asked.clarifies
-    again = read(Utterance.read(first), answers=[*answers, said.text])
-    if len(again[0].answered) <= len(answers):
-        return []
-    if _type(fresh[0].content) not in (None, "words", *(_type(act.content) for act in again)):
-        return []
-    return [evolve(act, heard_again=first) for act in again]
+    words: Words
+    solver: Solver
+    now: datetime
+    spoken: Sequence[Spoken] = ()
+    moves: Sequence[Move] = ()
+    can_wait: bool = True
+    consult: Callable[[Utterance, Heard], Heard] = lambda _, heard: heard
 
+    def hear(self, said: Utterance) -> list[Heard]:
+        """The acts of an utterance. Those that are only partly understood come as one `unclear` act."""
+        asked = self._open.get("clarifies")
+        if asked and asked.guesses and is_plain_yes(said):
+            return [
+                evolve(act, leftover="", in_response_to=act.in_response_to or asked.id)
+                for act in asked.guesses
+            ]
+        if asked and asked.guesses and is_only(said.tokens, "denial"):
+            return [Heard("decline", asked.content, in_response_to=asked.id)]
+        acts = self._read(said, Answers())
+        if asked and (clarified := self._clarified(asked, said, acts)):
+            acts = clarified
+        elif asked and asked.guesses and acts[0].type == "accept" and not acts[0].is_move:
+            # A yes that is itself hedged leaves the same readings in doubt.
+            acts = [evolve(act, leftover=acts[0].leftover or said.text) for act in asked.guesses]
+        elif len(acts) == 1:
+            acts = [self.consult(said, acts[0])]
+        acts = held_back(said.text, acts, self.words, self._open.get("pending"), self.can_wait)
+        return [
+            evolve(act, in_response_to=asked.id) if asked and not (act.in_response_to or act.stalls) else act
+            for act in acts
+        ]
 
-def _is_bare(said: Utterance, heard: Heard) -> bool:
-    """Whether the words need a question to make sense: "yes", "the blue one", "I need it by Friday"."""
-    if heard.type in ("accept", "decline", "thanks"):
-        return heard.content is None
-    if _type(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
-        return False
-    if _does_not_know(said) and heard.type != "question":
-        return True
-    if heard.type == "question":
-        # Hesitation may come first, as in "not sure, maybe Friday?".
-        asked = said.findings[0]
-        is_light = all(place < asked.start for place in said.matter())
-        return bool(heard.time) and is_light and asked.rule == "question_marked"
-    return heard.type == "assertion" or bool(heard.time) and not said.matter()
-
-
-def _does_not_know(said: Utterance) -> bool:
-    return bool(re.search(lists()["not_knowing"], " ".join(said.words())))
-
-
-def _answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> Heard:
-    if heard.type == "thanks":
-        return heard
-    # "Friday is fine" gives a time more than it agrees.
-    gives_time = heard.type == "accept" and heard.time and said.words()[0] != "yes"
-    if heard.type in ("accept", "decline") and not gives_time:
-        # A protocol move's content gives the position that it was made from, which an answer must not repeat.
-        content = None if _type(question.content) == "move" else question.content
-        return evolve(heard, content=content, in_response_to=question.id)
-    if _does_not_know(said) and not heard.time:
-        return evolve(
-            heard, type="assertion", content=as_words(said.text), doubt=None, in_response_to=question.id
+    def move(self, said: Utterance) -> Heard | None:
+        """The open move that the words make, with its detail as content; or a doubt; or else None."""
+        asked, pending = self._open.get("clarifies"), self._open.get("pending")
+        acts = understand(said, self.words, self.now, was_asked=True)
+        is_asking = (
+            asked and (asked.guesses or asked.offers_choice) or pending and type_of(pending.content) != "move"
         )
-    value = heard.time.words if heard.time else _value(said, words)
-    answer = Proposition("answer", (("value", value),))
-    return evolve(heard, type="assertion", content=answer, doubt=None, in_response_to=question.id)
+        move = self._move(said, acts, Answers(), bool(is_asking) and is_bare(said, acts[0], self.words))
+        if move is None or not move.is_move:
+            return move
+        (held,) = held_back(said.text, [in_conversation(move, self.moves)], self.words, None, self.can_wait)
+        return held if held.doubt else move
 
+    def detail(self, said: Utterance) -> Heard:
+        """What the words add to a move that is already settled."""
+        acts = understand(said, self.words, self.now, was_asked=True)
+        return self._move(said, acts[:1], Answers(), False) or acts[0]
 
-def _value(said: Utterance, words: Words) -> Value:
-    """A listed value, a whole number or a name, if the answer is one, and else its text."""
-    roles = dict.fromkeys(
-        role for pattern in words.patterns if not pattern.type for role, _ in pattern.settings
-    )
-    slots = [Slot(role, "name") for role in roles]
-    # In "12 High Street" the number is only a part of the answer, as it is not in "about 12 people".
-    matter = " ".join(said.tokens[place].word for place in said.matter())
-    if re.fullmatch(r"((about|around|roughly|only) )?\S+( \w+s| people)?", matter) or read_number(
-        matter.split()
-    ):
-        slots.append(Slot("", "number"))
-    if not re.search(r"\d\S* | \S*\d", matter):
-        slots.append(Slot("", "name"))
-    values = (bare_value(said, words, slot) for slot in slots)
-    return next(
-        (value for value in values if value is not None and not isinstance(value, Decimal)), said.text
-    )
+    @cached_property
+    def _open(self) -> dict[str, Spoken]:
+        return {name: found[-1] for name, found in self._judge().items()}
 
+    def _read(self, said: Utterance, given: Answers) -> list[Heard]:
+        pending, asked = self._open.get("pending"), self._open.get("clarifies")
+        said = as_hour(said, pending) if pending else said
+        was_asked = bool(pending or asked and asked.guesses) or any(move.waiting for move in self.moves)
+        acts = understand(said, self.words, self.now, given, was_asked)
+        bare = len(acts) == 1 and is_bare(said, acts[0], self.words)
+        answers_question = bare and pending is not None and type_of(pending.content) != "move"
+        if move := self._move(said, acts, given, answers_question):
+            return [in_conversation(move, self.moves) if move.is_move else move]
+        if len(acts) > 1:
+            return acts
+        if correction := as_correction(said, acts[0], self.words, pending):
+            return [correction]
+        if (pending or asked) and not acts[0].is_known and is_stall(said, acts[0], self.words):
+            return [Heard("assertion", as_words(said.text), stalls=True)]
+        return [self._reply(said, acts[0]) if bare else acts[0]]
 
-def _unattached(said: Utterance, heard: Heard) -> Heard:
-    """A bare "yes" or "tomorrow" with nothing to answer is a doubt. A mere "okay" is not."""
-    rules = {finding.rule for finding in said.findings}
-    yes_or_no = heard.content is None and rules <= {"accept_word", "decline_word"} and rules
-    if yes_or_no and not heard.in_response_to or heard.time and not rules and not said.matter():
-        return evolve(heard, doubt=Doubt("no_question", said.text))
-    return heard
+    def _move(
+        self, said: Utterance, acts: list[Heard], given: Answers, answers_question: bool
+    ) -> Heard | None:
+        if not self.moves or not said.tokens or len(acts) > 1 or type_of(acts[0].content) in WHY:
+            return None
+        last = self.spoken[-1] if self.spoken else None
+        signs = {
+            "answers_question": answers_question,
+            "mild": said.is_mild,
+            "talked_since": last and type_of(last.content) != "move" and not last.guesses,
+        }
+        context = [sign for sign, holds in signs.items() if holds]
+        return as_move(said, acts[0], self.moves, self.words, self.solver, given, context)
 
+    def _reply(self, said: Utterance, heard: Heard) -> Heard:
+        """Bare words as a response to what the agent said, if the rules find that they are one."""
+        rules = {finding.rule for finding in said.findings}
+        force = heard.type if heard.type in ("accept", "decline", "thanks") else "assertion"
+        found = self._judge(("bare", (force,)), *[("mild",)] * said.is_mild)
+        if rivals := found.get("rival"):
+            options = tuple(dict.fromkeys(f'"{each.utterance}"' for each in rivals))
+            return Heard(
+                "assertion", as_words(said.text), doubt=Doubt("which_question", said.text, options=options)
+            )
+        if questions := found.get("answers"):
+            answer = as_answer(said, heard, questions[0], self.words)
+            return evolve(answer, leftover=answer.leftover or said.text) if "unsure" in found else answer
+        if speech := found.get("reacts_to"):
+            return evolve(heard, in_response_to=speech[0].id)
+        # A bare "yes" or "tomorrow" with nothing to answer is a doubt. A mere "okay" is not.
+        is_plain = heard.content is None and not (heard.leftover and force == "accept")
+        yes_or_no = is_plain and rules and rules <= {"accept_word", "decline_word"}
+        if yes_or_no or heard.time and not rules and not said.matter():
+            return evolve(heard, doubt=Doubt("no_question", said.text))
+        return heard
 
-def _type(content: Value | None) -> str | None:
-    return content.type if isinstance(content, Proposition) else None
+    def _clarified(self, asked: Spoken, said: Utterance, fresh: list[Heard]) -> list[Heard]:
+        """The earlier utterance heard again with this answer, unless it is none or changes the subject."""
+        first, *answers = asked.clarifies
+        given = Answers([*answers, said.text])
+        again = self._read(Utterance.read(first), given)
+        kinds = (None, "words", "answer", "move", *(type_of(act.content) for act in again))
+        is_answer = len(given.used) > len(answers) and type_of(fresh[0].content) in kinds
+        # A yes to "This or that?" leaves the doubt as it was.
+        if not is_answer and not (asked.offers_choice and again[0].doubt and is_plain_yes(said)):
+            return []
+        return [evolve(act, heard_again=first, answered=tuple(given.used)) for act in again]
+
+    def _judge(self, *facts: Term) -> dict[str, list[Spoken]]:
+        """Each predicate that the rules derive, with the speech that it holds of."""
+        found: dict[str, list[Spoken]] = {}
+        model = best_model(self.solver, "hearing/replies", [*self._facts(), *facts]) if self.spoken else None
+        for name, *numbers in sorted(model or ()):
+            found.setdefault(name, []).extend(self.spoken[number] for number in numbers)
+        return found
+
+    def _facts(self) -> Iterator[Term]:
+        contents, wordings = [each.content for each in self.spoken], [each.utterance for each in self.spoken]
+        for number, each in enumerate(self.spoken):
+            kind = (each.type,) if is_constant(each.type) else each.type
+            yield (
+                "spoke",
+                number,
+                each.cycle,
+                kind,
+                contents.index(each.content),
+                wordings.index(each.utterance),
+            )
+            yield from (("need_of", number, (status,)) for status in each.needs)
+            signs = {"responded": each.responded, "named": each.named, "clarifying": bool(each.clarifies)}
+            yield from ((sign, number) for sign, holds in signs.items() if holds)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import datetime, time, timedelta, tzinfo
+from functools import cache
+from zoneinfo import available_timezones
 
 from attrs import frozen
+from dateutil import tz
 from dateutil.relativedelta import SU, relativedelta
 
 from oat_asp.language.doubt import Answers, Doubt
-from oat_asp.language.tokens import Token, lists, read_number, source, tokenize
+from oat_asp.language.numbers import read_number
+from oat_asp.language.tokens import Token, lists, source, tokenize
 
 FURTHEST = timedelta(days=50 * 365)
 
@@ -39,7 +43,7 @@ _DAY_END = r"(?:(?:the )?end of (?:the )?day|eod|cob|close of business)"
 _HOUR = rf"(?:\d\d?(?:[:.]\d\d)?|{_WORDS})"
 _CLOCK = (
     rf"noon|midday|midnight|{_HOUR} ?(?:[ap]m|o'?clock)|\d\d?:\d\d(?::\d\d)?"
-    rf"|(?:(?<=\bat )|(?<=\bby )|(?<=before )|(?<=until )){_HOUR}"
+    rf"|(?:(?<=\bat )|(?<=\bby )|(?<=before )|(?<=until )|(?<=after )|(?<=than )){_HOUR}"
     rf"(?= (?:[.,?]|$|(?:on|in the|this|today|tomorrow|tonight|{_WEEKDAY}|sharp|please|or|if|at) ))"
 )
 _PARTS = {"first thing": 9, "morning": 12, "lunch": 12, "lunchtime": 12, "afternoon": 18, "evening": 22}
@@ -49,25 +53,60 @@ _PART = (
 _PIECE = re.compile(
     rf"(?<![^ ])(?:(?:{_DAY_END} (?:on )?(?=(?:{_DAY}) ))?(?P<day>{_DAY})"
     rf"|(?P<length>{_LENGTH}(?: (?:and )?{_LENGTH})*(?: ago| from now)?)"
-    rf"|(?P<clock>{_CLOCK})|(?P<part>{_PART}|(?:(?<=\bby )|(?<=before ))(?:lunch(?:time)?|morning))) "
+    rf"|(?P<clock>{_CLOCK})"
+    rf"|(?P<part>{_PART}|(?:(?<=\bby )|(?<=before )|(?<=after ))(?:lunch(?:time)?|morning))) "
 )
-_DEADLINE_WORDS = ("by", "before", "until", "within", "in", "due")
-_LEADS = (*_DEADLINE_WORDS, "on", "at", "for")
+_PART_BEGINS = {"first thing": 9, "morning": 6, "afternoon": 12, "evening": 18, "night": 18}
+# The words before a time, under what they make of it.
+_LEAD = re.compile(
+    r"(?<![^ ])(?:(?P<start>(?:but )?(?:not (?:before|until)|no (?:earlier|sooner) than)"
+    r"|(?:starting|beginning)(?: at| on| from| in)?|from|as of)"
+    r"|(?P<after>(?:but )?(?:only |any ?time |some ?time |not until )?after)"
+    r"|(?P<deadline>(?:due )?(?:by|before)|until|within|due(?: on)?|no later than)|(?P<in>in)|(?P<for>for)"
+    r"|(?P<at>on|at)) $"
+)
 
 
 @frozen
 class Mention:
-    """A run of tokens that names a time, with its `day`, `clock`, `part` of the day or `length`."""
+    """A run of tokens that names a time, with its `day`, `clock`, `part` of the day or `length`.
+
+    `lead` is the kind of words before it: start, after, deadline, in, for, at, or none.
+    """
 
     start: int
     end: int
     pieces: tuple[tuple[str, str], ...]
-    is_deadline: bool
+    lead: str = ""
+    zone: str | None = None
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
+
+    @property
+    def is_deadline(self) -> bool:
+        return self.lead in ("deadline", "in")
+
+    @property
+    def is_start(self) -> bool:
+        """Whether it says in so many words that nothing is to happen earlier."""
+        return self.lead in ("start", "after")
+
+    @property
+    def is_appointment(self) -> bool:
+        """Whether it says when a thing is to happen, as "at 11pm", "tomorrow" and "in an hour" do."""
+        pieces = dict(self.pieces)
+        if "length" in pieces:
+            return self.lead in ("in", "") and not pieces["length"].startswith("the ")
+        return self.lead in ("at", "in", "") and not re.search(
+            r"\beo|end of|cob|close", pieces.get("day", "")
+        )
 
 
 @frozen
 class TimeSaid:
-    """A time as it was said, as a moment, and as seconds from when it was heard."""
+    """A time as it was said, as the speaker's clock will show it, and as seconds from when it was heard."""
 
     words: str
     at: datetime
@@ -80,35 +119,93 @@ def find_times(tokens: Sequence[Token]) -> list[Mention]:
     mentions: list[Mention] = []
     for found in _PIECE.finditer(line):
         start, end = line.count(" ", 0, found.start()), line.count(" ", 0, found.end())
-        kind, lead = str(found.lastgroup), tokens[start - 1].word if start else ""
-        if found[kind] in ("a second", "a sec", "a minute") and lead not in _DEADLINE_WORDS:
+        kind, before = (
+            str(found.lastgroup),
+            " ".join(token.word for token in tokens[max(start - 4, 0) : start]),
+        )
+        led = _LEAD.search(before + " ")
+        lead = str(led.lastgroup) if led else ""
+        if found[kind] in ("a second", "a sec", "a minute") and lead in ("", "for", "at"):
             continue
-        start -= lead in _LEADS
+        start -= led[0].count(" ") if led else 0
+        zone, end = _zone(tokens, end)
         last = mentions[-1] if mentions else None
         if last and last.end >= start and not {kind, "length"} & {*dict(last.pieces)} and kind != "length":
-            mentions[-1] = Mention(last.start, end, (*last.pieces, (kind, found[kind])), last.is_deadline)
+            # In "tomorrow after 5" and "on Friday by noon", the second lead governs the whole.
+            lead = lead if lead in ("start", "after", "deadline") else last.lead
+            mentions[-1] = Mention(
+                last.start, end, (*last.pieces, (kind, found[kind])), lead, zone or last.zone
+            )
         else:
-            mentions.append(Mention(start, end, ((kind, found[kind]),), lead in _DEADLINE_WORDS))
+            mentions.append(Mention(start, end, ((kind, found[kind]),), lead, zone))
     return mentions
+
+
+def _zone(tokens: Sequence[Token], start: int) -> tuple[str | None, int]:
+    """The name of the time zone that these tokens give from `start` on, if any, and where it ends."""
+    first = start + (start < len(tokens) and tokens[start].word == ",")
+    for end in range(min(first + 4, len(tokens)), first, -1):
+        said = " ".join(token.word for token in tokens[first:end])
+        name = said.removesuffix(" time")
+        if re.fullmatch(r"(utc|gmt)[+-]([01]?\d)(:?[0-5]\d)?", name):
+            return name.upper(), end
+        found = next((zone for zone, names in lists()["zones"].items() if name in names.split()), None)
+        if found or (name != said or " / " in name) and (found := _cities().get(name.split(" / ")[-1])):
+            return found, end
+    return None, start
+
+
+@cache
+def _cities() -> dict[str, str]:
+    zones = sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc"))
+    return {zone.rpartition("/")[2].replace("_", " ").lower(): zone for zone in zones}
 
 
 def read_time(
     text: str, tokens: Sequence[Token], mention: Mention, now: datetime, answers: Answers
 ) -> TimeSaid:
-    """The moment that a mention names. One that has no reading, or two, is a doubt."""
-    words = source(text, tokens[mention.start : mention.end])
-    readings = _readings(dict(mention.pieces), now)
-    if not readings or any(abs(moment - now) > FURTHEST for moment in readings.values()):
+    """The moment that a mention names, or its end if it is a period. Raises Unsure for none, or for two."""
+    words, pieces = source(text, tokens[mention.start : mention.end]), dict(mention.pieces)
+    there = now.astimezone(tz.gettz(mention.zone)) if mention.zone else now
+    clock = there.replace(tzinfo=None)
+    readings = _readings(pieces, clock)
+    if not readings or any(abs(moment - clock) > FURTHEST for moment in readings.values()):
         return answers.settle(Doubt("bad_time", words), lambda answer: only_time(answer, now))
     moment = answers.choose(readings)
-    return TimeSaid(words, moment, round((moment - now).total_seconds()))
+    # A length is time that passes, and anything else is what a clock will show, even if clocks change.
+    if "length" in pieces:
+        return _time_said(words, now.timestamp() + (moment - clock).total_seconds(), now)
+    return _time_said(words, _timestamp(moment, there.tzinfo), now)
+
+
+def beginning(mention: Mention, time_said: TimeSaid, now: datetime) -> TimeSaid:
+    """When the period begins whose end `read_time` gave. A moment, or a time after "after", stays."""
+    pieces = dict(mention.pieces)
+    if mention.lead == "after" or pieces.keys() & {"clock", "length"}:
+        return time_said
+    part, day = pieces.get("part", ""), pieces.get("day", "")
+    hour = next((hour for name, hour in _PART_BEGINS.items() if part.endswith(name)), 0)
+    zone = tz.gettz(mention.zone) if mention.zone else now.tzinfo
+    end = datetime.fromtimestamp(now.timestamp() + time_said.seconds, zone)
+    days = {"this week": 6, "next week": 6, "this month": end.day - 1, "next month": end.day - 1}
+    first = end.date() - timedelta(days=days.get(day, day.endswith("weekend")))
+    return _time_said(time_said.words, _timestamp(datetime.combine(first, time(hour)), zone), now)
+
+
+def _timestamp(clock: datetime, zone: tzinfo | None) -> float:
+    return clock.replace(tzinfo=zone).timestamp()
+
+
+def _time_said(words: str, timestamp: float, now: datetime) -> TimeSaid:
+    at = datetime.fromtimestamp(timestamp, now.tzinfo).replace(tzinfo=None)
+    return TimeSaid(words, at, round(timestamp - now.timestamp()))
 
 
 def only_time(text: str, now: datetime) -> TimeSaid | None:
     """The time that a text names, if it names just one."""
     tokens = tokenize(text)
     mentions = find_times(tokens)
-    if len(mentions) != 1 or len(_readings(dict(mentions[0].pieces), now)) != 1:
+    if len(mentions) != 1 or len(_readings(dict(mentions[0].pieces), now.replace(tzinfo=None))) != 1:
         return None
     return read_time(text, tokens, mentions[0], now, Answers())
 
@@ -178,7 +275,9 @@ def _clocks(pieces: dict[str, str]) -> list[time]:
 def _spell_length(words: str) -> str:
     words = re.sub(r"^the (next )?hour", "1 hour", words).removeprefix("the next ")
     words = re.sub(r"a couple( of)?", "2", re.sub(r"half an?\b", "0.5", words))
-    words = re.sub(rf"\b(?:{_WORDS})(?: (?:{_WORDS}))?\b", lambda said: str(read_number([said[0]])), words)
+    words = re.sub(
+        rf"\b(?:{_WORDS})(?: (?:{_WORDS}))?\b", lambda said: str(read_number(said[0].split())), words
+    )
     words = re.sub(r"\ban? (?!half)", "1 ", words.removesuffix(" from now"))
     words = re.sub(r"(\d+) (\w+ )?and a half ?", r"\1.5 \2", words)
     words = re.sub(r"(\d+) fortnights?", lambda said: f"{2 * int(said[1])} weeks", words)

@@ -6,7 +6,6 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -20,8 +19,11 @@ MAX_CHARACTERS = 2000
 BREAKS = frozenset(".,?")
 
 _PIECE = re.compile(
-    r"(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|\w+(?:(?:['.#@]|(?<=\d)[-:/,](?=\d))\w+)*"
-    r"|[&👍👌✅👎❌🙏👋])|(?P<ask>[.!]*\?[?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)",
+    r"(?P<smile>[:;]-?[)d](?!\w)|[🙂😊😀😃😄😁🚀🎉💯🙌👏\U0001f3fb-\U0001f3ff\ufe0f])"
+    r"|(?P<short>\b(?:st|rd|ave|dr|mrs?|ms|inc|ltd|apt|dept|approx|vs|e\.g|i\.e)(?=\.))\."
+    r"|(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|:-?\("
+    r"|\w+(?:(?:['.#@]|(?<=\d)[-:/,](?=\d))\w+)*)"
+    r"|(?P<ask>[.!]*[?？][?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)|(?P<sign>[^\s'\"“”*@-])",
     re.IGNORECASE,
 )
 _MARKS = {"ask": "?", "stop": ".", "pause": ","}
@@ -61,13 +63,16 @@ def check_utterance(text: str) -> None:
 
 
 def tokenize(text: str) -> list[Token]:
-    """The words of the text, and its punctuation as the breaks `.`, `,` and `?`."""
+    """The words of the text, and its punctuation as the breaks `.`, `,` and `?`.
+
+    Quotation marks, hyphens and smiles are dropped. Any other sign is a word, as it may change the meaning.
+    """
     tokens: list[Token] = []
     for piece in _PIECE.finditer(text.translate(_APOSTROPHES)):
-        if piece.lastgroup == "word":
-            spelt = _respell(piece[0].lower())
+        if piece.lastgroup in ("word", "short", "sign"):
+            spelt = _respell(piece[piece.lastgroup].lower().replace(" ", ""))
             tokens += [Token(word, *piece.span()) for word in spelt.split()]
-        elif tokens and tokens[-1].word not in BREAKS:
+        elif piece.lastgroup != "smile" and tokens and tokens[-1].word not in BREAKS:
             tokens.append(Token(_MARKS[str(piece.lastgroup)], *piece.span()))
     return _with_apostrophes(tokens)
 
@@ -80,7 +85,9 @@ def as_line(tokens: Sequence[Token]) -> str:
 
 def source(text: str, tokens: Sequence[Token]) -> str:
     """The characters that a run of tokens came from."""
-    return text[tokens[0].start : tokens[-1].end] if tokens else ""
+    start, end = (tokens[0].start, tokens[-1].end) if tokens else (0, 0)
+    is_open = text.count("(", start, end) > text.count(")", start, end)
+    return text[start : end + (is_open and text[end : end + 1] == ")")]
 
 
 @cache
@@ -130,21 +137,3 @@ def _stem(word: str) -> str:
 def plain_words(name: str) -> str:
     """A name as a person would say it: `ProductionDB` is "Production DB", and `fix_bug` is "fix bug"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name)
-
-
-def read_number(words: Sequence[str]) -> int | Decimal | None:
-    """The number that the words spell, in up to nine digits or, below a hundred, in letters."""
-    text = " ".join(words)
-    if re.fullmatch(r"-?(\d{1,9}|\d{1,3}(,\d{3}){1,2})(\.\d{1,15})?", text):
-        return Decimal(text.replace(",", "")) if "." in text else int(text.replace(",", ""))
-    return _number_words().get(text)
-
-
-@cache
-def _number_words() -> dict[str, int]:
-    numbers = {word: value for value, word in enumerate(lists()["units"].split())}
-    digits = list(numbers)[1:10]
-    for tens, word in enumerate(lists()["tens"].split(), start=2):
-        numbers[word] = 10 * tens
-        numbers |= {f"{word} {digit}": 10 * tens + numbers[digit] for digit in digits}
-    return numbers

@@ -1,67 +1,70 @@
-"""From words to acts: force, content, urgency and time, or a doubt where a guess would be needed."""
+"""From words alone to acts: force, content, urgency and time, with the words that are left over."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from oat_asp.language.content import Content, ContentReader
+from oat_asp.language.coverage import Coverage, is_only, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import ForceMatch
+from oat_asp.language.heard import UNCLEAR, Heard, as_words, type_of
 from oat_asp.language.matching import Matcher
-from oat_asp.language.times import TimeSaid, read_time
-from oat_asp.language.tokens import BREAKS, listed, lists
+from oat_asp.language.timing import Timing, read_timing
+from oat_asp.language.tokens import BREAKS, MAX_CHARACTERS, listed, lists
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import Words
-from oat_asp.notation.values import Proposition, Value
+from oat_asp.language.words import Words, literals
+from oat_asp.notation.values import Proposition
+from oat_asp.spelling import likely_typo
 
-UNCLEAR = "unclear"
 # The forces that are whole without saying what they are about.
-SELF_CONTAINED = ("accept", "decline", "thanks", "apology", "greeting", "withdraw", "revoke")
-
-
-@frozen
-class Heard:
-    """One act. With a `doubt` its content is only `words(Text)`, so that nothing is done on a guess.
-
-    `heard_again` is the earlier utterance that this act comes from, and `answered` holds the answers that
-    settled its doubts. `is_move` says that `type` is an open protocol move.
-    """
-
-    type: str
-    content: Value | None = None
-    urgency: str = "normal"
-    time: TimeSaid | None = None
-    doubt: Doubt | None = None
-    answered: tuple[str, ...] = ()
-    is_move: bool = False
-    in_response_to: str | None = None
-    heard_again: str | None = None
-    source: str = "grammar"
-    model: str | None = None
-
-
-def as_words(text: str) -> Proposition:
-    """The content of an act whose matter is known only by its words."""
-    return Proposition("words", (("text", text),))
+SELF_CONTAINED = ("accept", "decline", "thanks", "apology", "greeting", "farewell", "withdraw", "revoke")
+# The frame of grammars/coverage.toml for each force. Any other is read as a statement.
+_FRAMES = {"accept": "assent"} | {force: force for force in ("request", "promise", "counter", "question")}
 
 
 def understand(
-    said: Utterance, words: Words, now: datetime, answers: Iterable[str] = (), was_asked: bool = False
+    said: Utterance, words: Words, now: datetime, given: Answers | None = None, was_asked: bool = False
 ) -> list[Heard]:
     """The acts of an utterance: one, unless it speaks of several known matters.
 
     When the speaker `was_asked` something, the "it" of "I need it by Friday" needs no explaining.
     """
-    given = Answers(answers)
-    force = own_force(said, words) or (said.findings[0].force if said.findings else "assertion")
     if not said.tokens:
         return [Heard(UNCLEAR, as_words(said.text), doubt=Doubt("unknown", said.text))]
+    given = given or Answers()
+    acts = _acts(said, words, now, given, was_asked)
+    problem = acts[0].doubt.problem if acts[0].doubt else ""
+    if problem.startswith("missing") or problem == "unknown" and (acts[0].type == "request" or not was_asked):
+        return _respelt(said, words, now, was_asked) or acts
+    return acts
+
+
+def own_force(said: Utterance, words: Words) -> tuple[str | None, Coverage]:
+    """The force or move that the author's `as FORCE:` lines find, unless it is denied or asked about."""
+    if said.findings and said.findings[0].force == "question" and said.findings[0].rule != "question_marked":
+        return None, Coverage()
+    matcher = Matcher(said, words)
+    patterns = (pattern for pattern in words.patterns if pattern.force and not pattern.type)
+    found = [(fit, pattern.force) for pattern in patterns for fit in matcher.fits(pattern.shape)]
+    stated = [(fit, force) for fit, force in found if not said.is_negated(fit.first)]
+    if not stated:
+        return None, Coverage()
+    force = max(stated, key=lambda pair: pair[0].known)[1]
+    return force, Coverage.joined(matcher.coverage(fit) for fit, each in stated if each == force)
+
+
+def _acts(said: Utterance, words: Words, now: datetime, given: Answers, was_asked: bool) -> list[Heard]:
+    own, coverage = own_force(said, words)
+    force = own or (said.findings[0].force if said.findings else "assertion")
     try:
         contents = ContentReader(said, words, now, given).contents()
+        if not own and not contents and was_asked and is_only(said.tokens, "assent", said.hurrying):
+            force = "accept"
         if not contents and force == "request" and not said.matter() and not (was_asked and said.times):
             contents = _referent(said, words, now, given)
         # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
@@ -69,27 +72,62 @@ def understand(
             force = "request"
         if contents and force == "request" and (condition := _condition(said, contents)):
             raise Unsure(Doubt("condition", condition))
-        if len(contents) > 1:
-            parts = zip(contents, _shares(said, contents), strict=True)
-            acts = [
-                _act(said, _local_force(said, one, force), one, share, now, given) for one, share in parts
-            ]
-        else:
-            acts = [_act(said, force, contents[0] if contents else None, range(len(said.tokens)), now, given)]
+        coverage = Coverage.joined([coverage, *(content.coverage for content in contents)])
+        is_single = len({content.start for content in contents}) < 2
+        matters: list[Content | None] = [*contents] or [None]
+        parts = [
+            _act(said, force if is_single else _local_force(said, one, force), one, contents, now, given)
+            for one in matters
+        ]
     except Unsure as unsure:
-        acts = [Heard(force, as_words(said.text), said.urgency, doubt=unsure.doubt)]
-    return [evolve(act, answered=tuple(given.used)) for act in acts]
+        return [Heard(force, as_words(said.text), said.urgency, doubt=unsure.doubt)]
+    acts = [act for act, _ in parts]
+    times = {place for _, timing in parts for place in timing.places}
+    leftover = said.quoted(_left_over(said, acts, contents, coverage, times))
+    return [act if act.doubt else evolve(act, leftover=leftover, coverage=coverage) for act in acts]
 
 
-def own_force(said: Utterance, words: Words) -> str | None:
-    """The force or move that the author's `as FORCE:` lines find, unless it is denied or asked about."""
-    if said.findings and said.findings[0].force == "question" and said.findings[0].rule != "question_marked":
-        return None
-    matcher = Matcher(said, words)
-    patterns = (pattern for pattern in words.patterns if pattern.force and not pattern.type)
-    found = [(fit, pattern.force) for pattern in patterns for fit in matcher.fits(pattern.shape)]
-    stated = [(fit.known, force) for fit, force in found if not said.is_negated(fit.start)]
-    return max(stated, key=lambda pair: pair[0])[1] if stated else None
+def _left_over(
+    said: Utterance,
+    acts: Sequence[Heard],
+    contents: Sequence[Content],
+    coverage: Coverage,
+    times: Collection[int],
+) -> list[int]:
+    """The places of the words that these acts do not account for."""
+    frames = {_FRAMES.get(act.type, "statement") for act in acts}
+    # An assent is to the very thing that was asked, so a time or a "no rush" beside it is a new term.
+    asides = said.hurrying if frames == {"assent"} else {*said.urgent, *times}
+    if any(content.force for content in contents):
+        frames.add("report" if "request" in frames else "statement")
+    left = set(unaccounted(said.tokens, frames, coverage, asides))
+    denied = [act.content.get("content") for act in acts if isinstance(act.content, Proposition)]
+    for content in contents:
+        words = said.words(content.start, content.end)
+        # What is both asked for and called off is in doubt, and so is trouble that may be over.
+        is_over = content.force == "request" and {"was", "were"} & set(words) and "still" not in words
+        left.update(range(content.start, content.end) if is_over or content.proposition in denied else ())
+    return sorted(left)
+
+
+def _respelt(said: Utterance, words: Words, now: datetime, was_asked: bool) -> list[Heard]:
+    """The acts that the words would be without their likely typos, which are left over."""
+    known = words.spellings()
+    stems = literals(" ".join(known))
+    unknown = [at for at in said.matter() if len(said.tokens[at].word) > 3 and said.stems[at] not in stems]
+    typos = {place: meant for place in unknown[:20] if (meant := likely_typo(said.tokens[place].word, known))}
+    text = said.text
+    for place, meant in reversed(typos.items()):
+        text = text[: said.tokens[place].start] + meant + text[said.tokens[place].end :]
+    if not typos or len(text) > MAX_CHARACTERS:
+        return []
+    acts = _acts(Utterance.read(text), words, now, Answers(), was_asked)
+    if not acts[0].is_known:
+        return []
+    return [
+        evolve(act, leftover=" ... ".join(filter(None, (said.quoted([*typos]), act.leftover))))
+        for act in acts
+    ]
 
 
 def _condition(said: Utterance, contents: Sequence[Content]) -> str | None:
@@ -100,11 +138,8 @@ def _condition(said: Utterance, contents: Sequence[Content]) -> str | None:
         if word in listed("conditional") and opens and place not in said.asides:
             end = next((at for at in range(place, len(words)) if words[at] in BREAKS), len(words))
             is_own = any(content.start <= place < content.end for content in contents)
-            if (
-                end > place + 1
-                and not is_own
-                and not re.match(lists()["courteous"], " ".join(words[place + 1 :]))
-            ):
+            is_courtesy = re.match(lists()["courteous"], " ".join(words[place + 1 :]))
+            if end > place + 1 and not is_own and not is_courtesy:
                 return said.source(place, end)
     return None
 
@@ -114,67 +149,72 @@ def _urges(said: Utterance) -> bool:
 
 
 def _act(
-    said: Utterance, force: str, content: Content | None, share: range, now: datetime, given: Answers
-) -> Heard:
+    said: Utterance,
+    force: str,
+    content: Content | None,
+    contents: Sequence[Content],
+    now: datetime,
+    given: Answers,
+) -> tuple[Heard, Timing]:
     stated = force
     if content and content.force and force in ("assertion", "greeting", "apology"):
-        force = "assertion" if content.proposition.type == "negation" else content.force
+        force = "assertion" if type_of(content.proposition) == "negation" else content.force
+    if content and content.force == "question" and force == "request":
+        # "Give me the status" asks for an answer, and for no work.
+        force = "question"
+    is_order = bool(content) and stated == "request"
     try:
-        time = _time(said, share, now, given)
+        timing = read_timing(
+            said, _share(said, content, contents), now, given, is_order, content.coverage if content else None
+        )
     except Unsure:
         # A time that is only remarked on can be left out. One that binds somebody has to be asked about.
         if force in ("request", "promise", "counter") or not said.matter():
             raise
-        time = None
+        timing = Timing()
     # In a report of trouble, a past time is when it began or when it was, and is no deadline.
-    if stated != force and time and time.seconds < 0:
+    if stated != force and timing.due and timing.due.seconds < 0:
         is_over = bool({"was", "were"} & set(said.words())) and "still" not in said.words()
-        force, time = (stated, time) if is_over else (force, None)
-    if content:
-        return Heard(force, content.proposition, said.urgency, time)
-    if force in SELF_CONTAINED:
-        return Heard(force, None, said.urgency, time)
-    return Heard(force, as_words(said.text), said.urgency, time, Doubt("unknown", said.text))
+        force, timing = (stated, timing) if is_over else (force, evolve(timing, due=None))
+    heard = Heard(
+        force, content.proposition if content else None, said.urgency, timing.due, start=timing.start
+    )
+    if content and force == "request" and type_of(content.proposition) != "negation":
+        heard = evolve(heard, values=content.proposition.roles)
+    if not content and force not in SELF_CONTAINED:
+        heard = evolve(heard, content=as_words(said.text), doubt=Doubt("unknown", said.text))
+    return heard, timing
 
 
 def _referent(said: Utterance, words: Words, now: datetime, given: Answers) -> list[Content]:
     """What the speaker says that the "this" of "get this done" stands for."""
-    spoken = (word for place, word in enumerate(said.words()) if place not in said.asides)
-    pronoun = next((word for word in spoken if word in listed("pronouns")), None)
+    places = (place for place, word in enumerate(said.words()) if word in listed("pronouns"))
+    place = next((place for place in places if place not in said.asides), None)
+    if place is None:
+        return []
 
     def read(answer: str) -> list[Content] | None:
+        named = Utterance.read(answer)
         try:
-            found = ContentReader(Utterance.read(answer), words, now, Answers()).contents()
+            found = ContentReader(named, words, now, Answers()).contents()
         except Unsure:
             return None
-        return found if len(found) == 1 else None
+        if len(found) != 1 or unaccounted(named.tokens, ["request", "answer"], found[0].coverage):
+            return None
+        return [evolve(found[0], start=place, end=place + 1, coverage=Coverage.of(range(place, place + 1)))]
 
-    return given.settle(Doubt("referent", pronoun), read) if pronoun else []
-
-
-def _time(said: Utterance, share: range, now: datetime, given: Answers) -> TimeSaid | None:
-    """When the act is due. Of several times, a deadline goes first, then one in the act's own clause."""
-    mentions = [
-        mention for mention in said.times if mention.start in share and not said.is_negated(mention.start)
-    ]
-    if not any(said.words(mention.end, mention.end + 1) == ["or"] for mention in mentions):
-        main = said.findings[0] if said.findings else None
-        inside = [mention for mention in mentions if main and main.start <= mention.start < main.clause_end]
-        mentions = [mention for mention in mentions if mention.is_deadline] or inside or mentions
-    if not mentions:
-        return None
-    mention = given.choose({said.source(mention.start, mention.end): mention for mention in mentions})
-    return read_time(said.text, said.tokens, mention, now, given)
+    return given.settle(Doubt("referent", said.tokens[place].word), read)
 
 
-def _shares(said: Utterance, contents: Sequence[Content]) -> list[range]:
+def _share(said: Utterance, content: Content | None, contents: Sequence[Content]) -> range:
     """Each matter takes the tokens up to the next one, so that each keeps its own deadline."""
-    cuts = [0, *(content.start for content in contents[1:]), len(said.tokens)]
-    return [range(start, end) for start, end in zip(cuts, cuts[1:], strict=False)]
+    own, starts = content.start if content else 0, [each.start for each in contents]
+    start = own if any(other < own for other in starts) else 0
+    return range(start, min((other for other in starts if other > own), default=len(said.tokens)))
 
 
-def _local_force(said: Utterance, content: Content, otherwise: str) -> str:
+def _local_force(said: Utterance, content: Content | None, otherwise: str) -> str:
     def covers(finding: ForceMatch) -> bool:
-        return finding.start <= content.start < finding.clause_end
+        return content is not None and finding.start <= content.start < finding.clause_end
 
     return next((finding.force for finding in said.findings if covers(finding)), otherwise)

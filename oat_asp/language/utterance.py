@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from itertools import dropwhile
 
 from attrs import frozen
 
+from oat_asp.language.coverage import phrases
 from oat_asp.language.force import ForceMatch, find_forces, find_urgency
 from oat_asp.language.times import Mention, find_times
-from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, source, stems, tokenize
+from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, lists, source, stems, tokenize
 
 
 @frozen
 class Utterance:
-    """`asides` are the places of the words that give a time or an urgency, which belong to no name."""
+    """`asides` are the places of the words that give an urgency or a time, which a pattern passes over.
+
+    `urgent` are those of an urgency, without such vague ones as "some day", which may be no request at all.
+    """
 
     text: str
     tokens: list[Token]
@@ -21,6 +27,7 @@ class Utterance:
     findings: list[ForceMatch]
     times: list[Mention]
     urgency: str
+    urgent: frozenset[int]
     asides: frozenset[int]
 
     @classmethod
@@ -30,11 +37,22 @@ class Utterance:
         tokens = tokenize(text)
         times = find_times(tokens)
         urgency, marks = find_urgency(tokens)
-        asides = frozenset(marks).union(*(range(mention.start, mention.end) for mention in times))
+        asides = frozenset(marks).union(*(mention.places for mention in times))
         # In "do it tomorrow, not today", the second time refuses nothing.
-        contrasts = {time.start - 1 for time in times[1:]}
+        contrasts = {time.start - 1 for time in times[1:]} | asides
         findings = [f for f in find_forces(tokens) if f.rule != "decline_short" or f.start not in contrasts]
-        return cls(text, tokens, stems(tokens), findings, times, urgency, asides)
+        vague = {place for span in phrases(tokens, "vague") for place in span}
+        return cls(text, tokens, stems(tokens), findings, times, urgency, frozenset(marks - vague), asides)
+
+    @property
+    def hurrying(self) -> frozenset[int]:
+        """The places of the words that ask for haste."""
+        return self.urgent if self.urgency == "high" else frozenset()
+
+    @property
+    def is_mild(self) -> bool:
+        """Whether it assents only with a word such as "okay" or "great", which may merely acknowledge."""
+        return {each.rule for each in self.findings if each.force != "thanks"} == {"accept_mild"}
 
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
         return [token.word for token in self.tokens[start:end]]
@@ -42,10 +60,30 @@ class Utterance:
     def source(self, start: int, end: int) -> str:
         return source(self.text, self.tokens[start:end])
 
+    def quoted(self, places: Sequence[int]) -> str:
+        """The words at these ascending places as they were typed, with "..." between separate runs."""
+        runs: list[list[int]] = []
+        for place in places:
+            if runs and all(self.is_passable(at) for at in range(runs[-1][-1] + 1, place)):
+                runs[-1].append(place)
+            else:
+                runs.append([place])
+        return " ... ".join(self.source(run[0], run[-1] + 1) for run in runs)
+
+    def stalling(self) -> set[int]:
+        """The places of the clauses that put off an answer, as "let me think" does."""
+        words, found, start = self.words(), set[int](), 0
+        for end in [*(place for place, word in enumerate(words) if word in BREAKS), len(words)]:
+            if any(re.search(way, " ".join(words[start:end])) for way in lists()["stalling"]):
+                found.update(range(start, end))
+            start = end + 1
+        return set(range(len(words))) if set(words) <= listed("hesitations") | BREAKS else found
+
     def is_passable(self, place: int) -> bool:
         """Whether a pattern may pass over this token."""
         word = self.tokens[place].word
-        return word in BREAKS or word in listed("fillers") or place in self.asides or self._hedges(place)
+        is_slight = word in BREAKS or word in listed("fillers") or word in listed("currencies")
+        return is_slight or place in self.asides or self._hedges(place)
 
     def _hedges(self, place: int) -> bool:
         """Whether this token is part of "seems to", "seems to be" or "seems to have"."""
@@ -92,7 +130,11 @@ class Utterance:
         for at in range(place - 1, max(place - 6, -1), -1):
             if words[at] in BREAKS or words[at] in ("but", "so", "and", "then"):
                 break
-            if words[at] in listed("negators") and words[at + 1] not in listed("not_negating"):
+            if (
+                words[at] in listed("negators")
+                and at not in self.asides
+                and words[at + 1] not in listed("not_negating")
+            ):
                 is_answer = words[at] == "no" and words[at + 1] != "need"
                 negated ^= not is_answer and "why" not in words[max(at - 2, 0) : at]
         return negated

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import difflib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -18,8 +17,9 @@ from oat_asp.language.tokens import BREAKS, listed, plain_words, stems, tokenize
 from oat_asp.notation.inputs import read_lines
 from oat_asp.notation.values import Symbol, Value
 from oat_asp.shipped import GRAMMARS
+from oat_asp.spelling import likely_typo, suggestion
 
-SLOT_KINDS = ("name", "text", "number", "decimal", "set", "time", "duration")
+SLOT_KINDS = ("name", "text", "number", "decimal", "set", "time", "duration", "any")
 MAX_LINE = 2000
 MAX_NESTING = 8
 
@@ -78,6 +78,7 @@ class Words:
     patterns: tuple[Pattern, ...] = ()
     types: Types = field(factory=dict)
     names: tuple[str, ...] = ()
+    phrases: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def read(cls, *paths: Path, types: Types | None = None) -> Words:
@@ -87,10 +88,24 @@ class Words:
         ]
         return cls(tuple(pattern for file in files for pattern in _read_file(file, types)), types or {})
 
-    def with_phrases(self, phrases: Iterable[tuple[str, str]]) -> Words:
+    def with_phrases(self, phrases: Sequence[tuple[str, str]]) -> Words:
         """These words, and each (content type, template) that says enough to be told from other talk."""
-        patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in phrases)
-        return evolve(self, patterns=(*self.patterns, *filter(None, patterns)))
+        # A symbol's phrase that is no sentence, such as "the website", only says what to call it.
+        heard = (each for each in phrases if each[0] in self.types or each[1][-1:] in ".!?")
+        patterns = (_from_phrase(name, template, self.types.get(name, {})) for name, template in heard)
+        return evolve(self, patterns=(*self.patterns, *filter(None, patterns)), phrases=tuple(phrases))
+
+    def spellings(self, values: bool = True) -> set[str]:
+        """The words of the patterns as their author spelt them, with or without those that name `values`."""
+        patterns = (pattern for pattern in self.patterns if values or pattern.type)
+        written = " ".join(re.sub(r"\{.*?\}", "", pattern.written) for pattern in patterns)
+        return set(re.findall(r"[^\W\d_]{3,}", written.lower()))
+
+    def slots(self) -> list[Slot]:
+        """Each role that has listed values, then each other that a pattern of a `.words` file fills."""
+        listed = (Slot(role, "name") for each in self.patterns if not each.type for role, _ in each.settings)
+        filled = (slot for each in self.patterns if not each.is_phrase for slot in _slots(each.shape))
+        return [slot for slot in dict.fromkeys((*listed, *filled)) if slot.role]
 
     def values(self, role: str) -> list[tuple[Value, Alternatives]]:
         """The values listed for a role, each with its names. A role with none takes any name."""
@@ -166,6 +181,8 @@ class _Shaper:
 
     def elements(self, node: lark.Tree[Any], depth: int) -> tuple[Element, ...]:
         first = node.children[0]
+        if node.data == "literal" and first == "...":
+            return (Alternatives(((Slot("", "any"),), ())),)
         if node.data == "literal":
             if self.names_value and str(first).endswith(","):
                 raise Fault(
@@ -198,15 +215,21 @@ def _setting(role: lark.Token, value: lark.Token) -> tuple[str, Value]:
 
 def _known(name: str, names: Iterable[str], what: str) -> str:
     if name not in names:
-        near = difflib.get_close_matches(name, list(names), n=1)
-        raise Fault(f"{name} is not {what}" + (f"; did you mean {near[0]}?" if near else ""))
+        raise Fault(f"{name} is not {what}{suggestion(name, names)}")
     return name
 
 
 def _misspelt(role: str, types: Types) -> str | None:
     """Values of a role that no type has still serve as bare answers, so only a near miss is a mistake."""
     roles = {each for declared in types.values() for each in declared}
-    return None if role in roles else next(iter(difflib.get_close_matches(role, roles, 1, 0.8)), None)
+    return None if role in roles else likely_typo(role, roles)
+
+
+def _slots(element: Element) -> Iterator[Slot]:
+    if isinstance(element, Alternatives):
+        yield from (slot for sequence in element.sequences for part in sequence for slot in _slots(part))
+    elif isinstance(element, Slot):
+        yield element
 
 
 def _may_be_wordless(element: Element) -> bool:

@@ -4,26 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from oat_asp.asp.terms import Row, Term, order, read_atom
-from oat_asp.shipped import RULES
+from oat_asp.asp.terms import Row, Term, order
 from oat_asp.solver.exchange import Consult, Problem
 from oat_asp.solver.program import Program
 from oat_asp.solver.solve import CycleSolve
-
-# Counted in conflicts and not in seconds, so that a hard case gives the same result on any machine.
-_EFFORT = 100_000
-
-
-def optimum(_: Program, name: str, facts: str) -> list[Row] | None:
-    """The shown atoms of the best model found for rules/stories/NAME.lp on these facts."""
-    import clingo
-
-    control = clingo.Control(["--warn=none", f"--solve-limit={_EFFORT}"])
-    control.add("base", [], (RULES / "stories" / f"{name}.lp").read_text(encoding="utf-8") + facts)
-    control.ground([("base", [])])
-    models: list[list[str]] = []
-    control.solve(on_model=lambda model: models.append([str(atom) for atom in model.symbols(shown=True)]))
-    return [read_atom(text) for text in models[-1]] if models else None
 
 
 def stakes(

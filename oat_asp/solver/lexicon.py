@@ -10,12 +10,16 @@ from oat_asp.solver.program import Program
 
 
 class Lexicon(NamedTuple):
-    """`phrases` pairs a content type with a template, and `names` are the symbols written as strings."""
+    """`phrases` pairs a content type with a template, and `names` are the symbols written as strings.
+
+    `read` names the predicates that any rule reads, the libraries' too.
+    """
 
     phrases: list[tuple[str, str]]
     names: list[str]
     constants: list[str]
     types: list[str]
+    read: set[str]
 
 
 def lexicon(program: Program) -> Lexicon:
@@ -32,4 +36,5 @@ def lexicon(program: Program) -> Lexicon:
     terms = [part for atom in said for argument in atom[1:] for part in subterms(argument)]
     names = {term for term in terms if type(term) is str and SYMBOL.fullmatch(term)}
     constants = {name_of(term) for term in terms if type(term) is tuple and len(term) == 1}
-    return Lexicon(phrases, sorted(names), sorted(constants), types)
+    read = {name_of(atom) for rule in program.rules for atom, _ in rule.reads()}
+    return Lexicon(phrases, sorted(names), sorted(constants), types, read)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from oat_asp.asp.terms import Row, Term, show
+from oat_asp.asp.terms import Term
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.orient import orient
@@ -15,17 +15,13 @@ from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
 from oat_asp.solver import learning
 from oat_asp.solver.client import Solver
+from oat_asp.solver.standalone import best_model
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
 MAX_CASES = 300
 MAX_RULES = 3
 Cell = tuple[Term, Term]
-
-
-def _optimum(solver: Solver, program: str, facts: Iterable[Term]) -> list[Row] | None:
-    text = "".join(f"{show(fact)}." for fact in facts)
-    return solver.call(learning.optimum, program, text)
 
 
 def generalisations(stream: Stream, solver: Solver, current: Cycle | None = None) -> list[Proposition]:
@@ -82,7 +78,7 @@ def _rules(
         open_cases = [id for id in cases if id in left or id not in followed]
         facts: list[Term] = [("followed" if id in left else "spared", n) for n, id in enumerate(open_cases)]
         facts += [("has", n, numbers[feature]) for n, id in enumerate(open_cases) for feature in cases[id]]
-        model = _optimum(solver, "generalise", facts)
+        model = best_model(solver, "stories/generalise", facts)
         if model is None:
             return
         conditions = tuple(features[n] for _, n in sorted(model))
@@ -123,7 +119,7 @@ def fit(
     pairs = [(chosen, other) for chosen, *others in choices for other in others]
     for n, (chosen, other) in enumerate(pairs):
         facts += [("lead", n, cells[c], lead) for c in held if (lead := chosen.get(c, 0) - other.get(c, 0))]
-    model = _optimum(solver, "fit", facts)
+    model = best_model(solver, "stories/fit", facts)
     if model is None:
         return None
     weights = dict.fromkeys(cells.values(), 0)

@@ -118,7 +118,7 @@ def test_the_gates_of_the_team_are_passed_in_everyday_words_over_two_runs(tmp_pa
     ]
     moves = [line.split("(")[1].split(")")[0] for line in said]
     assert moves == ["commission", "answer", "refine", "approve", "approve", "approve", "approve"]
-    assert "Do you mean refine or reject?" in first.stderr
+    assert "Do you mean refine or reject?" in first.stdout
     assert "Lead to Operator (submit)" in second.stdout
     assert "passes the execution gate" in second.stderr.split("Waiting for")[-1]
 

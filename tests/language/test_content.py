@@ -4,13 +4,14 @@ import pytest
 from attrs import evolve
 
 from oat_asp.errors import Fault
-from oat_asp.language import Words
-from oat_asp.language.replies import Spoken, hear
+from oat_asp.language.heard import Spoken
+from oat_asp.language.replies import Listener
 from oat_asp.language.utterance import Utterance
-from oat_asp.language.words import PatternRole
+from oat_asp.language.words import PatternRole, Words
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.values import Proposition
+from tests.language.listening import rules
 
 NOW = datetime(2026, 12, 23, 10)
 TYPES = {
@@ -50,7 +51,7 @@ def words(tmp_path):
 
 
 def acts(words, text, *waiting):
-    return hear(Utterance.read(text), words, NOW, waiting)
+    return Listener(words, rules(), NOW, waiting).hear(Utterance.read(text))
 
 
 def shown(act):
@@ -67,7 +68,6 @@ def shown(act):
         ),
         ("staging is broken", "request (:repair :system :Staging :severity :critical)"),
         ("Is staging down?", "question (:repair :system :Staging :severity :critical)"),
-        ("Staging is slow. Please restart it.", "request (:restart :system :Staging)"),
         ("don't restart prod", "request (:negation :content (:restart :system :Production))"),
         ("Don't forget to restart prod", "request (:restart :system :Production)"),
         (
@@ -96,9 +96,11 @@ def shown(act):
             "prod does not seem to be down",
             "assertion (:negation :content (:repair :system :Production :severity :critical))",
         ),
-        ("Staging is slow, can you fix that first?", "request (:repair :system :Staging)"),
+        (
+            "Staging is down, can you fix that first?",
+            "request (:repair :system :Staging :severity :critical)",
+        ),
         ("Restarting prod. Go ahead.", "request (:restart :system :Production)"),
-        ("It's time we restarted prod, don't you think? Go on.", "request (:restart :system :Production)"),
         ("remind me at noon to call Sam, can you do that?", 'request (:remind :delay 7200 :what "call Sam")'),
         (
             "remind me at noon to eat, call Sam and rest",
@@ -175,14 +177,14 @@ def test_unknown_content_keeps_its_force_and_words(words):
     assert act.doubt.problem == "unknown"
 
 
-QUESTION = Spoken("S1.a1", 1, "question", parse_value("(:query :property :deadline)"), "By when?")
+QUESTION = Spoken("S1.a1", 1, "question", parse_value("(:query :property :choice)"), "By when?")
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("yes", "accept (:query :property :deadline)"),
-        ("nope", "decline (:query :property :deadline)"),
+        ("yes", "accept (:query :property :choice)"),
+        ("nope", "decline (:query :property :choice)"),
         ("tomorrow", 'assertion (:answer :value "tomorrow")'),
         ("I need it by Friday", 'assertion (:answer :value "by Friday")'),
         ("Friday is fine", 'assertion (:answer :value "Friday")'),

@@ -29,7 +29,7 @@ def force(text):
         ("Your next job is the fence", "request"),
         ("Time to water the ferns", "request"),
         ("ya", "accept"),
-        ("see ya", "greeting"),
+        ("see ya", "farewell"),
         ("It is done.", "assertion"),
         ("It is done?", "question"),
         ("Can you tell me where it is?", "question"),

@@ -11,6 +11,7 @@ from oat_asp.errors import Fault
 pytest.importorskip("httpx")
 
 UNKNOWN = "the inbox thing is wedged again"
+ASKED = f'I am not sure about "{UNKNOWN}". Do you want me to restart Mail?'
 READING = {"type": "request", "urgency": "high", "content": {"@type": "restart", "system": "Mail"}}
 
 
@@ -63,9 +64,12 @@ def test_the_model_reads_what_the_grammar_cannot_and_is_marked_as_the_source(
         assert tell(agent, "restart the web server")[0]["interpretation"]["source"] == "grammar"
         assert not model.requests
         lifted, said = tell(agent, UNKNOWN)
+        assert (lifted["speech_act"]["type"], lifted["partial_reading"]["model"]) == ("unclear", "tiny")
+        assert said == [ASKED]
+        lifted, said = tell(agent, "yes")
     heard = lifted["interpretation"]
     assert {role: heard[role] for role in READING} == READING
-    assert (heard["source"], heard["model"], said) == ("model", "tiny", ["Rebooting Mail."])
+    assert (heard["source"], heard["model"], said) == ("model", "tiny", ["Rebooting Mail.", "Web is back."])
     ((path, key, body),) = model.requests
     assert (path, key, body["messages"][-1]["content"]) == ("/v1/chat/completions", "Bearer secret", UNKNOWN)
 
@@ -73,17 +77,18 @@ def test_the_model_reads_what_the_grammar_cannot_and_is_marked_as_the_source(
 def test_rules_can_distrust_the_model(desk, model, tell, monkeypatch):
     monkeypatch.setenv("OAT_MODEL_URL", model.url)
     with Agent(desk, facts="veto(hearsay, Speech) :- subordinate(Speech), by_model(_).") as agent:
-        assert tell(agent, UNKNOWN)[1] == []
+        tell(agent, UNKNOWN)
+        assert tell(agent, "yes")[1] == []
         assert "Rebooting Web." in tell(agent, "restart web")[1]
 
 
 def test_the_address_may_come_from_the_environment(desk, model, tell, monkeypatch):
     monkeypatch.setenv("OAT_MODEL_URL", model.url)
     with Agent(desk) as agent:
-        assert tell(agent, UNKNOWN)[1] == ["Rebooting Mail."]
+        assert tell(agent, UNKNOWN)[1] == [ASKED]
 
 
-@pytest.mark.parametrize(("mode", "force"), [("unclear", "question"), ("always", "request")])
+@pytest.mark.parametrize(("mode", "force"), [("unclear", "question"), ("always", "unclear")])
 def test_a_force_that_the_grammar_found_stands_unless_the_model_always_interprets(
     agent_with, tell, mode, force
 ):
@@ -138,7 +143,8 @@ def test_a_free_name_must_have_been_said(agent_of, model, tell, monkeypatch, ite
     monkeypatch.setenv("OAT_MODEL_URL", model.url)
     model.reply = completion({"type": "request", "content": {"@type": "order", "item": item, "count": 3}})
     agent = agent_of("proposition(order(item, number(count))).")
-    assert tell(agent, "we could do with three blue pens")[0]["interpretation"]["source"] == source
+    lifted = tell(agent, "we could do with three blue pens")[0]
+    assert ("partial_reading" in lifted) == (source == "model")
 
 
 def test_a_reflection_is_perceived_next_cycle_and_quiet_cycles_cost_nothing(agent_with, model, tell):
@@ -185,7 +191,8 @@ def test_the_model_is_shown_plain_examples_and_may_give_a_value_that_a_pattern_f
     )
     model.reply = completion({"type": "assertion", "content": {"@type": "mood", "state": "busy"}})
     with Agent(desk, facts="proposition(mood(state)).") as agent:
-        heard = tell(agent, "up to my ears")[0]["interpretation"]
+        tell(agent, "up to my ears")
+        heard = tell(agent, "yes")[0]["interpretation"]
     assert (heard["source"], heard["content"]) == ("model", {"@type": "mood", "state": "busy"})
     shown = model.requests[0][2]["messages"][0]["content"]
     assert (
@@ -196,7 +203,7 @@ def test_the_model_is_shown_plain_examples_and_may_give_a_value_that_a_pattern_f
 def test_replay_uses_what_the_model_said_and_does_not_ask_it_again(desk, write, model, tell, tmp_path):
     write("desk/settings.toml", f'[language_model]\nurl = "{model.url}"\nreflect = true')
     with Agent(desk, tmp_path / "desk.db") as agent:
-        assert tell(agent, UNKNOWN)[1] == ["Rebooting Mail."]
+        assert tell(agent, UNKNOWN)[1] == [ASKED]
         agent.step()
     asked = len(model.requests)
     assert oat("replay", tmp_path / "desk.db").exit_code == 0

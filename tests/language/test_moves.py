@@ -1,6 +1,7 @@
 import pytest
 
-from oat_asp.language import Words, choose_move
+from oat_asp.language.words import Words
+from tests.language.listening import choose_move
 
 GATE = ["approve", "refine", "reject", "replan", "reframe", "withdraw"]
 
@@ -16,11 +17,11 @@ AT_A_GATE = {
         Exactly | The plan is fine | Alright, let's do it | I'm satisfied, we're done here
         Looks great to me, thank you! | You got it right | okay go | This is good | I accept the work
         good enough | That'll do nicely | Yes, that's what I had in mind. Go on to planning.
-        I sign off on this | the work looks good, accepted | No, that's fine
+        I sign off on this | the work looks good, accepted
         Can't see any problems, go for it | Not bad, go ahead | please go ahead
         OK, try that one then | Give it a go | I can't see why not | Perfect, we're done here
         ok thanks | Great, thank you very much | Right, good plan | okay then | Cool, that works for me
-        Yes, live copy is fine | Approved, I can't wait | Great, let me know when it's done
+        Approved, I can't wait | Great, let me know when it's done
     """,
     "refine": """
         Make it cheaper | Looks good but add a rollback step | Not quite, I want it in blue
@@ -51,6 +52,7 @@ AT_A_GATE = {
         no | Approved, add a rollback step | Yes, if it stays under budget
         Looks good but the budget worries me | Fine as long as Sam agrees | Okay, use that one
         I approve of the goal, not this plan | yes to the goal, no to the plan
+        Yes, live copy is fine | great, another outage | No, that's fine
     """,
     "no move": """
         Hold on | Give me a minute
@@ -58,7 +60,7 @@ AT_A_GATE = {
         I don't think it looks good | Should I approve? | I'll approve it tomorrow
         ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
         Is it too risky? | yeah I'm not sure | ok let me think | ok, give me a minute | right, I see
-        sure, I'll look at it later | great, another outage | hold off | not now | not yet | yes, maybe
+        sure, I'll look at it later | hold off | not now | not yet | yes, maybe
         wait, don't do it yet | ok, I need to ask my boss first | Don't ship it yet | ok hang on
     """,
 }
@@ -66,7 +68,7 @@ AT_A_GATE = {
 
 def outcome(line, moves, words=None):
     heard = choose_move(line, moves, words)
-    return "a doubt" if heard.doubt else heard.type if heard.is_move else "no move"
+    return "no move" if heard is None else "a doubt" if heard.doubt else heard.type
 
 
 @pytest.mark.parametrize("expected", AT_A_GATE)

@@ -2,15 +2,16 @@ from datetime import datetime
 
 import pytest
 
-from oat_asp.language import Words
+from oat_asp.language.doubt import Answers
 from oat_asp.language.understanding import understand
 from oat_asp.language.utterance import Utterance
+from oat_asp.language.words import Words
 
 WEDNESDAY = datetime(2026, 12, 23, 10)
 
 
 def heard(text, *answers):
-    (act,) = understand(Utterance.read(text), Words(), WEDNESDAY, answers, was_asked=True)
+    (act,) = understand(Utterance.read(text), Words(), WEDNESDAY, Answers(answers), was_asked=True)
     return act
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from time import time
 
 from attrs import evolve
 
@@ -11,18 +12,22 @@ from oat_asp.conversations import Move, open_moves
 from oat_asp.conversations.records import brief
 from oat_asp.errors import Fault
 from oat_asp.extensions.hearing import Hearing
-from oat_asp.language import Words, choose_move
 from oat_asp.language.doubt import pick
-from oat_asp.language.moves import asks_change, is_quantity
-from oat_asp.language.understanding import as_words
+from oat_asp.language.heard import as_words
+from oat_asp.language.moves import is_quantity
+from oat_asp.language.replies import Listener, is_plain_yes
+from oat_asp.language.utterance import Utterance
 from oat_asp.notation.parser import parse_value
-from oat_asp.notation.values import SYMBOL, Proposition, Symbol, Value
+from oat_asp.notation.situation import Situation
+from oat_asp.notation.values import SYMBOL, Proposition, Symbol, Value, word
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.message_log import MessageLog
 from oat_asp.runtime.society.messages import Speech
 from oat_asp.runtime.society.resident import Resident
 from oat_asp.stream.store import Stream
 
+# The moves that ask for a change, and so take any words as their detail.
+_CHANGES = ("refine", "rework", "counter")
 _ADDRESSED = re.compile(r"@([\w\-]+)[,:]?\s*(.*)", re.DOTALL)
 _NUMBERED = re.compile(r"([0-9]{1,6})([.):]?)(?:\s+(.*))?", re.DOTALL)
 _SPELT_OUT = re.compile(r":([\w\-]+)(?:\s+(.*))?|([\w\-]+)\s+(\(\s*:.*)", re.DOTALL)
@@ -40,7 +45,7 @@ class Person:
         self._post = post
         # A number means the move that the person last saw under it, whatever has happened since.
         self.shown: list[Move] = []
-        # The last line, if it could have made any of these moves and the person was asked which.
+        # The last line, if the person was asked whether it made one of these moves.
         self._doubted: tuple[str, list[Move]] | None = None
 
     @property
@@ -66,29 +71,45 @@ class Person:
                 return self._move(_meant(named, line), line, content)
             to = hearer or self._usual_hearer()
             return Speech(to, force, parse_value(content) if content else None, self._unanswered(to))
-        if moves:
-            moves, gist = _narrowed(moves, line)
-            heard = choose_move(gist, {move.name for move in moves}, self._words(moves[0].keeper))
-            if heard.is_move:
-                move = _meant([move for move in moves if move.name == heard.type], line)
-                return evolve(self._move(move, gist), utterance=line)
-            if heard.doubt and heard.doubt.problem != "unknown":
-                options = ([move for move in moves if move.name == name] for name in heard.doubt.options)
-                self._doubted = line, [_meant(each, line) for each in options if each]
-                raise Fault(heard.doubt.question)
-        return Speech(hearer or self._usual_hearer(), "", utterance=line)
+        speech = self._everyday(line, moves) if moves else None
+        return speech or Speech(hearer or self._usual_hearer(), "", utterance=line)
+
+    def _everyday(self, line: str, moves: list[Move]) -> Speech | None:
+        """The move that everyday words make. Words in doubt go as they are to an agent that can ask."""
+        moves, gist = _narrowed(moves, line)
+        heard = self._listener(moves).move(Utterance.read(gist))
+        if heard is None:
+            return None
+        if heard.doubt is None:
+            move = _meant([move for move in moves if move.name == heard.type], line)
+            return evolve(self._move(move, gist), utterance=line)
+        names = [guess.type for guess in heard.guesses] or heard.doubt.options
+        meant = [_meant(found, line) for name in names if (found := [m for m in moves if m.name == name])]
+        self._doubted = gist, meant
+        first = (meant or moves)[0]
+        if first.to != first.keeper or "clarification" not in self._residents[first.to].loop.schema.types:
+            raise Fault(heard.doubt.question)
+        return Speech(first.to, "", utterance=line)
 
     def _settled(self, line: str) -> Speech | None:
         """The move that a short answer picks among those just asked about. A change keeps the first words."""
         (earlier, moves), self._doubted = self._doubted or ("", []), None
         names = [move.name for move in moves]
+        if len(moves) == 1 and line.lower() in _CHANGES:
+            moves = [
+                move for move in self.moves() if (move.name, move.place) == (line.lower(), moves[0].place)
+            ]
+            return self._move(moves[0], f"{line}: {earlier}", earlier) if moves else None
+        if len(moves) == 1:
+            is_yes = is_plain_yes(Utterance.read(line))
+            return evolve(self._move(moves[0], earlier), utterance=line) if is_yes else None
         name = pick(names, line) if names and len(line.split()) <= 3 and ":" not in line else None
         if name is None:
             if names and line.rstrip(".)").isdigit():
                 self._doubted = earlier, moves
                 raise Fault(f"choose {' or '.join(f'{n} for {each}' for n, each in enumerate(names, 1))}")
             return None
-        detail = earlier if asks_change(name) and len(earlier.split()) > 1 else None
+        detail = earlier if name in _CHANGES and len(earlier.split()) > 1 else None
         return self._move(moves[names.index(name)], f"{name}: {detail}" if detail else name, detail)
 
     def _numbered(self, line: str, moves: list[Move], hearer: str | None) -> Speech | None:
@@ -98,7 +119,7 @@ class Person:
         number, mark, rest = int(numbered[1]), numbered[2], numbered[3]
         move = moves[number - 1] if 1 <= number <= len(moves) else None
         if rest and not mark:
-            takes_words = move and (move.needs_detail or move.task is None or asks_change(move.name))
+            takes_words = move and (move.needs_detail or move.task is None or move.name in _CHANGES)
             if hearer or is_quantity(line) or not takes_words:
                 return None
         if not rest and not mark and (asked := [m for m in moves if m.waiting and m.name == "answer"]):
@@ -107,6 +128,8 @@ class Person:
             )
         if move is None or hearer not in (None, move.to):
             raise Fault(f"there is no move {number}{f' to {hearer}' * bool(hearer)}; /moves lists them")
+        if rest and move.gate and not rest.startswith(("(:", ":")):
+            return self._everyday(f"{move.name}: {rest}", [move])
         return self._move(move, move.name + (f": {rest}" if rest else ""), rest)
 
     def _move(self, move: Move, line: str, added: str | None = None) -> Speech:
@@ -115,7 +138,7 @@ class Person:
         if added and added.startswith(("(:", ":")):
             given: Value | None = parse_value(added)
         else:
-            heard = choose_move(line, [move.name], self._words(move.keeper))
+            heard = self._listener([move]).detail(Utterance.read(line))
             given, seconds = heard.content, round(heard.time.seconds) if heard.time else None
             when = heard.time.words if heard.time else ""
             if added and not heard.is_move:
@@ -124,10 +147,11 @@ class Person:
         content = self._residents[move.keeper].viewpoint.outward(move.content_with(detail, seconds, task))
         return Speech(move.to, move.name, content, utterance=line, manner=move.name)
 
-    def _words(self, agent: str) -> Words:
-        hearing = self._residents[agent].loop.extension("hearing")
+    def _listener(self, moves: list[Move]) -> Listener:
+        """What hears the person for the agent that keeps these moves, with only them open."""
+        hearing = self._residents[moves[0].keeper].loop.extension("hearing")
         assert isinstance(hearing, Hearing)
-        return hearing.words
+        return evolve(hearing.listener(word(self.name), Situation(time=time())), moves=moves)
 
     def _usual_hearer(self) -> str:
         """Who last spoke to the person, or else the first agent."""

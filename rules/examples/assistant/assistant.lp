@@ -51,6 +51,13 @@ message(Person, acknowledgment, just_ask, Reading) :-
     heard(Reading, _, Person, assertion, Content), names_task(Content).
 names_task(Content) :- task(Content).
 names_task(Content) :- task_for(Content, Task), task(Task).
+
+% A remark on a task needs no clarifying, whatever else it says.
+remark(Act) :- partial_reading(_, Act, assertion, (migrate_data; deploy_release; fix_bug(_, _); write_report(_)), _).
+understood(Act) :- remark(Act).
+message(Person, acknowledgment, just_ask, Act) :- remark(Act), speech_act(Act, Person, _, _, _).
+
+% These have the form of a request, and ask for no work.
 no_task(Reading) :- heard(Reading, _, _, _, (abilities; availability(_))).
 
 % It takes note of what others tell it, and of what they promise.

@@ -1,0 +1,93 @@
+"""Holds back partial readings, and words the question that would confirm them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from oat_asp.cycle.wording import Wording
+from oat_asp.language.doubt import Doubt
+from oat_asp.language.heard import UNCLEAR, Heard, Spoken, as_words, type_of
+from oat_asp.language.tokens import lists, plain_words
+from oat_asp.language.words import Words
+from oat_asp.notation.values import Proposition, Value
+
+# The problems whose question a plain yes answers.
+CONFIRMING = ("unconfirmed", "cannot_wait")
+# Acts that stop, refuse, ask or are merely polite. To take one wrongly starts nothing.
+_SAFE = ("decline", "withdraw", "revoke", "question", "thanks", "apology", "greeting", "farewell")
+
+
+def held_back(
+    text: str, acts: Sequence[Heard], words: Words, pending: Spoken | None, can_wait: bool
+) -> list[Heard]:
+    """The acts that may be acted on, and one `unclear` act in place of all that must first be confirmed.
+
+    Unless the agent `can_wait`, an act for later is confirmed as one for now.
+    """
+    early = next((act.start.words for act in acts if act.start and not can_wait and _is_for_later(act)), "")
+    guesses = [act for act in acts if not _is_safe(act) and (act.leftover or early)]
+    kept = [act for act in acts if act not in guesses]
+    kept = [
+        evolve(act, type=UNCLEAR) if act.type == "accept" and act.content and act.doubt else act
+        for act in kept
+    ]
+    if not guesses:
+        return [evolve(act, start=None) if act.time and not can_wait else act for act in kept]
+    first = guesses[0]
+    guesses = [
+        evolve(act, leftover=act.leftover or early, start=act.start if can_wait else None) for act in guesses
+    ]
+    asked = pending.utterance if pending and pending.id == first.in_response_to else None
+    if first.type == "accept" and not first.is_move and asked is None:
+        doubt = Doubt("unknown", text)
+    else:
+        question = _question(guesses, words, asked or "", " now" * bool(early))
+        doubt = Doubt("cannot_wait" if early else "unconfirmed", early or first.leftover, options=(question,))
+    unclear = Heard(UNCLEAR, as_words(text), first.urgency, doubt=doubt, guesses=tuple(guesses))
+    return [*kept, evolve(unclear, heard_again=first.heard_again, answered=first.answered)]
+
+
+def _is_safe(act: Heard) -> bool:
+    return not act.is_move and (act.type in _SAFE or type_of(act.content) == "negation" or bool(act.doubt))
+
+
+def _is_for_later(act: Heard) -> bool:
+    """Whether it orders something with a start of its own. A deadline reaches any rules."""
+    is_order = act.is_move or act.type == "request"
+    is_own = act.start and (not act.time or act.time.words != act.start.words)
+    return bool(is_order and is_own and not _is_safe(act))
+
+
+def _question(guesses: Sequence[Heard], words: Words, asked: str, when: str) -> str:
+    first, forms = guesses[0], lists()["confirmations"]
+    if first.is_move:
+        place = first.content if isinstance(first.content, Proposition) else Proposition("move", ())
+        task = _in_words(place.get("task"), words)
+        opens = "led" not in place and "task" in place
+        return str(
+            forms["opening" if opens else "move"].format(move=plain_words(first.type), said=task + when)
+        )
+    if first.type == "accept":
+        return str(forms["accept"].format(said=asked.rstrip("?.")))
+    said = (
+        " ".join(
+            dict.fromkeys(
+                [_in_words(act.content, words), *(time.words for time in (act.start, act.time) if time)]
+            )
+        )
+        for act in guesses
+    )
+    return str(forms.get(first.type, forms["assertion"]).format(said=" and ".join(said) + when))
+
+
+def _in_words(content: Value | None, words: Words) -> str:
+    """Content by the author's phrases that are no whole sentences, or else by its name and values."""
+    if content is None:
+        return "it"
+    parts = [(kind, "plain", text) for kind, text in words.phrases if text[-1:] not in ".!?"]
+    wording = Wording([*parts, ("words", "plain", "{text}"), ("answer", "plain", "{value}")], lambda _: None)
+    if isinstance(content, Proposition) and all(kind != content.type for kind, _, _ in wording.phrases):
+        return " ".join([plain_words(content.type), *(_in_words(value, words) for _, value in content.roles)])
+    return wording.words(content, Proposition("speak", ()), spaced=True)
