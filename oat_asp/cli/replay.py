@@ -16,7 +16,7 @@ from oat_asp.notation.safe import printable
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
-from oat_asp.tools.console.output import write_line
+from oat_asp.tools.console.output import warn, write_line
 from oat_asp.tools.explain.formatting import counted
 from oat_asp.tools.explain.replay import Replay
 
@@ -61,7 +61,9 @@ def command(
                 if each.changed or (scores and each.rescored):
                     text = json.dumps(whose | each.to_json()) if form == "json" else "\n".join(each.lines())
                     write_line(text if form == "json" else lead + text)
-            if not tally and stream.length:
+            if archive := stream.archive_of(first or 1):
+                warn(f"{file}: cycles up to {stream.archived} are pruned; replay the archive {archive}")
+            elif not tally and stream.length:
                 raise Fault(
                     f"no cycle is in that range; the store has cycles 1 to {stream.length}", str(file)
                 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import count, groupby
 
 import click
 
@@ -38,8 +38,9 @@ def command(file: str, form: str, first: int, last: int | None) -> None:
 
 
 def _passages(cycles: Iterable[Cycle], narrator: Narrator) -> Iterator[Iterable[str]]:
-    """The lines of each cycle. A stretch in which nothing happened is told once."""
-    for empty, stretch in groupby(cycles, _is_empty):
+    """The lines of each cycle. A stretch in which nothing happened is told once, up to any gap."""
+    places = count()
+    for (empty, _), stretch in groupby(cycles, lambda cycle: (_is_empty(cycle), cycle.number - next(places))):
         if empty:
             yield _folded(stretch, narrator)
         else:

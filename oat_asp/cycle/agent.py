@@ -20,6 +20,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.notation.times import read_time
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.lint.calls import raise_first_fault
+from oat_asp.stream.archive import with_archives
 
 Percepts = Situation | str | Proposition | dict[str, Any] | Iterable[Proposition | dict[str, Any]]
 
@@ -71,8 +72,10 @@ class Agent:
 
     def history(self, type: str) -> Iterator[tuple[float, Proposition]]:
         """The stream's propositions of a type, latest first, each with its cycle's time in seconds."""
-        for cycle, entry in self._loop.stream.of_type(type, latest_first=True):
-            yield cycle.time, entry.proposition
+        stream = self._loop.stream
+        for part, first, last in with_archives(stream, self._loop.warnings.append, stream.length):
+            for cycle, entry in part.of_type(type, latest_first=True, first=first, last=last):
+                yield cycle.time, entry.proposition
 
     def add_effector(self, action_type: str, effector: Effector) -> None:
         """Sets the function that performs actions of this type; `speak` delivers speech.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from oat_asp.errors import Fault
@@ -36,6 +36,25 @@ _DROPPED = (
     "DELETE FROM types WHERE last <= :last"
     " AND NOT EXISTS (SELECT 1 FROM cycles WHERE cycle BETWEEN first AND last)",
 )
+
+
+def with_archives(
+    stream: Stream, warn: Callable[[str], None], last: int
+) -> Iterator[tuple[Stream, int, int]]:
+    """The stream and then its archives, each with the range of cycles that it holds whole, up to `last`.
+
+    If an archive is not where it was made, this warns, and ends with what is left of those cycles.
+    """
+    archived = stream.archived
+    yield stream, archived + 1, last
+    path = stream.archive_of(archived)
+    if path and Path(path).is_file() and Path(path) != stream.path:
+        with Stream(path) as archive:
+            yield from with_archives(archive, warn, archived)
+    elif archived:
+        if path:
+            warn(f"warning: the archive {path} is missing, so history stops at cycle {archived}")
+        yield stream, 1, archived
 
 
 def check_archive(stream: Stream, path: Path, last: int) -> None:

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from oat_asp import Agent
 from oat_asp.stream.store import Stream
 from tests.support import json_lines, oat
 
@@ -94,6 +95,16 @@ def test_an_archive_is_continued_and_no_other_file_is_touched(store, run):
     with Stream(archive) as stream:
         assert [cycle.number for cycle, _ in stream.of_type("dry", "dug")] == [20, 40, 55, 70]
         assert (stream.standing(15), stream.standing()) == (["S9.f1", "S12.f1"], ["S9.f1"])
+
+
+def test_history_reads_on_into_the_archives(store, write):
+    prune(store, 15, "first.db")
+    prune(store, 61, "second.db")
+    with Agent(write("gardener.lp", GARDENER), store) as agent:
+        assert [time for time, _ in agent.history("bed")] == [12, 9]
+        (store.parent / "first.db").unlink()
+        assert [time for time, _ in agent.history("dry")] == [70, 55, 40]
+        assert "first.db is missing" in agent.step().warnings[0]
 
 
 def test_a_store_in_use_is_refused(store):

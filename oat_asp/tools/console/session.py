@@ -13,6 +13,7 @@ import click
 
 from oat_asp.conversations import commitments
 from oat_asp.errors import Fault
+from oat_asp.language.doubt import Unsure
 from oat_asp.language.times import only_time
 from oat_asp.language.tokens import check_utterance
 from oat_asp.notation.inputs import STANDARD_INPUT
@@ -208,7 +209,7 @@ class Session:
 
 def _waiting_time(text: str) -> int:
     seconds = int(text) if re.fullmatch(r"[0-9]{1,7}", text) else 0
-    with suppress(OverflowError, ValueError, Fault):
+    with suppress(Unsure):
         if not seconds and (said := only_time(text, datetime.now())):
             seconds = said.seconds
     if not 0 < seconds <= _LONGEST_WAIT:
