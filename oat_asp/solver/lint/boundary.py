@@ -16,12 +16,14 @@ from oat_asp.asp.rewriting import Path, leaves
 from oat_asp.asp.syntax import Atom, Comparison, Rule, atoms, walk
 from oat_asp.asp.terms import ANY, NONE, Op, Term, Var, is_constant, name_of, show, signature
 from oat_asp.solver.flow import Flow, Input, Source, Written
-from oat_asp.solver.lint.linter import ACTIONS, Linter, place
+from oat_asp.solver.lint.linter import ACTIONS, OFFERS, Linter, place
+from oat_asp.solver.vocabulary import CHOICE
 
 # Where a value is found: in an atom or a term, at the end of a path.
 Site: TypeAlias = tuple["Atom | Term", Path]
 
 _DEPTH = 2
+_OF_ACTIONS = {*CHOICE, *OFFERS, *ACTIONS, ("did", 2), ("speak", 4)}
 _FORMS = {str: "string", int: "number", tuple: "constant"}
 
 
@@ -32,8 +34,15 @@ def check_boundary(linter: Linter) -> None:
         for one, other in _meetings(rule) if not linter.is_blamed(rule) else ():
             for inside, given in sources(one).items():
                 inputs = [each for each in given if isinstance(each, Input)]
-                if inputs and not linter.is_blamed(rule):
-                    _check_meeting(linter, rule, inputs, given, sources(other).get(inside, []))
+                wanted = sources(other).get(inside, []) if inputs else []
+                if wanted and not linter.is_blamed(rule) and not _is_mixture(other, wanted, inputs):
+                    _check_meeting(linter, rule, inputs, given, wanted)
+
+
+def _is_mixture(site: Site, sources: list[Source], inputs: list[Input]) -> bool:
+    """Whether the site is in an action that holds this input, so that its other values are other actions'."""
+    is_action = isinstance(site[0], Atom) and any(function in _OF_ACTIONS for function, _ in site[1])
+    return is_action and any(each in sources for each in inputs)
 
 
 def _sources(flow: Flow, rule: Rule, site: Site) -> dict[Path, list[Source]]:

@@ -57,6 +57,7 @@ def test_a_text_role_cannot_be_joined_with_a_plain_one(agent_of):
     "rule",
     [
         'denied("wipe"; wipe).',
+        "denied(wipe). subordinate(log(usage; U)) :- user(U). about(log(U), I) :- call(I, _, U, _, _, _).",
         'denied(T) :- label(T, _). label(wipe, "erase").',
         'denied(T) :- tool(T), @text(T) = "wipe".',
         'denied(wipe) :- mode("safe"). mode(M) :- tool(M). mode("safe").',
