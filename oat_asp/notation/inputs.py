@@ -30,6 +30,7 @@ STANDARD_INPUT = "<stdin>"
 
 _FORMS = {".oat": "oat", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _FIRST_CHARACTERS = {"(": "oat", ";": "oat", "[": "jsonl", "{": "jsonl"}
+_OPENING = re.compile(r"[{;]|\[\s*([{\]]|$)|\(\s*(situation\b|:|$)")
 _UNLIKE_A_ROW = re.compile(r'\[?\s*\{\s*"|\(\s*(situation\b|:)')
 _LIKE_A_ROW = re.compile(r"[,;\t|]|^[-+\d.]+$")
 _MOST_STRAY_LINES = 20
@@ -175,18 +176,20 @@ def _form_by_name(path: str) -> str | None:
 
 
 def _form_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """Goes by the first character, but looks past stray lines, such as a banner, for JSON or the notation."""
+    """Goes by the first character, but looks past stray lines, such as a banner."""
     read: list[str] = []
-    form = None
+    first = ""
     for line in lines:
         read.append(line)
         start = line.lstrip()
-        if start and (start[0] in _FIRST_CHARACTERS if form is None else _UNLIKE_A_ROW.match(start)):
+        if (_UNLIKE_A_ROW if first else _OPENING).match(start):
             return _FIRST_CHARACTERS[start[0]], chain(read, lines)
-        if form and (_LIKE_A_ROW.search(line) or len(read) > _MOST_STRAY_LINES):
+        if first and start[:1] not in _FIRST_CHARACTERS and _LIKE_A_ROW.search(line):
+            return "csv", chain(read, lines)
+        first = first or start
+        if first and len(read) > _MOST_STRAY_LINES:
             break
-        form = "csv" if start else form
-    return form or "jsonl", chain(read, lines)
+    return _FIRST_CHARACTERS.get(first[:1] or "[", "csv"), chain(read, lines)
 
 
 def _read_json_lines(lines: Iterable[str], file: str, first: int = 1) -> Iterator[Situation]:

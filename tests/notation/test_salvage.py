@@ -27,6 +27,12 @@ def test_a_banner_does_not_make_json_a_table():
     assert (found, malformed) == ([[1]], [(1, "Connecting\n"), (2, "Ready\n")])
 
 
+@pytest.mark.parametrize("banner", ["[INFO] up\n", "(re)starting\n"])
+@pytest.mark.parametrize("data", ['{"@type": "x", "n": 1}\n', "(situation)\n(:x :n 1)\n", "time,n\n5,1\n"])
+def test_nor_does_one_that_starts_with_a_bracket_decide_the_form(banner, data):
+    assert read(banner + data)[0] == [[1]]
+
+
 @pytest.mark.parametrize("bad", ["2,7,7,7\n", '2,"open\n', "soon,7\n", '2,"a"b\n', "2,\0\n"])
 def test_a_bad_row_costs_only_itself(bad):
     assert read(f"time,n\n1,1\n{bad}3,2\n") == ([[1], [2]], [(3, bad)])
