@@ -16,10 +16,11 @@ from oat_asp.runtime.base import Runtime
 from oat_asp.runtime.nats.broker import Broker
 from oat_asp.runtime.nats.members import RemotePerson, run_agent
 from oat_asp.runtime.society.manifest import Manifest
-from oat_asp.runtime.society.message_log import open_folder
+from oat_asp.runtime.society.message_log import MessageLog, open_folder
 from oat_asp.runtime.society.messages import Message
 from oat_asp.runtime.society.people import Person
 from oat_asp.runtime.society.resident import Resident
+from oat_asp.runtime.society.scripts import Script
 
 _POLL_SECONDS = 0.05
 
@@ -51,6 +52,7 @@ class NatsRuntime(Runtime):
         agents = {name: each.quarantine for name, each in self.residents.items()}
         persons = [Person(name, manifest, self.residents, each.post) for name, each in self._remote.items()]
         super().__init__(manifest.name, agents, manifest, persons)
+        self.script: Script | None = None
         self._broker = Broker(manifest)
         self._tasks: list[asyncio.Task[object]] = []
         self._last_speech = monotonic()
@@ -77,10 +79,17 @@ class NatsRuntime(Runtime):
 
     def say(self, person: str, line: str) -> None:
         """Returns once the broker has the speech."""
-        self.observer.said(self._remote[person].speak(self.persons[person].read(line)))
+        with self._remote[person].post.transaction():
+            message = self._remote[person].speak(self.persons[person].read(line))
+            if self.script:
+                self.script.keep_place()
+        self.observer.said(message)
         while self._remote[person].unsent:
             self.wait(_POLL_SECONDS)
         self._last_speech = monotonic()
+
+    def post_of(self, person: str) -> MessageLog:
+        return self._remote[person].post
 
     def settle(self) -> None:
         """Waits until nothing has been said for the manifest's `quiet` seconds."""

@@ -24,7 +24,7 @@ class Script:
     """A manifest's script, or with `is_input` one from the command line, which starts over once it ends."""
 
     def __init__(self, post: MessageLog, name: str, path: str, is_input: bool) -> None:
-        self._post, self._name, self._path, self._is_input = post, name, path, is_input
+        self._post, self._name, self.path, self._is_input = post, name, path, is_input
         where = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
         self._key = f"input:{name}:{where}" if is_input else f"script:{name}"
         self._lines = list(read_lines(path))

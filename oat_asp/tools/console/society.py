@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from oat_asp.conversations import conversations
 from oat_asp.errors import Fault
-from oat_asp.notation.inputs import read_lines
 from oat_asp.runtime.society.feeds import Feed
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.resident import Resident
@@ -67,10 +66,7 @@ def run_in_process(
             session.converse()
             refused |= session.refused
             continue
-        runtime.script = script = Script(runtime.post, name, path, is_input=bool(given))
-        session.play(script.rest(), path)
-        script.end()
-        runtime.script = None
+        _play(runtime, session, Script(runtime.post, name, path, is_input=bool(given)))
     if seconds is not None:
         runtime.wait(max(0, start + seconds - runtime.now))
     _tell_what_is_open(runtime)
@@ -96,14 +92,24 @@ def run_on_broker(
         for session.person, path in scripts:
             if path != "-" or not at_terminal():
                 runtime.settle()
-            if not (
-                session.converse() if path == "-" else session.play(enumerate(read_lines(path), 1), path)
-            ):
+            script = (
+                None if path == "-" else Script(runtime.post_of(session.person), session.person, path, True)
+            )
+            if not (_play(runtime, session, script) if script else session.converse()):
                 raise Stopped
         while True:
             runtime.idle(0.2)
             session.announce()
     return session.refused
+
+
+def _play(runtime: SocietyRuntime | NatsRuntime, session: Session, script: Script) -> bool:
+    """Plays a script from where it was interrupted. Returns False if it quits."""
+    runtime.script = script
+    goes_on = session.play(script.rest(), script.path)
+    script.end()
+    runtime.script = None
+    return goes_on
 
 
 def _feed_agents(residents: Mapping[str, Resident], inputs: Sequence[Input]) -> list[Input]:

@@ -145,6 +145,13 @@ def test_a_message_that_faults_is_set_aside_and_runs_once_the_rules_are_mended(s
     assert not oat("set-aside", society / "store").stdout
 
 
+def test_a_script_that_was_interrupted_says_no_line_twice(society, url):
+    (society / "guest.txt").write_text("@Lender :greeting\n@Lender :farewell\n")
+    for said in ("greeting", "farewell"):
+        with running(society, url, society / "guest.txt", "--member", "Guest") as guest:
+            assert guest.stdout.readline().startswith(f"Guest to Lender ({said})")
+
+
 def test_a_full_broker_is_reported_and_the_speech_is_kept(society, tmp_path, caplog):
     async def fill(url):
         async with await nats.connect(url) as client:
