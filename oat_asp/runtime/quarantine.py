@@ -18,7 +18,13 @@ from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.runtime.blame import Rehearsals, as_fault
 from oat_asp.runtime.idempotency import digest
 from oat_asp.runtime.society.messages import NOTICE
-from oat_asp.stream.set_aside import SetAsideInput, add_set_aside, count_set_aside, find_set_aside
+from oat_asp.stream.set_aside import (
+    SetAsideInput,
+    add_set_aside,
+    all_set_aside,
+    count_set_aside,
+    find_set_aside,
+)
 
 # A fault that took longer is a runaway, and is not provoked a second time to see whether it was chance.
 _SLOW_SECONDS = 1
@@ -44,6 +50,14 @@ class Quarantine:
         self.retries: deque[int] = deque()
         self._earlier = self.stream.length
         self._has_notices = bool(unperceived(self.stream))
+        waiting = (
+            (each for each in all_set_aside(self.stream) if each.state == "waiting") if loop.hidden else ()
+        )
+        for record in (each for each in waiting if loop.hidden.intersection(each.ids)):
+            ids = ", ".join(record.ids[:5])
+            loop.warnings.append(
+                f"warning: {ids} is still hidden from the rules; --retry {record.number} shows it"
+            )
 
     def cycle(
         self,

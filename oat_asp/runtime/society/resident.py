@@ -56,17 +56,22 @@ class Resident:
         try:
             self.quarantine = Quarantine(self.loop)
             self.viewpoint = Viewpoint(member.name, self.stream)
-            number, state = self.stream.note(_STATE) or (0, "{}")
-            self.state: dict[str, Any] = json.loads(state)
-            latest = self.stream.cycle(number)
-            self.outbox: list[Message] = self._said_in(latest) if latest else []
-            self._own_feed = (
-                Feed(str(member.input), self.quarantine, self.state.get("input", 0)) if member.input else None
-            )
-            self.feeds = [self._own_feed] if self._own_feed else []
+            self._own_feed: Feed | None = None
+            self.feeds: list[Feed] = []
+            self.resume()
         except BaseException:
             self.agent.close()
             raise
+
+    def resume(self) -> None:
+        """Takes up its state, its outbox and its own input as the store has them."""
+        number, state = self.stream.note(_STATE) or (0, "{}")
+        self.state: dict[str, Any] = json.loads(state)
+        latest = self.stream.cycle(number)
+        self.outbox: list[Message] = self._said_in(latest) if latest else []
+        if self.member.input and not (self._own_feed and self._own_feed.is_pipe):
+            self._own_feed = Feed(str(self.member.input), self.quarantine, self.state.get("input", 0))
+            self.feeds[:1] = [self._own_feed]
 
     @property
     def time(self) -> float | None:

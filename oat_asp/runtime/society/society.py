@@ -7,12 +7,13 @@ from contextlib import ExitStack, closing
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
+from uuid import uuid4
 
 from attrs import field, frozen
 
 from oat_asp.conversations import Move, open_moves
 from oat_asp.cycle.decision import Decision, record_of
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, StoreFault
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.clock import SKEW
 from oat_asp.runtime.society.manifest import REFEREE, Manifest, read_manifest
@@ -71,9 +72,12 @@ class Society:
             self._tick, self.time = self.post.clock()
             self._check_stores()
             self._opened = opened.pop_all()
-        self._queued: dict[str, list[tuple[Situation, str | None]]] = {name: [] for name in self.residents}
+        self._queued: dict[str, list[tuple[Situation, str]]] = {name: [] for name in self.residents}
         self._calm = dict.fromkeys(self.residents, 0)
         self._unprompted = 0
+        # Whether a tick has begun and not ended, so that what is held here may be behind the stores.
+        self._mid_tick = False
+        self._closed = False
 
     def _check_stores(self) -> None:
         """Each store is as the post last saw it, or one cycle of an unfinished tick ahead."""
@@ -107,9 +111,11 @@ class Society:
 
     def run(self, seconds: float | None = None) -> Iterator[Tick]:
         """Ticks until the society is quiet or reaches its limit, or else for that much of its time."""
+        if self.interrupted:
+            yield self.step()
         if seconds is not None:
             end = self.now + seconds
-            while self.residents and (self.interrupted or self.next_time() <= end):
+            while self.residents and self.next_time() <= end:
                 yield self.step()
             self._run_tick(end, ())
             return
@@ -152,8 +158,8 @@ class Society:
     def perceive(self, name: str, situation: Situation, key: str | None = None) -> None:
         """Gives an agent a situation for a coming cycle. It is not stored until then."""
         resident = self.resident(name)
-        queue, receipt = self._queued[resident.name], None if key is None else f"key:{key}"
-        if not receipt or not (resident.stream.note(receipt) or any(receipt == each for _, each in queue)):
+        queue, receipt = self._queued[resident.name], f"key:{uuid4().hex if key is None else key}"
+        if key is None or not (resident.stream.note(receipt) or any(receipt == each for _, each in queue)):
             queue.append((situation, receipt))
 
     def transcript(self, after: int = 0, member: str | None = None) -> list[tuple[int, Message]]:
@@ -195,7 +201,15 @@ class Society:
 
     @property
     def interrupted(self) -> bool:
-        """Whether a crash or a fault left a tick half done."""
+        """Whether a crash, Ctrl-C or a fault left a tick half done. Raises a Fault once it is closed."""
+        if self._closed:
+            raise Fault("this society is closed; open it again to go on", self.manifest.file)
+        if self._mid_tick:
+            self._tick, self.time = self.post.clock()
+            for name, resident in self.residents.items():
+                resident.resume()
+                self._drop_perceived(name)
+            self._mid_tick = False
         return any(resident.state.get("tick", 0) > self._tick for resident in self.residents.values())
 
     def next_time(self) -> float:
@@ -214,8 +228,14 @@ class Society:
     def _turns(self, time: float) -> Iterator[Turn]:
         for name, resident in self.residents.items():
             if resident.state.get("tick") != self._tick + 1 and self._due(resident) <= time:
-                situation, receipt = self._queued[name].pop(0) if self._queued[name] else (None, None)
+                situation, receipt = self._queued[name][0] if self._queued[name] else (None, None)
                 yield name, situation, receipt
+
+    def _drop_perceived(self, name: str) -> None:
+        """A queued situation leaves its queue once a cycle has stored its receipt."""
+        queue = self._queued[name]
+        if queue and self.residents[name].stream.note(queue[0][1]):
+            del queue[0]
 
     def _finish_tick(self) -> Tick:
         ahead = next(each for each in self.residents.values() if each.state.get("tick", 0) > self._tick)
@@ -226,13 +246,20 @@ class Society:
         """The cycles are stored one by one, and then their speech is posted all at once."""
         number, tick = self._tick + 1, Tick(plain_time(time))
         self._unprompted += 1
+        self._mid_tick = True
         for name, situation, receipt in turns:
             try:
                 tick.decisions[name] = self._cycle(
                     self.residents[name], tick.time, number, situation, receipt
                 )
+                self._drop_perceived(name)
+            except StoreFault:
+                raise
             except Fault as fault:
+                if situation and not alone:
+                    del self._queued[name][0]
                 if alone or not self.live:
+                    self._mid_tick = False
                     raise
                 tick.faults.append(fault)
         with self.post.transaction():
@@ -242,7 +269,7 @@ class Society:
                     self.post.set_progress(f"tick:{name}", number)
                     tick.messages.extend(each for each in resident.outbox if self._send(each, number))
             self.post.set_clock(number, tick.time)
-        self._tick, self.time = number, tick.time
+        self._tick, self.time, self._mid_tick = number, tick.time, False
         return tick
 
     def _cycle(
@@ -266,6 +293,7 @@ class Society:
         return self.post.add(message, [tick + 1 + delay for delay in delays])
 
     def close(self) -> None:
+        self._closed = True
         self._opened.close()
 
     def __enter__(self) -> Self:

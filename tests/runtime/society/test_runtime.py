@@ -1,11 +1,16 @@
 import shutil
+from contextlib import suppress
+from itertools import count
 
 import pytest
 
+from oat_asp import Proposition, Situation
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import situation_from_json
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.values import Ref, Symbol
+from oat_asp.runtime.quarantine import Quarantine
+from oat_asp.runtime.society.feeds import Feed
 from oat_asp.runtime.society.message_log import MessageLog
 from oat_asp.runtime.society.messages import Speech
 from oat_asp.runtime.society.resident import Resident
@@ -176,3 +181,36 @@ def test_only_rules_that_ask_are_told_who_is_there(lending):
         asker, lender = (each.loop.solver.sources[-1].text for each in society.residents.values())
     assert asker.split() == ['society_member("Lender",', "agent).", 'society_member("Guest",', "person)."]
     assert lender.strip() == "owns(saw; axe)."
+
+
+@pytest.mark.parametrize(
+    ("owner", "method"),
+    [(Resident, "cycle"), (Quarantine, "cycle"), (Feed, "advance"), (MessageLog, "due"), (MessageLog, "add")],
+)
+def test_ctrl_c_anywhere_in_a_tick_loses_and_doubles_nothing(lending, monkeypatch, owner, method):
+    def conversation(interrupts):
+        original, calls = getattr(owner, method), count()
+
+        def interrupted(*arguments, **options):
+            result = original(*arguments, **options)
+            if next(calls) in interrupts:
+                raise KeyboardInterrupt
+            return result
+
+        with monkeypatch.context() as patch, Society(lending) as society:
+            patch.setattr(owner, method, interrupted)
+            society.perceive("Lender", Situation((Proposition("parcel", (("grams", 5),)),)))
+            for _ in range(12):
+                with suppress(KeyboardInterrupt):
+                    society.step()
+            parcels = len(list(society.agents["Lender"].history("parcel")))
+            return parcels, [(each.sender, each.type, each.time) for _, each in society.transcript()]
+
+    assert conversation({0, 1, 3}) == conversation(())
+
+
+def test_a_closed_society_refuses_to_go_on(lending):
+    with Society(lending) as society:
+        society.step()
+    with pytest.raises(Fault, match="this society is closed"):
+        society.step()
