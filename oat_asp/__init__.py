@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from oat_asp.cycle.agent import Agent
     from oat_asp.cycle.decision import Decision
     from oat_asp.errors import Fault
+    from oat_asp.guard.guard import Guard
+    from oat_asp.guard.verdicts import Verdict
     from oat_asp.notation.situation import Situation
     from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
     from oat_asp.runtime.society.messages import Speech
@@ -19,6 +21,7 @@ __all__ = [
     "Agent",
     "Decision",
     "Fault",
+    "Guard",
     "Proposition",
     "Ref",
     "SetOf",
@@ -26,12 +29,15 @@ __all__ = [
     "Society",
     "Speech",
     "Symbol",
+    "Verdict",
 ]
 
 _HOMES = {
     "Agent": "cycle.agent",
     "Decision": "cycle.decision",
     "Fault": "errors",
+    "Guard": "guard.guard",
+    "Verdict": "guard.verdicts",
     "Situation": "notation.situation",
     "Society": "runtime.society.society",
     "Speech": "runtime.society.messages",

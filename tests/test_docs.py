@@ -16,7 +16,7 @@ BLOCK = re.compile(
     r"^```(\w*)(?: (file|append)=(\S+))?\n(.*?)^```|<!-- edit (\S+): (\S+) -> (\S+) -->", re.S | re.M
 )
 # These wait for a person or for requests, or measure for minutes. Each has tests of its own.
-NOT_RUN = ("chat", "serve", "bench")
+NOT_RUN = ("chat", "serve", "guard", "bench")
 
 
 def page(name):

@@ -23,6 +23,7 @@ COMMANDS = {
     "chat": "chat",
     "serve": "serve",
     "play": "play",
+    "guard": "guard",
     "stream": "stream",
     "set-aside": "set_aside",
     "backup": "backup",

@@ -23,11 +23,22 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--host", "address", default="127.0.0.1", show_default=True, help="Beyond loopback, needs --tokens."
 )
-@click.option("--store", metavar="FILE", help="Keep the stream here. A society's store is a folder.")
+@click.option("--store", metavar="FILE", help="Keep the stream here. For a society or sessions, a folder.")
 @click.option("--tokens", type=_FILE, help='A TOML file of lines such as Operator = "TOKEN".')
 @click.option("--webhook", "webhooks", metavar="HEARER=URL", multiple=True, help="Deliver speech to a URL.")
 @click.option("--notify", metavar="HEARER=URL", multiple=True, help="Deliver speech to an Apprise URL.")
 @seconds_option("tick", "Cycle this often while input is quiet.")
+@click.option("--sessions", is_flag=True, help="Give each ?session=NAME an agent and a stream of its own.")
+@click.option(
+    "--idle",
+    type=click.FloatRange(0),
+    default=300,
+    show_default=True,
+    help="Seconds until a session is put away.",
+)
+@click.option(
+    "--open-sessions", type=click.IntRange(1), default=256, show_default=True, help="Most sessions in memory."
+)
 @click.option("--watch", is_flag=True, help="Reload the rules when their files change.")
 @click.option(
     "--queue", type=click.IntRange(1), default=256, show_default=True, help="Most requests that wait."
@@ -55,4 +66,6 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
         raise click.UsageError("--tls-key needs --tls-cert.")
     if tick and find_manifest(agent):
         raise click.UsageError("--tick is for one agent. In a society, each member's `every` sets its pace.")
+    if options["sessions"] and find_manifest(agent):
+        raise click.UsageError("--sessions is for one agent, of which each session gets a copy.")
     serve(agent, Options(**options), check_on_load, tick=tick)

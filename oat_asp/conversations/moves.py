@@ -38,6 +38,7 @@ class Conversation:
     approvals: Mapping[str, Value | None]
     thread: Proposition
     id: str
+    approvers: Mapping[str, str]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -50,6 +51,7 @@ class Conversation:
             "terms": as_json(self.terms),
             "deadline": self.deadline,
             "approvals": {gate: as_json(terms) for gate, terms in self.approvals.items()},
+            "approvers": dict(self.approvers),
             "id": self.id,
         }
 
@@ -215,8 +217,11 @@ def _conversation(agent: str, turn: Proposition) -> Conversation:
     shown = public(turn, agent)
     thread, stage = part(shown, "thread"), part(shown, "stage")
     approvals: dict[str, Value | None] = {}
+    approvers: dict[str, str] = {}
     approval = part(stage, "approvals")
     while approval.type == "approval":
+        if by := thread.get(name(approval.get("by"))):
+            approvers[name(approval.get("gate"))] = name(by)
         approvals = {name(approval.get("gate")): approval.get("terms"), **approvals}
         approval = part(approval, "earlier")
     return Conversation(
@@ -229,6 +234,7 @@ def _conversation(agent: str, turn: Proposition) -> Conversation:
         approvals,
         thread,
         str(turn.id),
+        approvers,
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from attrs import astuple, evolve
+from attrs import astuple, evolve, frozen
 
 from oat_asp.cycle.act import act
 from oat_asp.cycle.decide import decide
@@ -27,6 +27,17 @@ from oat_asp.solver.client import Solver, start_worker
 from oat_asp.solver.source import read_sources
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+
+
+@frozen
+class LoadedRules(PathLike[str]):
+    """An agent's path, with the rules that were read from it. A loop that is given this reads no others."""
+
+    path: Path
+    solver: Solver
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
 
 class Loop:
@@ -53,7 +64,7 @@ class Loop:
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
         self._added: list[Extension] = []
-        solver = self._compile()
+        solver = self._compile(path.solver if isinstance(path, LoadedRules) else None)
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         try:
             self._use(solver)
@@ -135,11 +146,11 @@ class Loop:
         self.sensors.append(sensor)
 
     @contextmanager
-    def reloading(self) -> Iterator[None]:
-        """Reads the rules again. If that or the block fails, the old ones stay."""
+    def reloading(self, like: Solver | None = None) -> Iterator[None]:
+        """Reads the rules again, or takes another solver's. If that or the block fails, the old ones stay."""
         before = dict(vars(self))
         try:
-            self._use(self._compile())
+            self._use(self._compile(like))
             yield
         except BaseException:
             vars(self).update(before)
@@ -206,8 +217,9 @@ class Loop:
             self.memory = Memory(self.solver.outline, self.stream, self.stream.length, self.warnings.append)
             self._begun = None
 
-    def _compile(self) -> Solver:
-        return Solver(read_sources(self.path, self._facts), self.settings.timeout, self.settings.memory_mb)
+    def _compile(self, like: Solver | None = None) -> Solver:
+        sources = like.sources if like else read_sources(self.path, self._facts)
+        return Solver(sources, self.settings.timeout, self.settings.memory_mb)
 
     def _use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 from itertools import groupby, islice
+from os import PathLike
 from pathlib import Path
 from time import monotonic, perf_counter
 from typing import Any
@@ -45,7 +46,9 @@ class AgentRuntime(LocalRuntime):
     Input with no time takes the clock's if the agent is `live`, and else comes a second after the last.
     """
 
-    def __init__(self, path: str | Path, store: str | None, live: bool = True, **settings: Any) -> None:
+    def __init__(
+        self, path: str | PathLike[str], store: str | None, live: bool = True, **settings: Any
+    ) -> None:
         self.loop = loop_of(UncheckedAgent(path, store, **settings))
         self.quarantine = Quarantine(self.loop)
         super().__init__(self.loop.path.resolve().stem, {SELF: self.quarantine})

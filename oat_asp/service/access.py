@@ -11,13 +11,13 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from oat_asp.config import from_table, list_of, matching, one_of, read_toml
+from oat_asp.config import TEXT, from_table, list_of, matching, one_of, read_toml
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.values import SYMBOL
 from oat_asp.service.errors import HTTPError
 
-RIGHTS = ("speak", "perceive", "inspect", "reload")
+RIGHTS = ("speak", "perceive", "inspect", "reload", "approve", "sessions")
 
 # A link on another site may open these.
 PAGES = ("/", "/openapi.json")
@@ -35,6 +35,7 @@ class Caller:
 
     name: str | None = None
     rights: frozenset[str] = frozenset(RIGHTS)
+    session: str | None = None
 
     def require(self, right: str) -> None:
         if right not in self.rights:
@@ -46,6 +47,14 @@ class Caller:
         if self.name and claimed not in (None, self.name):
             raise HTTPError(403, f"this token speaks only as {self.name}, not as {excerpt(str(claimed))}")
         return claimed or self.name
+
+    def session_meant(self, named: str | None) -> str | None:
+        """The session to use. A token has only its own, unless it may use all `sessions`."""
+        if "sessions" in self.rights:
+            return named or self.session
+        if named not in (None, self.session or self.name):
+            self.require("sessions")
+        return self.session or self.name
 
     def looking_at(self, member: str | None) -> str | None:
         """Whose affairs to show, or None for everyone's."""
@@ -98,6 +107,7 @@ def is_loopback(host: str) -> bool:
 class _TokenTable:
     token: str = field(validator=_TOKEN, repr=False)
     may: Sequence[str] = field(default=("speak",), validator=list_of(one_of(*RIGHTS)), repr=False)
+    session: str | None = field(default=None, validator=TEXT)
 
 
 def read_tokens(file: Path) -> dict[bytes, Caller]:
@@ -108,7 +118,7 @@ def read_tokens(file: Path) -> dict[bytes, Caller]:
             if not SYMBOL.fullmatch(name) or name == "Self":
                 raise Fault(f'"{excerpt(name)}" cannot name a holder; use one word, other than Self')
             written = from_table(_TokenTable, entry if isinstance(entry, dict) else {"token": entry}, name)
-            caller = Caller(name, frozenset(written.may))
+            caller = Caller(name, frozenset(written.may), written.session)
             if (twin := callers.setdefault(_digest(written.token.encode()), caller)) is not caller:
                 raise Fault(f"{twin.name} and {name} have the same token; give each its own")
     except Fault as fault:

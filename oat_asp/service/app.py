@@ -1,5 +1,6 @@
 """The FastAPI application: its routes, how errors are answered, and the guard against other sites."""
 
+from contextlib import AsyncExitStack
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,19 +14,29 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.service.access import PAGES, Authenticator
-from oat_asp.service.errors import HTTPError, http_error, log
-from oat_asp.service.routes import admin, inspector, moves, outbox, percepts, set_aside, speech, why
-from oat_asp.service.routing import PUBLIC, answer, api_router
+from oat_asp.service.errors import HTTPError, http_error, invalid, log
+from oat_asp.service.routes import (
+    admin,
+    conversations,
+    inspector,
+    mcp,
+    moves,
+    outbox,
+    percepts,
+    set_aside,
+    speech,
+    tool_calls,
+    why,
+)
+from oat_asp.service.routing import HELD, PUBLIC, SESSION, SHARED, answer, api_router
 from oat_asp.service.service import Service
+from oat_asp.service.sessions import Sessions
 
 _SAFE = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
 router = api_router()
-ROUTES = [
-    route
-    for each in (percepts, speech, outbox, moves, why, inspector, set_aside, admin)
-    for route in each.router.routes
-]
+_PARTS = (percepts, speech, outbox, moves, conversations, mcp, tool_calls, why, inspector, set_aside, admin)
+ROUTES = [route for each in _PARTS for route in each.router.routes]
 
 
 @router.get("/openapi.json", openapi_extra=PUBLIC)
@@ -48,16 +59,28 @@ def describe() -> dict[str, Any]:
         routes=ROUTES,
         webhooks=speech.webhooks.routes,
     )
+    session = {
+        "name": SESSION,
+        "in": "query",
+        "schema": {"type": "string"},
+        "description": "With --sessions.",
+    }
+    for path in described["paths"].keys() - {*SHARED}:
+        for operation in described["paths"][path].values():
+            operation.setdefault("parameters", []).append(session)
     described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return described
 
 
-def application(service: Service, authenticator: Authenticator, max_body: int | None) -> ASGIApp:
+def application(
+    service: Service, sessions: Sessions | None, authenticator: Authenticator, max_body: int | None
+) -> ASGIApp:
     """The routes, behind a check that no other site's page sent the request. Every answer is counted."""
     errors = (Fault, HTTPError, RequestValidationError)
     handlers: dict[Any, Any] = dict.fromkeys(errors, _refuse) | dict.fromkeys((404, 405), _no_route)
     api = FastAPI(routes=ROUTES, openapi_url=None, redirect_slashes=False, exception_handlers=handlers)
     api.state.service, api.state.authenticator, api.state.max_body = service, authenticator, max_body
+    api.state.sessions = sessions
     paths = {getattr(route, "path", "") for route in ROUTES}
 
     async def screened(scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,7 +97,9 @@ def application(service: Service, authenticator: Authenticator, max_body: int | 
             app: ASGIApp = api
         except HTTPError as error:
             app = await _refuse(Request(scope), error)
-        await app({**scope, "method": method}, receive, send_counted)
+        # What a route holds, such as its session, is kept until the last of its answer is sent.
+        async with AsyncExitStack() as held:
+            await app({**scope, "method": method, HELD: held}, receive, send_counted)
 
     return screened
 
@@ -84,12 +109,11 @@ async def _refuse(request: Request, error: Fault | HTTPError | RequestValidation
         first = error.errors()[0]
         place, *name = first["loc"]
         subject = "the body" if not name else f'"{name[0]}"' if place == "body" else name[0]
-        cause = "is missing" if first["type"] == "missing" else first["msg"].removeprefix("Value error, ")
-        error = Fault(f"{subject} {cause}")
+        error = invalid(subject, first)
     refusal = http_error(error) if isinstance(error, Fault) else error
     if request.scope["path"] == "/alertmanager":
         log(f"a notification to /alertmanager was refused with {refusal.status}: {refusal.cause}")
-    return answer({"error": refusal.cause}, refusal.status, refusal.headers)
+    return answer({"error": refusal.cause, **refusal.fields}, refusal.status, refusal.headers)
 
 
 async def _no_route(request: Request, _error: Exception) -> Response:

@@ -36,6 +36,7 @@ class Metrics(Observer):
             "oat_cycle_seconds", "Time to run and store a cycle.", buckets=_BUCKETS, registry=registry
         )
         self.queue = Gauge("oat_queue_length", "Requests that wait or run.", registry=registry)
+        self.sessions = Gauge("oat_open_sessions", "Sessions that are in memory.", registry=registry)
         self.followers = Gauge("oat_followers", "Open event streams.", registry=registry)
         self.undelivered = Gauge(
             "oat_undelivered_messages", "Messages that wait for a route.", ["webhook"], registry=registry

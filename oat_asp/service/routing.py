@@ -27,6 +27,11 @@ BODY_SECONDS = 30
 LONGEST_KEY = 255
 MAX_BODY = 2**20
 PUBLIC: dict[str, Any] = {"security": []}
+SESSION = "session"
+LONGEST_SESSION = 1000
+# These routes are the same for every session.
+SHARED = (*PAGES, "/health", "/metrics", "/reload")
+HELD = "oat.held"
 REPLAYED = {"Idempotent-Replayed": "true"}
 
 _JSON = re.compile(r"application/(json|jsonl|x-ndjson|[\w.\-]+\+json)\s*(;.*)?", re.IGNORECASE)
@@ -51,6 +56,15 @@ class Call(Request):
     async def run(self, job: Callable[[LocalRuntime], _T]) -> _T:
         """Runs a job on the runtime, in its turn. Raises HTTPError if the queue is full."""
         return await self.service.ask(job)
+
+    async def ended(self) -> None:
+        """Returns when the client has gone or the service stops. The body must have been read."""
+        waits = [asyncio.ensure_future(self.receive()), asyncio.ensure_future(self.service.stopping.wait())]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for each in waits:
+                each.cancel()
 
     def key(self, header: str | None) -> IdempotencyKey | None:
         """The key for this request, given its Idempotency-Key header."""
@@ -80,7 +94,10 @@ class GuardedRoute(APIRoute):
                 for right in security[0]["token"]:
                     call.caller.require(right)
             for name, value in request.query_params.items():
-                if name not in parameters and self.path not in PAGES:
+                if name == SESSION:
+                    if not state.sessions:
+                        raise Fault("this service has no sessions; start it with --sessions")
+                elif name not in parameters and self.path not in PAGES:
                     known = ", ".join(parameters) or "none"
                     raise Fault(f'{self.path} has no parameter "{excerpt(name)}"; it takes {known}')
                 checked_text(value)
@@ -94,9 +111,25 @@ class GuardedRoute(APIRoute):
                 call.decoded = _decode(call._body)
                 # FastAPI would not take a JSON Lines type for JSON.
                 call.scope["headers"] = [(b"content-type", b"application/json"), *call.scope["headers"]]
+            if state.sessions and self.path not in SHARED and (session := _session(call, self.path)):
+                call.service = await call.scope[HELD].enter_async_context(state.sessions.use(session))
             return await handle(call)
 
         return guarded
+
+
+def _session(call: Call, path: str) -> str | None:
+    """The session that a request is for. Only /status may be for none."""
+    named = call.query_params.getlist(SESSION)
+    if len(named) > 1 or not all(0 < len(name) <= LONGEST_SESSION for name in named):
+        raise Fault(f"name one session, in 1 to {LONGEST_SESSION:,} characters")
+    # Bytes that are not UTF-8 all decode alike, so two names would share a session.
+    if any("\ufffd" in name for name in named):
+        raise Fault("a session's name is percent-encoded UTF-8")
+    session = call.caller.session_meant(named[0] if named else None)
+    if session is None and path != "/status":
+        raise Fault("say which session this is for, as in ?session=ada%40example.com")
+    return session
 
 
 def api_router() -> APIRouter:

@@ -35,6 +35,11 @@ Word = Annotated[str, AfterValidator(_word), must_be("one word")]
 Text = Annotated[str, must_be("a string"), AfterValidator(checked_text)]
 Seconds = Annotated[int, Field(ge=0, le=10**9), must_be("a whole number of seconds, from 0 to 1,000,000,000")]
 MemberQuery = Annotated[str | None, Query(description="A member's name. One agent alone is called Self.")]
+WaitQuery = Annotated[
+    float | None,
+    Query(ge=0, le=600, description="Seconds to wait for `replies`. With 0, those that come at once."),
+    must_be("a number of seconds, from 0 to 600"),
+]
 KeyHeader = Annotated[
     str | None,
     Header(alias="Idempotency-Key", description="A repeat gets the first answer."),
@@ -80,6 +85,7 @@ class MoveRequest(RequestBody):
 
 class ErrorBody(BaseModel):
     error: str
+    set_aside: int | None = Field(None, description="The number under which input that faulted is kept.")
 
 
 class PropositionBody(BaseModel, extra="allow"):
@@ -123,7 +129,14 @@ class MessageBody(BaseModel):
     time: float
 
 
+class SpokenBody(MessageBody):
+    replies: list[MessageBody] | None = Field(
+        None, description="With `wait`, what was then said to its sender."
+    )
+
+
 class DeliveryBody(MessageBody):
+    session: str | None = None
     delivery: str = Field(description="The same on every try, and also sent as Idempotency-Key.")
     service: str
 
@@ -194,3 +207,4 @@ class StatusBody(BaseModel):
     agents: dict[str, dict[Literal["cycles", "revision"], int | str]]
     fault: str | None = Field(None, description="Why /health fails.")
     refused_edit: str | None = Field(None, description="Why the last reload was refused.")
+    store: str | None = Field(None, description="The file of the session's stream.")

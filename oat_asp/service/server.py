@@ -4,27 +4,41 @@ from __future__ import annotations
 
 import asyncio
 import os
+import resource
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
 import uvloop
 from attrs import frozen
+from starlette.types import ASGIApp
 
 from oat_asp.errors import Fault
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.opening import open_runtime
+from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.service.access import Authenticator, is_loopback, read_tokens
 from oat_asp.service.app import application
 from oat_asp.service.delivery.outbox import Outbox
 from oat_asp.service.delivery.routes import read_routes, unrouted_hearers
-from oat_asp.service.delivery.senders import keep_informing, keep_sending
+from oat_asp.service.delivery.senders import keep_informing, keep_sending, measure
 from oat_asp.service.errors import log
-from oat_asp.service.service import GRACE_SECONDS, Service
+from oat_asp.service.executor import SerialExecutor
+from oat_asp.service.made_tokens import make_tokens
+from oat_asp.service.metrics import Metrics
+from oat_asp.service.service import Service
+from oat_asp.service.session_index import SessionIndex
+from oat_asp.service.sessions import Sessions
+from oat_asp.tools.reloading import edits
+
+# After a signal, how long requests may wait to begin, and how long the last may then run.
+GRACE_SECONDS = 5
+LAST_JOB_SECONDS = 3
 
 
 @frozen
@@ -36,6 +50,9 @@ class Options:
     webhooks: tuple[str, ...]
     notify: tuple[str, ...]
     watch: bool
+    sessions: bool
+    idle: float
+    open_sessions: int
     queue: int
     max_body: int | None
     certificate: Path | None
@@ -51,19 +68,35 @@ class _Server(uvicorn.Server):
 
 def serve(target: str, options: Options, vet: Callable[[LocalRuntime], None], **settings: Any) -> None:
     """Serves an agent or a society until SIGINT or SIGTERM. `vet` sees it first."""
-    if not options.tokens and not is_loopback(options.address):
+    programs = find_manifest(target) and any(each.program for each in read_manifest(target).members.values())
+    if not options.tokens and not programs and not is_loopback(options.address):
         raise Fault(f'"{options.address}" is not a loopback address, so it needs --tokens FILE')
-    authenticator = Authenticator(read_tokens(options.tokens) if options.tokens else None)
+    tokens = read_tokens(options.tokens) if options.tokens else None
     with ExitStack() as opened:
         listener = opened.enter_context(_listen(options.address, options.port))
-        runtime = open_runtime(target, options.store, **settings)
+        runtime = open_runtime(target, None if options.sessions else options.store, **settings)
         opened.callback(runtime.close)
         vet(runtime)
+        if tokens is None and programs and runtime.manifest:
+            # With no tokens, a program could answer at its own gate in a person's name.
+            folder = options.store or opened.enter_context(TemporaryDirectory(prefix="oat-"))
+            tokens = read_tokens(file := make_tokens(runtime.manifest, Path(folder)))
+            log(f"each member's token is in {file}; keep that file from the programs")
         routes = read_routes(runtime.loops, webhook=options.webhooks, notify=options.notify)
         outbox = opened.enter_context(closing(Outbox(runtime, routes)))
         outbox.unrouted |= unrouted_hearers(runtime, routes)
         _warn_of_gaps(outbox, options)
-        uvloop.run(_run(runtime, authenticator, listener, outbox, options))
+        sessions = _sessions(options, settings, opened) if options.sessions else None
+        uvloop.run(_run(outbox, Authenticator(tokens), listener, options, sessions))
+
+
+def _sessions(options: Options, settings: dict[str, Any], opened: ExitStack) -> Callable[[Service], Sessions]:
+    # An open session holds up to eight files.
+    hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    folder = options.store or opened.enter_context(TemporaryDirectory(prefix="oat-"))
+    index = opened.enter_context(closing(SessionIndex(Path(folder))))
+    return lambda model: Sessions(model, index, options.idle, options.open_sessions, settings)
 
 
 def _warn_of_gaps(outbox: Outbox, options: Options) -> None:
@@ -83,9 +116,9 @@ def _listen(address: str, port: int) -> socket.socket:
         raise Fault(f"cannot listen on port {port} of {address}: {cause}") from None
 
 
-def _server(service: Service, authenticator: Authenticator, options: Options) -> _Server:
+def _server(app: ASGIApp, options: Options) -> _Server:
     config = uvicorn.Config(
-        application(service, authenticator, options.max_body),
+        app,
         http="httptools",
         ws="none",
         lifespan="off",
@@ -105,40 +138,54 @@ def _server(service: Service, authenticator: Authenticator, options: Options) ->
     return _Server(config)
 
 
+def _chores(service: Service) -> list[Coroutine[Any, Any, None]]:
+    """What a service does between requests."""
+    sending = [keep_sending(service, route) for route in service.outbox.routes]
+    return [service.keep_ticking(), *sending, *([keep_informing(service)] if sending else [])]
+
+
 async def _run(
-    runtime: LocalRuntime,
+    outbox: Outbox,
     authenticator: Authenticator,
     listener: socket.socket,
-    outbox: Outbox,
     options: Options,
+    make_sessions: Callable[[Service], Sessions] | None,
 ) -> None:
-    service, loop = Service(runtime, outbox, options.queue), asyncio.get_running_loop()
+    loop, executor, metrics = asyncio.get_running_loop(), SerialExecutor(options.queue), Metrics()
+    service = Service(outbox, executor, metrics)
+    metrics.queue.set_function(lambda: executor.waiting)
+    metrics.followers.set_function(lambda: sum(each.followers for each in service.with_sessions))
     try:
-        server = _server(service, authenticator, options)
+        sessions = make_sessions(service) if make_sessions else None
+        server = _server(application(service, sessions, authenticator, options.max_body), options)
 
         def stop() -> None:
             server.should_exit = True
             service.stop()
+            executor.wind_down(GRACE_SECONDS, LAST_JOB_SECONDS)
 
         # A chore that fails in a way that nobody foresaw ends the service, rather than leave it half alive.
-        async with asyncio.TaskGroup() as chores:
+        async with AsyncExitStack() as channels, asyncio.TaskGroup() as tasks:
+            for route in outbox.routes:
+                channels.push_async_callback(route.channel.aclose)
+                measure(service, route)
             loop.add_signal_handler(signal.SIGINT, stop)
             loop.add_signal_handler(signal.SIGTERM, stop)
-            loop.add_signal_handler(signal.SIGHUP, lambda: chores.create_task(service.reload_soon()))
-            chores.create_task(service.keep_ticking())
-            chores.create_task(service.keep_probing())
-            chores.create_task(keep_informing(service))
-            for route in outbox.routes:
-                chores.create_task(keep_sending(service, route))
+            loop.add_signal_handler(signal.SIGHUP, lambda: tasks.create_task(service.reload_soon()))
+            for chore in [sessions.keep(tasks, _chores)] if sessions else _chores(service):
+                tasks.create_task(chore)
+            tasks.create_task(service.keep_probing())
             if options.watch:
-                chores.create_task(service.watch())
+                tasks.create_task(service.watch(edits(service.runtime.loops)))
             address = f"[{options.address}]" if ":" in options.address else options.address
             scheme = "https" if options.certificate else "http"
-            log(f"serving {runtime.name} at {scheme}://{address}:{listener.getsockname()[1]}")
+            log(f"serving {service.runtime.name} at {scheme}://{address}:{listener.getsockname()[1]}")
             await server.serve([listener])
             loop.add_signal_handler(signal.SIGHUP, lambda: None)
+        if sessions:
+            await sessions.close()
     finally:
-        if not await service.executor.close():
+        if not await executor.close():
             # The stores are in use by the thread that hangs. Each is whole, as it would be after kill -9.
             log("stopped while a cycle hung; an effector that was running is perceived as unknown")
             os._exit(0)

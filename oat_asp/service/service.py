@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from oat_asp.cycle.decision import Decision
+from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.base import Position
 from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.quarantine import SetAside
 from oat_asp.runtime.society.messages import Message
+from oat_asp.service.approvals import Approvals
 from oat_asp.service.batching import AlertBatches
 from oat_asp.service.delivery.outbox import Outbox
 from oat_asp.service.errors import HTTPError, log
@@ -23,11 +27,10 @@ from oat_asp.service.metrics import Metrics
 from oat_asp.tools.inspector.collector import Inspector
 from oat_asp.tools.reloading import edits, reload_rules
 
-GRACE_SECONDS = 5
-LAST_JOB_SECONDS = 3
 HEARTBEAT_SECONDS = 15
 WATCH_SECONDS = 0.5
 _AFTER_FAULT_SECONDS = 1
+_SESSIONS_TRIED = 3
 # How long one refresh of the inspector may keep cycles waiting while it traces earlier ones.
 _TRACING_SECONDS = 0.1
 
@@ -35,58 +38,72 @@ _T = TypeVar("_T")
 
 
 class Service:
-    """`refused_edit` is why the last reload was refused. `spoken` is set when something new is said."""
+    """`refused_edit` is why the last reload was refused. `spoken` is set when something new is said.
 
-    def __init__(self, runtime: LocalRuntime, outbox: Outbox, queue: int) -> None:
-        self.runtime, self.outbox, self.metrics = runtime, outbox, Metrics()
-        runtime.observer = self.metrics
-        self.executor = SerialExecutor(queue)
+    With sessions, one service holds the rules. `sessions` are the others that are open, and
+    `session_loops` their agents, which only the executor's thread may touch.
+    """
+
+    def __init__(self, outbox: Outbox, executor: SerialExecutor, metrics: Metrics) -> None:
+        self.runtime = runtime = outbox.runtime
+        self.outbox, self.executor, self.metrics = outbox, executor, metrics
+        self.sessions: set[Service] = set()
+        self.session_loops: dict[str, Loop] = {}
+        runtime.observer = metrics
         self.executor.listeners.add(self._wake_followers)
         self.stopping = asyncio.Event()
         self.inspector = Inspector(runtime.streams, runtime.name, _TRACING_SECONDS)
-        self.alerts = {name: AlertBatches(partial(self.perceive, name), queue) for name in runtime.loops}
+        self.alerts = {
+            name: AlertBatches(partial(self.perceive, name), executor.limit) for name in runtime.loops
+        }
+        self.approvals = Approvals(runtime.manifest)
         self.followers = 0
+        # How far MCP's `wait` has told each member of what was said.
+        self.read_up_to: dict[str, Position] = {}
         self._tick_fault: str | None = None
         self._stuck: Fault | None = None
         self.refused_edit: str | None = None
-        self.revisions = {name: loop.solver.revision for name, loop in runtime.loops.items()}
         self._news, self.spoken = runtime.news, asyncio.Event()
-        self._files_at_start = edits(runtime.loops)
-        self.metrics.queue.set_function(lambda: self.executor.waiting)
-        self.metrics.followers.set_function(lambda: self.followers)
+
+    @property
+    def with_sessions(self) -> list[Service]:
+        return [self, *self.sessions]
 
     @property
     def fault(self) -> str | None:
         """Why the agents cannot do their work, if they cannot."""
-        stuck = self._stuck
-        return self._tick_fault or (str(stuck) if stuck else hung(self.runtime, self.executor.held_for))
+        for each in self.with_sessions:
+            if cause := each._tick_fault or each._stuck or hung(each.runtime, self.executor.held_for):
+                return str(cause)
+        return None
 
     async def ask(self, job: Callable[[LocalRuntime], _T]) -> _T:
         """Runs a request's job in its turn, and returns once what it stored is on disk."""
+        return await self.executor.ask(partial(self.watched, job), self._flush)
 
-        def watched() -> _T:
-            try:
-                return job(self.runtime)
-            except Fault as fault:
-                if fault.file:
-                    self._stuck = cannot_cycle(self.runtime, fault)
-                raise
-
-        return await self.executor.ask(watched, self._flush)
+    def watched(self, job: Callable[[LocalRuntime], _T]) -> _T:
+        """Runs a job on the executor's thread. After a fault, finds out whether an agent is stuck."""
+        try:
+            return job(self.runtime)
+        except Fault as fault:
+            if fault.file and not isinstance(fault, SetAside):
+                self._stuck = cannot_cycle(self.runtime, fault)
+            raise
 
     async def perceive(self, agent: str, situation: Situation) -> Decision:
         return await self.ask(lambda runtime: runtime.cycle(agent, situation))
 
     def stop(self) -> None:
-        self.stopping.set()
-        self.spoken.set()
-        self.executor.wind_down(GRACE_SECONDS, LAST_JOB_SECONDS)
+        for each in self.with_sessions:
+            each.stopping.set()
+            each.spoken.set()
+            self.executor.listeners.discard(each._wake_followers)
 
     async def pause(self, seconds: float) -> None:
         """Waits that long, or until the service stops."""
         await _wait(self.stopping, seconds)
 
-    async def follow(self, after: Position) -> AsyncIterator[list[tuple[Position, Message]]]:
+    async def follow(self, after: Position) -> AsyncGenerator[list[tuple[Position, Message]], None]:
         """Pages of speech until the service stops, with an empty one after each quiet spell."""
         while not self.stopping.is_set():
             spoken = self.spoken
@@ -121,16 +138,16 @@ class Service:
     async def keep_probing(self) -> None:
         """Tries a stuck agent again each second, since a load balancer sends it no more requests."""
         while not await _wait(self.stopping, _AFTER_FAULT_SECONDS):
-            if self._stuck:
-                with suppress(HTTPError):
-                    self._stuck = await self.executor.run(partial(cannot_cycle, self.runtime, self._stuck))
+            for each in self.with_sessions:
+                if each._stuck and not each.stopping.is_set():
+                    with suppress(HTTPError):
+                        each._stuck = await self.executor.run(
+                            partial(cannot_cycle, each.runtime, each._stuck)
+                        )
 
     async def reload(self) -> dict[str, str]:
         try:
-            self.revisions, self.refused_edit = (
-                await self.executor.ask(partial(reload_rules, self.runtime.loops)),
-                None,
-            )
+            revisions, self.refused_edit = await self.executor.ask(self._reload), None
         except Fault as fault:
             self.refused_edit = str(fault)
             self.metrics.reloads.labels("refused").inc()
@@ -138,7 +155,17 @@ class Service:
             raise HTTPError(422, cause) from None
         self.metrics.reloads.labels("loaded").inc()
         log("reloaded the rules")
-        return self.revisions
+        return revisions
+
+    def _reload(self) -> dict[str, str]:
+        """The new rules are tried on the latest sessions too, and then given to every open one."""
+        sessions = list(self.session_loops.values())
+        tried = {f"session {n}": loop for n, loop in enumerate(sessions[-_SESSIONS_TRIED:])}
+        revisions = reload_rules({**self.runtime.loops, **tried})
+        for loop in sessions[:-_SESSIONS_TRIED]:
+            with loop.reloading(like=sessions[-1].solver):
+                pass
+        return {name: revisions[name] for name in self.runtime.loops}
 
     async def reload_soon(self) -> None:
         """Reloads once there is room in the queue. The outcome is in the log."""
@@ -147,9 +174,9 @@ class Service:
         with suppress(HTTPError):
             await self.reload()
 
-    async def watch(self) -> None:
+    async def watch(self, loaded: dict[Path, tuple[int, int]]) -> None:
         """Reloads when files have changed and then stayed the same, so that half a save is not taken up."""
-        loaded = last = self._files_at_start
+        last = loaded
         while not await _wait(self.stopping, WATCH_SECONDS):
             now = edits(self.runtime.loops)
             if now == last != loaded:

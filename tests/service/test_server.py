@@ -85,7 +85,7 @@ def test_health_fails_while_an_agent_faults_on_any_input_and_recovers_unasked(se
         RULES + "proposition(n(number(x))). big(X * X) :- n(_, X). candidate(big(X)) :- big(X).",
     )
     served = serve(write("agent/agent.py", HELD).parent)
-    assert served.post("/situations", json=[{"@type": "n", "x": 10**6}]).status_code in (422, 500)
+    assert served.post("/situations", json=[{"@type": "n", "x": 10**6}]).json()["set_aside"] == 1
     assert served.get("/health").status_code == 200
     fail = write("agent/fail", "")
     assert served.post("/situations", json=[]).status_code == 500

@@ -7,7 +7,7 @@ clock, and like its runtime it is used from one thread at a time.
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import define
 
@@ -43,10 +43,13 @@ class Outbox:
     """Each route delivers in order and at least once, and drops only what its sender takes back.
 
     `uninformed` are the agents with news of a delivery that should not wait for their next cycle.
+    `labels` are added to the body of each delivery.
     """
 
-    def __init__(self, runtime: LocalRuntime, routes: Sequence[Route]) -> None:
-        self.runtime, self.routes = runtime, routes
+    def __init__(
+        self, runtime: LocalRuntime, routes: Sequence[Route], labels: Mapping[str, str] = {}
+    ) -> None:
+        self.runtime, self.routes, self._labels = runtime, routes, labels
         path = runtime.outbox_path
         path = path if path and (routes or path.exists()) else None
         self._ledger = Ledger(path, [route.name for route in routes], runtime.end())
@@ -162,7 +165,7 @@ class Outbox:
             self.unrouted.add(message.to)
             self._alert(sender)
         body = {"delivery": digest(f"{self._ledger.origin} {message.id}"), "service": self.runtime.name}
-        body |= message_json(position, message)
+        body |= {**self._labels, **message_json(position, message)}
         for route in behind:
             if route.takes(sender, message.to):
                 parcel = self._ledger.add(route.name, self.runtime.local_id(sender, message.id), body)

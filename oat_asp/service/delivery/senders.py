@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from functools import partial
 from time import monotonic, time
 
 from oat_asp.errors import Fault
 from oat_asp.service.delivery.channel import Attempt
 from oat_asp.service.delivery.ledger import Parcel
-from oat_asp.service.delivery.outbox import LONGEST_WAIT, MOST_REJECTIONS, Outbox
+from oat_asp.service.delivery.outbox import LONGEST_WAIT, MOST_REJECTIONS
 from oat_asp.service.delivery.routes import Route
 from oat_asp.service.delivery.webhook import Webhook
 from oat_asp.service.errors import HTTPError, log
@@ -19,25 +19,28 @@ from oat_asp.service.service import Service
 _INFORMING_SECONDS = 1
 
 
+def measure(service: Service, route: Route) -> None:
+    """Has the metrics show what waits for a route, in the service and its open sessions."""
+    service.metrics.behind.labels(route.name).set_function(partial(_delay, service, route))
+    service.metrics.undelivered.labels(route.name).set_function(lambda: len(_waiting(service, route)))
+
+
 async def keep_sending(service: Service, route: Route) -> None:
     """Serves one route until the service stops, so that one that is down holds up no other."""
     outbox = service.outbox
-    service.metrics.behind.labels(route.name).set_function(partial(_delay, outbox, route))
-    service.metrics.undelivered.labels(route.name).set_function(lambda: len(_waiting(outbox, route)))
     with suppress(HTTPError):
-        async with aclosing(route.channel):
-            while not service.stopping.is_set():
-                spoken = service.spoken
-                try:
-                    parcel = await service.executor.run(lambda: outbox.next(route, monotonic()))
-                except Fault as fault:
-                    log(str(fault))
-                    parcel = None
-                if isinstance(parcel, Parcel):
-                    await _try(service, route, parcel)
-                else:
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(spoken.wait(), parcel or LONGEST_WAIT)
+        while not service.stopping.is_set():
+            spoken = service.spoken
+            try:
+                parcel = await service.executor.run(lambda: outbox.next(route, monotonic()))
+            except Fault as fault:
+                log(str(fault))
+                parcel = None
+            if isinstance(parcel, Parcel):
+                await _try(service, route, parcel)
+            else:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(spoken.wait(), parcel or LONGEST_WAIT)
 
 
 async def keep_informing(service: Service) -> None:
@@ -70,9 +73,14 @@ def _news(route: Route, parcel: Parcel, attempt: Attempt) -> str | None:
     return f"was not taken ({attempt.cause}); it will be tried again" if parcel.tries == 1 else None
 
 
-def _waiting(outbox: Outbox, route: Route) -> list[Parcel]:
-    return [parcel for parcel in list(outbox.parcels) if parcel.route == route.name]
+def _waiting(service: Service, route: Route) -> list[Parcel]:
+    return [
+        parcel
+        for each in service.with_sessions
+        for parcel in list(each.outbox.parcels)
+        if parcel.route == route.name
+    ]
 
 
-def _delay(outbox: Outbox, route: Route) -> float:
-    return max((time() - parcel.taken for parcel in _waiting(outbox, route)), default=0)
+def _delay(service: Service, route: Route) -> float:
+    return max((time() - parcel.taken for parcel in _waiting(service, route)), default=0)

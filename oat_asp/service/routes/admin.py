@@ -6,6 +6,7 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from oat_asp.runtime.agent_runtime import SELF
 from oat_asp.service.routing import PUBLIC, Call, answer, api_router, needs
 from oat_asp.service.schemas import HealthBody, StatusBody
 
@@ -21,20 +22,22 @@ async def post_reload(call: Call) -> Response:
 @router.get("/status", response_model=StatusBody, openapi_extra=needs())
 async def get_status(call: Call) -> Response:
     """Lists the members, with each agent's cycles and revision."""
-    service, caller = call.service, call.caller
+    service, caller, loops = call.service, call.caller, call.service.runtime.loops
     # It does not wait its turn, so that it can say what hangs.
-    cycles = {
-        name: last.number if (last := each.previous) else 0 for name, each in service.runtime.loops.items()
-    }
+    cycles = {name: last.number if (last := each.previous) else 0 for name, each in loops.items()}
     status = {
         "name": service.runtime.name,
         "version": version("oat-asp"),
         "caller": caller.name,
         "may": sorted(caller.rights),
-        "agents": {name: {"cycles": cycles[name], "revision": service.revisions[name]} for name in cycles},
+        "agents": {
+            name: {"cycles": cycles[name], "revision": loops[name].solver.revision} for name in cycles
+        },
         "people": service.runtime.people or [],
     }
-    causes = {"fault": service.fault, "refused_edit": service.refused_edit}
+    causes = {"fault": service.fault, "refused_edit": call.app.state.service.refused_edit}
+    if call.app.state.sessions and (store := loops[SELF].stream.path):
+        causes["store"] = str(store)
     return answer(status | causes if "inspect" in caller.rights else status)
 
 

@@ -18,9 +18,10 @@ from oat_asp.service.schemas import (
     CommitmentBody,
     KeyHeader,
     MemberQuery,
-    MessageBody,
     MoveBody,
     MoveRequest,
+    SpokenBody,
+    WaitQuery,
     must_be,
 )
 
@@ -38,11 +39,13 @@ async def get_moves(call: Call, member: MemberQuery = None) -> Response:
     return answer(await call.run(lambda runtime: [move.to_json() for move in runtime.moves(mover)]))
 
 
-@router.post("/moves", response_model=MessageBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
-async def post_move(call: Call, chosen: MoveRequest, key: KeyHeader = None) -> Response:
+@router.post("/moves", response_model=SpokenBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
+async def post_move(
+    call: Call, chosen: MoveRequest, key: KeyHeader = None, wait: WaitQuery = None
+) -> Response:
     """Makes an open move, and gives its message once it is stored."""
     sender = call.service.runtime.person(call.caller.speaking_as(chosen.sender))
-    return await say(call, sender, lambda runtime: move_speech(runtime, sender, chosen), key)
+    return await say(call, sender, lambda runtime: move_speech(runtime, sender, chosen), key, wait)
 
 
 @router.get("/commitments", response_model=list[CommitmentBody], openapi_extra=needs())

@@ -63,7 +63,10 @@ def perceiver(call: Call, member: str | None) -> str:
     runtime, own = call.service.runtime, call.caller.name
     if own in runtime.loops and member not in (None, own):
         raise HTTPError(403, f"this token gives percepts only to {own}")
-    return runtime.agent(own if own in runtime.loops else member)
+    agent = runtime.agent(own if own in runtime.loops else member)
+    if runtime.manifest and runtime.manifest.members[agent].referee:
+        raise HTTPError(403, "the referee perceives only the moves that members make")
+    return agent
 
 
 async def _cycle(call: Call, agent: str, situation: Situation, header: str | None) -> Response:

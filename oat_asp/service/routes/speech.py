@@ -16,8 +16,17 @@ from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.manifest import REFEREE
 from oat_asp.runtime.society.messages import Message, Speech
 from oat_asp.service.errors import HTTPError
+from oat_asp.service.replies import Replies
 from oat_asp.service.routing import REPLAYED, Call, answer, api_router, needs
-from oat_asp.service.schemas import DeliveryBody, KeyHeader, MemberQuery, MessageBody, PageBody, SpeechRequest
+from oat_asp.service.schemas import (
+    DeliveryBody,
+    KeyHeader,
+    MemberQuery,
+    PageBody,
+    SpeechRequest,
+    SpokenBody,
+    WaitQuery,
+)
 
 MOST_FOLLOWERS = 100
 # A megabyte of text, however JSON escapes it.
@@ -38,8 +47,10 @@ def deliver(message: DeliveryBody) -> None:
     """An agent's speech, sent in order and at least once to its hearer's webhook. Any 2xx takes it."""
 
 
-@router.post("/speech", response_model=MessageBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
-async def post_speech(call: Call, said: SpeechRequest, key: KeyHeader = None) -> Response:
+@router.post("/speech", response_model=SpokenBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
+async def post_speech(
+    call: Call, said: SpeechRequest, key: KeyHeader = None, wait: WaitQuery = None
+) -> Response:
     """Speaks to a member, with a typed act or in plain words. Gives the message once it is stored."""
     runtime = call.service.runtime
     sender = runtime.person(call.caller.speaking_as(said.sender))
@@ -52,21 +63,25 @@ async def post_speech(call: Call, said: SpeechRequest, key: KeyHeader = None) ->
         raise Fault('speech needs a "type", or an "utterance" for the hearer to interpret')
     content = content_from_json(said.content, runtime.loops[to].schema.types if to in runtime.loops else ())
     rest = said.model_dump(include={"manner", "utterance", "in_response_to"}, exclude_none=True)
-    return await say(call, sender, lambda _: Speech(to, said.type or "", content, **rest), key)
+    return await say(call, sender, lambda _: Speech(to, said.type or "", content, **rest), key, wait)
 
 
 async def say(
-    call: Call, sender: str, speech: Callable[[LocalRuntime], Speech], header: str | None
+    call: Call, sender: str, speech: Callable[[LocalRuntime], Speech], header: str | None, wait: float | None
 ) -> Response:
     """Stores a message and answers with it, or with the one that was made under the same key."""
     key = call.key(header)
 
-    def job(runtime: LocalRuntime) -> tuple[Message, bool]:
+    def job(runtime: LocalRuntime) -> tuple[Message, bool, Replies | None]:
         earlier = runtime.spoken(sender, key) if key else None
-        return earlier or runtime.speak(sender, speech(runtime), key), bool(earlier)
+        # Nothing before the present end can be this message, unless it is a repeat.
+        start = (0, 0) if earlier or wait is None else runtime.end()
+        message = earlier or runtime.speak(sender, speech(runtime), key)
+        return message, bool(earlier), None if wait is None else Replies(runtime, message, start)
 
-    message, replayed = await call.run(job)
-    return answer(message.to_json(), headers=REPLAYED if replayed else None)
+    message, replayed, replies = await call.run(job)
+    more = {"replies": await replies.awaited(call.service, wait or 0)} if replies else {}
+    return answer(message.to_json() | more, headers=REPLAYED if replayed else None)
 
 
 @router.get("/speech", response_model=PageBody, openapi_extra=needs())

@@ -60,6 +60,9 @@ def run_in_process(
         runtime.retry(wanted)
     if scripts or seconds is None:
         runtime.settle()
+    if runtime.society.manifest.protocols and len(scripts) > 1 and all(path != "-" for _, path in scripts):
+        _take_turns(runtime, scripts, is_input=bool(given))
+        scripts = []
     for name, path in scripts:
         session = Session(runtime, name)
         if path == "-":
@@ -71,6 +74,20 @@ def run_in_process(
         runtime.wait(max(0, start + seconds - runtime.now))
     _tell_what_is_open(runtime)
     return refused
+
+
+def _take_turns(runtime: SocietyRuntime, inputs: Sequence[Input], is_input: bool) -> None:
+    """Plays the next line of the first member for whom a conversation waits, or else of the first of all."""
+    scripts = {(name, path): Script(runtime.post, name, path, is_input) for name, path in inputs}
+    lines = {each: script.rest() for each, script in scripts.items()}
+    while lines:
+        name, path = min(lines, key=lambda each: not any(move.waiting for move in runtime.moves(each[0])))
+        runtime.script = script = scripts[name, path]
+        line = next(lines[name, path], None)
+        if line is None or not Session(runtime, name).play([line], path):
+            script.end()
+            del lines[name, path]
+    runtime.script = None
 
 
 def run_on_broker(
