@@ -48,7 +48,6 @@ _oat_reflection_arises(decide, Content, Ground) :- reflects(decide, Content, Gro
 _oat_reflection_arises(decide, Content, Ground) :- reflects(decide, Content, Ground), primary(_), pressing(Content).
 reflection(thought(decide, Content), decide, _oat_reflection_grounds_set(decide, Content), Content) :-
     _oat_reflection_arises(decide, Content, _).
-member(_oat_reflection_grounds_set(decide, Content), Ground) :- _oat_reflection_arises(decide, Content, Ground).
 
 %% Internal speech
 
@@ -56,6 +55,9 @@ internal_speech(speak("Self", Type, Content, plain), Content) :- self_talk(Type,
 speech_offer(speak("Self", Type, Content, plain), Ground) :- self_talk(Type, Content, Ground).
 
 #program act.
+
+% This set is filled in last, so that rules which read other sets don't seem to depend on the choice.
+member(_oat_reflection_grounds_set(decide, Content), Ground) :- _oat_reflection_arises(decide, Content, Ground).
 
 _oat_reflection_arises(act, Content, Ground) :- reflects(act, Content, Ground), not tempo(high).
 _oat_reflection_arises(act, Content, Ground) :- reflects(act, Content, Ground), pressing(Content).

@@ -3,12 +3,12 @@
 %
 % Reads   what dialogue/directives.lp and plans.lp read; it can do any task that has a desired/2
 %         planning(Id, "Self", Task, in_progress | done), as a percept: work that goes on outside any plan
-%         asks_status(Interpretation)   asks how things stand, as the content `status` does
-% Gives   current(Task); the candidates take_up(Task) and switch_task(From, To); an answer on how things stand
+% Gives   current(Task); the candidates take_up(Task) and switch_task(From, To)
 % Lifts   goal, planning, interrupts, recent_action
 
 #include "oat/dialogue/directives.lp".
 #include "oat/plans/reports.lp".
+#include "oat/tasks/status.lp".
 
 #const switching_cost = 15.
 #const deadline_worth = 60.
@@ -19,9 +19,6 @@ proposition(take_up(task)).
 proposition(switch_task(from, to)).
 proposition(recent_action(action)).
 proposition(task_switched(to)).
-proposition(status).
-proposition(workload(current, set(waiting))).
-proposition(held_up(set(waiting))).
 standing(planning, agent).
 
 %% Directives and goals
@@ -31,7 +28,7 @@ accomplished(Task) :- solved(Task).
 abandoned(Task) :- cannot_solve(Task).
 
 % Whoever asked for a task hears how it goes.
-news_request(Task, Speaker, Directive) :- requested(Directive, Speaker, Task), _oat_directive_owed(Directive, _).
+news_request(Task, Speaker, Directive) :- requested(Directive, Speaker, Task), adopted(Directive).
 audience(Task, Speaker) :- news_request(Task, Speaker, _).
 
 % Work that the agent perceives itself to be doing is a goal too.
@@ -45,7 +42,7 @@ _oat_task_noted(Work, Task) :- planning(Work, "Self", Task, _).
 
 % A requested task is worth its benefit, and more as its deadline nears: half of deadline_worth at ten minutes.
 task_worth(Task, Speaker, Delta, Directive) :-
-    requested(Directive, Speaker, Task), _oat_directive_benefit(Directive, Delta).
+    requested(Directive, Speaker, Task), directive_benefit(Directive, Delta), not directive_waits(Directive).
 task_worth(Task, Creditor, 1 + deadline_worth * 60 / (60 + Tens), Commitment) :-
     commitment(Commitment, "Self", Creditor, Task, _, _), requested(_, Creditor, Task), time_left(Commitment, Seconds),
     Tens = #max { 0; Each : Each = Seconds / 10 }.
@@ -57,8 +54,9 @@ _oat_task_worth(Task, "Self", 40, Task) :- goal(_, "Self", Task), not task_worth
 
 % A task is ready unless it is over, or waits for knowledge.
 _oat_task_blocked(Root) :- current_plan(_, Goal, uncertain), plan_aim(Goal, _, Root).
+_oat_task_wanted_now(Task) :- requested(Directive, _, Task), not directive_waits(Directive).
 _oat_task_unwanted(Task) :-
-    _oat_directive_withdrawn(Directive, _), directive(Directive, _, Task, _, _, _), not requested(_, _, Task).
+    directive(Directive, _, Task, _, _, _), not requested(Directive, _, _), not _oat_task_wanted_now(Task).
 _oat_task_open(Task) :-
     goal(_, "Self", Task), not solved(Task), not cannot_solve(Task), not _oat_task_unwanted(Task),
     not planning(_, "Self", Task, done).
@@ -77,12 +75,13 @@ _oat_task_moving(Root) :- advances_aim(_, Goal), plan_aim(Goal, _, Root).
 
 % A request that could be taken on interrupts the work in hand.
 _oat_task_interrupted(Directive, Reading, Work, Task) :-
-    _oat_directive_ripe(Directive, _, Task), directive(Directive, _, _, _, _, Reading), heard(Reading, _, _, _, _),
+    ready_to_answer(Directive, _, Task), not directive_waits(Directive),
+    directive(Directive, _, _, _, _, Reading), heard(Reading, _, _, _, _),
     _oat_task_current(Work, Other), Other != Task.
 interrupts(_oat_breaks_in(Reading), Reading, Work) :- _oat_task_interrupted(_, Reading, Work, _).
 
 % The agent first decides whether to switch, and speaks of either task in the next cycle.
-_oat_directive_held(Directive) :- _oat_task_interrupted(Directive, _, _, _).
+directive_held(Directive) :- _oat_task_interrupted(Directive, _, _, _).
 news_held(Task) :- _oat_task_interrupted(_, _, _, _), current(Task).
 
 _oat_task_switch(switch_task(Work, Task), Task) :- _oat_task_interrupted(_, _, Work, Task).
@@ -93,7 +92,7 @@ _oat_task_option(Switch, Task) :- _oat_task_switch(Switch, Task).
 
 candidate(Action) :- _oat_task_option(Action, _).
 about(Action, Goal) :- _oat_task_option(Action, Task), goal(Goal, "Self", Task).
-about(Action, Directive) :- _oat_task_option(Action, Task), requested(Directive, _, Task).
+about(Action, Directive) :- _oat_task_option(Action, Task), requested(Directive, _, Task), not directive_waits(Directive).
 about(switch_task(Work, Task), (Reading; _oat_breaks_in(Reading))) :- _oat_task_interrupted(_, Reading, Work, Task).
 
 % Steps and plans rest on the request, as the reports of them do.
@@ -106,7 +105,7 @@ effect(take_up(Task), "Self", comfort_horizon, 2, unfinished) :-
     _oat_task_option(take_up(Task), _), goal(Goal, "Self", Task), plan(_, Goal, found, _, _, _).
 effect(Switch, "Self", comfort_horizon, -switching_cost, switching) :- _oat_task_switch(Switch, _).
 effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directive)) :-
-    _oat_task_interrupted(Directive, _, Work, Task), _oat_directive_effort(Directive, Delta).
+    _oat_task_interrupted(Directive, _, Work, Task), directive_effort(Directive, Delta).
 
 %% Telling of a switch
 
@@ -121,35 +120,7 @@ news_event(Task, resuming, resuming(Task, none), Work) :-
     _oat_task_current(Work, Task), past(planning(Work, _, _, _), 1), not recent_action(_, _),
     goal(Goal, "Self", Task), past(plan(_, Goal, found, _, _, _), _).
 
-%% Status
-
-asks_status(Reading) :- to_answer(Reading, _, _, _, status).
-_oat_task_asked(Reading, Speaker) :- asks_status(Reading), to_answer(Reading, _, Speaker, _, _).
-no_task(Reading) :- heard(Reading, _, _, _, status).
-
-_oat_task_waiting(Task) :- _oat_task_open(Task), not current(Task).
-_oat_task_waiting(Task) :- requested(_, _, Task), able(Task), not goal(_, "Self", Task).
-member(_oat_queue(all), Task) :- _oat_task_asked(_, _), _oat_task_waiting(Task).
-
-message(Speaker, answer, workload(Task, _oat_queue(all)), Reading) :-
-    _oat_task_asked(Reading, Speaker), current(Task), _oat_task_waiting(_).
-message(Speaker, answer, workload(Task, none), Reading) :-
-    _oat_task_asked(Reading, Speaker), current(Task), not _oat_task_waiting(_).
-message(Speaker, answer, held_up(_oat_queue(all)), Reading) :-
-    _oat_task_asked(Reading, Speaker), not current(_), _oat_task_waiting(_).
-message(Speaker, answer, no_work, Reading) :-
-    _oat_task_asked(Reading, Speaker), not current(_), not _oat_task_waiting(_).
-also_about(Reading, Work) :- _oat_task_asked(Reading, _), _oat_task_current(Work, _).
-
-% How things stand is true of the moment only, and is no lasting claim.
-makes_no_claim(workload(Task, Waiting)) :- did(_, speak(_, answer, workload(Task, Waiting), _)).
-makes_no_claim(held_up(Waiting)) :- did(_, speak(_, answer, held_up(Waiting), _)).
-makes_no_claim(no_work).
-
 default_phrase(task_switched, plain, "I've switched tasks, to {to:words}.").
-default_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
-default_phrase(held_up, plain, "Nothing is under way. Still to do: {waiting:words}.").
-default_phrase(no_work, plain, "I have nothing to do.").
 default_phrase(planning, reason, "my task was to {task:words}").
 default_phrase(interrupts, reason, "a request broke into my work").
 default_phrase(recent_action, reason, "I had just switched tasks").
@@ -159,19 +130,22 @@ default_phrase(recent_action, reason, "I had just switched tasks").
 %% Changes
 
 % To switch to a request is to adopt it, and an adopted directive becomes a goal.
-_oat_directive_taken(Directive) :- do(switch_task(Work, Task)), _oat_task_interrupted(Directive, _, Work, Task).
-goal(_oat_adopted(Task), "Self", Task) :- _oat_directive_taken(Directive), requested(Directive, _, Task).
+adopts_directive(Directive) :- do(switch_task(Work, Task)), _oat_task_interrupted(Directive, _, Work, Task).
+goal(_oat_adopted(Task), "Self", Task) :- adopts_directive(Directive), requested(Directive, _, Task).
+goal(_oat_adopted(Task), "Self", Task) :-
+    directive_taken(Directive), requested(Directive, _, Task), not directive_waits(Directive).
 
-% A request that was adopted just as an earlier goal for the same task ended gets a goal of its own.
-goal(_oat_adopted(Task), "Self", Task) :- _oat_task_aimless(Directive, Task), not _oat_directive_over(Directive, _).
+% So does one whose start time has come, or that was adopted just as an earlier goal for the same task ended.
+goal(_oat_adopted(Task), "Self", Task) :- _oat_task_aimless(Directive, Task), not directive_over(Directive).
 
 planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(take_up(Task)).
 planning(_oat_at_work(Task), "Self", Task, in_progress) :- do(switch_task(_, Task)).
 
-% The goal goes when it is hopeless, or when the last request for it does.
-_oat_task_kept(Task) :- requested(Directive, _, Task), not _oat_directive_over(Directive, _).
+% The goal goes when it is hopeless, or when the last request for it ends or is put off.
+_oat_task_kept(Task) :- requested(Directive, _, Task), not directive_over(Directive), not directive_waits(Directive).
 ended(Goal) :- goal(Goal, "Self", Task), cannot_solve(Task).
 ended(Goal) :-
-    goal(Goal, "Self", Task), _oat_directive_over(Directive, _), directive(Directive, _, Task, _, _, _),
+    goal(Goal, "Self", Task), directive_over(Directive), directive(Directive, _, Task, _, _, _),
     not _oat_task_kept(Task).
+ended(Goal) :- goal(Goal, "Self", Task), _oat_task_unwanted(Task).
 ended(Work) :- _oat_task_noted(Work, Task), not _oat_task_open(Task).

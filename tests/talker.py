@@ -33,8 +33,10 @@ class Talker:
         return [each for each in self.decision.propositions if each.type == type]
 
     def standing(self, type=None):
+        """Without a type, all but the protocol engine's own records."""
         found = (each.sensed.entry.proposition for each in loop_of(self.agent).memory.standing.values())
-        return [each for each in found if type in (None, each.type)]
+        records = ("turn", "conversations_opened")
+        return [each for each in found if (each.type == type if type else each.type not in records)]
 
     def about(self, action):
         """The types of what an action rests on."""

@@ -10,6 +10,7 @@
 #include "oat/conversation/state.lp".
 #include "oat/conversation/making.lp".
 #include "oat/conversation/obligations.lp".
+#include "oat/conversation/informal.lp".
 
 % The name of a conversation, which is the same for both parties.
 proposition(thread(protocol, opener, other, task, number(number))).

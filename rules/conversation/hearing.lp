@@ -1,7 +1,7 @@
 % The move that each speech act makes, and the position that it is made from.
 %
 % Reads   speech_act
-% Gives   _oat_heard, for taking.lp
+% Gives   written_as_move(Act); _oat_heard, for taking.lp
 
 % The last turns of a closed conversation are fetched when speech names it.
 _oat_extension(conversations).
@@ -21,12 +21,13 @@ _oat_numbered(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
 %% Plain moves
 
 % A plain move names a task at most: as a move without a position, or as its whole content.
-_oat_formal(Act) :- speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, _), _).
+written_as_move(Act) :- speech_act(Act, _, _, move(_, _, _, _, _, _, _, _, _), _).
 _oat_plain(Act, Party, Move, Task, Detail, Deadline) :-
     speech_act(Act, Party, Move, move(Task, Detail, Deadline, _, _, _, _, _, _), _), Party != "Self",
     not _oat_numbered(Act, _, _, _, _, _, _).
 _oat_plain(Act, Party, Move, Task, none, none) :-
-    speech_act(Act, Party, Move, Task, _), Party != "Self", not _oat_formal(Act), transition(_, _, _, Move, _).
+    speech_act(Act, Party, Move, Task, _), Party != "Self", transition(_, _, _, Move, _),
+    not written_as_move(Act), not not_a_move(Act).
 
 % The other party to each conversation on record, and its role.
 _oat_sides(Thread, Protocol, Task, Party, Theirs) :-
@@ -70,7 +71,7 @@ _oat_heard(Act, Thread, Move, Detail, Deadline, Led, Followed) :-
 %% Commitments
 
 % A promise that is a move binds through its protocol, or not at all.
-makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_formal(Act).
+makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), written_as_move(Act).
 makes_no_commitment(Content) :- speech_act(Act, _, promise, Content, _), _oat_may_mean(Act, _).
 
 % The two clocks differ by the time that moves take to travel. So a move says whether its maker has noticed

@@ -55,6 +55,7 @@ _oat_shown(Entry, Trait, none) :-
 % Each party but the agent itself is shown its moves.
 member(_oat_open_moves(Thread, State), may(Move, To, Needs, Gate, Awaited, Agrees, Party)) :-
     _oat_entered(Thread, Protocol, State), _oat_holder(Thread, Protocol, Role, Party), Party != "Self",
-    _oat_onward(Protocol, State, Role, Move, To), Entry = may_do(Protocol, State, Role, Move),
+    not informal_conversation(Thread), _oat_onward(Protocol, State, Role, Move, To),
+    Entry = may_do(Protocol, State, Role, Move),
     _oat_needs(Protocol, Move, Needs), _oat_shown(Entry, gate, Gate), _oat_shown(Entry, awaited, Awaited),
     _oat_shown(Entry, agrees, Agrees).

@@ -1,10 +1,13 @@
 % The moves of this cycle, once the agent has chosen its own.
 %
-% Reads   _oat_own_move(Thread, Move, Detail, Deadline), _oat_own_sets(Thread, terms | deadline, Value)
+% Reads   _oat_move(Speech, Thread), each move on offer
+%         _oat_own_move(Thread, Move, Detail, Deadline), _oat_own_sets(Thread, terms | deadline, Value)
 % Gives   _oat_made(Thread, FromState, Led, Followed, Stage, Made) for each move, heard or made
 %         _oat_left(Thread, Led, Followed, Stage), _oat_holder(Thread, Protocol, Role, Party)
 
-#defined _oat_own_move/4.
+% A cycle makes one move in a conversation, and a promise that is a move binds through its protocol.
+:- _oat_move(_, Thread), 2 { do(Speech) : _oat_move(Speech, Thread) }.
+makes_no_commitment(Content) :- _oat_move(speak(_, promise, Content, _), _).
 
 #program act.
 

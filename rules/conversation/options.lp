@@ -71,33 +71,32 @@ _oat_in_breach(Thread) :- _oat_thread_debt(Id, Thread, _, _, _, _), in_breach(Id
 _oat_breached(Thread, true) :- _oat_in_breach(Thread).
 _oat_breached(Thread, none) :- conversation(Thread, _, _, _, _, _), not _oat_in_breach(Thread).
 _oat_next_move(speak(Party, Move, Content, Move), Thread, Move, Detail) :-
-    _oat_worded(Thread, Move, Detail, Deadline), conversation(Thread, Protocol, _, Party, Task, _),
+    _oat_worded(Thread, Move, Detail, Deadline), not informal_conversation(Thread),
+    conversation(Thread, Protocol, _, Party, Task, _),
     Thread = thread(_, Opener, _, _, Number), _oat_at(Thread, Led, Followed, _), _oat_breached(Thread, Breached),
     Content = move(Task, Detail, Deadline, Protocol, Opener, Number, Led, Followed, Breached).
 option(Speech, Thread, Move, Detail) :- _oat_next_move(Speech, Thread, Move, Detail).
+option(Speech, Thread, Move, none) :- move_in_words(Speech, Thread, Move).
 option(Speech, Thread, Move) :- option(Speech, Thread, Move, _).
 
 % It is about the conversation's latest turn, and answers the other party's move if that was the last.
-_oat_move_ground(Speech, Turn) :- option(Speech, Thread, _), latest_turn(Thread, Turn).
+_oat_move_ground(Speech, Turn) :- _oat_next_move(Speech, Thread, _, _), latest_turn(Thread, Turn).
 in_response_to(Speech, Act) :-
-    option(Speech, Thread, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
+    _oat_next_move(Speech, Thread, _, _), latest_turn(Thread, Act), _oat_took(Act, _, _, _, _, _, _).
 in_response_to(Speech, Act) :-
-    option(Speech, Thread, _), latest_turn(Thread, Turn), _oat_turn_made(Turn, move_made(_, _, _, Act)), Act != none.
+    _oat_next_move(Speech, Thread, _, _), latest_turn(Thread, Turn),
+    _oat_turn_made(Turn, move_made(_, _, _, Act)), Act != none.
 
 %% Choosing
 
 % A move may be the cycle's primary action or accompany another, so several conversations advance at once.
 _oat_move(Speech, Thread) :- _oat_offered(Speech, Thread).
-_oat_move(Speech, Thread) :- option(Speech, Thread, _).
+_oat_move(Speech, Thread) :- _oat_next_move(Speech, Thread, _, _).
 primary_speech_offer(Speech, Ground) :- _oat_move_ground(Speech, Ground).
 speech_offer(Speech, Ground) :- _oat_move_ground(Speech, Ground).
 
-% A cycle makes one move in a conversation, and opens a task with one party.
-:- _oat_move(_, Thread), 2 { do(Speech) : _oat_move(Speech, Thread) }.
+% A cycle opens a task with one party.
 :- opening(_, _, _, Task), not parallel(Task), 2 { do(Speech) : opening(Speech, _, _, Task) }.
-
-% A promise that is a move binds through its protocol.
-makes_no_commitment(Content) :- _oat_move(speak(_, promise, Content, _), _).
 
 %% Critics
 

@@ -63,7 +63,7 @@ _oat_cause(Act, 3, late) :-
 _oat_cause(Act, 3, ambiguous) :- _oat_ambiguous(Act).
 
 % Speech that is not written as a move and concerns no conversation is left to other rules.
-_oat_cause(Act, 5, unknown) :- _oat_unplaced(Act, _, _, _), _oat_formal(Act).
+_oat_cause(Act, 5, unknown) :- _oat_unplaced(Act, _, _, _), written_as_move(Act).
 
 %% Saying why
 

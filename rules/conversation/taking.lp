@@ -8,7 +8,6 @@
 % Gives   _oat_took(Act, Thread, FromState, Led, Followed, Stage, Made)
 
 #defined appointed/3.
-#defined _oat_heard/7.
 
 %% Who speaks
 

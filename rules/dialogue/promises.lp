@@ -9,6 +9,7 @@
 #defined reminder_worth/2.
 
 proposition(undertaking(task, optional(number(seconds)), text(when))).
+proposition(later_undertaking(task, optional(number(seconds)), text(when), text(start))).
 proposition(late(task)).
 proposition(still_owed(task)).
 
@@ -16,10 +17,11 @@ proposition(still_owed(task)).
 
 % An undertaking binds its speaker to the task, and keeps the deadline as it was put.
 makes_no_commitment(undertaking(Task, Seconds, Words)) :- message(_, promise, undertaking(Task, Seconds, Words), _).
-makes_no_commitment(undertaking(Task, Seconds, Words)) :-
-    speech_act(_, _, promise, undertaking(Task, Seconds, Words), _).
+_oat_undertaking_heard(Act, Task, Seconds) :- speech_act(Act, _, promise, undertaking(Task, Seconds, _), _).
+_oat_undertaking_heard(Act, Task, Seconds) :- speech_act(Act, _, promise, later_undertaking(Task, Seconds, _, _), _).
+makes_no_commitment(Content) :- _oat_undertaking_heard(Act, _, _), speech_act(Act, _, _, Content, _).
 undertakes(Debtor, "Self", Task, Seconds, Act) :-
-    speech_act(Act, Debtor, promise, undertaking(Task, Seconds, _), _), Debtor != "Self".
+    _oat_undertaking_heard(Act, Task, Seconds), speech_act(Act, Debtor, _, _, _), Debtor != "Self".
 
 %% Lateness
 
@@ -35,6 +37,7 @@ stake(Breach, "Self", Delta) :- _oat_promise_overdue(Breach, _, Task), reminder_
 stake(Breach, "Self", 25) :- _oat_promise_overdue(Breach, _, Task), not reminder_worth(Task, _).
 
 default_phrase(undertaking, plain, "I'll {task:words}.{? Deadline: {when}.}").
+default_phrase(later_undertaking, plain, "I'll {task:words}{?, starting {start}}.{? Deadline: {when}.}").
 default_phrase(late, plain, "I'm sorry: I promised to {task:words} by now, and I haven't.").
 default_phrase(still_owed, plain, "You promised to {task:words}, and the time is up.").
 default_phrase(commitment, reason, "there was a promise to {conditions:words}").

@@ -35,8 +35,8 @@ standing(news).
 %% Events, each with its root task, its kind and its ground
 
 news_event(Root, step, step_taken(Task, Step, Number, Length), Attempt) :-
-    past(attempt(Attempt, Goal, Step, Number, Length, _), 1), plan_aim(Goal, Task, Root),
-    not aim_solved(Goal), not failure(_, Goal, Step, _).
+    _oat_step_succeeded(Attempt, Step), attempt(Attempt, Goal, Step, Number, Length, _), plan_aim(Goal, Task, Root),
+    not aim_solved(Goal).
 news_event(Root, step_failed, step_failed(Task, Step), Failure) :-
     failure(Failure, Goal, Step, _), not past(failure(Failure, _, _, _), _), plan_aim(Goal, Task, Root).
 news_event(Root, step_failed, step_failed(Task, Subtask), Failure) :-
@@ -98,7 +98,7 @@ replies(News, Act) :-
 makes_no_claim(report(Event)) :- past(news(_, _, _, Kind, Event, _, _), _), Kind != solved.
 
 default_phrase(report, plain, "{event}.").
-default_phrase(step_taken, plain, "Step {number} of {of}: {step:words}.").
+default_phrase(step_taken, plain, "Step {number} of {of} is done: {step:words}.").
 default_phrase(step_failed, plain, "I tried to {step:words}, and failed. I'll look for another way.").
 default_phrase(subtask_begun, plain, "To {task:words}, I first have to {subtask:words}.").
 default_phrase(resuming, plain, "{?I managed to {after:words}. }Back to the earlier task: {task:words}.").

@@ -98,3 +98,30 @@ def test_the_assistants_sample_reports_the_switch_in_response_to_the_request():
     assert report["type"] == "report" and report["content"]["event"]["@type"] == "task_switched"
     assert report["in_response_to"] == {"@id": f"S{switch['cycle']}.sa1"}
     assert not any(cycle["vetoes"] for cycle in cycles)
+
+
+@pytest.mark.parametrize("shared", ["", 'shares_task(tidy, "Bob").'])
+def test_one_speaker_hears_of_anothers_task_only_if_the_rules_share_it(talker, shared):
+    agent = talker("tasks", WORK + shared)
+    agent.hear("request", ":tidy")
+    agent.wait(3)
+    (answer,) = agent.hear("question", ":status", speaker="Bob")
+    assert answer == ("Right now: tidy." if shared else "I'm working on something for someone else.")
+    assert "Right now: tidy." in agent.hear("question", ":status")
+
+
+def test_a_task_starts_at_its_start_time_and_not_before(talker):
+    agent = talker("tasks", WORK)
+    agent.hear("request", ":rescue", more='(:start_said :of .sa :seconds 600 :words "after 11pm")')
+    assert agent.wait(5, every=100) == [] and agent.deeds == []
+    assert agent.wait(6, every=100)[-1] == "Done: rescue." and not agent.standing("commitment")
+
+
+def test_work_in_hand_stops_when_its_start_is_put_off(talker):
+    agent = talker("tasks", WORK)
+    agent.hear("request", ":tidy")
+    agent.wait(3)
+    agent.deeds.clear()
+    agent.hear("request", ":tidy", more='(:start_said :of .sa :seconds 600 :words "after 11pm")')
+    agent.wait(5, every=100)
+    assert agent.deeds == [] and "Done: tidy." in agent.wait(8, every=100)
