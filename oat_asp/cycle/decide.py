@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from functools import partial
 from time import perf_counter
+from typing import cast
 
 from attrs import evolve
 
 from oat_asp.asp.terms import Term, show
 from oat_asp.cycle.derived import Derived
+from oat_asp.cycle.feed import feed_of
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.orient import Orientation
 from oat_asp.cycle.wording import Wording
+from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
 from oat_asp.solver.client import Solver
-from oat_asp.solver.exchange import Answer
-from oat_asp.stream.record import Breach, Cycle, Effect, Entry, OpenTerm, Veto, ids_in, points
+from oat_asp.solver.datalog.budget import Unsupported
+from oat_asp.solver.exchange import Answer, Problem
+from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto, ids_in, points
 
 _SELF = Symbol("Self")
 _THIS_DECISION = ("this_decision",)
@@ -25,18 +30,51 @@ def decide(orientation: Orientation, solver: Solver, came: float | None = None) 
 
     A deadline counts from when the input `came`. A tenth of it is kept back for Act and the record.
     """
-    cycle, problem, started = orientation.cycle, orientation.problem, perf_counter()
-    if problem.deadline is not None:
-        spent = started - came if came else orientation.seconds
-        problem = evolve(problem, deadline=max(0.9 * problem.deadline - spent, 0))
-    answer, remembered = solver.solve(problem, orientation.consult)
-    solved = perf_counter()
-    _lift(cycle, answer, Derived(cycle, answer, orientation))
+    cycle, started = orientation.cycle, perf_counter()
+    began = came or started - orientation.seconds
     cycle.revision = solver.revision
-    cycle.reused, cycle.fallback_reason = remembered or answer.reused, answer.fallback_reason
-    timings = {"sense": orientation.seconds, "rules": solved - started, "lift": perf_counter() - solved}
-    timings |= {} if remembered else answer.timings
-    cycle.timings = {name: round(seconds, 6) for name, seconds in timings.items()}
+    if orientation.settings.fast:
+        try:
+            _by_changes(orientation, solver, began, started)
+            return
+        except Unsupported as reason:
+            cycle.fallback_reason = str(reason)
+    answer = solver.solve(_within_deadline(orientation.problem, began), orientation.consult)
+    derived = Derived(cycle, answer, orientation)
+    derived.check()
+    _record(derived, started)
+
+
+def _by_changes(orientation: Orientation, solver: Solver, began: float, started: float) -> None:
+    """Has the Datalog engine solve the cycle. The plain path words every fault."""
+    feed = feed_of(solver.evaluation)
+    consult = partial(orientation.consult, slots=feed.slots)
+    answer = solver.evaluate(
+        partial(feed.give, orientation), _within_deadline(orientation.limits(), began), consult
+    )
+    derived = Derived(orientation.cycle, answer, orientation, feed.slots)
+    try:
+        derived.check()
+    except Fault:
+        raise Unsupported("a fault") from None
+    _record(derived, started)
+
+
+def _within_deadline(problem: Problem, began: float) -> Problem:
+    if problem.deadline is None:
+        return problem
+    return evolve(problem, deadline=max(0.9 * problem.deadline - (perf_counter() - began), 0))
+
+
+def _record(derived: Derived, started: float) -> None:
+    cycle, solved = derived.cycle, perf_counter()
+    _lift(cycle, derived.answer, derived)
+    timings = {
+        "sense": derived.orientation.seconds,
+        "rules": solved - started,
+        "lift": perf_counter() - solved,
+    }
+    cycle.timings = {name: round(seconds, 6) for name, seconds in (timings | derived.answer.timings).items()}
 
 
 def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
@@ -47,9 +85,16 @@ def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
     cycle.breaches = [Breach(*map(opened, breach)) for breach in answer.breaches]
     cycle.reports = [tuple(map(opened, atom)) for atom in answer.reports]
     for critic, action in answer.vetoes:
-        name = critic if type(critic) is str else show(critic)
+        name = critic if type(critic) is str else show(_by_label(opened(critic)))
         cycle.vetoes.append(Veto(name, derived.from_terms.proposition(opened(action)), opened(action)))
     _Choice(cycle, answer, derived).lift()
+
+
+def _by_label(term: OpenTerm) -> Term:
+    """The term with the text of each id in its place."""
+    if type(term) is Handle:
+        return ("", *map(_by_label, term.members)) if term.members else (term.label,)
+    return (term[0], *map(_by_label, term[1:])) if type(term) is tuple else cast(Term, term)
 
 
 class _Choice:

@@ -8,13 +8,15 @@ from typing import cast
 
 from attrs import evolve
 
-from oat_asp.asp.terms import NONE, Function, Row, Term, Var, show, signature, unify
+from oat_asp.asp.terms import NONE, Function, Row, Term, Var, show, unify
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.orient import Orientation
+from oat_asp.cycle.slots import Slots
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles, references
+from oat_asp.solver.datalog.lasting import SLOT_NAMES
 from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 
@@ -22,12 +24,14 @@ from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 class Derived:
     """`names` maps each name that the rules gave a proposition to its id."""
 
-    def __init__(self, cycle: Cycle, answer: Answer, orientation: Orientation) -> None:
+    def __init__(
+        self, cycle: Cycle, answer: Answer, orientation: Orientation, slots: Slots | None = None
+    ) -> None:
         self.cycle, self.answer, self.orientation = cycle, answer, orientation
         self.memory, self.outline = orientation.memory, orientation.memory.outline
-        self.slots = orientation.slots.handles
+        self.slots = orientation.slots if slots is None else slots
         self.names: dict[Term, Handle] = {
-            name: self.slots[id] for name, id in answer.atoms.get("_oat_same", ())
+            name: self.slots.open(id) for name, id in answer.atoms.get("_oat_same", ())
         }
         self.from_terms = FromTerms(self.outline.schema, self._members)
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
@@ -37,7 +41,7 @@ class Derived:
         """The term with ids where it has slots and names."""
         if type(term) is not tuple or len(term) == 1:
             return term
-        found = self.slots.get(term) or self.names.get(term)
+        found = self.slots.handle(term) if term[0] in SLOT_NAMES else self.names and self.names.get(term)
         return self._lost.get(found, found) if found else tuple(self.open_all(term))
 
     def open_all(self, terms: Sequence[Term | None]) -> list[OpenTerm]:
@@ -50,8 +54,7 @@ class Derived:
             return
         grounds = {told[1] for _, told in atoms.get("_oat_told", ()) if told[0] == "about"}
         unlifted = {term for (term,) in atoms.get("unlifted", ())} - grounds
-        self._keep_out({self.slots[term] for term in unlifted if term in self.slots})
-        self._check()
+        self._keep_out(set(filter(None, map(self.slots.handle, unlifted))))
         derived = [(phase, atom) for phase, atom in self.answer.derived if atom[1] not in self.names]
         self.names |= {a[1]: Handle("lost", 0, 0, f"unlifted_{a[0]}") for _, a in derived if a[1] in unlifted}
         derived = self._not_yet_standing([each for each in derived if each[1][1] not in unlifted])
@@ -101,8 +104,11 @@ class Derived:
                 self._sets[self.open(owner)].append(self.open(member))
         if handle in self._sets:
             return self._sets[handle]
-        heads = (h for rule in self.outline.derivers for h in rule.heads() if signature(h) == ("member", 2))
-        return () if any(type(head[1]) is not Var and unify(head[1], handle) for head in heads) else None
+        return (
+            ()
+            if any(type(each) is not Var and unify(each, handle) for each in self.outline.built_sets)
+            else None
+        )
 
     def _keep_out(self, handles: set[Handle]) -> None:
         """Marks this cycle's unlifted percepts. References to them dangle."""
@@ -119,11 +125,12 @@ class Derived:
         for entry in cycle.entries if gone else ():
             entry.proposition = map_roles(entry.proposition, cut)
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Raises Fault for a derived proposition that cannot be lifted."""
         seen: dict[Term, Term] = {}
         for _, atom in self.answer.derived:
             name = atom[1]
-            if type(name) is not tuple or len(name) == 1 or name in self.slots:
+            if type(name) is not tuple or len(name) == 1 or name[0] in SLOT_NAMES:
                 cause = f"its first argument must be a compound term that names it, such as {atom[0]}_of(Id)"
                 raise self._fault(atom, cause)
             if name in seen:
@@ -150,37 +157,40 @@ class Derived:
         size = 0 if any(atom[0] in schema.standing for _, atom in derived) else len(derived)
         while size != len(derived):
             size, self._sets = len(derived), None
-            standing = [
-                each.sensed for id, each in memory.standing.items() if id not in self.orientation.replaced
-            ]
             same = {
-                (s.atom[0], *s.atom[2:]): s.handle
-                for s in [*standing, *self.orientation.present]
-                if s.entry.lifted
+                (each.atom[0], *each.atom[2:]): each.handle
+                for each in self.orientation.present
+                if each.entry.lifted and each.atom[0] in schema.standing
             }
             for _, atom in derived:
                 if atom[0] in schema.standing:
                     roles = (atom[0], *to_terms.roles(self._proposition(atom)))
-                    old, new = provisional[atom[1]], same.setdefault(roles, provisional[atom[1]])
+                    old = provisional[atom[1]]
+                    new = same.setdefault(roles, self._standing_with(roles) or old)
                     if new != old:
                         self.names = {name: new if id == old else id for name, id in self.names.items()}
             derived = [each for each in derived if self.names[each[1][1]] == provisional[each[1][1]]]
         return derived
 
+    def _standing_with(self, roles: OpenTerm) -> Handle | None:
+        """The latest proposition that stands with this type and these roles."""
+        ids = [id for id in self.memory.equals.get(roles, ()) if id not in self.orientation.replaced]
+        return self.memory.standing[ids[-1]].sensed.handle if ids else None
+
     def _update_standing(self) -> None:
-        cycle, memory = self.cycle, self.memory
-        if not self.outline.schema.standing:
+        cycle, memory, kinds = self.cycle, self.memory, self.outline.schema.standing
+        if not kinds:
             return
         named = (self.open(term) for (term,) in self.answer.atoms.get("ended", ()))
         ended = {*self.orientation.replaced, *(term.label for term in named if type(term) is Handle)}
-        holders = {key: id for id, each in memory.standing.items() for key in each.keys}
+        holders: dict[OpenTerm, list[str]] = {}
         began = []
         for place, entry in enumerate(cycle.entries):
-            stands = entry.lifted and entry.proposition.type in self.outline.schema.standing
-            if stands and (sensed := memory.sense(cycle, place)):
+            if entry.lifted and entry.proposition.type in kinds and (sensed := memory.sense(cycle, place)):
                 began.append(sensed.handle.label)
                 for key in memory.keys(sensed):
-                    ended.add(holders.get(key, ""))
-                    holders[key] = sensed.handle.label
+                    ended.update(holders.get(key) or memory.holders.get(key, ()))
+                    holders[key] = [sensed.handle.label]
         cycle.began = [id for id in began if id not in ended]
-        cycle.ended = [id for id in memory.standing if id in ended] + memory.unseen.ended_by(cycle)
+        over = sorted(memory.standing[id].sensed.handle for id in ended if id in memory.standing)
+        cycle.ended = [handle.label for handle in over] + memory.unseen.ended_by(cycle)

@@ -55,6 +55,10 @@ class History:
             while leases and leases[0][0] <= now:
                 self.release([self.visible[heappop(leases)[1].label]])
 
+    def note(self, id: str) -> None:
+        if self.changed is not None:
+            self.changed.add(id)
+
     def hold(self, items: Iterable[Sensed]) -> None:
         holds = self.holds
         for sensed in items:
@@ -62,8 +66,7 @@ class History:
             holds[id] = count = holds.get(id, 0) + 1
             if count == 1:
                 self.visible[id] = sensed
-                if self.changed is not None:
-                    self.changed.add(id)
+                self.note(id)
 
     def release(self, items: Iterable[Sensed]) -> None:
         holds = self.holds
@@ -72,8 +75,7 @@ class History:
             holds[id] -= 1
             if not holds[id]:
                 del holds[id], self.visible[id]
-                if self.changed is not None:
-                    self.changed.add(id)
+                self.note(id)
 
     def _lease(self, reach: Reach, cycle: Cycle, items: list[Sensed]) -> None:
         is_action, pattern = reach.pattern[0] == "did", _subject(reach)

@@ -43,6 +43,9 @@ class Memory:
         self._time_of = setbacks.Setbacks(stream.notes(setbacks.NOTE), after).time_of
         self.history = History(self.outline, self._time_of)
         self.standing: dict[str, Standing] = {}
+        # The ids of the standing propositions with each key, and with each type and roles.
+        self.holders: dict[OpenTerm, list[str]] = {}
+        self.equals: dict[OpenTerm, list[str]] = {}
         self.unseen = UnseenStanding(self.schema)
         self.previous = stream.cycle(after)
         if self._looks_back:
@@ -105,8 +108,8 @@ class Memory:
             if sensed := self.recall(id):
                 self._stand(sensed, [])
         for id in cycle.ended:
-            if ended := self.standing.pop(id, None):
-                self.history.release(ended.keeps)
+            if id in self.standing:
+                self._end(id)
             else:
                 self.unseen.remove(id)
         for sensed in kept if self.standing else ():
@@ -122,7 +125,24 @@ class Memory:
             ids = [ref.id for ref in references(sensed.entry.proposition) if not ref.dangling]
             keeps = [sensed, *filter(None, map(self.recall, [*ids, *actions]))]
         self.history.hold(keeps)
-        self.standing[sensed.handle.label] = Standing(sensed, self.keys(sensed), keeps)
+        id, keys = sensed.handle.label, self.keys(sensed)
+        self.standing[id] = Standing(sensed, keys, keeps)
+        self.history.note(id)
+        for index, key in self._filed(self.standing[id]):
+            index[key] = [*index.get(key, ()), id]
+
+    def _end(self, id: str) -> None:
+        ended = self.standing.pop(id)
+        self.history.release(ended.keeps)
+        self.history.note(id)
+        for index, key in self._filed(ended):
+            if others := [each for each in index.pop(key) if each != id]:
+                index[key] = others
+
+    def _filed(self, standing: Standing) -> list[tuple[dict[OpenTerm, list[str]], OpenTerm]]:
+        atom = standing.sensed.atom
+        found = [(self.holders, key) for key in dict.fromkeys(standing.keys)]
+        return [*found, (self.equals, (atom[0], *atom[2:]))] if atom[0] in self.derivable else found
 
     def _kept(self, cycle: Cycle) -> list[Sensed]:
         found = (self._earlier(cycle, place) for place, entry in enumerate(cycle.entries) if entry.lifted)

@@ -1,17 +1,17 @@
-"""Ids as rules see them, each in a numbered slot.
-
-Clingo never frees a symbol, so ids are renumbered every cycle. Like situations then give like facts.
-"""
+"""The terms under which rules see ids, situations and sets. They sort in the order in which those arose."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
 
-from oat_asp.asp.terms import Term
-from oat_asp.stream.record import Handle, OpenTerm
+from oat_asp.asp.terms import Row, Term
+from oat_asp.solver.datalog.lasting import SLOT_NAMES, slots_in
+from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
-_NAMES = {kind: f"_oat_{kind}" for kind in ("id", "situation", "lost", "set", "object")}
+_NAMES = {name.removeprefix("_oat_"): name for name in SLOT_NAMES}
+_PLACE_BITS = 24
+_SPARE = 4096
 
 
 def handles_in(terms: Iterable[OpenTerm], found: list[Handle]) -> list[Handle]:
@@ -27,8 +27,8 @@ def handles_in(terms: Iterable[OpenTerm], found: list[Handle]) -> list[Handle]:
     return found
 
 
-class Slots:
-    """Numbers handles in the order in which they arose, so term order does not depend on what is sensed."""
+class Slots(dict[Term, Handle]):
+    """Small numbers, for one cycle, since clingo never frees a symbol. It maps each slot to its handle."""
 
     def __init__(self, handles: Iterable[Handle]) -> None:
         self.terms: dict[Handle, Term] = {}
@@ -37,17 +37,58 @@ class Slots:
             number = number + 1 if handle[0] == kind else 1
             kind = handle[0]
             self.terms[handle] = _NAMES[kind], number
-        self.handles: dict[Term, Handle] = dict(zip(self.terms.values(), self.terms, strict=True))
+        super().__init__(zip(self.terms.values(), self.terms, strict=True))
+
+    def handle(self, term: Term) -> Handle | None:
+        """What the term holds, if it is a slot."""
+        return self.get(term)
 
     def close(self, term: OpenTerm) -> Any:
         """The term with its handles replaced by their slots."""
         kind = type(term)
         if kind is tuple and len(term) > 1:
             return tuple([part if type(part) is str else self.close(part) for part in term])
-        return self.terms[term] if kind is Handle else term
+        return self._slot(term) if kind is Handle else term
 
     def open(self, term: Term) -> OpenTerm:
         """The term with its slots replaced by what they hold."""
         if type(term) is not tuple or len(term) == 1:
             return term
-        return self.handles.get(term) or tuple(map(self.open, term))
+        return (term[0] in SLOT_NAMES and self.handle(term)) or tuple(map(self.open, term))
+
+    def _slot(self, handle: Handle) -> Term:
+        return self.terms[handle]
+
+
+class LastingSlots(Slots):
+    """For the Datalog engine, in which a handle has the same slot in every cycle."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self._cycle: Cycle
+        self._limit = _SPARE
+
+    def begin(self, cycle: Cycle, held: Iterable[Row]) -> None:
+        """Starts a cycle. From time to time it forgets the slots that are in none of the atoms `held`."""
+        self._cycle = cycle
+        if len(self) > self._limit:
+            kept = {slot: self[slot] for slot in slots_in(held, set())}
+            self.clear()
+            self.update(kept)
+            self._limit = 2 * len(kept) + _SPARE
+
+    def handle(self, term: Any) -> Handle | None:
+        if type(term) is tuple and term[0] == "_oat_id" and term[1] >> _PLACE_BITS == self._cycle.number:
+            return self._cycle.handle(term[1] - first_id(self._cycle))
+        return self.get(term)
+
+    def _slot(self, handle: Handle) -> Term:
+        kind, cycle, place, label, _, _ = handle
+        slot = _NAMES[kind], (cycle << _PLACE_BITS) + place if cycle else label
+        self[slot] = handle
+        return slot
+
+
+def first_id(cycle: Cycle) -> int:
+    """The number in the lasting slot of a cycle's first entry."""
+    return cycle.number << _PLACE_BITS

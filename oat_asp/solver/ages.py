@@ -6,14 +6,14 @@ The limits say how far history must reach, and when a rule that reads an age can
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import inf
 from operator import add, mul, sub
 
 from attrs import define, field
 
-from oat_asp.asp.rewriting import outer_names
+from oat_asp.asp.rewriting import names_in, outer_names
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, own_terms, positive, walk
 from oat_asp.asp.terms import ANY, Function, Op, Signature, Term, Var, signature, unify, variables
 from oat_asp.solver.schema import Schema
@@ -21,6 +21,7 @@ from oat_asp.solver.vocabulary import CHOICE, HISTORY, SENSED, WRITTEN
 
 _OPERATIONS = {"+": add, "-": sub, "*": mul}
 _MOST_VALUES = 1000
+_AN_AGE = -inf
 
 # An age is at most `scale * (|value| + offset)`, where `value` is what the rules have made of it.
 Measure = tuple[float, float]
@@ -100,7 +101,7 @@ class AgeFlow:
     def _meet(
         self, rule: Rule, relation: str, other: Term, measure: Measure, uses: Uses, seen: set[object]
     ) -> None:
-        if relation == "=" and type(other) is Var and not _binders(rule, other):
+        if relation == "=" and type(other) is Var and not any(other in atom[1:] for atom, _ in rule.reads()):
             uses.exact = True
             self._enter(rule, other, measure, uses, seen)
         else:
@@ -108,8 +109,9 @@ class AgeFlow:
 
     def _compare(self, rule: Rule, other: Term, measure: Measure, uses: Uses) -> None:
         values = self._values(rule, other, frozenset())
-        uses.exact |= not values or inf in values
+        uses.exact |= any(type(each) is not int for each in values)
         scale, offset = measure
+        values -= {_AN_AGE}
         uses.limits |= values if measure == _ITSELF else {scale * (abs(each) + offset) for each in values}
 
     def _measure(self, rule: Rule, term: Term, age: Var, measure: Measure, uses: Uses) -> Measure:
@@ -128,34 +130,40 @@ class AgeFlow:
         return (scale * max(size, 1), offset + 1) if term.operator == "/" else (scale, offset + size)
 
     def _values(self, rule: Rule, term: Term, path: frozenset[object]) -> set[float]:
-        """The numbers that a term can be, without those that are ages themselves."""
+        """The numbers that a term can be. A float stands for any up to it, and `_AN_AGE` for another age."""
         if type(term) is Op:
             parts = [self._values(rule, part, path) for part in term.arguments]
-            if not all(parts):
-                return set()
+            if not all(parts) or any(_AN_AGE in part for part in parts):
+                return {_AN_AGE}
             if len(parts) != 2 or term.operator not in _OPERATIONS or inf in parts[0] | parts[1]:
                 shrinks = term.operator == "/" and inf not in parts[0]
                 return {inf} if not shrinks else {max(map(abs, parts[0])) + 0.5}
-            found = {_OPERATIONS[term.operator](*pair) for pair in product(*parts)}
-            return found if len(found) <= _MOST_VALUES else {inf}
+            results = {_OPERATIONS[term.operator](*pair) for pair in product(*parts)}
+            return results if len(results) <= _MOST_VALUES else {inf}
         if type(term) is not Var:
             return {term} if type(term) is int else set()
-        if (rule, term) in path:
+        if term == ANY or (rule, term) in path:
             return {inf}
         path |= {(rule, term)}
-        options = [self._argument(atom, atom.index(term, 1), path) for atom in _binders(rule, term)]
-        options += [self._values(rule, other, path) for other in _equals(rule, term)]
-        return min(options, key=lambda values: (inf in values, len(values)), default={inf})
+        found: set[float] = set()
+        for literals in _conjunctions(rule, term):
+            options = [self._argument(atom, atom.index(term, 1), path) for atom in _binders(literals, term)]
+            options += [self._values(rule, other, path) for other in _equals(literals, term)]
+            found |= min(options, key=lambda values: (inf in values, len(values)), default={inf})
+        return found
 
     def _argument(self, atom: Function, place: int, path: frozenset[object]) -> set[float]:
         if signature(atom) in (("age", 2), ("past", 2)) or str(atom[0]).startswith("_oat_age_"):
-            return set()
+            return {_AN_AGE}
         writers = self._writers[signature(atom)]
         given = self._schema.declares(atom) or signature(atom) in SENSED | CHOICE
-        if given or len(writers) > _MOST_VALUES or (not writers and str(atom[0]).startswith("_oat_")):
+        if given or (not writers and str(atom[0]).startswith("_oat_")):
             return {inf}
-        found = [self._values(rule, head[place], path) for rule, head in writers if unify(head, atom)]
-        return set().union(*found)
+        found: set[float] = set()
+        for rule, head in writers:
+            for each in rule.table.lines if rule.table else [head] * unify(head, atom):
+                found |= self._values(rule, each[place], path)
+        return found if len(found) <= _MOST_VALUES else {max(found) + 0.5}
 
     def _subjects(self, rule: Rule, reader: Function, id: Term, seen: set[object]) -> list[Function] | None:
         if type(id) is not Var or (rule, id) in seen:
@@ -192,19 +200,19 @@ def _scope(rule: Rule, reader: Function) -> list[Function]:
     return [*positive(rule.body), *(atom for atoms in inner if reader in atoms for atom in atoms)]
 
 
-def _conjunctions(rule: Rule, variable: Var) -> Iterator[Sequence[Literal]]:
-    """The body, or for a local variable each condition."""
+def _conjunctions(rule: Rule, variable: Var) -> list[Sequence[Literal]]:
+    """The body, or for a local variable the condition of each element that has it."""
     if variable.name in outer_names(*rule.literals):
-        yield rule.body
-    else:
-        yield from (each.condition for each in walk(*rule.literals) if isinstance(each, Element))
+        return [rule.body]
+    parts = (each for each in walk(*rule.literals) if isinstance(each, Element))
+    return [each.condition for each in parts if variable.name in names_in(each)]
 
 
-def _binders(rule: Rule, variable: Var) -> list[Function]:
-    return [atom for each in _conjunctions(rule, variable) for atom in positive(each) if variable in atom[1:]]
+def _binders(literals: Sequence[Literal], variable: Var) -> list[Function]:
+    return [atom for atom in positive(literals) if variable in atom[1:]]
 
 
-def _equals(rule: Rule, variable: Var) -> list[Term]:
-    tests = (each for part in _conjunctions(rule, variable) for each in part if isinstance(each, Comparison))
+def _equals(literals: Sequence[Literal], variable: Var) -> list[Term]:
+    tests = (each for each in literals if isinstance(each, Comparison))
     pairs = (each.terms for each in tests if each.relations == ("=",) and not each.nots)
     return [other for pair in pairs for ours, other in (pair, pair[::-1]) if ours == variable]

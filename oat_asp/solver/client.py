@@ -14,18 +14,25 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TypeVar, TypeVarTuple, cast
 
+from oat_asp.asp.terms import Row
 from oat_asp.errors import Fault
 from oat_asp.solver.channel import Channel, RemoteConsult, Request
-from oat_asp.solver.datalog.solve import solve_fast
+from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.compiling import Compiled, compile_for_engine
+from oat_asp.solver.datalog.evaluation import Evaluation
+from oat_asp.solver.datalog.shortlist import search_among
+from oat_asp.solver.datalog.solve import DatalogSolve
 from oat_asp.solver.exchange import Answer, Chains, Consult, Outline, Problem
 from oat_asp.solver.program import Program, outline_of
+from oat_asp.solver.search import Outcome
 from oat_asp.solver.solve import solve_plain
 from oat_asp.solver.source import Source, revision
 
 _START = (
     "import sys; sys.path[:] = sys.argv[2:]; from oat_asp.solver.worker import main; main(int(sys.argv[1]))"
 )
-_REMEMBERED_ATOMS = 10_000
+_STEPS_A_MEGABYTE = 2000
+_KEPT_PROGRAMS = 32
 _LOAD_SECONDS = 30
 
 Arguments = TypeVarTuple("Arguments")
@@ -68,6 +75,7 @@ _lock = threading.RLock()
 _shared: _Process | None = None
 _keys = count()
 _dropped: list[int] = []
+_compiled: dict[tuple[Source, ...], Compiled] = {}
 
 
 def start_worker() -> _Process:
@@ -101,36 +109,54 @@ def worker_pid() -> int:
 
 
 class Solver:
-    """Compiled rules. A call that outlasts `seconds` or outgrows `megabytes` ends as a fault.
-
-    `meanwhile` is work for this process to do while the solver process is busy with a call.
-    """
+    """Compiled rules. A call that outlasts `seconds` or outgrows `megabytes` ends as a fault."""
 
     def __init__(self, sources: Sequence[Source], seconds: float = 10, megabytes: int = 2048) -> None:
         self.sources = tuple(sources)
         self.revision = revision(sources)
-        self.meanwhile: Callable[[], None] = lambda: None
         self.seconds, self.megabytes = seconds, megabytes
         self._key = next(_keys)
-        self._answers: dict[Problem, Answer] = {}
-        self._remembered = 0
+        self._evaluation: Evaluation | None = None
         weakref.finalize(self, _dropped.append, self._key)
         self.outline: Outline = self.call(outline_of)
 
-    def solve(self, problem: Problem, consult: Consult) -> tuple[Answer, bool]:
-        """The answer, and whether it is an earlier one to exactly the same problem."""
-        if problem.fast and (answer := self._answers.pop(problem, None)):
-            self._answers[problem] = answer
-            return answer, True
-        fresh = self.call(solve_fast if problem.fast else solve_plain, problem, consult, extra=problem.budget)
-        if problem.fast and fresh.optimal and not fresh.consulted:
-            self._answers[problem] = fresh
-            self._remembered += len(problem.atoms) + 30
-            while self._remembered > _REMEMBERED_ATOMS:
-                oldest = next(iter(self._answers))
-                self._remembered -= len(oldest.atoms) + 30
-                del self._answers[oldest]
-        return fresh, False
+    def solve(self, problem: Problem, consult: Consult) -> Answer:
+        """Solves a cycle with clingo alone."""
+        return self.call(solve_plain, problem, consult, extra=problem.budget)
+
+    @property
+    def evaluation(self) -> Evaluation:
+        """The Datalog engine, with the atoms of the last cycle that it evaluated."""
+        if self._evaluation is None:
+            compiled = _compiled.pop(self.sources, None) or self.call(compile_for_engine, extra=_LOAD_SECONDS)
+            _compiled[self.sources] = compiled
+            if len(_compiled) > _KEPT_PROGRAMS:
+                _compiled.pop(next(iter(_compiled)), None)
+            self._evaluation = Evaluation(compiled)
+        return self._evaluation
+
+    def evaluate(self, feed: Callable[[], None], problem: Problem, consult: Consult) -> Answer:
+        """Solves a cycle with the Datalog engine, once `feed` has told it what changed.
+
+        Raises `Unsupported` for a cycle that only clingo can judge. That includes one that would take more
+        than a part of the time or the memory.
+        """
+        evaluation, self._evaluation = self.evaluation, None
+        evaluation.budget = budget = Budget(_STEPS_A_MEGABYTE * self.megabytes, self.seconds / 4)
+        # An interruption may leave the tables in mid-change, so the engine is kept only after these.
+        try:
+            feed()
+            answer = DatalogSolve(evaluation, problem, consult, self._search).complete()
+        except Unsupported:
+            self._evaluation = evaluation if evaluation.network.size() < budget.steps else None
+            raise
+        self._evaluation = evaluation
+        return answer
+
+    def _search(self, facts: list[Row], seconds: float) -> tuple[Outcome, float]:
+        if found := self.call(search_among, facts, seconds, extra=max(seconds, 0)):
+            return found
+        raise Unsupported("a fault in the search")
 
     def call(
         self, function: Callable[[Program, *Arguments], Result], *arguments: *Arguments, extra: float = 0
@@ -155,7 +181,6 @@ class Solver:
                 worker.connection.send(
                     Request(self._key, sources, function, sent, seconds, self.megabytes, dropped)
                 )
-                self.meanwhile()
                 while isinstance(reply := worker.connection.recv(), Chains):
                     worker.connection.send(consults[0](reply))
             except (EOFError, ConnectionError):

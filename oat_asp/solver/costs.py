@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import resource
 from collections import defaultdict
-from functools import partial
 from itertools import pairwise
 from time import perf_counter
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.solver.datalog.solve import DatalogSolve, search_cache_of
-from oat_asp.solver.datalog.table import Unsupported
 from oat_asp.solver.exchange import Answer, Consult, Problem
+from oat_asp.solver.firing import Place
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
@@ -19,31 +17,18 @@ from oat_asp.solver.solve import CycleSolve
 from oat_asp.solver.stage import Block, block
 
 
-def profile(
-    program: Program, problem: Problem, consult: Consult
-) -> tuple[Answer, dict[tuple[str, int], float]]:
-    """A cycle's answer, and the seconds spent grounding at each file and line on the path that gave it."""
+def profile(program: Program, problem: Problem, consult: Consult) -> tuple[Answer, dict[Place, float]]:
+    """A cycle's answer by clingo alone, and the seconds spent grounding at each file and line."""
     spent: dict[Rule, float] = {}
-    answer = _fast(program, problem, consult, spent) if problem.fast else None
-    if answer is None:
-        spent.clear()
-        answer = CycleSolve(program, problem, consult, _RuleByRule(spent, problem.fast)).complete()
-    places: dict[tuple[str, int], float] = defaultdict(float)
+    answer = CycleSolve(program, problem, consult, _RuleByRule(spent, problem.fast)).complete()
+    return answer, by_place(spent)
+
+
+def by_place(spent: dict[Rule, float]) -> dict[Place, float]:
+    places: dict[Place, float] = defaultdict(float)
     for rule, seconds in spent.items():
         places[rule.file, rule.line] += seconds
-    return answer, dict(places)
-
-
-def _fast(program: Program, problem: Problem, consult: Consult, spent: dict[Rule, float]) -> Answer | None:
-    cycle = DatalogSolve(program, problem, consult)
-    evaluation = cycle.evaluation
-    evaluation.network.spent, evaluation.searcher = spent, partial(_RuleByRule, spent, True)
-    try:
-        return cycle.complete()
-    except Unsupported:
-        return None
-    finally:
-        evaluation.network.spent, evaluation.searcher = None, Grounding
+    return dict(places)
 
 
 class _RuleByRule(Grounding):
@@ -70,11 +55,6 @@ class _RuleByRule(Grounding):
         for n, group in enumerate(groups):
             own = times[n] - min(times[max(n - 3, 0) : n + 4])
             self.spent.update({rule: self.spent.get(rule, 0) + own / len(group) for rule in group})
-
-
-def forget(program: Program) -> None:
-    """Drops the choices that could be reused, so that the same input can be timed again."""
-    search_cache_of(program).choices.clear()
 
 
 def peak_memory(_: Program) -> int:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TypeAlias
 
 from attrs import define, field, frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Function, Row, Signature, Term, show
+from oat_asp.asp.terms import Function, Row, Signature, Term, show, signature
 from oat_asp.solver.schema import Schema
 
 # Term, Entity, Horizon, Delta, Because, Weight, Future and Percent. Future is None for every future.
@@ -40,13 +41,20 @@ class Senses:
     reaches: tuple[Reach, ...]
 
 
-@frozen
+@frozen(slots=False)
 class Outline:
     """What the cycle needs to know of the rules. `derivers` derive declared types or set members."""
 
     schema: Schema
     senses: Senses
     derivers: list[Rule]
+
+    @cached_property
+    def built_sets(self) -> list[Term]:
+        """The handles in the heads of the rules that derive `member`."""
+        return [
+            head[1] for rule in self.derivers for head in rule.heads() if signature(head) == ("member", 2)
+        ]
 
 
 @frozen(slots=False)
@@ -59,7 +67,7 @@ class Problem:
 
     atoms: tuple[Function, ...]
     budget: float = 2.0
-    deadline: float | None = field(default=None, eq=False)
+    deadline: float | None = None
     options: int = 5
     fast: bool = True
 
@@ -95,7 +103,6 @@ class Answer:
 
     `derived` pairs a phase with an atom. `effects` and `breaches` are those of the chosen bundle.
     `atoms` holds the arguments of the rest of the report, by predicate.
-    `reused` says that the choice is an earlier one, and `fallback_reason` why the fast paths were given up.
     """
 
     primary: Term | None = None
@@ -108,7 +115,4 @@ class Answer:
     breaches: list[BreachPart] = field(factory=list)
     atoms: dict[str, list[Row]] = field(factory=dict)
     reports: list[Function] = field(factory=list)
-    consulted: bool = False
-    reused: bool = False
-    fallback_reason: str = ""
     timings: dict[str, float] = field(factory=dict)

@@ -6,10 +6,12 @@ rules/core/export.lp derives the same in plain clingo, in quadratic time.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 from operator import itemgetter
 from typing import TypeAlias
 
-from oat_asp.asp.terms import SILENCE, Function, Term, order
+from oat_asp.asp.terms import SILENCE, Function, Row, Term, order
 from oat_asp.solver.grounding import Grounding
 
 Option: TypeAlias = tuple[Term, int]
@@ -18,19 +20,36 @@ _TOP_LEVEL = 30_000
 _GUIDED = 64
 
 
-class Ranking:
-    """The unvetoed primaries and subordinates by falling worth, the number of slots, and a slot's price."""
+class Ranked:
+    """Actions with their worth: as `options` by falling worth, and as `worths` by action."""
 
-    def __init__(self, grounding: Grounding) -> None:
-        self.primaries, self.subordinates = (
-            sorted(map(itemgetter(1, 2), grounding.atoms(name, 2)), key=itemgetter(1), reverse=True)
-            for name in ("_oat_as_primary", "_oat_as_subordinate")
-        )
-        self.slots = self.price = 0
+    def __init__(self, atoms: Iterable[Row]) -> None:
+        self.options: list[Option] = sorted(map(itemgetter(1, 2), atoms), key=itemgetter(1), reverse=True)
+        self.worths = dict(self.options)
+
+
+class Ranking:
+    """The unvetoed primaries and subordinates by falling worth, and the number of slots."""
+
+    def __init__(self, grounding: Grounding, *ranked: Ranked) -> None:
+        names = "_oat_as_primary", "_oat_as_subordinate"
+        self._grounding = grounding
+        self._ranked = ranked or [Ranked(grounding.atoms(name, 2)) for name in names]
+        self.primaries, self.subordinates = self._ranked[0].options, self._ranked[1].options
+        self.slots = 0
         if self.subordinates:
             limit = grounding.atoms("subordinate_limit", 1)
             self.slots = min(limit[0][1] if limit else 3, len(self.subordinates))
-            self.price = _threshold(grounding, self.subordinates, self.slots) if self.slots else 0
+
+    @cached_property
+    def price(self) -> int:
+        """What a slot is worth."""
+        return _threshold(self._grounding, self.subordinates, self.slots) if self.slots else 0
+
+    def worth(self, action: Term) -> int:
+        """An option's worth as a primary, or else as a subordinate."""
+        found = self._ranked[0].worths.get(action)
+        return self._ranked[1].worths[action] if found is None else found
 
     def facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Function]:
         """The ranking of some of the best options, or of all."""
@@ -57,6 +76,11 @@ def best(options: list[Option], count: int | None = None) -> list[Option]:
     if len(set(map(itemgetter(1), found))) < len(found):
         found.sort(key=lambda option: (-option[1], option[0] != SILENCE, order(option[0])))
     return found[:count]
+
+
+def odd_speech(actions: Iterable[Term]) -> list[Term]:
+    """Those that are speech, but not of its one form."""
+    return [each for each in actions if type(each) is tuple and each[0] == "speak" and len(each) != 5]
 
 
 def _in_term_order(options: list[Option]) -> list[Term]:

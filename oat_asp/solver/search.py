@@ -66,7 +66,7 @@ def search(grounding: Grounding, until: float) -> Outcome:
     best, proved = attempt([], until)
     if best is None and not proved and free and not free.each("objection"):
         return free, False, []
-    vetoes = _vetoes(free, best) if free else []
+    vetoes = vetoes_of(free, best) if free else []
     if best is None and proved and free:
         spared: list[Term] = []
         for critic in waivers:
@@ -76,11 +76,11 @@ def search(grounding: Grounding, until: float) -> Outcome:
         for critic in waivers:
             if critic not in spared and critic not in named:
                 witness = attempt([*spared, critic], until, first=True)[0] or free
-                vetoes += _vetoes(witness, None, critic) or [(critic, witness.actions[0])]
+                vetoes += vetoes_of(witness, None, critic) or [(critic, witness.actions[0])]
     return best, proved, vetoes
 
 
-def _vetoes(rejected: Bundle, chosen: Bundle | None, only: Term | None = None) -> list[tuple[Term, Term]]:
+def vetoes_of(rejected: Bundle, chosen: Bundle | None, only: Term | None = None) -> list[tuple[Term, Term]]:
     """Each objection to a bundle, laid at the actions that it cost."""
     kept = chosen.actions if chosen else []
     found = []

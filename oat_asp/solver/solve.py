@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from time import perf_counter
 
-from oat_asp.asp.terms import Function, Term, order, show
+from oat_asp.asp.terms import Function, Signature, Term, order, show
 from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Answer, Chains, Consult, Problem, ScorePart
 from oat_asp.solver.faults import blame_action, raise_faults
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
-from oat_asp.solver.ranking import Ranking, best
+from oat_asp.solver.ranking import Ranking, best, odd_speech
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
 
@@ -41,7 +42,7 @@ class CycleSolve:
         self.answer = Answer()
         self.bundle: Bundle | None = None
         self.chain_facts = ""
-        self._known: set[Function] | None = None
+        self._known: set[Function] = set()
 
     def complete(self) -> Answer:
         self.observe()
@@ -65,7 +66,6 @@ class CycleSolve:
         grounding.run(self.program.options, probe=True)
         if grounding.has(("_oat_reply", 2)) or grounding.has(("_oat_on_decision", 1)):
             self.chain_facts = self.consult(self._chains())
-            self.answer.consulted = True
             grounding.present |= {("_oat_meets", 2), ("_oat_reasoned", 1)}
         grounding.run(self.program.weigh, self.chain_facts, probe=True)
         raise_faults(grounding, self.program.rules)
@@ -73,7 +73,7 @@ class CycleSolve:
 
     def decide(self) -> None:
         answer = self.answer
-        ranking = self._ranking()
+        ranking = self.ranking()
         self.bundle, answer.optimal, vetoes = self.search(ranking)
         actions = self.bundle.actions if self.bundle else []
         undone = {veto for veto in (*answer.vetoes, *vetoes) if veto[1] not in actions}
@@ -131,17 +131,24 @@ class CycleSolve:
         if stage.guesses:
             grounding.settle(stage, unique)
         for predicate in stage.derives:
-            if found := grounding.atoms(*predicate):
-                if self._known is None:
-                    self._known = set(self.problem.atoms)
+            if found := self.derived(predicate):
                 new = [atom for atom in found if atom not in self._known]
                 self._known.update(new)
                 self.answer.derived += [(stage.name.lower(), atom) for atom in new]
 
+    def derived(self, predicate: Signature) -> list[Function]:
+        """The atoms of a declared type so far, without those that were sensed."""
+        found = self.grounding.atoms(*predicate)
+        return [atom for atom in found if atom not in self._sensed] if found else []
+
+    @cached_property
+    def _sensed(self) -> set[Function]:
+        return set(self.problem.atoms)
+
     def _members(self) -> list[tuple[Term, Term]]:
         """The members of sets that the rules built."""
-        built = any(head[0] == "member" for rule in self.program.outline.derivers for head in rule.heads())
-        return [atom[1:] for atom in sorted(self.grounding.atoms("member", 2), key=order)] if built else []
+        found = self.grounding.atoms("member", 2) if self.program.outline.built_sets else []
+        return [atom[1:] for atom in sorted(found, key=order)]
 
     def _chains(self) -> Chains:
         def pairs(name: str) -> list[tuple[Term, Term]]:
@@ -157,12 +164,9 @@ class CycleSolve:
             unlifted=[atom[1] for atom in self.grounding.atoms("unlifted", 1)],
         )
 
-    def _ranking(self) -> Ranking:
+    def ranking(self) -> Ranking:
         ranking = Ranking(self.grounding)
-        options = (*ranking.primaries, *ranking.subordinates)
-        if odd := [
-            each for each, _ in options if type(each) is tuple and each[0] == "speak" and len(each) != 5
-        ]:
+        if odd := odd_speech(action for action, _ in (*ranking.primaries, *ranking.subordinates)):
             cause = (
                 f"{show(action := min(odd, key=order))}: speech has the form speak(To, Type, Content, Manner)"
             )
@@ -171,11 +175,10 @@ class CycleSolve:
 
     def _list_options(self, ranking: Ranking, chosen: list[Term]) -> None:
         """The chosen actions, then the best of the others."""
-        worth = dict([*ranking.subordinates, *ranking.primaries])
-        count = self.problem.options
+        worth, count = ranking.worth, self.problem.options
         leading = dict([*best(ranking.primaries, count + 1), *best(ranking.subordinates, count + 3)])
-        others = sorted(leading.keys() - set(chosen), key=lambda action: (-worth[action], order(action)))
-        self.answer.options = [(action, worth[action]) for action in [*chosen, *others[:count]]]
+        others = sorted(leading.keys() - set(chosen), key=lambda action: (-worth(action), order(action)))
+        self.answer.options = [(action, worth(action)) for action in [*chosen, *others[:count]]]
 
 
 _PHASES = ("observe", "orient", "decide", "act")

@@ -26,7 +26,7 @@ _MARKS: dict[str, Callable[[str], Any]] = {
     ".": Ref,
     "?": lambda id: Ref(id, dangling=True),
 }
-_PLAIN = ("recalled", "hidden", "blocked", "began", "ended", "dispatched", "timings", "reused")
+_PLAIN = ("recalled", "hidden", "blocked", "began", "ended", "dispatched", "timings")
 
 
 def pack_value(value: Any) -> Any:

@@ -127,7 +127,6 @@ class Cycle:
     dispatched: list[str] = field(factory=list)
     reports: list[OpenTerm] = field(factory=list)
     timings: dict[str, float] = field(factory=dict)
-    reused: bool = False
     fallback_reason: str = field(default="", eq=False)
     _places: dict[str | None, int] = field(factory=dict, init=False, eq=False, repr=False)
 

@@ -89,10 +89,10 @@ def test_a_refused_or_rehearsed_cycle_leaves_a_sensor_as_it_was(agent_of, make):
 def test_what_a_sensor_drained_comes_back_before_what_came_since(agent_of):
     agent, inbox = agent_of(RULES), [1]
     agent.add_sensor(lambda _: tally(inbox.pop(0)))
-    loop_of(agent).solver.solve, solve = lambda *_: inbox.append(2) or 1 / 0, loop_of(agent).solver.solve
+    loop_of(agent).solver.evaluate = lambda *_: inbox.append(2) or 1 / 0
     with pytest.raises(ZeroDivisionError):
         agent.step()
-    loop_of(agent).solver.solve = solve
+    del loop_of(agent).solver.evaluate
     assert [agent.step().primary["arg1"] for _ in range(2)] == [1, 2]
 
 

@@ -13,7 +13,9 @@ from typing import Any
 from oat_asp.asp.arithmetic import divide, extreme, ordered, power, remainder
 from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Term, Var, order, subterms
 from oat_asp.errors import Fault
-from oat_asp.solver.datalog.table import Indexer, Unsupported
+from oat_asp.solver.datalog.budget import Unsupported
+from oat_asp.solver.datalog.lasting import age_at
+from oat_asp.solver.datalog.table import Indexer
 from oat_asp.solver.functions import apply
 
 # Python compares numbers up to this size more quickly.
@@ -30,6 +32,8 @@ _BINARY = {
     "^": "{} ^ {}",
 }
 _UNARY = {"-": "-{}", "~": "~{}", "|": "abs({})"}
+# The operations that `lasting.py` brings in, on values that are not clingo's numbers.
+_UNCHECKED = {"#next": "{} + 1", "#age": "age({}, {})"}
 
 
 def _call(name: str, *arguments: Term) -> Term:
@@ -41,6 +45,7 @@ def _call(name: str, *arguments: Term) -> Term:
 
 _NAMES = {
     "call": _call,
+    "age": age_at,
     "Unsupported": Unsupported,
     "divide": divide,
     "remainder": remainder,
@@ -87,6 +92,19 @@ class Code:
         self.line(f"for {target} in {source}:")
         self.depth += 1
 
+    def scan(self, target: str, source: str) -> None:
+        """A loop that is likely to be long, whose steps are taken from the budget at once."""
+        self.spend(f"len({(source := self.let(source))})")
+        self.loop(target, source)
+
+    def probe(self, target: str, source: str) -> None:
+        """A loop that is likely to be short, whose steps are taken one by one."""
+        self.loop(target, source)
+        self.spend("1")
+
+    def spend(self, steps: str) -> None:
+        self.line(f"if (left := left - {steps}) < 0: left = budget.more(left)")
+
     def require(self, condition: str) -> None:
         self.line(f"if not ({condition}): continue")
 
@@ -121,7 +139,12 @@ class Code:
             return f"({term[0]!r}, {', '.join(map(self.value, term[1:]))})"
         if type(term) is Op:
             if term.operator[0] == "@":
+                self.spend("10")
                 return self.let(f"call({term.operator[1:]!r}, {', '.join(map(self.value, term.arguments))})")
+            if term.operator in _UNCHECKED:
+                name = self.let(_UNCHECKED[term.operator].format(*map(self.value, term.arguments)))
+                self._numbers.add(name)
+                return name
             form = (_BINARY if len(term.arguments) == 2 else _UNARY).get(term.operator)
             if form is None:
                 raise Unsupported("an interval")

@@ -2,76 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from time import perf_counter
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Row, Signature, Term, read_atom
-from oat_asp.solver.datalog.network import Network
-from oat_asp.solver.datalog.relevance import SHIFT, relevance_rules
-from oat_asp.solver.datalog.table import Unsupported
+from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.compiling import Compiled
+from oat_asp.solver.datalog.network import Network, grouped
+from oat_asp.solver.datalog.sorting import SortedTable
+from oat_asp.solver.datalog.table import Rows
 from oat_asp.solver.grounding import Grounding
-from oat_asp.solver.program import Program
 from oat_asp.solver.stage import Stage
+
+_RECALLED = 10
 
 
 class Evaluation(Grounding):
-    """One is kept for each program, and serves cycle after cycle. `searcher` makes clingo's side of a search.
+    """One agent's atoms, kept from cycle to cycle. `fed_by` gives `inlet` what is sensed."""
 
-    The guardrails' shifts are left out until the options have been shortlisted.
-    """
-
-    def __init__(self, program: Program) -> None:
+    def __init__(self, compiled: Compiled) -> None:
         self.present, self.prune, self.seconds = set(), True, 0.0
-        self.network = network = Network()
-        self.searcher: Callable[[], Grounding] = Grounding
-        self.relevance = Stage("Decide", [])
-        given: dict[Stage, set[Signature] | None] = {
-            program.observe: None,
-            program.orient: set(),
-            program.options: set(),
-            program.weigh: {("_oat_meets", 2), ("_oat_reasoned", 1)},
-            self.relevance: {("_oat_listed", 1)},
-            program.decide: {("do", 1), ("primary", 1), ("_oat_held", 1)},
-            program.act: set(),
-            program.report: set(),
-        }
-        self._numbers = {}
-        self._denied: set[Signature] = set()
-        for stage, accepts in given.items():
-            rules = [each.rule for each in stage.whole.steps if SHIFT not in each.gives]
-            self._numbers[stage] = network.add_stage(
-                relevance_rules(program.choose) if stage is self.relevance else rules, accepts
-            )
-            self._denied |= {each for each in stage.whole.gives if each[0].startswith("-")}
-        self._reached = 0
-
-    def begin(self) -> None:
-        self.seconds, self._reached = 0.0, 0
+        self.compiled = compiled
+        self.network = network = Network(compiled.layout)
+        self.inlet = network.inlets[0]
+        self.fed_by: object = None
+        self.budget = Budget(0, 0)
+        weighed = compiled.layers[compiled.program.weigh]
+        self.primaries = SortedTable(network.table(("_oat_as_primary", 2), weighed))
+        self.subordinates = SortedTable(network.table(("_oat_as_subordinate", 2), weighed))
+        # How many primaries and subordinates the latest searches needed.
+        self.needed = deque([(0, 0)] * _RECALLED, maxlen=_RECALLED)
+        self._layer = 0
 
     def run(self, stage: Stage, facts: str | Iterable[Function] = (), probe: bool = False) -> None:
-        started = perf_counter()
-        number = self._numbers[stage]
-        for passed in range(self._reached + 1, number):
-            self.network.skip(passed)
-        self._reached = number
-        if isinstance(facts, str):
-            facts = [read_atom(line[:-1]) for line in facts.split("\n") if line]
-        self.network.run(number, facts)
-        for name, arity in self._denied:
-            held = self.network.rows(name[1:], arity, number)
-            if held and any((name[1:], *atom[1:]) in held for atom in self.atoms(name, arity)):
-                raise Unsupported(f"{name[1:]} is both true and false")
+        started, network = perf_counter(), self.network
+        self._layer = layer = self.compiled.layers[stage]
+        if layer:
+            if isinstance(facts, str):
+                facts = [read_atom(line[:-1]) for line in facts.split("\n") if line]
+            network.inlets[layer].give(grouped(facts) if facts else {})
+        network.run(layer, self.budget)
+        for name, arity in self.compiled.denied:
+            if denied := self.rows(name, arity):
+                held = network.table((name[1:], arity), layer, given=True).rows
+                if any((name[1:], *atom[1:]) in held for atom in denied):
+                    raise Unsupported(f"{name[1:]} is both true and false")
         self.seconds += perf_counter() - started
 
+    def rows(self, name: str, arity: int) -> Rows:
+        """The atoms that facts and rules have given so far, without those that were only sensed."""
+        return self.network.table((name, arity), self._layer).rows
+
     def has(self, predicate: Signature) -> bool:
-        return bool(self.network.rows(*predicate, self._reached))
+        return bool(self.network.table(predicate, self._layer).rows)
 
     def atoms(self, name: str, arity: int) -> list[Row]:
-        return list(self.network.rows(name, arity, self._reached))
-
-    def settle(self, stage: Stage, unique: bool) -> None:
-        """Nothing is open: a guess that could fire has already sent the cycle to the plain path."""
+        return list(self.network.table((name, arity), self._layer).rows)
 
     def source(self, atom: Term, rules: Sequence[Rule]) -> Rule | None:
         raise Unsupported("a fault")

@@ -3,60 +3,109 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import TypeAlias
 
-from oat_asp.asp.rewriting import replace_in
+from attrs import evolve
+
+from oat_asp.asp.rewriting import Namer, replace_in
 from oat_asp.asp.syntax import Comparison, Rule
-from oat_asp.asp.terms import ANY, Function, Term, Var, operations, subterms, variables
+from oat_asp.asp.terms import ANY, Term, Var, aligned, operations, subterms, unify, variables
+from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.code import Code, indexer, key_of
 from oat_asp.solver.datalog.plan import Condition, Interval, Plan, Read, Total
-from oat_asp.solver.datalog.table import Rows, Table, Unsupported
+from oat_asp.solver.datalog.table import Table
 
-Join: TypeAlias = Callable[[Sequence[Table], Rows], None]
+# It takes a table for each of the plan's atoms, a collection for its results, and the budget.
+Join: TypeAlias = Callable[..., None]
 
-# Atoms are joined in the author's order, unless a later one has this many times fewer rows.
-_SMALLER = 4
-_LARGE, _FEW = 64, 4
+# Atoms are joined in the author's order, unless a later one promises this many times fewer rows.
+_SMALLER = 3
+_LARGE, _FEW, _SAMPLE = 64, 4, 48
 _EXTREMES = {"#min": ("min", "<", ("#sup",)), "#max": ("max", ">", ("#inf",))}
-
-
 _KEPT = 4096
-_joins: dict[tuple[str, bool, tuple[int, ...]], tuple[Plan, Join]] = {}
 
 
-def join_for(rule: Rule, table: Callable[[Function], Table]) -> tuple[Plan, Join]:
-    """A function that adds what the rule derives to a set, given a table for each of the plan's atoms.
+class Joins:
+    """The functions that evaluate one rule, each compiled when it is first wanted.
 
-    The tables' present sizes guide the join order. Agents share a join while those are about alike.
+    The tables' present sizes guide the join order. Agents share a function while those are about alike.
     """
-    key = (
-        str(rule),
-        bool(rule.inputs),
-        tuple(len(table(atom).rows).bit_length() // 3 for atom, _ in rule.reads()),
-    )
-    if key not in _joins:
-        if len(_joins) >= _KEPT:
-            _joins.clear()
-        plan = Plan(rule)
-        _joins[key] = plan, _compile(plan, list(map(table, plan.atoms)), bool(rule.inputs))
-    return _joins[key]
+
+    def __init__(self, rule: Rule) -> None:
+        self.plan, self._orders_input = Plan(rule), bool(rule.inputs)
+        self._made: dict[object, Join] = {}
+
+    def whole(self, tables: Sequence[Table]) -> Join:
+        """A function that adds all that the rule derives to a set."""
+        return self._join(tables, None, "out.add({})")
+
+    def seeded(self, tables: Sequence[Table], place: int) -> Join:
+        """As `whole`, with the atoms in a further argument in place of one table."""
+        return self._join(tables, place, "out.add({})")
+
+    def grouped(self, tables: Sequence[Table], place: int) -> Join:
+        """As `seeded`, but it appends to a list, and to each seed's own list in a last argument."""
+        return self._join(tables, place, "out.append(head := {}); groups.setdefault(seed, []).append(head)")
+
+    def finder(self, tables: Sequence[Table], driver: int, place: int) -> Join | None:
+        """A function that adds the driver's atoms to which the seeds of another table lead, if they can."""
+        if (driver, place) not in self._made:
+            if (path := self.plan.paths(driver).get(place)) is None:
+                return None
+            found = evolve(path[-1], atom=Namer("Found").opened(path[-1].atom))
+            writer = _Writer(tables, False)
+            writer.seed(path[0])
+            for read in (*path[1:-1], found):
+                writer.conditions([read], looping=True)
+            self._made[driver, place] = writer.finish(f"out.add({writer.code.value(found.atom)})")
+        return self._made[driver, place]
+
+    def _join(self, tables: Sequence[Table], place: int | None, emit: str) -> Join:
+        key = place, emit, *[len(table.rows).bit_length() // 2 for table in tables]
+        if key not in self._made:
+            plan, writer = self.plan, _Writer(tables, self._orders_input)
+            seed = None if place is None else plan.joined[place]
+            if seed:
+                writer.seed(seed)
+            writer.conditions([each for each in plan.body if each is not seed], looping=bool(seed))
+            guess = "raise Unsupported('a guess')"
+            last = guess if plan.head is None else emit.format(writer.code.value(plan.head))
+            if not seed:
+                writer.skip_if_functional(plan.body)
+            self._made[key] = writer.finish(last)
+        return self._made[key]
 
 
-def _compile(plan: Plan, tables: Sequence[Table], orders_input: bool) -> Join:
-    writer = _Writer(tables, orders_input)
-    code = writer.code
-    writer.conditions(plan.body)
-    code.line("raise Unsupported('a guess')" if plan.head is None else f"out[{code.value(plan.head)}] = None")
-    writer.skip_if_functional(plan.body)
-    made: Join = code.function()
-    return made
+_by_text: dict[tuple[str, bool], Joins] = {}
+
+
+@lru_cache(maxsize=_KEPT)
+def joins_of(rule: Rule) -> Joins:
+    """Programs share the joins of the rules that they have in common."""
+    if len(_by_text) >= _KEPT:
+        _by_text.clear()
+    key = str(rule), bool(rule.inputs)
+    return _by_text.get(key) or _by_text.setdefault(key, Joins(rule))
 
 
 class _Writer:
     def __init__(self, tables: Sequence[Table], orders_input: bool) -> None:
-        self.code = Code("tables, out", orders_input)
+        self.code = Code("tables, out, budget, seeds=(), groups=None", orders_input)
+        self.code.line("left = budget.left")
         self.tables = tables
-        self.sizes = [len(table.rows) for table in tables]
+
+    def seed(self, read: Read) -> None:
+        self.code.scan("seed", "seeds")
+        self.code.match_arguments(read.atom, "seed")
+
+    def finish(self, innermost: str) -> Join:
+        self.code.line(innermost)
+        self.code.depth = 1
+        self.code.line("budget.left = left")
+        made: Join = self.code.function()
+        return made
 
     def skip_if_functional(self, body: list[Condition]) -> None:
         """`p(Key, A), p(Key, B), A != B` cannot hold while every key is distinct, which is quick to see."""
@@ -72,20 +121,23 @@ class _Writer:
                 if flat and len(first) == len(second) and same[:1] == [0] and rest == [{a, b}]:
                     rows = f"tables[{one}].rows"
                     keys = f"set(map(itemgetter(*{same[1:] or same}), {rows}))"
-                    self.code.first(
-                        f"if {rows} is tables[{other}].rows and len({keys}) == len({rows}): return"
-                    )
+                    distinct = f"{rows} is tables[{other}].rows and len({keys}) == len({rows})"
+                    self.code.first(f"if {distinct}: return budget.spend(len({rows}))")
 
-    def conditions(self, conditions: list[Condition]) -> None:
+    def conditions(self, conditions: list[Condition], looping: bool = False) -> None:
         """Opens loops whose innermost body runs once for each way in which all the conditions hold."""
         waiting = list(conditions)
-        looping = False
         while waiting:
-            rank, place = min((self._rank(each, waiting), place) for place, each in enumerate(waiting))
+            ranks = [self._rank(each) for each in waiting]
+            rank = min(ranks)
             if rank == _BLOCKED:
                 raise Unsupported("a variable that only clingo can bind")
-            condition = waiting.pop(place)
-            if not looping and not (isinstance(condition, Read) and rank > _CHECK):
+            places = [place for place, each in enumerate(ranks) if each == rank]
+            if rank == _LOOP and len(places) > 1:
+                turns = [self._turns(waiting[place]) for place in places]
+                places = [p for p, n in zip(places, turns, strict=True) if n <= _SMALLER * min(turns)]
+            condition = waiting.pop(places[0])
+            if not looping and rank != _LOOP:
                 self.code.loop("_", "(0,)")
             looping = True
             if isinstance(condition, Read):
@@ -97,31 +149,45 @@ class _Writer:
             else:
                 self._total(condition)
 
-    def _rank(self, condition: Condition, waiting: list[Condition]) -> int:
-        """How soon to take a condition: checks first, and then the loops that are likely to be short."""
+    def _rank(self, condition: Condition) -> int:
+        """How soon to take a condition: checks first, then arithmetic, and loops last."""
         code = self.code
         if isinstance(condition, Comparison):
             ready = all(map(code.knows, condition.terms)) or bool(self._assignment(condition))
-            return int(bool(operations(*condition.terms))) if ready else _BLOCKED
+            return (_ARITHMETIC if operations(*condition.terms) else _TEST) if ready else _BLOCKED
         if isinstance(condition, Interval):
             if not (code.knows(condition.low) and code.knows(condition.high)):
                 return _BLOCKED
-            return _CHECK if code.knows(condition.variable) else _UNLINKED + 2
+            return _ARITHMETIC if code.knows(condition.variable) else _RANGE
         if isinstance(condition, Total):
             assigns = not condition.negated
             ready = all(
                 code.knows(t) or (assigns and r == "=" and self._fits(t)) for r, t in condition.bounds
             )
-            return _CHECK + 1 if ready and condition.outer <= code.bound.keys() else _BLOCKED
-        names = variables(condition.atom)
-        if names <= code.bound.keys():
+            return _TOTAL if ready and condition.outer <= code.bound.keys() else _BLOCKED
+        if variables(condition.atom) <= code.bound.keys():
             return _CHECK
-        if condition.negated:
-            return _BLOCKED
-        if names & code.bound.keys():
-            return _LINKED
-        others = [self.sizes[each.table] for each in waiting if isinstance(each, Read) and not each.negated]
-        return _UNLINKED + (self.sizes[condition.table] > _SMALLER * max(min(others), 1))
+        return _BLOCKED if condition.negated else _LOOP
+
+    def _turns(self, read: Condition) -> float:
+        """About how often a loop over an atom would turn, judged from a sample of its table."""
+        assert isinstance(read, Read)
+        rows, bound = self.tables[read.table].rows, variables(read.atom) & self.code.bound.keys()
+        if len(rows) <= _SAMPLE // 4:
+            return 1 if bound else 4 * max(len(rows), 1)
+        sample = [row for row in islice(rows, _SAMPLE) if unify(read.atom, row)]
+        fitting = max(len(sample), 0.5) * len(rows) / min(len(rows), _SAMPLE)
+        if not bound:
+            return 4 * max(fitting, 1)
+        keys = {
+            tuple(
+                value for part, value in aligned(read.atom, row) if type(part) is Var and part.name in bound
+            )
+            for row in sample
+        }
+        # The fewer keys repeat in the sample, the more of them the table has beyond it.
+        repeats = 1 - len(keys) / max(len(sample), 1)
+        return max(fitting / max(len(keys), 1) * repeats**2, 1) if sample else 1
 
     def _fits(self, pattern: Term) -> bool:
         """Whether matching can bind the pattern's variables."""
@@ -152,7 +218,7 @@ class _Writer:
             known = code.value(span.variable)
             code.require(f"({known} if type({known}) is int else {2**31}) in {values}")
         else:
-            code.loop(code.target(span.variable), values)
+            code.scan(code.target(span.variable), values)
 
     def _read(self, read: Read) -> None:
         code, atom, table = self.code, read.atom, f"tables[{read.table}]"
@@ -184,7 +250,7 @@ class _Writer:
             key = key_of([code.bound[name] for name in keys])
             found, check = f"{index}.get({key}, ())", f"{key} {holds} {index}"
         if open_ended:
-            code.loop(code.target(atom), found)
+            (code.probe if keys else code.scan)(code.target(atom), found)
         else:
             code.require(check)
 
@@ -200,7 +266,7 @@ class _Writer:
         code.indexers.append(indexer((read.atom[0], Var("V0"), *[ANY] * (len(read.atom) - 2)), ("V0",)))
         index = code.before(f"tables[{read.table}].index(indexers[{len(code.indexers) - 1}])")
         parts = [code.name() for _ in read.atom[2:]]
-        code.loop(f"_, _, {', '.join(parts)}", f"{index}.get({code.value(read.atom[1])}, ())")
+        code.probe(f"_, _, {', '.join(parts)}", f"{index}.get({code.value(read.atom[1])}, ())")
         for pattern, part in zip(read.atom[2:], parts, strict=True):
             code.match(pattern, part)
 
@@ -236,4 +302,4 @@ class _Writer:
             code.require(f"{'not' * total.negated} ({' and '.join(checks) or True})")
 
 
-_CHECK, _LINKED, _UNLINKED, _BLOCKED = 2, 4, 5, 9
+_TEST, _CHECK, _ARITHMETIC, _TOTAL, _LOOP, _RANGE, _BLOCKED = range(7)

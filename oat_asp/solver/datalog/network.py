@@ -5,154 +5,145 @@ So whatever depends on facts alone is evaluated once, and an idle library costs 
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable
 from time import perf_counter
-from typing import Any
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import ANY, Function, Row, Signature, Term, is_ground, signature, unify
-from oat_asp.solver.datalog.table import Rows, Table, Unsupported
-from oat_asp.solver.datalog.units import AtomSlot, PredicateView, RecursiveUnit, Single
-from oat_asp.solver.graph import Graph
-from oat_asp.solver.stage import key
+from oat_asp.asp.terms import Row, Signature
+from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.layout import Component, Layout
+from oat_asp.solver.datalog.recursion import Recursion
+from oat_asp.solver.datalog.table import Rows, Table, Union
+from oat_asp.solver.datalog.units import Single
 
 
 class Inlet:
-    """A point at which the cycle gives atoms to the rules. `past` has a slot for each type that is read."""
+    """A point at which the cycle gives atoms to the rules. `past` has a table for each type that is read.
 
-    def __init__(self, accepts: Container[Signature] | None) -> None:
-        self.accepts = accepts
-        self.is_open = accepts is None or bool(accepts)
-        self.slots: dict[Signature, AtomSlot] = defaultdict(AtomSlot)
+    A predicate's atoms come either all at once in each cycle, or as changes.
+    """
+
+    def __init__(self, tables: dict[Signature, Table], stale: bytearray) -> None:
+        self._tables, self._stale = tables, stale
         self._filled: Iterable[Signature] = ()
+        # How often each atom has been added as a change, and not removed.
+        self.held: dict[Row, int] = {}
 
-    def give(self, atoms: Iterable[Row], stale: bytearray) -> None:
-        """Replaces all that it was given before."""
-        groups: dict[Signature, Rows] = defaultdict(dict)
-        for atom in atoms:
-            groups[atom[0], len(atom) - 1][atom] = None
-        for atom in list(groups.get(("past", 2), ())):
-            groups[key(atom)][atom] = None
+    def table(self, predicate: Signature) -> Table:
+        return self._tables.get(predicate) or self._tables.setdefault(predicate, Table(set(), self._stale))
+
+    def give(self, groups: dict[Signature, Rows]) -> None:
+        """Replaces all that it was given in this way before."""
         for each in self._filled:
             if each not in groups:
-                self.slots[each].set({}, stale)
+                self._tables[each].replace(set())
         for each, rows in groups.items():
-            self.slots[each].set(rows, stale)
+            self.table(each).replace(rows)
         self._filled = groups
+
+    def change(self, added: Iterable[Row], removed: Iterable[Row]) -> None:
+        """An atom holds while it has been added more often than removed."""
+        counts, came, went = self.held, set(), set()
+        for row in added:
+            counts[row] = count = counts.get(row, 0) + 1
+            if count == 1:
+                came.add(row)
+        for row in removed:
+            if (count := counts.pop(row)) > 1:
+                counts[row] = count - 1
+            else:
+                went.add(row)
+        new, old = self._by_table(came - went), self._by_table(went - came)
+        for each in new.keys() | old.keys():
+            self.table(each).update(new.get(each) or set(), old.get(each) or set())
+
+    def _by_table(self, rows: Rows) -> dict[Signature, Rows]:
+        groups = grouped(rows)
+        for row in groups.pop(("past", 2), ()):
+            groups.setdefault((f"past {row[1][0]}", 2), set()).add(row)
+            if ("past", 2) in self._tables:
+                groups.setdefault(("past", 2), set()).add(row)
+        return groups
+
+
+def grouped(atoms: Iterable[Row]) -> dict[Signature, Rows]:
+    groups: dict[Signature, Rows] = {}
+    for atom in atoms:
+        if (rows := groups.get(predicate := (atom[0], len(atom) - 1))) is None:
+            groups[predicate] = {atom}
+        else:
+            rows.add(atom)
+    return groups
 
 
 class Network:
-    """Stages are added in the order in which they run. Each sees only what came before it, and itself.
+    """A layout's tables and rules. While `spent` is a dictionary, it takes each rule's seconds."""
 
-    While `spent` is a dictionary, each rule's seconds are added to it.
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
         self.spent: dict[Rule, float] | None = None
-        self._units: list[Single | RecursiveUnit] = []
-        self._stale = bytearray()
-        self._stages: list[range] = []
-        self._inlets: list[Inlet] = []
-        self._sources: dict[Signature, list[tuple[int, Function, AtomSlot]]] = defaultdict(list)
-        self._views: dict[tuple[AtomSlot, ...], PredicateView] = {}
-        self._terms: dict[Term, Term] = {}
-        self._wholes: dict[tuple[str, int, int], PredicateView] = {}
+        self._layout = layout
+        self._stale = stale = bytearray([1]) * sum(len(layer.components) for layer in layout.layers)
+        self._tables = [Table(layout.facts.get(number) or set(), stale) for number in range(layout.size)]
+        self._unions: dict[tuple[Table, ...], Table] = {}
+        self._wholes: dict[tuple[Signature, int, bool], Table] = {}
+        self._units: list[Single | Recursion] = []
+        self._layers: list[tuple[int, int]] = []
+        self.inlets: list[Inlet] = []
+        for layer in layout.layers:
+            first = len(self._units)
+            for component in layer.components:
+                self._units.append(self._unit(component))
+            self._layers.append((first, len(self._units)))
+            self.inlets.append(Inlet({each: self._tables[n] for each, n in layer.inlets.items()}, stale))
 
-    def add_stage(self, rules: Sequence[Rule], accepts: Container[Signature] | None = ()) -> int:
-        """The number of a new stage. It may be given the predicates that it `accepts`; None is any."""
-        stage, first = len(self._stages), len(self._units)
-        self._inlets.append(Inlet(accepts))
-        facts: dict[Signature, Rows] = defaultdict(dict)
-        others = []
-        for rule in rules:
-            if rule.table:
-                facts[signature(rule.heads()[0])].update(dict.fromkeys(rule.table.lines))
-            elif rule.is_fact and is_ground(rule.heads()[0]):
-                facts[signature(rule.heads()[0])][self._shared(rule.heads()[0])] = None
-            else:
-                others.append(rule)
-        for each, rows in facts.items():
-            self._sources[each].append((stage, _any(*each), AtomSlot(Table(rows))))
-        graph = Graph(others)
-        for component in graph.components():
-            view = partial(self._read_by, len(self._units), stage)
-            inner = [edge for rule in component for edge in graph.inputs[rule] if edge.producer in component]
-            doubtful = {edge.consumer for edge in inner if not edge.positive}
-            self._units.append(
-                RecursiveUnit(component, doubtful, view) if inner else Single(component[0], view)
-            )
-            self._stale.append(1)
-            for head, slot in self._units[-1].outputs:
-                self._sources[signature(head)].append((stage, head, slot))
-        self._stages.append(range(first, len(self._units)))
-        return stage
-
-    def run(self, stage: int, atoms: Iterable[Function] = ()) -> None:
-        """Brings a stage up to date, given these atoms. A unit that fails stays stale."""
-        stale, units, end = self._stale, self._units, self._stages[stage].stop
-        if self._inlets[stage].is_open:
-            self._inlets[stage].give(atoms, stale)
-        place = stale.find(1, self._stages[stage].start, end)
+    def run(self, layer: int, budget: Budget) -> None:
+        """Brings a layer up to date. A unit that fails stays stale."""
+        stale, units, (place, end) = self._stale, self._units, self._layers[layer]
         try:
-            while place >= 0:
+            while (place := stale.find(1, place, end)) >= 0:
                 if self.spent is None:
-                    units[place].run(stale)
+                    units[place].run(budget)
                 else:
-                    self._time(units[place], self.spent)
+                    self._time(units[place], budget, self.spent)
                 stale[place] = 0
-                place = stale.find(1, place, end)
         except (TypeError, ZeroDivisionError, RecursionError, Unsupported) as error:
             rule = units[place].rules[0]
             raise Unsupported(f"{rule.file}:{rule.line}: {error}") from None
 
-    def _time(self, unit: Single | RecursiveUnit, spent: dict[Rule, float]) -> None:
+    def table(self, predicate: Signature, layer: int, given: bool = False) -> Table:
+        """What facts and rules make of a predicate by the end of a layer, with what was `given` if asked."""
+        found = self._wholes.get((predicate, layer, given))
+        if found is None:
+            sees = self._layout.sees
+            tables = [self._tables[n] for at, n in self._layout.writers.get(predicate, ()) if sees(layer, at)]
+            tables += [
+                each.table(predicate) for at, each in enumerate(self.inlets) if given and sees(layer, at)
+            ]
+            found = self._wholes[predicate, layer, given] = self._union(tuple(tables))
+        return found
+
+    def size(self) -> int:
+        """How many atoms it holds."""
+        return sum(len(table.rows) for table in self._tables)
+
+    def _time(self, unit: Single | Recursion, budget: Budget, spent: dict[Rule, float]) -> None:
         started = perf_counter()
-        unit.run(self._stale)
+        unit.run(budget)
         share = (perf_counter() - started) / len(unit.rules)
         spent.update({rule: spent.get(rule, 0) + share for rule in unit.rules})
 
-    def skip(self, stage: int) -> None:
-        """Leaves out a stage's rules for this cycle."""
-        self._inlets[stage].give((), self._stale)
-        for place in self._stages[stage]:
-            self._stale[place] = 1
-            for _, slot in self._units[place].outputs:
-                slot.set({}, self._stale)
+    def _unit(self, component: Component) -> Single | Recursion:
+        tables = self._tables.__getitem__
+        reads = {atom: self._union(tuple(map(tables, numbers))) for atom, numbers in component.reads.items()}
+        for table in set(reads.values()):
+            table.readers.append(len(self._units))
+        outputs = {predicate: tables(number) for predicate, number in component.outputs.items()}
+        if component.doubtful is not None:
+            return Recursion(component.rules, component.doubtful, reads, outputs)
+        output = next(iter(outputs.values()), None) or Table(set(), self._stale)
+        return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
 
-    def rows(self, name: str, arity: int, stage: int) -> Rows:
-        """The atoms of a predicate once that stage has run."""
-        view = self._wholes.get((name, arity, stage))
-        if view is None:
-            view = self._wholes[name, arity, stage] = self._view(_any(name, arity), stage)
-        return (view.table or view.merged()).rows
-
-    def _shared(self, term: Any) -> Any:
-        """The term built of one object for each distinct part, since those compare quickly."""
-        parts = tuple(map(self._shared, term)) if type(term) is tuple else term
-        return self._terms.setdefault(parts, parts)
-
-    def _view(self, atom: Function, stage: int) -> PredicateView:
-        predicate = signature(atom)
-        inlets = (
-            each for each in self._inlets[: stage + 1] if each.accepts is None or predicate in each.accepts
-        )
-        derived = [
-            slot
-            for made, head, slot in self._sources.get(predicate, ())
-            if made <= stage and unify(head, atom)
-        ]
-        slots = tuple(dict.fromkeys([*(inlet.slots[key(atom)] for inlet in inlets), *derived]))
-        return self._views.get(slots) or self._views.setdefault(slots, PredicateView(slots))
-
-    def _read_by(self, unit: int, stage: int, atom: Function) -> PredicateView:
-        view = self._view(atom, stage)
-        for slot in view.slots:
-            if slot.readers[-1:] != [unit]:
-                slot.readers.append(unit)
-        return view
-
-
-def _any(name: str, arity: int) -> Function:
-    return (name, *[ANY] * arity)
+    def _union(self, tables: tuple[Table, ...]) -> Table:
+        if len(tables) == 1:
+            return tables[0]
+        return self._unions.get(tables) or self._unions.setdefault(tables, Union(tables, self._stale))

@@ -11,8 +11,8 @@ from attrs import evolve, frozen
 
 from oat_asp.asp.rewriting import Namer, names_in, outer_names, replace, replace_in
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, rebuilt, terms
-from oat_asp.asp.terms import ANY, Function, Op, Term, Var, has_interval
-from oat_asp.solver.datalog.table import Unsupported
+from oat_asp.asp.terms import ANY, Function, Op, Term, Var, has_interval, variables
+from oat_asp.solver.datalog.budget import Unsupported
 
 
 @frozen
@@ -48,7 +48,10 @@ Condition: TypeAlias = "Read | Interval | Comparison | Total"
 
 
 class Plan:
-    """`head` is None for a constraint or a guess. `atoms` are what the rule reads, one for each table."""
+    """`head` is None for a constraint or a guess. `atoms` are what the rule reads, one for each table.
+
+    `joined` are the reads that the body itself needs true, by table. A rule that `nests` builds new terms.
+    """
 
     def __init__(self, rule: Rule) -> None:
         self.atoms: list[Function] = []
@@ -59,6 +62,25 @@ class Plan:
         self._outer = outer_names(*rule.literals)
         self.body = self._conditions(rule.body)
         self.head = replace_in(rule.heads()[0], self._naming_intervals(self.body)) if rule.is_plain else None
+        self.joined = {each.table: each for each in _reads(self.body) if not each.negated}
+        built = [
+            *(self.head or ())[1:],
+            *terms(*(each for each in rule.body if isinstance(each, Comparison))),
+        ]
+        self.nests = any(type(each) is tuple and variables(each) for each in built)
+
+    def paths(self, driver: int) -> dict[int, list[Read]]:
+        """For each table that shared variables link to the driver, the reads that lead from it to there.
+
+        The paths form a tree. So of the changed atoms in an instance, one reaches the driver's atom through
+        atoms that have not changed, and no earlier state of a table is needed to find it.
+        """
+        found = {driver: [self.joined[driver]]}
+        outer = _attach(_reads(self.body), [self.joined[driver]], found)
+        for total in (each for each in self.body if isinstance(each, Total)):
+            for _, conditions in total.elements:
+                _attach(_reads(conditions), outer, found)
+        return found
 
     def _conditions(self, literals: Iterable[Literal]) -> list[Condition]:
         found: list[Condition] = []
@@ -108,6 +130,24 @@ class Plan:
         conditions += self._namer.equations
         self._namer.equations.clear()
         return replace_in(named, lambda part: ANY if part in self._lone else None)
+
+
+def _reads(conditions: list[Condition]) -> list[Read]:
+    return [each for each in conditions if isinstance(each, Read)]
+
+
+def _attach(reads: list[Read], tree: list[Read], paths: dict[int, list[Read]]) -> list[Read]:
+    """Hangs each read on the one with which it shares most variables. Returns the tree's positive reads."""
+    tree, waiting = tree[:], [each for each in reads if each.table not in paths]
+    while waiting:
+        links = ((len(variables(r.atom) & variables(p.atom)), r, p) for p in tree for r in waiting)
+        shared, read, parent = max(links, key=lambda link: (bool(link[0]), not link[1].negated, link[0]))
+        if not shared:
+            break
+        paths[read.table] = [read, *paths[parent.table]]
+        waiting.remove(read)
+        tree += [read] * (not read.negated)
+    return tree
 
 
 def _for_all(element: Element, orders_input: bool) -> Aggregate:

@@ -1,7 +1,7 @@
-"""Rules that pick out the facts which matter to a search among the listed options.
+"""The rules with which the Datalog engine judges one bundle, or picks out the facts for a search.
 
-rules/core/shortlist.lp does this for the library's own program. For an author's critics it is generated: an
-atom that stands beside `do(Action)` matters only where that action is listed.
+rules/core/shortlist.lp does the latter for the library's own program. For an author's critics it is
+generated: an atom that stands beside `do(Action)` matters only where that action is listed.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from oat_asp.asp.parsing import parse_rule
+from oat_asp.asp.parsing import parse_rule, parse_statements, to_term
 from oat_asp.asp.rewriting import Namer
 from oat_asp.asp.syntax import (
     Atom,
@@ -28,13 +28,47 @@ from oat_asp.solver.stage import Stage
 SHIFT = ("_oat_shift", 5)
 _CHOSEN = {("_oat_do", 1), ("_oat_primary", 1)}
 _RANKED = {("_oat_as_primary", 2), ("_oat_as_subordinate", 2)}
+_SEARCH_ONLY = {
+    f"_oat_{name}" for name in ("best", "rank", "place", "slots", "last", "threshold", "taken", "waived")
+}
+_REGRET = 3
+
+
+def trial_rules(choose: Stage) -> list[Rule]:
+    """choose.lp for a bundle that is given, without the ranking.
+
+    A constraint derives `_oat_excluded`, and what is still regretted `_oat_charge(Weight, Terms)`.
+    """
+    core = {each.rule for each in core_steps("choose")}
+    rules = [_shifting(rule, name) for rule in _shift_rules() for name in ("_oat_do", "_oat_holds")]
+    for each in choose.whole.steps:
+        rule = each.rule
+        if rule not in core:
+            rules.append(rule)
+        elif any(atom[0] in _SEARCH_ONLY for atom, _ in rule.reads()) or each.text.startswith("#"):
+            continue
+        elif each.text.startswith(":~"):
+            weak = parse_statements(each.text)[0]
+            head = "_oat_charge", to_term(weak.weight), ("", *map(to_term, weak.terms))
+            rules += [evolve(rule, head=(Atom(head),))] * (to_term(weak.priority) == _REGRET)
+        elif rule.is_plain or not rule.head:
+            rules.append(evolve(rule, head=rule.head or (Atom(("_oat_excluded",)),)))
+    return rules
+
+
+def screen_rules(choose: Stage) -> list[Rule]:
+    """Rules for `_oat_list_all`, which holds when leaving an option out could hide a fault."""
+    core = {each.rule for each in core_steps("choose")}
+    return [
+        rule for each in choose.whole.steps if each.rule not in core for rule in _screens(each.rule, choose)
+    ]
 
 
 def relevance_rules(choose: Stage) -> list[Rule]:
-    """Rules for `_oat_relevant/1`, and for `_oat_list_all` when leaving an option out could hide a fault."""
+    """Rules for `_oat_relevant/1`."""
     core = {each.rule for each in core_steps("choose")}
     rules = [each.rule for each in core_steps("shortlist")]
-    rules += [each.rule.mapped(_may_shift) for each in core_steps("score") if SHIFT in each.gives]
+    rules += [_shifting(rule, "_oat_may_shift") for rule in _shift_rules()]
     covered = {
         signature(head[1])
         for rule in rules
@@ -46,15 +80,18 @@ def relevance_rules(choose: Stage) -> list[Rule]:
         for atom, beside in _scopes(rule):
             if signature(atom) not in skipped and not (rule in core and signature(atom) in covered):
                 rules.append(_relevant(rule, atom, [] if rule in core else beside))
-        if rule not in core:
-            rules += _screens(rule, choose)
     if ("_oat_if_veto", 2) in choose.whole.gives:
         rules.append(parse_rule("_oat_vetoes_vary."))
     return list({str(rule): rule for rule in rules}.values())
 
 
-def _may_shift(atom: Function) -> Function:
-    return ("_oat_may_shift", atom[1]) if atom[0] == "_oat_scored" else atom
+def _shift_rules() -> list[Rule]:
+    return [each.rule for each in core_steps("score") if SHIFT in each.gives]
+
+
+def _shifting(rule: Rule, name: str) -> Rule:
+    """The rule for a guardrail's shifts, for the terms of one predicate alone."""
+    return rule.mapped(lambda atom: (name, atom[1]) if atom[0] == "_oat_scored" else atom)
 
 
 def _scopes(rule: Rule) -> Iterator[tuple[Function, list[Term]]]:

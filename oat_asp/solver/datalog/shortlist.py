@@ -7,77 +7,51 @@ gap has at least that much regret, and cannot match a bundle whose whole regret 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Callable
-from functools import partial
 from time import perf_counter
+from typing import Any
 
-from attrs import define, field
-
-from oat_asp.asp.terms import IDLE, SILENCE, Row
-from oat_asp.solver.core import core_steps
+from oat_asp.asp.terms import Row, Term
+from oat_asp.errors import Fault
+from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.evaluation import Evaluation
-from oat_asp.solver.datalog.table import Unsupported
+from oat_asp.solver.datalog.lasting import slots_in
+from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Option, Ranking, best
 from oat_asp.solver.search import Bundle, Outcome, search
-from oat_asp.solver.stage import Stage
 
-_SPARE, _MOST_AT_FIRST, _GROWTH, _RECALLED = 2, 24, 4, 10
-_KEPT_CHOICES, _KEPT_FACTS = 256, 200
+_SPARE, _MOST_AT_FIRST, _GROWTH = 2, 24, 4
 _UNBOUNDED = 2**63
-_RANKED = {("_oat_as_primary", 2)}
+
+# Has the solver process run `search_among` on facts, for so many seconds.
+Searcher = Callable[[list[Row], float], tuple[Outcome, float]]
 
 
-@define
-class SearchCache:
-    """What earlier searches proved, by the exact facts that clingo had, and how many options they needed."""
-
-    choices: dict[frozenset[Row], Outcome] = field(factory=dict)
-    needed: deque[tuple[int, int]] = field(factory=lambda: deque([(0, 0)] * _RECALLED, maxlen=_RECALLED))
-
-    def likely(self) -> tuple[int, int]:
-        """A number of primaries and of subordinates that was nearly always enough."""
-        primaries, subordinates = (sorted(counts)[-2] for counts in zip(*self.needed, strict=True))
-        return min(primaries, _MOST_AT_FIRST), min(subordinates, _MOST_AT_FIRST)
-
-    def keep(self, facts: frozenset[Row], outcome: Outcome) -> None:
-        if outcome[1] and len(facts) <= _KEPT_FACTS:
-            if len(self.choices) >= _KEPT_CHOICES:
-                del self.choices[next(iter(self.choices))]
-            self.choices[facts] = outcome
+def search_among(program: Program, facts: list[Row], seconds: float) -> tuple[Outcome, float] | None:
+    """The outcome of choose.lp and the time that it took to ground, or None for a fault."""
+    started = perf_counter()
+    grounding = Grounding()
+    try:
+        grounding.run(program.choose, facts)
+        grounded = perf_counter() - started
+        return search(grounding, started + seconds), grounded
+    except (Fault, RuntimeError):
+        return None
 
 
 class Shortlist:
     """One cycle's search. `solving` is its time in clingo, apart from grounding choose.lp."""
 
-    def __init__(self, evaluation: Evaluation, choose: Stage, ranking: Ranking, known: SearchCache) -> None:
-        self.evaluation, self.choose, self.ranking, self.known = evaluation, choose, ranking, known
-        self.solving = 0.0
-        self.reused = True
-        self._grounding = 0.0
+    def __init__(self, evaluation: Evaluation, ranking: Ranking, searcher: Searcher) -> None:
+        self.evaluation, self.ranking, self.searcher = evaluation, ranking, searcher
+        self.solving = self._grounding = 0.0
         self._subordinates = ranking.subordinates if ranking.slots else []
         self._better = _within(self._subordinates, ranking.price + 1)
 
     def search(self, until: float) -> Outcome:
-        if self.ranking.primaries and not self.ranking.slots and (bundle := self._maximum()):
-            return self._completed(bundle), True, []
-        return self._widen(until)
-
-    def _maximum(self) -> Bundle | None:
-        """The best primary, if nothing but its worth bears on it. Its regret is 0, so there is no search."""
-        evaluation, primaries = self.evaluation, best(self.ranking.primaries, 1)
-        evaluation.run(evaluation.relevance, [("_oat_listed", each) for each, _ in primaries])
-        # The author's critics come after the library's steps.
-        judged = self.choose.pruned(_RANKED).steps[-1] is not core_steps("choose")[-1]
-        if judged or evaluation.has(("_oat_relevant", 1)) or evaluation.has(("_oat_list_all", 0)):
-            return None
-        action, self.reused = primaries[0][0], False
-        holds: list[Row] = [(SILENCE,), (IDLE,)] if action == SILENCE else [(SILENCE,)]
-        return Bundle({"_oat_primary": [(action,)], "_oat_holds": holds})
-
-    def _widen(self, until: float) -> Outcome:
         ranking, others = self.ranking, self._subordinates
-        likely = self.known.likely()
+        likely = self._likely()
         counts = max(likely[0], 1 + _SPARE), max(likely[1], max(self._better, ranking.slots) + _SPARE)
         found: Bundle | None = None
         while ranking.primaries:
@@ -87,7 +61,7 @@ class Shortlist:
             if not whole and (self.evaluation.has(("_oat_list_all", 0)) or self._may_wrap(facts)):
                 counts = len(ranking.primaries), len(others)
                 continue
-            bundle, proved, vetoes = self._solve(frozenset(facts), partial(self._search, facts, until))
+            bundle, proved, vetoes = self._solve(facts, until)
             if bundle and (proved or not found or bundle.regret < found.regret):
                 found = self._completed(bundle)
             if not proved:
@@ -96,12 +70,17 @@ class Shortlist:
                 break
             needed = self._rivals(found, primaries)
             if needed[0] <= counts[0] and needed[1] <= counts[1]:
-                self.known.needed.append(needed)
+                self.evaluation.needed.append(needed)
                 return found, True, vetoes
             if found and perf_counter() + self._grounding * _GROWTH > until:
                 return found, False, vetoes
             counts = _widened(counts[0], needed[0]), _widened(counts[1], needed[1])
         raise Unsupported("a blocked cycle")
+
+    def _likely(self) -> tuple[int, int]:
+        """A number of primaries and of subordinates that was nearly always enough."""
+        primaries, subordinates = (sorted(counts)[-2] for counts in zip(*self.evaluation.needed, strict=True))
+        return min(primaries, _MOST_AT_FIRST), min(subordinates, _MOST_AT_FIRST)
 
     def _completed(self, bundle: Bundle) -> Bundle:
         """The bundle with the silences that were left out of its search, which all hold."""
@@ -120,7 +99,7 @@ class Shortlist:
     def _facts(self, primaries: list[Option], subordinates: list[Option]) -> list[Row]:
         evaluation = self.evaluation
         evaluation.run(
-            evaluation.relevance, [("_oat_listed", each) for each, _ in (*primaries, *subordinates)]
+            evaluation.compiled.listing, [("_oat_listed", each) for each, _ in (*primaries, *subordinates)]
         )
         facts = [atom[1] for atom in evaluation.atoms("_oat_relevant", 1)]
         facts += [("_oat_as_primary", *option) for option in primaries]
@@ -139,25 +118,25 @@ class Shortlist:
                 penalties += 100 * fact[4]
         return (self.ranking.slots + 1) * (2 * worth + values) + self._better * worth + penalties >= 2**32
 
-    def _solve(self, given: frozenset[Row], solve: Callable[[], Outcome]) -> Outcome:
-        outcome = self.known.choices.get(given)
-        if outcome is None:
-            started = perf_counter()
-            outcome, self.reused = solve(), False
-            self.solving += perf_counter() - started - self._grounding
-            self.known.keep(given, outcome)
-        return outcome
-
-    def _search(self, facts: list[Row], until: float) -> Outcome:
+    def _solve(self, facts: list[Row], until: float) -> Outcome:
+        """Clingo gets small numbers for ids and sets, in their order, since it never frees a symbol."""
+        handles = slots_in(facts, set())
+        slots: dict[Term, Term] = {each: (each[0], n) for n, each in enumerate(sorted(handles), 1)}
         started = perf_counter()
-        grounding = self.evaluation.searcher()
-        grounding.run(self.choose, facts)
-        self._grounding = perf_counter() - started
+        (bundle, proved, vetoes), self._grounding = self.searcher(_renamed(facts, slots), until - started)
         self.evaluation.seconds += self._grounding
-        try:
-            return search(grounding, until)
-        except RuntimeError:
-            raise Unsupported("an overflow") from None
+        self.solving += perf_counter() - started - self._grounding
+        back = {slot: handle for handle, slot in slots.items()}
+        if bundle:
+            bundle.shown = {name: _renamed(rows, back) for name, rows in bundle.shown.items()}
+        return bundle, proved, _renamed(vetoes, back)
+
+
+def _renamed(rows: list[Any], names: dict[Term, Term]) -> list[Any]:
+    def renamed(term: Any) -> Any:
+        return names.get(term) or tuple(map(renamed, term)) if type(term) is tuple else term
+
+    return list(map(renamed, rows)) if names else rows
 
 
 def _within(options: list[Option], least: int) -> int:

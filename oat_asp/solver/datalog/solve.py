@@ -1,64 +1,56 @@
-"""Solves a cycle with the Datalog engine, or with clingo alone if the engine raises `Unsupported`."""
+"""Solves a cycle in the caller's process, with the Datalog engine. Only a search goes to clingo."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from weakref import WeakKeyDictionary
-
-from attrs import evolve
-
-from oat_asp.asp.terms import MAX_TERM_DEPTH, Row
+from oat_asp.asp.terms import LARGEST, Function, Signature
 from oat_asp.solver.datalog.evaluation import Evaluation
-from oat_asp.solver.datalog.shortlist import SearchCache, Shortlist
-from oat_asp.solver.datalog.table import Unsupported
+from oat_asp.solver.datalog.shortlist import Searcher, Shortlist
+from oat_asp.solver.datalog.trials import try_bundles
 from oat_asp.solver.exchange import Answer, Consult, Problem
-from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
 from oat_asp.solver.solve import CycleSolve
 
-_evaluations: WeakKeyDictionary[Program, Evaluation] = WeakKeyDictionary()
-_search_caches: WeakKeyDictionary[Program, SearchCache] = WeakKeyDictionary()
-
-
-def search_cache_of(program: Program) -> SearchCache:
-    return _search_caches.get(program) or _search_caches.setdefault(program, SearchCache())
-
-
-def solve_fast(program: Program, problem: Problem, consult: Consult) -> Answer:
-    cycle = DatalogSolve(program, problem, consult)
-    try:
-        return cycle.complete()
-    except Unsupported as reason:
-        again = CycleSolve(program, problem, consult)
-        again.started = cycle.started
-        return evolve(again.complete(), fallback_reason=str(reason))
+# About as many trials as one search by clingo costs.
+_TRIALS = 32
 
 
 class DatalogSolve(CycleSolve):
-    def __init__(self, program: Program, problem: Problem, consult: Consult) -> None:
-        self.evaluation = _evaluations.get(program) or _evaluations.setdefault(program, Evaluation(program))
-        self.evaluation.begin()
-        super().__init__(program, problem, consult, self.evaluation)
+    """The evaluation has been given what is sensed, so the problem has no atoms."""
+
+    def __init__(
+        self, evaluation: Evaluation, problem: Problem, consult: Consult, searcher: Searcher
+    ) -> None:
+        self.evaluation, self.searcher, evaluation.seconds = evaluation, searcher, 0
+        super().__init__(evaluation.compiled.program, problem, consult, evaluation)
 
     def complete(self) -> Answer:
-        """Terms can deepen from cycle to cycle. Near the limit, the plain path is the judge."""
+        """Terms can deepen from cycle to cycle, so those that will be recorded are weighed."""
         answer = super().complete()
         told = (*answer.derived, *answer.options, *answer.vetoes, *answer.effects, *answer.reports)
-        if _is_deeper(told, MAX_TERM_DEPTH - 10):
-            raise Unsupported("a deeply nested term")
+        self.evaluation.budget.weigh(told)
         return answer
 
+    def derived(self, predicate: Signature) -> list[Function]:
+        rows = self.evaluation.rows(*predicate)
+        return list(rows - self.evaluation.inlet.table(predicate).rows) if rows else []
+
+    def ranking(self) -> Ranking:
+        evaluation = self.evaluation
+        evaluation.primaries.refresh()
+        evaluation.subordinates.refresh()
+        return Ranking(evaluation, evaluation.primaries, evaluation.subordinates)
+
     def search(self, ranking: Ranking) -> Outcome:
-        shortlist = Shortlist(self.evaluation, self.program.choose, ranking, search_cache_of(self.program))
+        extremes = [
+            worth for each in (ranking.primaries, ranking.subordinates) for _, worth in each[:1] + each[-1:]
+        ]
+        small = 4 * (ranking.slots + 1) * max(map(abs, extremes), default=0) < LARGEST
+        safe = small and not self.evaluation.has(("_oat_list_all", 0))
+        if safe and (outcome := try_bundles(self.evaluation, ranking, _TRIALS)):
+            return outcome
+        shortlist = Shortlist(self.evaluation, ranking, self.searcher)
         outcome = shortlist.search(self.search_ends())
-        self.answer.timings["solve"], self.answer.reused = shortlist.solving, shortlist.reused
+        self.answer.timings["solve"] = shortlist.solving
+        self.evaluation.budget.until += shortlist.solving
         return outcome
-
-
-def _is_deeper(terms: Sequence[Row], depth: int) -> bool:
-    for _ in range(depth):
-        terms = [part for term in terms for part in term if type(part) is tuple and len(part) > 1]
-        if not terms:
-            return False
-    return True

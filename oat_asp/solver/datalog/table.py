@@ -1,44 +1,178 @@
-"""The atoms of one predicate, with the indexes that joins have asked for."""
+"""Sets of atoms that last from cycle to cycle, with their latest changes and the indexes that joins use."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any, TypeAlias
 
 from oat_asp.asp.terms import Row, Term
 
-Rows: TypeAlias = dict[Row, None]
-Index: TypeAlias = dict[Term, list[Row]]
+Rows: TypeAlias = set[Row]
+# The atoms that were added, and those that were removed.
+Change: TypeAlias = tuple[Rows, Rows]
+# Under each key is a list of atoms, or a set once a long list has had to lose some.
+Index: TypeAlias = dict[Term, Any]
 Indexer: TypeAlias = Callable[[Iterable[Row], Index], None]
 
-
-class Unsupported(Exception):
-    """The Datalog engine cannot evaluate this cycle, which has a guess, a fault or an unusual rule."""
+_FEW, _MANY = 16, 512
 
 
 class Table:
-    """`rows` is a set of atoms, kept in a dict so that every run meets them in the same order."""
+    """A change sets `stale` at the number of each of its `readers`.
 
-    __slots__ = ("indexes", "rows")
+    Changes are kept for a while, unless the table is small and nobody has asked for its `version`.
+    """
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    __slots__ = (
+        *("_first", "_lagging", "_log", "_logged", "_watched"),
+        *("indexes", "readers", "rows", "stale", "unions"),
+    )
+
+    def __init__(self, rows: Rows, stale: bytearray) -> None:
+        self.rows, self.stale = rows, stale
+        self.readers: list[int] = []
+        self.unions: list[Union] = []
         self.indexes: dict[Indexer, Index] = {}
+        self._lagging: dict[Indexer, tuple[int, Index]] = {}
+        self._log: list[Change] = []
+        self._first = self._logged = 0
+        self._watched = False
+
+    def version(self) -> int:
+        self._watched = True
+        return self._first + len(self._log)
+
+    def since(self, version: int) -> list[Change] | None:
+        """The changes after a version, in order, or None if they are no longer known."""
+        return self._log[version - self._first :] if version >= self._first else None
 
     def index(self, indexer: Indexer) -> Index:
+        """An index, which is brought up to date only now that it is wanted."""
         found = self.indexes.get(indexer)
         if found is None:
-            found = defaultdict(list)
-            indexer(self.rows, found)
+            version, found = self._lagging.pop(indexer, (-1, {}))
+            changes = self.since(version)
+            if changes is None or 3 * size_of(changes) > len(self.rows):
+                indexer(self.rows, found := defaultdict(list))
+            else:
+                for change in changes:
+                    _amend(found, indexer, *change)
             self.indexes[indexer] = found
         return found
 
-    def extend(self, rows: Rows) -> None:
-        """Adds atoms that it does not hold yet."""
-        self.rows.update(rows)
-        for indexer, index in self.indexes.items():
-            indexer(rows, index)
+    def replace(self, rows: Rows) -> None:
+        """Takes these atoms in place of all that it had."""
+        old = self.rows
+        if rows == old:
+            return
+        self.rows = rows
+        if len(rows) > _MANY and len(old.intersection(islice(rows, 8))) < 4:
+            self._forget()
+            for union in self.unions:
+                union.exchange(rows, old)
+        elif self._watched or self.unions or len(rows) > _FEW:
+            self._note(rows - old, old - rows)
+        else:
+            self._forget()
+
+    def update(self, added: Rows, removed: Rows) -> None:
+        """Adds atoms that it does not hold, and removes some that it does."""
+        if added or removed:
+            self.rows -= removed
+            self.rows |= added
+            self._note(added, removed)
+
+    def _note(self, added: Rows, removed: Rows) -> None:
+        log = self._log
+        if self.indexes:
+            for indexer, index in self.indexes.items() if len(self.rows) > _FEW else ():
+                self._lagging[indexer] = self._first + len(log), index
+            self.indexes = {}
+        log.append((added, removed))
+        self._logged += len(added) + len(removed)
+        if self._logged > len(self.rows) + 4 * _FEW:
+            old = len(log) // 2
+            self._first += old
+            self._logged -= size_of(log[:old])
+            del log[:old]
+        stale = self.stale
+        for reader in self.readers:
+            stale[reader] = 1
+        for union in self.unions:
+            union.absorb(added, removed)
+
+    def _forget(self) -> None:
+        self._first += len(self._log) + 1
+        if self._log or self._lagging:
+            self._log, self._logged, self._lagging = [], 0, {}
+        self.indexes = {}
+        stale = self.stale
+        for reader in self.readers:
+            stale[reader] = 1
 
 
-EMPTY = Table({})
+class Union(Table):
+    """The atoms of several tables."""
+
+    __slots__ = ("sources",)
+
+    def __init__(self, sources: Sequence[Table], stale: bytearray) -> None:
+        self.sources = sources
+        super().__init__(self._gathered(), stale)
+        for source in sources:
+            source.unions.append(self)
+
+    def absorb(self, added: Rows, removed: Rows) -> None:
+        """Follows a change of one source."""
+        for source in self.sources if removed else ():
+            if source.rows:
+                removed = removed - source.rows
+        self.update(added - self.rows, removed)
+
+    def exchange(self, rows: Rows, old: Rows) -> None:
+        """Follows a source that has replaced most of its atoms."""
+        if len(self.rows) > 4 * (len(rows) + len(old)):
+            self.absorb(rows - old, old - rows)
+        else:
+            self.replace(self._gathered())
+
+    def _gathered(self) -> Rows:
+        return set().union(*[source.rows for source in self.sources])
+
+
+def size_of(changes: list[Change]) -> int:
+    size = 0
+    for added, removed in changes:
+        size += len(added) + len(removed)
+    return size
+
+
+def touched(changes: list[Change]) -> Rows:
+    """The atoms that came or went."""
+    return set().union(*[rows for change in changes for rows in change])
+
+
+def _amend(index: Index, indexer: Indexer, added: Rows, removed: Rows) -> None:
+    filed: Index
+    if removed:
+        indexer(removed, filed := defaultdict(list))
+        for key, rows in filed.items():
+            held = index[key]
+            if len(held) == len(rows):
+                del index[key]
+            elif type(held) is list and len(held) <= _FEW:
+                for row in rows:
+                    held.remove(row)
+            else:
+                index[key] = held = held if type(held) is set else set(held)
+                held.difference_update(rows)
+    if added:
+        indexer(added, filed := defaultdict(list))
+        for key, rows in filed.items():
+            held = index.setdefault(key, rows)
+            if type(held) is set:
+                held.update(rows)
+            elif held is not rows:
+                index[key] += rows

@@ -1,175 +1,158 @@
-"""Rules that are evaluated together, and the slots through which they pass atoms on."""
+"""Keeps what one rule derives up to date with what it reads.
+
+A rule that has little to do is evaluated anew. One that has much files its results under the atoms of one
+of its body literals, the driver, and redoes only those of them that a change reaches.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain, repeat
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import MAX_TERM_DEPTH, Function, Signature, signature, variables
-from oat_asp.solver.datalog.joins import Join, join_for
-from oat_asp.solver.datalog.plan import Read
-from oat_asp.solver.datalog.table import EMPTY, Rows, Table, Unsupported
+from oat_asp.asp.terms import Function, Row
+from oat_asp.solver.datalog.budget import Budget
+from oat_asp.solver.datalog.joins import Join, Joins, joins_of
+from oat_asp.solver.datalog.table import Change, Rows, Table, size_of, touched
 
-# A recursion that is still going after this many rounds may never end. Clingo's limits deal with it.
-_MAX_ROUNDS = 2000
-_MAX_ROWS = 500_000
-
-
-class AtomSlot:
-    """The atoms that one source gives to one predicate. `readers` are numbers of units."""
-
-    __slots__ = ("readers", "table", "views")
-
-    def __init__(self, table: Table = EMPTY) -> None:
-        self.table = table
-        self.views: list[PredicateView] = []
-        self.readers: list[int] = []
-
-    def set(self, rows: Rows, stale: bytearray) -> None:
-        """Takes these atoms. If they are not the ones that it had, its readers become stale."""
-        if rows != self.table.rows:
-            self.table = Table(rows) if rows else EMPTY
-            for view in self.views:
-                view.table = None
-            for reader in self.readers:
-                stale[reader] = 1
-
-
-class PredicateView:
-    """The union of some slots, made when it is first needed."""
-
-    __slots__ = ("slots", "table")
-
-    def __init__(self, slots: Sequence[AtomSlot]) -> None:
-        self.slots = slots
-        self.table: Table | None = None
-        for slot in slots:
-            slot.views.append(self)
-
-    def current(self) -> Table:
-        return self.table or self.merged()
-
-    def merged(self) -> Table:
-        found = EMPTY
-        own = False
-        for slot in self.slots:
-            table = slot.table
-            if found is EMPTY:
-                found = table
-            elif own:
-                found.rows.update(table.rows)
-            elif table is not EMPTY:
-                found, own = Table(found.rows | table.rows), True
-        self.table = found
-        return found
+# Up to this many steps, evaluating anew is quicker than following changes.
+LIGHT = 48
+_MOST_PATIENCE = 64
 
 
 class Single:
     """A rule that does not feed itself. It is compiled when it first has something to read."""
 
-    def __init__(self, rule: Rule, view: Callable[[Function], PredicateView]) -> None:
-        self.rules = [rule]
-        self.slot = AtomSlot()
-        self.outputs = [(head, self.slot) for head in rule.heads()]
-        self._views = {atom: view(atom) for atom, _ in rule.reads()}
-        self._needs = [self._views[atom] for atom, needed in rule.reads() if needed]
-        self._reads: list[PredicateView] = []
-        self._join: Join | None = None
-
-    def run(self, stale: bytearray) -> None:
-        rows: Rows = {}
-        for view in self._needs:
-            if (view.table or view.merged()) is EMPTY:
-                break
-        else:
-            if self._join is None:
-                plan, self._join = join_for(self.rules[0], lambda atom: self._views[atom].current())
-                self._reads = [self._views[atom] for atom in plan.atoms]
-            self._join([view.table or view.merged() for view in self._reads], rows)
-        if rows or self.slot.table is not EMPTY:
-            self.slot.set(rows, stale)
-
-
-class RecursiveUnit:
-    """Rules that feed each other, evaluated semi-naively. The `doubtful` ones do so through negation."""
-
     def __init__(
-        self, rules: list[Rule], doubtful: set[Rule], view: Callable[[Function], PredicateView]
+        self, rule: Rule, reads: Mapping[Function, Table], needs: list[Table], output: Table
     ) -> None:
-        self.rules, self._doubtful = rules, doubtful
-        heads = [head for rule in rules for head in rule.heads()]
-        self._slots = {signature(head): AtomSlot() for head in heads}
-        self.outputs = [(head, self._slots[signature(head)]) for head in heads]
-        self._views = {atom: view(atom) for rule in rules for atom, _ in rule.reads()}
-        self._seeds = [
-            (signature(atom), each) for atom, each in self._views.items() if signature(atom) in self._slots
-        ]
-        self._needs = {
-            rule: [self._source(atom) for atom, needed in rule.reads() if needed] for rule in rules
-        }
-        self._joins: dict[Rule, tuple[Join, list[Signature | PredicateView]]] = {}
-        self._joined: dict[Rule, list[int]] = {}
-        self._gives = {rule: signature(head) for rule in rules for head in rule.heads()}
-        nests = any(type(part) is tuple and variables(part) for head in heads for part in head[1:])
-        self._rounds = MAX_TERM_DEPTH // 3 if nests else _MAX_ROUNDS
+        self.rules, self.output = [rule], output
+        self._reads, self._needs = reads, needs
+        self._tables: list[Table] = []
+        self._joins: Joins
+        self._join: Join | None = None
+        self._groups: _Groups | None = None
+        self._seen: list[int] | None = None
+        self._cost = self._planned = self._calm = 0
+        self._patience = 1
 
-    def _source(self, atom: Function) -> Signature | PredicateView:
-        return signature(atom) if signature(atom) in self._slots else self._views[atom]
-
-    def run(self, stale: bytearray) -> None:
-        whole = {each: Table({}) for each in self._slots}
-        for each, view in self._seeds:
-            whole[each].rows.update(view.current().rows)
-        latest: dict[Signature, Table] | None = None
-        for _ in range(self._rounds):
-            derived: dict[Signature, Rows] = {}
-            for rule in self.rules:
-                self._fire(rule, whole, latest, derived)
-            latest = {}
-            for each, rows in derived.items():
-                known = whole[each].rows
-                if new := {row: None for row in rows if row not in known}:
-                    latest[each] = Table(new)
-                    whole[each].extend(new)
-                    if len(known) > _MAX_ROWS:
-                        raise Unsupported("a large recursion")
-            if not latest:
-                for each, slot in self._slots.items():
-                    slot.set(whole[each].rows, stale)
+    def run(self, budget: Budget) -> None:
+        for table in self._needs:
+            if not table.rows:
+                self._seen = self._groups = None
+                if self.output.rows:
+                    self.output.replace(set())
                 return
-        raise Unsupported("a long recursion")
+        if self._seen is not None:
+            seen, self._seen = self._seen, None
+            if self._follow(seen, budget):
+                self._seen = [table.version() for table in self._tables]
+                return
+        self._groups = None
+        if self._join is None:
+            self._joins = joins_of(self.rules[0])
+            self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
+            self._join = self._joins.whole(self._tables)
+        rows: Rows = set()
+        before = budget.granted - budget.left
+        self._join(self._tables, rows, budget)
+        self._cost = cost = budget.granted - budget.left - before
+        if cost > LIGHT:
+            self._seen = [table.version() for table in self._tables]
+            if cost > 4 * self._planned:
+                self._join, self._planned = None, cost
+        self.output.replace(rows)
 
-    def _fire(
-        self,
-        rule: Rule,
-        whole: dict[Signature, Table],
-        latest: dict[Signature, Table] | None,
-        derived: dict[Signature, Rows],
-    ) -> None:
-        """Derives what the rule can: from everything at first, and then only with the latest atoms."""
+    def _follow(self, seen: list[int], budget: Budget) -> bool:
+        """Redoes only what the changes reach, unless that is much of the rule's work."""
+        changes = self._few_changes(seen)
+        groups, self._groups = self._groups, None
+        if changes is None or (groups and not groups.follow(changes, budget)):
+            if groups and self._calm < self._patience + 4:
+                self._patience = min(2 * self._patience, _MOST_PATIENCE)
+            self._calm = 0
+            return False
+        self._calm += 1
+        if not groups and self._calm >= self._patience and (driver := self._driver(changes)) is not None:
+            groups = _Groups(self._joins, self._tables, driver, self.output, budget)
+        self._groups = groups
+        return bool(groups)
 
-        def table(source: Signature | PredicateView) -> Table:
-            return source.current() if isinstance(source, PredicateView) else whole[source]
+    def _few_changes(self, seen: list[int]) -> dict[int, list[Change]] | None:
+        found, joined = {}, self._joins.plan.joined
+        for place, table in enumerate(self._tables):
+            changes = table.since(seen[place])
+            if changes is None:
+                return None
+            if changes:
+                size = size_of(changes)
+                if 3 * size > 2 * (len(table.rows) if place in joined else max(len(table.rows), self._cost)):
+                    return None
+                found[place] = changes
+        return found
 
-        needs = self._needs[rule]
-        if (latest is not None and latest.keys().isdisjoint(needs)) or not all(
-            table(each).rows for each in needs
-        ):
+    def _driver(self, changes: Mapping[int, list[Change]]) -> int | None:
+        """A large table that every change can be traced to, and if possible one that changes itself."""
+        plan = self._joins.plan
+        sizes = {
+            place: len(self._tables[place].rows) * (16 if place in changes else 1)
+            for place in plan.joined
+            if 8 <= len(self._tables[place].rows) <= 16 * self._cost
+            and plan.paths(place).keys() >= changes.keys()
+        }
+        return max(sizes, key=sizes.__getitem__, default=None)
+
+
+class _Groups:
+    """What a rule derives from each atom of its driver. `_extra` counts further derivations of an atom."""
+
+    def __init__(self, joins: Joins, tables: list[Table], driver: int, output: Table, budget: Budget) -> None:
+        self._joins, self._tables, self._driver, self._output = joins, tables, driver, output
+        self._join = joins.grouped(tables, driver)
+        self._finders: dict[int, Join | None] = {}
+        self._heads: dict[Row, list[Row]] = {}
+        derived: list[Row] = []
+        self._join(tables, derived, budget, tables[driver].rows, self._heads)
+        self._extra = {row: count - 1 for row, count in Counter(derived).items() if count > 1}
+        output.replace(set(derived))
+
+    def follow(self, changes: Mapping[int, list[Change]], budget: Budget) -> bool:
+        """Whether the changes could be followed. If not, nothing was altered."""
+        tables, rows = self._tables, self._tables[self._driver].rows
+        reached = touched(changes.get(self._driver, []))
+        for place in changes:
+            if place != self._driver:
+                if place not in self._finders:
+                    self._finders[place] = self._joins.finder(tables, self._driver, place)
+                if (finder := self._finders[place]) is None:
+                    return False
+                finder(tables, reached, budget, touched(changes[place]))
+        present = reached & rows
+        if 2 * len(present) > len(rows):
+            return False
+        if reached:
+            lost = list(chain.from_iterable(map(self._heads.pop, reached, repeat(()))))
+            gained: list[Row] = []
+            self._join(tables, gained, budget, present, self._heads)
+            if gained or lost:
+                self._settle(gained, lost)
+        return True
+
+    def _settle(self, gained: list[Row], lost: list[Row]) -> None:
+        extra, held = self._extra, self._output.rows
+        new, old = set(gained), set(lost)
+        added = new - old
+        if not extra and len(new) == len(gained) and held.isdisjoint(added):
+            self._output.update(added, old - new)
             return
-        if rule in self._doubtful:
-            raise Unsupported(f"a loop through negation at {rule.file}:{rule.line}")
-        if rule not in self._joins:
-            plan, join = join_for(rule, lambda atom: table(self._source(atom)))
-            self._joins[rule] = join, [self._source(atom) for atom in plan.atoms]
-            self._joined[rule] = [
-                each.table for each in plan.body if isinstance(each, Read) and not each.negated
-            ]
-        join, sources = self._joins[rule]
-        tables = [table(source) for source in sources]
-        rows = derived.setdefault(self._gives[rule], {})
-        if latest is None:
-            join(tables, rows)
-            return
-        for place in self._joined[rule]:
-            if (source := sources[place]) in latest:
-                join([*tables[:place], latest[source], *tables[place + 1 :]], rows)
+        counts = Counter(gained)
+        counts.subtract(lost)
+        removed = set()
+        for row, more in counts.items():
+            count = extra.pop(row, 0) + (row in held) + more
+            if count > 1:
+                extra[row] = count - 1
+            elif not count:
+                removed.add(row)
+        self._output.update(new - held, removed)

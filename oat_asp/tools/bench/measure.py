@@ -19,6 +19,7 @@ from oat_asp.notation.situation import Situation
 from oat_asp.solver import costs
 from oat_asp.solver.client import Solver
 from oat_asp.solver.exchange import Answer, Consult, Problem
+from oat_asp.solver.firing import Place
 
 FORMAT = 1
 PERCENTILES = (50, 95, 99)
@@ -49,7 +50,7 @@ class Timings:
         parts["outer"] = whole - in_rules - parts["sense"] - parts["lift"]
         if "decide" in parts:
             parts["exchange"] = in_rules - sum(parts[phase] for phase in _RULE_PHASES)
-        for name, seconds in (parts | {"cycle": whole, "reused" if record.reused else "new": whole}).items():
+        for name, seconds in (parts | {"cycle": whole}).items():
             self.rows[name].append(max(seconds, 0))
         self.counts.update(optimal=record.optimal, blocked=record.blocked)
         if loop.previous and loop.previous.fallback_reason:
@@ -67,7 +68,7 @@ class Timings:
 def measure(
     start: Callable[[], Loop], situations: Callable[[], Iterable[Situation]], cycles: int, rules: int
 ) -> dict[str, Any]:
-    """The report of `oat bench`. Each pass over the input has a new agent, and reuses nothing of the last.
+    """The report of `oat bench`. Each pass over the input has a new agent.
 
     The first cycle compiles the rules, so it is timed apart. An input shorter than `cycles` is run once
     as a warm-up, and then until that many have been timed.
@@ -84,7 +85,6 @@ def measure(
         timings = Timings()
     while len(timings.rows["cycle"]) < cycles:
         with closing(start()) as loop:
-            loop.solver.call(costs.forget)
             for situation in situations():
                 timings.take(loop, situation)
     timed = len(timings.rows["cycle"])
@@ -112,21 +112,27 @@ def measure(
 
 
 class _Profiled(Solver):
-    spent: dict[tuple[str, int], float]
+    """Notes the seconds that each rule takes, on whichever path solves a cycle."""
 
-    def solve(self, problem: Problem, consult: Consult) -> tuple[Answer, bool]:
+    spent: Counter[Place]
+
+    def solve(self, problem: Problem, consult: Consult) -> Answer:
         answer, places = self.call(costs.profile, problem, consult, extra=problem.budget + 60)
-        for place, seconds in places.items():
-            self.spent[place] += seconds
-        return answer, False
+        self.spent.update(places)
+        return answer
+
+    def evaluate(self, feed: Callable[[], None], problem: Problem, consult: Consult) -> Answer:
+        spent = self.evaluation.network.spent = {}
+        answer = super().evaluate(feed, problem, consult)
+        self.spent.update(costs.by_place(spent))
+        return answer
 
 
 def _costliest(start: Callable[[], Loop], situations: Iterable[Situation]) -> Iterator[dict[str, Any]]:
     """From a pass of its own, since timing each rule slows the cycle."""
     with closing(start()) as loop:
         solver = loop.solver = _Profiled(loop.solver.sources, loop.solver.seconds, loop.solver.megabytes)
-        solver.spent = defaultdict(float)
-        solver.call(costs.forget)
+        solver.spent = Counter()
         cycles, end = 0, perf_counter() + _PROFILED_SECONDS
         for situation in islice(situations, _PROFILED_CYCLES):
             loop.cycle(situation)

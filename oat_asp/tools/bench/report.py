@@ -13,11 +13,9 @@ from oat_asp.tools.bench.measure import FORMAT, PERCENTILES
 
 _ROWS = {
     "cycle": "whole cycle",
-    "new": "  decided afresh",
-    "reused": "  choice reused",
     "outer": "sensors, ids, record",
     "sense": "internal sensing",
-    "exchange": "to and from the solver",
+    "exchange": "feeding the solver",
     "observe": "Observe",
     "orient": "Orient",
     "decide": "Decide",

@@ -206,4 +206,4 @@ def test_quiet_rows_need_no_solve_even_after_an_incident():
     with Agent("oncall") as agent:
         decisions = [agent.step(row(value), time=300 * n) for n, value in enumerate(SPIKE)]
     assert decisions[700].speech
-    assert all(record_of(each).reused for each in decisions[600:700] + decisions[713:])
+    assert all("solve" not in record_of(each).timings for each in decisions[600:700] + decisions[713:])

@@ -1,6 +1,7 @@
 """The fast paths against the plain one: whole records must be equal, cycle after cycle."""
 
 import random
+from contextlib import suppress
 
 import pytest
 from attrs import evolve
@@ -8,6 +9,7 @@ from attrs import evolve
 from oat_asp import Fault
 from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import record_of
+from oat_asp.notation.inputs import situation_from_json
 
 BASE = """
 proposition(offer(number(item), number(gain), number(cost))).
@@ -75,7 +77,7 @@ def situation(rng, spread):
 
 def outcome(agent, percepts):
     try:
-        return evolve(record_of(agent.step(percepts)), timings={}, reused=False)
+        return evolve(record_of(agent.step(percepts)), timings={})
     except Fault as fault:
         return fault.cause.replace(str(loop_of(agent).path), ""), fault.line
 
@@ -100,6 +102,72 @@ def compare(agent_of, seed, extra=""):
 def test_random_agents_give_equal_records(agent_of, seeds=range(20)):
     kept = sum(compare(agent_of, seed) for seed in seeds)
     assert kept > 0.7 * 5 * len(seeds)
+
+
+WORLD = """
+memory(4). attachment("Self", near, 10). attachment("Guest", near, 3).
+proposition(road(number(from), number(to), number(toll))). standing(road, (from, to)).
+proposition(closed(number(from))). proposition(visit(number(place), set(with))).
+proposition(note(number(place), on)). standing(note, place).
+ended(Road) :- road(Road, From, _, _), closed(_, From).
+candidate(go(To)) :- road(_, _, To, _).
+effect(go(To), "Guest", near, 9 - Toll, Road) :- road(Road, _, To, Toll).
+about(go(To), Note) :- note(Note, To, _).
+note(note(Place), Place, Visit) :- visit(Visit, Place, _), Visit >= Other : visit(Other, Place, _).
+"""
+
+LAWS = [
+    """reach(0). reach(To) :- reach(From), road(_, From, To, Toll), Toll < 4.
+       veto(cut_off, go(To)) :- candidate(go(To)), not reach(To).""",
+    """path(A, B) :- road(_, A, B, 0). path(A, C) :- path(A, B), path(B, C), not closed(_, B).
+       effect(go(A), "Self", near, N, onward) :- candidate(go(A)), N = #count { B : path(A, B) }.""",
+    'effect(go(To), "Self", near, -2, again(Id)) :- did(Id, go(To)), age(Id, Age), Age < 9.',
+    'effect(go(To), "Self", near, Age / 4, old(Road)) :- road(Road, 1, To, _), age(Road, Age).',
+    "ended(Road) :- road(Road, _, _, 8), age(Road, Age), Age > 20. ended(N) :- note(N, _, _), age(N, 7..99).",
+    'effect(go(P), "Self", near, Ago, seen(V)) :- past(visit(V, P, _), Ago), not past(closed(_, P), 1).',
+    """effect(go(P), "Guest", near, 4, met(N)) :-
+           note(N, P, _), refers(N, on, V), past(visit(V, _, S), _), member(S, 2).""",
+    'effect(go(P), "Self", near, 1, fresh(N)) :- note(N, P, _), in(N, Here), visit(V, _, _), in(V, Here).',
+    'effect(go(P), "Self", near, 3, new(N)) :- note(N, P, _), age(N, Age), Age <= 2, not age(N, 1).',
+    "veto(worn(R), go(To)) :- road(R, 2, To, Toll), Toll = #max { Each : road(_, _, To, Each) }.",
+    """subordinate(tip(To)) :- road(_, 3, To, Toll), not road(_, To, 3, _). :- do(go(P)), do(tip(P)).
+       effect(tip(To), "Guest", near, Toll - 4, R) :- road(R, 3, To, Toll).""",
+    'future(dry, 67). future(wet, 33). effect(go(To), "Self", near, -Toll, R, wet) :- road(R, 4, To, Toll).',
+    'wellbeing("Guest", near, 0). guardrail("Guest", near, 40, 90).',
+    "unlifted(V) :- visit(V, Place, _), Place > 8.",
+    "ratio(100 / (Place - 5)) :- visit(_, Place, _), closed(_, _).",
+]
+
+
+def happenings(rng, count):
+    def road():
+        return {"@type": "road", "from": rng.randrange(12), "to": rng.randrange(12), "toll": rng.randrange(9)}
+
+    percepts = [road() for _ in range(count)]
+    percepts += [{"@type": "closed", "from": rng.randrange(12)}] * (rng.random() < 0.15)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        percepts.append({"@type": "visit", "place": rng.randrange(12), "with": rng.sample(range(4), 2)})
+    return percepts
+
+
+def test_long_runs_with_additions_removals_and_recursion_give_equal_records(agent_of, seeds=range(5)):
+    fallbacks = 0
+    for seed in seeds:
+        rng = random.Random(seed)
+        rules = "\n".join([WORLD, *LAWS[seed % 5 :: 5], *rng.sample(LAWS, 3)])
+        with agent_of(rules) as fast, agent_of(rules, fast=False) as plain:
+            time = 0
+            for count in [80, *rng.choices([0, 1, 2, 3, 40], [4, 8, 8, 4, 1], k=30)]:
+                time += rng.choice([0, 0.5, 1, 1, 3, -2 * (rng.random() < 0.2)])
+                situation = {"time": time, "propositions": happenings(rng, count)}
+                if rng.random() < 0.1:
+                    with suppress(Fault):
+                        loop_of(fast).rehearse(situation_from_json(happenings(rng, 3)))
+                assert outcome(fast, situation) == outcome(plain, situation), (
+                    f"seed {seed} at {time}\n{rules}"
+                )
+                fallbacks += bool(loop_of(fast).previous and loop_of(fast).previous.fallback_reason)
+    assert fallbacks == 0
 
 
 @pytest.mark.parametrize("rule", FAULTS)

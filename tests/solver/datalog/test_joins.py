@@ -2,13 +2,16 @@
 
 import random
 from contextlib import suppress
+from functools import cache
 
 import clingo
 import pytest
 
 from oat_asp.asp.terms import read_term, show
-from oat_asp.solver.datalog.network import Network
-from oat_asp.solver.datalog.table import Unsupported
+from oat_asp.solver.datalog import recursion, units
+from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.layout import LayoutBuilder
+from oat_asp.solver.datalog.network import Network, grouped
 from oat_asp.solver.reader import read_rules
 from oat_asp.solver.source import Source
 
@@ -114,15 +117,22 @@ def by_clingo(text):
     return found, messages
 
 
+@cache
+def layout_of(text):
+    builder = LayoutBuilder()
+    builder.add(read_rules([Source("test.lp", "test.lp", text)])[0], lambda atom: True)
+    return builder.layout
+
+
 def network_of(text):
-    network = Network()
-    network.add_stage(read_rules([Source("test.lp", "test.lp", text)])[0], None)
-    return network
+    return Network(layout_of(text))
 
 
 def by_network(network, facts):
-    network.run(0, map(read_term, facts))
-    return {show(atom) for name in ("n", *(f"p{n}" for n in range(7))) for atom in network.rows(name, 2, 0)}
+    network.inlets[0].give(grouped(map(read_term, facts)))
+    network.run(0, Budget(100_000, 60))
+    tables = (network.table((name, 2), 0, given=True) for name in ("n", *(f"p{n}" for n in range(7))))
+    return {show(atom) for table in tables for atom in table.rows}
 
 
 def test_random_programs_give_the_atoms_that_clingo_grounds(seeds=range(120)):
@@ -139,6 +149,24 @@ def test_random_programs_give_the_atoms_that_clingo_grounds(seeds=range(120)):
                 compared += 1
             facts = writer.pick(writer.facts(), facts[1:], facts[:-1])
     assert derived > 20 * len(seeds) and compared > 0.95 * 3 * len(seeds)
+
+
+def test_atoms_that_are_kept_by_their_changes_are_those_of_a_fresh_start(monkeypatch, seeds=range(40)):
+    """The tables are larger and change a little, so that rules follow the changes."""
+    monkeypatch.setattr(units, "LIGHT", 0)
+    monkeypatch.setattr(recursion, "LIGHT", 0)
+    followed, settle = [], units._Groups._settle
+    monkeypatch.setattr(units._Groups, "_settle", lambda *given: followed.append(settle(*given)))
+    for seed in seeds:
+        writer = Writer(seed)
+        text, pool = writer.program(), [fact for _ in range(12) for fact in writer.facts()]
+        pool = sorted({fact for fact in pool if fact[0] == "p"}) + pool[-3:] + ["n(1,2)", "n(a,1)", "n(2,2)"]
+        network, facts = network_of(text), set(pool[::2])
+        for _ in range(12):
+            facts ^= set(writer.random.sample(pool, writer.pick(1, 1, 2, 5)))
+            with suppress(Unsupported):
+                assert by_network(network, facts) == by_network(network_of(text), facts), (seed, text)
+    assert len(followed) > 3 * len(seeds)
 
 
 @pytest.mark.parametrize(

@@ -27,15 +27,14 @@ def report_of(*arguments, **options):
     return json.loads(oat("bench", *arguments, "--format", "json", **options).stdout)
 
 
-@pytest.mark.parametrize(("flags", "reused"), [((), 2), (("--no-fast", "--with-store"), 0)])
-def test_it_reports_each_phase_and_keeps_reused_choices_apart(given, flags, reused):
+@pytest.mark.parametrize("flags", [(), ("--no-fast", "--with-store")])
+def test_it_reports_each_phase(given, flags):
     report = report_of(*given, *flags)
     rows = report["ms"]
     assert (report["cycles"], report["optimal"], report["store"]) == (8, 1, bool(flags))
-    assert (rows["new"]["cycles"], rows.get("reused", {"cycles": 0})["cycles"]) == (8 - reused, reused)
     for name in ("cycle", "observe", "orient", "decide", "act", "ground"):
         assert 0 < rows[name]["p50"] <= rows[name]["p95"] <= rows[name]["p99"]
-    assert (rows["solve"]["p50"] > 0) == bool(flags), "a plain maximum needs no search"
+    assert ("solve" in rows) == bool(flags), "a plain maximum needs no search"
     assert min(report["peak_mb"].values()) > 5
     assert (str(given[0] / "agent.lp"), 3) in [(rule["file"], rule["line"]) for rule in report["rules"]]
 
