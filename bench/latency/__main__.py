@@ -8,6 +8,7 @@ import platform
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
@@ -15,16 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import click
+from attrs import frozen
 
-from bench.latency import races, trials
+from bench.latency import agents, races, trials
 from bench.latency.tables import tables
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "performance.md"
-
-
-def _races(cpu: bool) -> list[dict[str, Any]]:
-    return [races.race(*course, cpu, seconds=1) for course in races.courses()]
+_FOUND = click.Path(exists=True, path_type=Path)
 
 
 def _longevity(cpu: bool) -> Any:
@@ -32,13 +31,25 @@ def _longevity(cpu: bool) -> Any:
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=ROOT).stdout)
 
 
-PARTS: dict[str, Callable[[bool], Any]] = {
-    "races": _races,
-    "deadline": lambda cpu: trials.deadline(),
-    "agents": lambda cpu: list(trials.shipped_agents(cpu)),
-    "start_up": trials.start_up,
-    "history": trials.history,
-    "longevity": _longevity,
+@frozen
+class Options:
+    cpu: bool
+    earlier: Path | None
+    cases: Path | None
+
+
+PARTS: dict[str, Callable[[Options], Any]] = {
+    "races": lambda given: [races.race(*course, given.cpu, seconds=1) for course in races.courses()],
+    "command": lambda given: [races.command_line(size, given.cpu) for size in (100, 1000)],
+    "standing": lambda given: races.standing_state(given.cpu),
+    "history": lambda given: trials.history(given.cpu),
+    "agents": lambda given: [
+        agents.compare(*work, given.earlier, given.cpu) for work in agents.workloads(given.cases)
+    ],
+    "deadline": lambda given: trials.deadline(),
+    "stores": lambda given: list(trials.stores(given.cpu)),
+    "start_up": lambda given: trials.start_up(given.cpu),
+    "longevity": lambda given: _longevity(given.cpu),
 }
 
 
@@ -61,16 +72,19 @@ def machine(cpu: bool, load: float) -> str:
 @click.option("--cpu", is_flag=True, help="Use CPU time, for a busy Linux machine.")
 @click.option("--write", is_flag=True, help="Put the tables and plots into docs/. It needs every part.")
 @click.option("--json", "saved", type=click.Path(path_type=Path), help="Save the raw results here.")
-def main(parts: tuple[str, ...], cpu: bool, write: bool, saved: Path | None) -> None:
+@click.option("--earlier", type=_FOUND, help="A checkout of commit 11d3490, or an interpreter that has it.")
+@click.option("--cases", type=_FOUND, help="A folder with taxi/taxi.lp and doorkey/doorkey.lp.")
+def main(parts: tuple[str, ...], cpu: bool, write: bool, saved: Path | None, **paths: Path | None) -> None:
     """Time oat-asp beside its peers. With no part named, all are run. A missing peer is left out."""
     if write and parts:
         raise click.UsageError("--write needs a whole run, so name no part.")
     results: dict[str, Any] = {"machine": machine(cpu, os.getloadavg()[0])}
     for part in parts or PARTS:
-        click.echo(f"Running {part}...", err=True)
-        results[part] = PARTS[part](cpu)
-    if saved:
-        saved.write_text(json.dumps(results, indent=1))
+        started = time.monotonic()
+        results[part] = PARTS[part](Options(cpu, **paths))
+        click.echo(f"{part} took {time.monotonic() - started:.0f} s", err=True)
+        if saved:
+            saved.write_text(json.dumps(results, indent=1))
     found = tables(results)
     click.echo("\n\n".join(found.values()))
     if write:

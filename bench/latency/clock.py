@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import resource
+import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
@@ -39,13 +42,21 @@ def _cpu(worker: int) -> float:
     return time.process_time() + time.clock_gettime(~worker << 3 | 2)
 
 
+def command_ms(command: list[str], cpu: bool) -> tuple[float, str]:
+    """A command's time, with its child processes', and its output. Bytecode is cached."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    clock = (lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])) if cpu else time.perf_counter
+    started = clock()
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+    return 1000 * (clock() - started), output
+
+
 def interleave(
     contenders: Mapping[str, Callable[[Any], Any]],
     inputs: Sequence[Any],
     cpu: bool,
     seconds: float,
     rounds: int = 10,
-    between: Callable[[], object] = lambda: None,
 ) -> dict[str, Laps]:
     """Gives every contender the same inputs in order, in turns, so that all meet the same load.
 
@@ -59,7 +70,6 @@ def interleave(
                 continue
             end = time.perf_counter() + seconds / rounds
             for argument in inputs[len(own.ms) : len(own.ms) + ceil(len(inputs) / rounds)]:
-                between()
                 ms, result = lap(call, argument, cpu)
                 own.ms.append(ms)
                 own.results.append(result)

@@ -24,7 +24,6 @@ BUDGET = 2.0
 class Choice:
     actions: tuple[int, ...]
     proved: bool = True
-    reused: bool = False
 
 
 Decider = Callable[[Readings], Choice]

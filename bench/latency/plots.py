@@ -23,14 +23,16 @@ def plot(results: Results, path: Path) -> None:
         "candidates and percepts",
         [find(results, "new", n) for n in SIZES],
     )
-    _engines(panels[1], "Pick one of 100, all new", "percepts", [find(results, "new", 100, n) for n in SIZES])
+    standing = [find(results, "drift", n) for n in SIZES[1:]]
+    _engines(panels[1], "Pick one, standing, 1% replaced", "candidates and percepts", standing)
     _engines(
         panels[2], "Bundles with guardrails", "candidates", [find(results, "guardrails", n) for n in SIZES]
     )
-    panels[3].loglog(
-        [int(n) for n in results["history"]], list(results["history"].values()), "o-", color="C3"
-    )
-    _label(panels[3], "A window that the rules read in full", "cycles of memory", "median ms")
+    for rules, style, label in (("sentry", "o-", "looked up"), ("historian", "o--", "counted through")):
+        times = results["history"][rules]
+        panels[3].loglog([int(n) for n in times], list(times.values()), style, color="C3", label=label)
+    panels[3].legend(frameon=False)
+    _label(panels[3], "A full memory window", "cycles of memory", "median ms")
     curve = results["longevity"]["curve"]
     for panel, key, title, unit in (
         (panels[4], "ms", "Time as the store grows", "median ms"),
@@ -46,8 +48,9 @@ def plot(results: Results, path: Path) -> None:
 def _engines(panel: Any, title: str, across: str, races: list[Any]) -> None:
     for name in races[0]["engines"]:
         times = [race["engines"][name]["p50"] for race in races]
+        sizes = [race["candidates"] for race in races]
         panel.loglog(
-            SIZES, times, "o-", label=name, color=_COLOURS[name], linewidth=2.5 if name == OURS else 1.2
+            sizes, times, "o-", label=name, color=_COLOURS[name], linewidth=2.5 if name == OURS else 1.2
         )
     _label(panel, title, across, "median ms")
 

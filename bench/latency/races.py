@@ -14,10 +14,13 @@ from bench.latency import ours, peers, tasks
 from bench.latency.clock import interleave, percentile
 from bench.latency.peers import Choice
 from bench.latency.scorer import BundleScorer, best_candidate
-from bench.latency.tasks import Bundles, Pick
+from bench.latency.tasks import Bundles, Pick, Readings
 
 OURS, PLAIN = "oat-asp", "plain clingo"
 SIZES = (10, 100, 1000)
+_WARM_UP = 2
+
+Judge = Callable[[tuple[int, ...], Choice], bool]
 
 
 @frozen
@@ -38,52 +41,36 @@ ENGINES = [
 ]
 
 
-def courses() -> Iterator[tuple[str, Pick | Bundles, str]]:
-    """Each race's workload, task and kind of input."""
+def courses() -> Iterator[tuple[str, Pick | Bundles]]:
+    """Each race's workload and task."""
     for size in SIZES:
-        yield "new", tasks.pick(size, size), "new"
-    for sensors in (10, 1000):
-        yield "new", tasks.pick(100, sensors), "new"
+        yield "new", tasks.pick(size, size)
+    yield "new", tasks.pick(100, 1000)
     for size in SIZES[1:]:
-        yield "drift", tasks.pick(size, size), "drift"
-    yield "recurring", tasks.pick(100, 10), "recurring"
+        yield "drift", tasks.pick(size, size, standing=True)
     for guarded in (False, True):
         for size in SIZES:
-            yield "guardrails" if guarded else "bundles", tasks.bundles(size, guarded), "new"
+            yield "guardrails" if guarded else "bundles", tasks.bundles(size, guarded)
 
 
-def race(workload: str, task: Pick | Bundles, kind: str, cpu: bool, seconds: float) -> dict[str, Any]:
-    """Each engine's figures. The first two cycles, and the first sight of a recurring one, are a warm-up."""
+def race(workload: str, task: Pick | Bundles, cpu: bool, seconds: float) -> dict[str, Any]:
+    """Each engine's figures. The first cycles are a warm-up. In `drift`, 1% of the readings change."""
     able = [each for each in ENGINES if find_spec(each.module) and (each.bundles or isinstance(task, Pick))]
     deciders = {each.name: each.start(task) for each in able}
-    warm_up = 8 if kind == "recurring" else 2
-    inputs = tasks.situations(
-        kind, task.sensors, warm_up + min(400, 30_000 // max(task.sensors, task.candidates))
-    )
+    changes = max(task.sensors // 100, 1) if workload == "drift" else None
+    count = min(400, (100_000 if changes else 40_000) // max(task.sensors, task.candidates))
+    inputs = tasks.situations(task.sensors, _WARM_UP + count, changes)
     for decide in deciders.values():
-        for readings in inputs[:warm_up]:
+        for readings in inputs[:_WARM_UP]:
             decide(readings)
-    inputs = inputs[warm_up:]
-    judge = _judge(task)
-    figures = {}
-    between = ours.forgetter(task) if kind == "drift" else lambda: None
-    for name, laps in interleave(deciders, inputs, cpu, seconds, between=between).items():
-        for readings, choice in zip(inputs, laps.results, strict=False):
-            if not judge(readings.levels, choice):
-                raise AssertionError(
-                    f"{name} chose {choice} wrongly on {workload}, at levels {readings.levels}"
-                )
-        kept = [
-            ms
-            for ms, choice in zip(laps.ms, laps.results, strict=True)
-            if kind == "recurring" or not choice.reused
-        ]
+    inputs, judge, figures = inputs[_WARM_UP:], _judge(task), {}
+    for name, laps in interleave(deciders, inputs, cpu, seconds).items():
+        _check(name, inputs, laps.results, judge)
         figures[name] = {
-            "cycles": len(kept),
-            "p50": percentile(kept, 50),
-            "p99": percentile(kept, 99),
+            "cycles": len(laps.ms),
+            "p50": percentile(laps.ms, 50),
+            "p99": percentile(laps.ms, 99),
             "proved": fmean(choice.proved for choice in laps.results),
-            "reused": fmean(choice.reused for choice in laps.results),
         }
     found = {
         "workload": workload,
@@ -98,7 +85,40 @@ def race(workload: str, task: Pick | Bundles, kind: str, cpu: bool, seconds: flo
     return found
 
 
-def _judge(task: Pick | Bundles) -> Callable[[tuple[int, ...], Choice], bool]:
+def command_line(size: int, cpu: bool) -> dict[str, float]:
+    """Picking one through `oat run`, beside plain clingo. Both are means, since a command has no median."""
+    task = tasks.pick(size, size)
+    inputs = tasks.situations(size, 60_000 // size)
+    ms, choices = ours.through_oat_run(task, inputs, cpu)
+    _check("oat run", inputs, choices, _judge(task))
+    plain = interleave({PLAIN: peers.plain_clingo(task)}, inputs, cpu, 1)[PLAIN]
+    return {"size": size, OURS: ms, PLAIN: fmean(plain.ms)}
+
+
+def standing_state(cpu: bool, sizes: tuple[int, ...] = (1000, 10_000), cycles: int = 300) -> dict[str, float]:
+    """The median cycle in which ten readings change, by the number of readings and of candidates."""
+    runs, steps = {}, {}
+    for size in sizes:
+        task = tasks.pick(size, size, standing=True)
+        inputs, decide = tasks.situations(size, _WARM_UP + cycles, 10), ours.oat(task)
+        for readings in inputs[:_WARM_UP]:
+            decide(readings)
+        runs[str(size)] = inputs[_WARM_UP:], _judge(task)
+        steps[str(size)] = lambda n, decide=decide, inputs=inputs: decide(inputs[_WARM_UP + n])
+    found = interleave(steps, range(cycles), cpu, 2)
+    for size_name, (inputs, judge) in runs.items():
+        results = found[size_name].results
+        _check(OURS, inputs[: len(results) : 30], results[::30], judge)
+    return {name: percentile(laps.ms, 50) for name, laps in found.items()}
+
+
+def _check(name: str, inputs: list[Readings], choices: list[Choice], judge: Judge) -> None:
+    for readings, choice in zip(inputs, choices, strict=False):
+        if not judge(readings.levels, choice):
+            raise AssertionError(f"{name} chose {choice} wrongly, at levels {readings.levels}")
+
+
+def _judge(task: Pick | Bundles) -> Judge:
     """A choice must be the best. One that is not claimed as proved need only break no rule."""
 
     @cache

@@ -11,8 +11,7 @@ from bench.latency.trials import DEADLINE
 Results = dict[str, Any]
 _WORKLOADS = {
     "new": "Pick one, all new",
-    "drift": "Pick one, 1% new",
-    "recurring": "Pick one, recurring",
+    "drift": "Pick one, standing, 1% replaced",
     "bundles": "Bundles",
     "guardrails": "Bundles, guardrails",
 }
@@ -43,43 +42,25 @@ def _over(race: Any, peer: str) -> float:
 
 
 def _race_targets(results: Results) -> Iterator[tuple[str, float, float]]:
-    peers = results["races"][0]["engines"]
-    for size, most in ((10, 1), (100, 0.5), (1000, 0.5)):
-        for peer, limit in [(PLAIN, most), *([("Soar", 1), ("agentspeak", 1)] if size > 10 else [])]:
-            if peer in peers:
-                yield (
-                    f"All new, {size:,} candidates, over {peer}",
-                    _over(find(results, "new", size), peer),
-                    limit,
-                )
-    if "CLIPS" in peers:
-        race = find(results, "recurring", 100, 10)
-        yield "Recurring, 100 candidates and 10 percepts, over CLIPS", _over(race, "CLIPS"), 1
-    for workload in ("bundles", "guardrails"):
-        for peer in (PLAIN, "CLIPS") if "CLIPS" in peers else (PLAIN,):
-            for size in (100, 1000):
-                yield (
-                    f"{_WORKLOADS[workload]}, {size:,}, over {peer}",
-                    _over(find(results, workload, size), peer),
-                    1,
-                )
-    steps = {
-        "Pick one, 100 over 10 candidates and percepts": (("new", 100), ("new", 10)),
-        "Pick one, 1,000 over 100 candidates and percepts": (("new", 1000), ("new", 100)),
-        "Pick one, 1,000 over 100 percepts": (("new", 100, 1000), ("new", 100)),
-        "Bundles with 3 subordinates, 1,000 over 100": (("bundles", 1000), ("bundles", 100)),
-        "Bundles with guardrails, 1,000 over 100": (("guardrails", 1000), ("guardrails", 100)),
-    }
-    for label, pair in steps.items():
-        large, small = (find(results, *each)["engines"][OURS]["p50"] for each in pair)
-        yield label, large / small, 12
+    wanted = [("new", size, PLAIN, most) for size, most in ((10, 0.3), (100, 0.2), (1000, 0.2))]
+    wanted += [("drift", 1000, peer, 1) for peer in ("CLIPS", "Soar")]
+    wanted += [(workload, size, "CLIPS", 3) for workload in ("bundles", "guardrails") for size in (100, 1000)]
+    for workload, size, peer, most in wanted:
+        if peer in (race := find(results, workload, size))["engines"]:
+            yield f"{_WORKLOADS[workload]}, {size:,}, over {peer}", _over(race, peer), most
 
 
 def _targets(results: Results) -> Iterator[tuple[str, float, float]]:
     yield from _race_targets(results) if "races" in results else ()
+    for each in results.get("command", ()):
+        yield f"Pick one through `oat run`, {each['size']:,}, over {PLAIN}", each[OURS] / each[PLAIN], 0.3
+    if found := results.get("standing"):
+        yield "Ten readings replaced, among 10,000 over 1,000", found["10000"] / found["1000"], 1.5
+    if found := results.get("history", {}).get("sentry"):
+        yield "The same change, with 1,000 cycles of history over 100", found["1000"] / found["100"], 1.5
     if found := results.get("deadline"):
         yield "A 50 ms deadline, p99 over the deadline", found["p99"] / 1000 / DEADLINE, 1.2
-    for agent in results.get("agents", ()):
+    for agent in results.get("stores", ()):
         yield f"`{agent['agent']}` with a store, over without", agent["store"] / agent["memory"], 1.3
     if found := results.get("start_up"):
         yield "`oat run crossing`, over importing its libraries", found["run"] / found["imports"], 5
@@ -120,18 +101,17 @@ def _proofs(results: Results) -> str:
 
 
 def _agents(results: Results) -> str:
-    rows = [
-        [
-            f"`{each['agent']}`",
-            *(figure(each[key]) for key in ("memory", "store", "plain", "new")),
-            f"{each['reused']:.0%}",
-        ]
-        for each in results["agents"]
-    ]
-    return table(
-        ["Agent, ms a cycle", "No store", "Store", "No fast paths", "Median new choice", "Choices reused"],
-        rows,
-    )
+    rows = []
+    for each in results["agents"]:
+        before, wanted = each.get("earlier"), each["target"]
+        verdict = (
+            ""
+            if not before or not wanted
+            else f"{wanted}, {'met' if before >= wanted * each['now'] else '**missed**'}"
+        )
+        then = [figure(before), figure(before / each["now"])] if before else ["", ""]
+        rows.append([each["work"], figure(each["now"]), *then, verdict])
+    return table(["Mean ms a cycle", "Now", "Commit 11d3490", "Times as fast", "Target"], rows)
 
 
 def _singles(results: Results) -> Iterator[list[str]]:
@@ -144,11 +124,12 @@ def _singles(results: Results) -> Iterator[list[str]]:
             "Start-up",
             f"`oat run crossing` {figure(found['run'])} ms; the imports {figure(found['imports'])} ms",
         ]
-    if found := results.get("history"):
-        yield [
-            "A full memory window",
-            "; ".join(f"{int(n):,} cycles {figure(ms)} ms" for n, ms in found.items()),
-        ]
+    for rules, label in (
+        ("sentry", "A window that rules look things up in"),
+        ("historian", "A window that rules count through"),
+    ):
+        if found := results.get("history", {}).get(rules):
+            yield [label, "; ".join(f"{int(n):,} cycles {figure(ms)} ms" for n, ms in found.items())]
     if found := results.get("longevity"):
         for when, label in (("early", f"{found['cycles'] // 10:,}"), ("late", f"{found['cycles']:,}")):
             times = f"median {figure(found['ms'][when])} ms, mean {figure(found['mean_ms'][when])} ms"

@@ -17,11 +17,12 @@ RESOURCES = 12
 
 @frozen
 class Readings:
-    """One situation: each sensor's level, the sensors that changed, and the levels as percepts."""
+    """One situation: each sensor's level, the sensors that changed, and as percepts all and the changed."""
 
     levels: tuple[int, ...]
     changed: tuple[int, ...]
     percepts: list[dict[str, object]]
+    news: list[dict[str, object]]
 
 
 @frozen
@@ -46,6 +47,7 @@ class Pick:
     sensors: int
     weights: dict[tuple[str, str], int]
     impacts: list[Impact]
+    standing: bool = False
 
 
 @frozen
@@ -66,7 +68,7 @@ class Bundles:
     penalty: int
 
 
-def pick(candidates: int, sensors: int) -> Pick:
+def pick(candidates: int, sensors: int, standing: bool = False) -> Pick:
     random = Random(1)
     weights = {(entity, horizon): random.randint(10, 100) for entity in ENTITIES for horizon in HORIZONS}
     impacts = [
@@ -74,7 +76,7 @@ def pick(candidates: int, sensors: int) -> Pick:
         for action in range(candidates)
         for cell in weights
     ]
-    return Pick(candidates, sensors, weights, impacts)
+    return Pick(candidates, sensors, weights, impacts, standing)
 
 
 def bundles(candidates: int, guarded: bool) -> Bundles:
@@ -94,29 +96,16 @@ def bundles(candidates: int, guarded: bool) -> Bundles:
     return Bundles(candidates, sensors, weights, impacts, uses, watches, -500, 20_000 * guarded)
 
 
-def situations(kind: str, sensors: int, count: int) -> list[Readings]:
-    """`new` changes every level, `drift` one in a hundred, and `recurring` draws from eight situations."""
-    random = Random(3)
-
-    def moved(levels: tuple[int, ...], which: range | list[int]) -> tuple[int, ...]:
-        steps = {sensor: random.randint(1, 100) for sensor in which}
-        return tuple((level + steps.get(sensor, 0)) % 101 for sensor, level in enumerate(levels))
-
-    known = [moved((0,) * sensors, range(sensors)) for _ in range(8)]
-    found, before = [], (-1,) * sensors
+def situations(sensors: int, count: int, changes: int | None = None) -> list[Readings]:
+    """After the first, each changes so many levels, or else all."""
+    random, levels, found = Random(3), [0] * sensors, []
+    percepts: list[dict[str, object]] = [{}] * sensors
     for cycle in range(count):
-        if kind == "recurring":
-            levels = known[cycle] if cycle < len(known) else random.choice([k for k in known if k != before])
-        elif kind == "drift" and cycle:
-            levels = moved(before, random.sample(range(sensors), max(sensors // 100, 1)))
-        else:
-            levels = moved(before, range(sensors))
-        changed = tuple(sensor for sensor in range(sensors) if levels[sensor] != before[sensor])
-        percepts: list[dict[str, object]] = [
-            {"@type": "reading", "sensor": sensor, "level": level} for sensor, level in enumerate(levels)
-        ]
-        found.append(Readings(levels, changed, percepts))
-        before = levels
+        changed = sorted(random.sample(range(sensors), changes)) if cycle and changes else range(sensors)
+        for sensor in changed:
+            levels[sensor] = (levels[sensor] + random.randint(1, 100)) % 101
+            percepts[sensor] = {"@type": "reading", "sensor": sensor, "level": levels[sensor]}
+        found.append(Readings(tuple(levels), tuple(changed), percepts[:], [percepts[n] for n in changed]))
     return found
 
 

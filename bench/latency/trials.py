@@ -1,10 +1,7 @@
-"""The measures that have no peer: the deadline, the shipped agents, the store, start-up and history."""
+"""The measures that have no peer: the deadline, the store, start-up and history."""
 
 from __future__ import annotations
 
-import os
-import resource
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -17,21 +14,19 @@ from time import perf_counter
 from typing import Any
 
 from bench.latency import tasks
-from bench.latency.clock import interleave, lap, percentile
+from bench.latency.clock import command_ms, interleave, lap, percentile
 from bench.latency.peers import PROGRAMS
 from oat_asp import Agent, Decision
 from oat_asp.cycle.agent import loop_of
-from oat_asp.cycle.decision import record_of
 from oat_asp.notation.inputs import read_situations
-from oat_asp.shipped import EXAMPLES, example_names
-from oat_asp.solver import costs
+from oat_asp.shipped import EXAMPLES
 
 DEADLINE = 0.05
 
 
 def deadline(cycles: int = 200) -> dict[str, Any]:
     """Always by the wall clock. Each bundle is checked against the limits that programs/hard.lp states."""
-    inputs = tasks.situations("new", 240, cycles + 1)
+    inputs = tasks.situations(240, cycles + 1)
     with Agent(PROGRAMS / "hard.lp", deadline=DEADLINE) as agent:
         agent.step(inputs[0].percepts)
         laps = [lap(agent.step, readings.percepts, cpu=False) for readings in inputs[1:]]
@@ -50,43 +45,27 @@ def deadline(cycles: int = 200) -> dict[str, Any]:
     }
 
 
-def shipped_agents(cpu: bool) -> Iterator[dict[str, Any]]:
-    for folder in (EXAMPLES / name for name in example_names()):
-        samples = [file for suffix in ("oat", "jsonl", "csv") for file in folder.glob(f"sample.{suffix}")]
-        if samples and not (folder / "society.toml").exists():
-            yield _shipped(folder, samples[0], cpu)
+def stores(cpu: bool) -> Iterator[dict[str, Any]]:
+    for name in ("assistant", "crossing", "oncall"):
+        folder = EXAMPLES / name
+        sample = next(file for suffix in ("oat", "jsonl", "csv") for file in folder.glob(f"sample.{suffix}"))
+        yield _with_store(folder, sample, cpu)
 
 
-def _shipped(folder: Path, sample: Path, cpu: bool) -> dict[str, Any]:
-    """Passes over the agent's sample, each by new agents that have no earlier pass's choices to reuse."""
+def _with_store(folder: Path, sample: Path, cpu: bool) -> dict[str, Any]:
+    """Passes over the agent's sample, each by a new agent. The first is a warm-up."""
     situations = list(islice(read_situations(str(sample)), 600))
-    modes = {"memory": {}, "store": {}, "plain": {"fast": False}}
-    laps: dict[str, list[tuple[float, bool]]] = {mode: [] for mode in modes}
-    end = perf_counter() + 4
+    laps: dict[str, list[float]] = {"memory": [], "store": []}
+    end = perf_counter() + 2
     with TemporaryDirectory() as stores:
         for turn in range(200):
-            for mode, settings in modes.items():
-                store = Path(stores, f"{turn}.db") if mode == "store" else None
-                with Agent(folder, store, **settings) as agent:
+            for mode, found in laps.items():
+                with Agent(folder, Path(stores, f"{turn}.db") if mode == "store" else None) as agent:
                     loop_of(agent).effectors.clear()
-                    loop_of(agent).solver.call(costs.forget)
-                    for situation in situations[:40] if mode == "plain" else situations:
-                        ms, decision = lap(agent.step, situation, cpu)
-                        laps[mode] += [(ms, record_of(decision).reused)] * bool(turn)
+                    found += [lap(agent.step, situation, cpu)[0] for situation in situations][: turn * 600]
             if turn > 2 and perf_counter() > end:
                 break
-    return {
-        "agent": folder.name,
-        "cycles": len(laps["memory"]),
-        "reused": fmean(reused for _, reused in laps["memory"]),
-        "new": median(ms for ms, reused in laps["memory"] if not reused),
-        **{
-            mode: _typical([ms for ms, _ in found], len(situations))
-            for mode, found in laps.items()
-            if mode != "plain"
-        },
-        "plain": _typical([ms for ms, _ in laps["plain"]], len(situations[:40])),
-    }
+    return {"agent": folder.name} | {mode: _typical(found, len(situations)) for mode, found in laps.items()}
 
 
 def _typical(times: list[float], length: int) -> float:
@@ -94,29 +73,24 @@ def _typical(times: list[float], length: int) -> float:
     return fmean(median(times[place::length]) for place in range(length))
 
 
-def start_up(cpu: bool, rounds: int = 15) -> dict[str, float]:
-    """With bytecode cached, as after an install. CPU time covers each command's child processes."""
+def start_up(cpu: bool, rounds: int = 7) -> dict[str, float]:
     commands = {
         "imports": [sys.executable, "-c", "import clingo, lark, click, attrs"],
         "run": [str(Path(sys.executable).with_name("oat")), "run", "crossing"],
     }
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    clock = (lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])) if cpu else perf_counter
-    times: dict[str, list[float]] = {name: [] for name in commands}
-    for _ in range(rounds + 1):
-        for name, command in commands.items():
-            started = clock()
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=environment)
-            times[name].append(1000 * (clock() - started))
-    return {name: median(found[1:]) for name, found in times.items()}
+    times = [[command_ms(command, cpu)[0] for command in commands.values()] for _ in range(rounds + 1)]
+    return dict(zip(commands, map(median, zip(*times[1:], strict=True)), strict=True))
 
 
-def historian(seed: int, window: int, store: Path | None = None) -> tuple[Agent, Callable[[Any], Decision]]:
+def historian(
+    seed: int, window: int, store: Path | None = None, rules: str = "historian", levels: int = 1000
+) -> tuple[Agent, Callable[[Any], Decision]]:
     """An agent, and a function that steps it on two new readings, each with a text never seen before."""
-    agent, random = Agent(PROGRAMS / "historian.lp", store, facts=f"memory({window})."), Random(seed)
+    facts = f"memory({window})." + f" pause({window})." * (rules == "sentry")
+    agent, random = Agent(PROGRAMS / f"{rules}.lp", store, facts=facts), Random(seed)
 
     def step(_: object) -> Decision:
-        readings = [(sensor, random.randrange(1000), f"{random.getrandbits(64):x}") for sensor in range(2)]
+        readings = [(sensor, random.randrange(levels), f"{random.getrandbits(64):x}") for sensor in range(2)]
         return agent.step(
             [{"@type": "reading", "sensor": s, "level": v, "note": note} for s, v, note in readings]
         )
@@ -124,13 +98,17 @@ def historian(seed: int, window: int, store: Path | None = None) -> tuple[Agent,
     return agent, step
 
 
-def history(cpu: bool) -> dict[str, float]:
-    """The median cycle by the length of a full memory window, all of which the rules read."""
-    with ExitStack() as stack:
-        steps = {}
-        for window in (10, 100, 1000):
-            agent, steps[str(window)] = historian(1, window)
-            stack.enter_context(agent)
-            for cycle in range(window + 5):
-                steps[str(window)](cycle)
-        return {window: median(laps.ms) for window, laps in interleave(steps, range(300), cpu, 2).items()}
+def history(cpu: bool) -> dict[str, dict[str, float]]:
+    """The median cycle by the length of the window: for rules that look things up, or count it all."""
+    found = {}
+    for rules, levels in (("sentry", 10**6), ("historian", 1000)):
+        with ExitStack() as stack:
+            steps = {}
+            for window in (10, 100, 1000):
+                agent, steps[str(window)] = historian(1, window, rules=rules, levels=levels)
+                stack.enter_context(agent)
+                for cycle in range(window + 5):
+                    steps[str(window)](cycle)
+            laps = interleave(steps, range(300), cpu, 1)
+            found[rules] = {window: median(each.ms) for window, each in laps.items()}
+    return found

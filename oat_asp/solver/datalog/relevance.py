@@ -31,6 +31,7 @@ _RANKED = {("_oat_as_primary", 2), ("_oat_as_subordinate", 2)}
 _SEARCH_ONLY = {
     f"_oat_{name}" for name in ("best", "rank", "place", "slots", "last", "threshold", "taken", "waived")
 }
+_DIRECTIVES = ("#external", "#heuristic", "#show")
 _REGRET = 3
 
 
@@ -45,7 +46,7 @@ def trial_rules(choose: Stage) -> list[Rule]:
         rule = each.rule
         if rule not in core:
             rules.append(rule)
-        elif any(atom[0] in _SEARCH_ONLY for atom, _ in rule.reads()) or each.text.startswith("#"):
+        elif any(atom[0] in _SEARCH_ONLY for atom, _ in rule.reads()) or each.text.startswith(_DIRECTIVES):
             continue
         elif each.text.startswith(":~"):
             weak = parse_statements(each.text)[0]

@@ -85,15 +85,15 @@ def test_percentiles_are_by_nearest_rank():
 @pytest.mark.parametrize("guarded", [False, True])
 def test_the_scorer_finds_what_trying_every_bundle_finds(guarded):
     task = tasks.bundles(6, guarded)
-    for readings in tasks.situations("new", 6, 8):
+    for readings in tasks.situations(6, 8):
         scorer = BundleScorer(task, readings.levels)
         scores = [scorer.score(bundle) for size in range(6) for bundle in combinations(range(12), size)]
         assert scorer.best_score() == max(score for score in scores if score is not None)
 
 
-@pytest.mark.parametrize("task", [tasks.pick(12, 12), tasks.bundles(40, True)])
+@pytest.mark.parametrize("task", [tasks.pick(12, 12, standing=True), tasks.bundles(40, True)])
 def test_a_race_checks_every_choice(task, monkeypatch):
-    assert races.race("new", task, "new", False, 0.05)["engines"][races.OURS]["proved"] == 1
+    assert races.race("new", task, False, 0.05)["engines"][races.OURS]["proved"] == 1
     monkeypatch.setattr(races, "ENGINES", [races.Engine("lazy", lambda _: lambda _: Choice((0,)), "json")])
     with pytest.raises(AssertionError, match="lazy chose"):
-        races.race("new", task, "new", False, 0.05)
+        races.race("new", task, False, 0.05)
