@@ -9,6 +9,9 @@ from oat_asp.solver.planning.state_space import StateSpace
 from oat_asp.solver.planning.task import PlanningTask, PlanResult
 from oat_asp.solver.program import Program
 
+# With no more steps than this, rules/plans/search.lp costs a few milliseconds.
+_SMALL = 50
+
 
 def find_plan(_: Program | None, task: PlanningTask) -> PlanResult:
     """A plan from what is believed, or failing that, the unknown fluents that one would rest on."""
@@ -24,17 +27,16 @@ def find_plan(_: Program | None, task: PlanningTask) -> PlanResult:
 
 
 def _search(task: PlanningTask) -> PlanResult:
-    """The best plan if the states are few. Otherwise any plan; clingo improves a short one."""
+    """Python finds out whether there is a plan, and how long. The rules have the last word where they can."""
     space = StateSpace(task)
-    result = space.uniform_cost()
+    result = best = space.uniform_cost()
     if result is None:
         result = space.greedy()
         if result.status == "too_hard":
             result = space.by_width()
-        horizon = len(result.steps) or MAX_HORIZON
-        reliable = all(step.chance == 100 for step in task.steps.values())
-        if result.status == "too_hard" or (result.steps and horizon <= MAX_HORIZON and reliable):
-            result = deepen(evolve(task, unknown=frozenset()), horizon) or result
+    short = 0 < len(result.steps) <= MAX_HORIZON and (best is None or len(task.steps) <= _SMALL)
+    if result.status == "too_hard" or (short and all(step.chance == 100 for step in task.steps.values())):
+        result = deepen(evolve(task, unknown=frozenset()), len(result.steps) or MAX_HORIZON) or result
     return result if len(result.steps) <= task.longest else PlanResult("too_hard")
 
 
