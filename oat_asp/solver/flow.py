@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from attrs import evolve
 
 from oat_asp.asp.arithmetic import ORDERINGS
-from oat_asp.asp.rewriting import Path, leaves, substitute
+from oat_asp.asp.rewriting import Path, leaves, replace_in, substitute
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Rule, elements, rebuilt, walk
 from oat_asp.asp.terms import (
     ANY,
@@ -21,6 +21,7 @@ from oat_asp.asp.terms import (
     Var,
     aligned,
     arguments,
+    is_open,
     name_of,
     signature,
     unify,
@@ -54,6 +55,9 @@ class Written(NamedTuple):
 # An `Op` stands for any value that cannot be traced further.
 Source: TypeAlias = Input | Written | Op
 
+# A place in an atom or a term, and the rule that has it if its variables matter.
+_Place: TypeAlias = tuple[Rule | None, "Atom | Term", Path]
+
 _UNTRACED = Op("?", ())
 _UNDECLARED = Input("", Role("value"))
 
@@ -78,6 +82,7 @@ class Flow:
                     (head, rule)
                 )
         self._binders: dict[Rule, dict[str, list[tuple[Atom | Term, Path]]]] = {}
+        self._known: dict[tuple[Function, Path, bool], tuple[list[Source], list[_Place]]] = {}
 
     def binders(self, rule: Rule) -> dict[str, list[tuple[Atom | Term, Path]]]:
         """For each variable, the atoms and the terms that can give it a value, with its place in each."""
@@ -90,61 +95,73 @@ class Flow:
         return self._binders[rule]
 
     def sources(
-        self, rule: Rule, start: Atom | Term, path: Path = (), depth: int = 0, facts: bool = False
-    ) -> Iterator[tuple[Path, Source]]:
-        """Where the value at a place in an atom or a term of this rule comes from.
+        self,
+        rule: Rule,
+        start: Atom | Term,
+        path: Path = (),
+        depth: int = 0,
+        facts: bool = False,
+        most: int = _MOST_STEPS,
+    ) -> list[tuple[Path, Source]] | None:
+        """Where the value at a place in an atom or a term of this rule comes from. None past `most` steps.
 
         Its parts are traced too, to this `depth`, each with the way to it. Facts are read only if asked.
         """
-        waiting: list[tuple[Rule | None, Atom | Term, Path, Path]] = [(rule, start, path, ())]
-        seen = set(waiting)
-        for owner, part, rest, inside in waiting:
-            following: list[tuple[Rule | None, Atom | Term, Path, Path]] = []
+        waiting: list[tuple[_Place, Path]] = [((rule, start, path), ())]
+        seen, found = set(waiting), list[tuple[Path, Source]]()
+        for (owner, part, rest), inside in waiting:
+            following: list[tuple[_Place, Path]] = []
             if isinstance(part, Atom):
-                yield from ((inside, each) for each in self._given(part.term, rest))
-                for atom, way in _recalled(part.term, rest):
-                    following.append((None, Atom(atom), way, inside))
-                predicate = signature(part.term)
-                if (
-                    predicate[0].startswith("_oat_")
-                    and not self._rules[predicate]
-                    and rest[0] not in _CONTENTS
-                ):
-                    yield inside, _UNTRACED
-                for head, maker in (*self._rules[predicate], *(self._facts[predicate] if facts else ())):
-                    if maker.table:
-                        yield from ((inside, each) for each in _column(maker, rest))
-                    elif unify(head, part.term):
-                        following += self._through(maker, head, part.term, rest, inside)
+                sources, places = self._behind(part.term, rest, facts)
+                found += [(inside, each) for each in sources]
+                following += [(each, inside) for each in places]
             elif type(part) is Var and owner:
-                following += [
-                    (owner, each, way + rest, inside) for each, way in self.binders(owner)[part.name]
-                ]
+                binders = self.binders(owner)[part.name]
+                following += [((owner, each, way + rest), inside) for each, way in binders]
             elif type(part) is tuple and len(part) > 1:
                 if rest and rest[0][0] == signature(part):
-                    following.append((owner, part[rest[0][1]], rest[1:], inside))
-                elif not rest and len(inside) < depth:
-                    following += [
-                        (owner, part[n], (), (*inside, (signature(part), n))) for n in range(1, len(part))
-                    ]
+                    following.append(((owner, part[rest[0][1]], rest[1:]), inside))
+                for n in range(1, len(part)) if not rest and len(inside) < depth else ():
+                    following.append(((owner, part[n], ()), (*inside, (signature(part), n))))
             elif type(part) is Op:
-                yield inside, _RESULTS.get(part.operator, part)
+                found.append((inside, _RESULTS.get(part.operator, part)))
             elif owner and not rest:
-                yield inside, Written(part, owner)
-            for each in following:
-                if each not in seen and len(each[2]) <= _LONGEST_PATH and (facts or len(seen) < _MOST_STEPS):
-                    seen.add(each)
-                    waiting.append(each)
+                found.append((inside, Written(part, owner)))
+            fresh = [each for each in following if each not in seen and len(each[0][2]) <= _LONGEST_PATH]
+            seen.update(fresh)
+            waiting += fresh
+            if len(seen) > most:
+                return None
+        return found
 
-    def _through(
-        self, rule: Rule, head: Function, atom: Function, path: Path, inside: Path
-    ) -> list[tuple[Rule | None, Atom | Term, Path, Path]]:
+    def _behind(self, atom: Function, path: Path, facts: bool) -> tuple[list[Source], list[_Place]]:
+        """What gives an atom its value at a place directly, and the places that pass one on to it."""
+        atom = replace_in(atom, lambda part: ANY if is_open(part) else None)
+        if (atom, path, facts) in self._known:
+            return self._known[atom, path, facts]
+        predicate = signature(atom)
+        sources: list[Source] = list(self._given(atom, path))
+        places: list[_Place] = [(None, Atom(each), way) for each, way in _recalled(atom, path)]
+        if predicate[0].startswith("_oat_") and not self._rules[predicate] and path[0] not in _CONTENTS:
+            sources.append(_UNTRACED)
+        for head, maker in (*self._rules[predicate], *(self._facts[predicate] if facts else ())):
+            if maker.table:
+                sources += _column(maker, path)
+            elif unify(head, atom):
+                for owner, part, rest in self._through(maker, head, atom, path):
+                    if owner and not rest and not isinstance(part, Atom | Var | Op) and not arguments(part):
+                        sources.append(Written(part, owner))
+                    else:
+                        places.append((owner, part, rest))
+        return self._known.setdefault((atom, path, facts), (sources, list(dict.fromkeys(places))))
+
+    def _through(self, rule: Rule, head: Function, atom: Function, path: Path) -> list[_Place]:
         """The next steps from an atom into a rule that derives it. The atom's constants narrow the body."""
         part: Term = head
         while path and type(part) is tuple and path[0][0] == signature(part):
             part, path = part[path[0][1]], path[1:]
         if type(part) is not Var:
-            return [(rule, part, path, inside)]
+            return [(rule, part, path)]
         known = {
             one.name: other
             for one, other in aligned(head, atom)
@@ -154,9 +171,7 @@ class Flow:
         }
         narrow = partial(substitute, values=known)
         return [
-            (None, rebuilt(each, narrow), way + path, inside)
-            if isinstance(each, Atom)
-            else (rule, each, way + path, inside)
+            (None, rebuilt(each, narrow), way + path) if isinstance(each, Atom) else (rule, each, way + path)
             for each, way in self.binders(rule)[part.name]
         ]
 
@@ -220,7 +235,8 @@ def with_inputs(rules: Sequence[Rule], flow: Flow) -> list[Rule]:
     """These rules, with `inputs` set in those of the author that order a value from the input."""
 
     def may_be_no_number(rule: Rule, name: str) -> bool:
-        return any(_may_be_no_number(each) for _, each in flow.sources(rule, Var(name)))
+        sources = flow.sources(rule, Var(name))
+        return sources is None or any(_may_be_no_number(each) for _, each in sources)
 
     def marked(rule: Rule) -> Rule:
         inputs = frozenset(name for name in variables(*_ordered(rule)) if may_be_no_number(rule, name))

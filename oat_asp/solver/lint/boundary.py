@@ -23,6 +23,8 @@ from oat_asp.solver.vocabulary import CHOICE
 Site: TypeAlias = tuple["Atom | Term", Path]
 
 _DEPTH = 2
+# A value that takes more steps to trace has come through the workings of a library.
+_MOST_STEPS = 100
 _OF_ACTIONS = {*CHOICE, *OFFERS, *ACTIONS, ("did", 2), ("speak", 4)}
 _FORMS = {str: "string", int: "number", tuple: "constant"}
 
@@ -47,7 +49,7 @@ def _is_mixture(site: Site, sources: list[Source], inputs: list[Input]) -> bool:
 
 def _sources(flow: Flow, rule: Rule, site: Site) -> dict[Path, list[Source]]:
     found = defaultdict(list)
-    for inside, source in flow.sources(rule, *site, _DEPTH, facts=True):
+    for inside, source in flow.sources(rule, *site, _DEPTH, facts=True, most=_MOST_STEPS) or ():
         found[inside].append(source)
     return found
 
