@@ -92,7 +92,8 @@ _oat_task_option(Switch, Task) :- _oat_task_switch(Switch, Task).
 
 candidate(Action) :- _oat_task_option(Action, _).
 about(Action, Goal) :- _oat_task_option(Action, Task), goal(Goal, "Self", Task).
-about(Action, Directive) :- _oat_task_option(Action, Task), requested(Directive, _, Task), not directive_waits(Directive).
+about(Action, Directive) :-
+    _oat_task_option(Action, Task), requested(Directive, _, Task), not directive_waits(Directive).
 about(switch_task(Work, Task), (Reading; _oat_breaks_in(Reading))) :- _oat_task_interrupted(_, Reading, Work, Task).
 
 % Steps and plans rest on the request, as the reports of them do.

@@ -49,7 +49,8 @@ _oat_fits(Act, Thread, Led, Followed) :-
 
 % Agreement to a move that the conversation has left behind says nothing about the present one.
 _oat_answers_earlier_turn(Act, Thread) :-
-    _oat_may_mean(Act, Thread), speech_act(Act, _, Move, _, Answered), Thread = thread(Protocol, Opener, _, Task, Number),
+    _oat_may_mean(Act, Thread), speech_act(Act, _, Move, _, Answered),
+    Thread = thread(Protocol, Opener, _, Task, Number),
     _oat_latest(Thread, NowLed, NowFollowed, stage(State, _, _, _)), _oat_agrees(Protocol, State, Move),
     did(Answered, speak(_, _, move(Task, _, _, Protocol, Opener, Number, Led, Followed, _), _)),
     Led + Followed + 1 < NowLed + NowFollowed.

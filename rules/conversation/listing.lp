@@ -18,7 +18,8 @@ _oat_needs(Protocol, Move, none) :- transition(Protocol, _, _, Move, _), not nee
 _oat_may_open(Protocol, Role, Party) :- _oat_opening(Protocol, Role, _), appointed(Protocol, Role, Party).
 _oat_may_open(Protocol, Role, none) :- _oat_opening(Protocol, Role, _), not appointed(Protocol, Role, _).
 _oat_takes_part(Protocol, Move, To, Needs, Party) :-
-    transition(Protocol, start, Role, Move, To), _oat_may_open(Protocol, Role, Party), _oat_needs(Protocol, Move, Needs).
+    transition(Protocol, start, Role, Move, To), _oat_may_open(Protocol, Role, Party),
+    _oat_needs(Protocol, Move, Needs).
 _oat_announced(Id, Protocol, Move, To, Needs, Party) :- takes_part(Id, Protocol, Move, To, Needs, Party).
 
 #program act.

@@ -9,7 +9,8 @@
 %         adopts_directive(Directive)  in Act: the agent takes it on by what it does
 % Gives   requested(Directive, Speaker, Task)
 %         directive_promised(Directive), and adopted(Directive) once its start time has come too
-%         ready_to_answer(Directive, Speaker, Task), directive_benefit(Directive, Delta), directive_effort(Directive, Delta)
+%         ready_to_answer(Directive, Speaker, Task)
+%         directive_benefit(Directive, Delta), directive_effort(Directive, Delta)
 %         directive_taken(Directive), directive_over(Directive)   in Act
 %
 % requests.lp hears the request, timing.lp its deadline and start, and performer.lp one that is made as a move.
@@ -47,7 +48,8 @@ implied_opening(Act, cfa, Speaker, Task) :-
     not _oat_owed_unasked(Speaker, Task, _).
 implied_opening(Act, cfa, Speaker, Task) :- _oat_request_stands(Directive, Speaker, Task, Act), _oat_retimed(Directive).
 implied_move(Act, Thread, withdraw) :-
-    _oat_request_stands(Directive, Speaker, Task, Act), _oat_retimed(Directive), open_before(Thread, cfa, Speaker, Task).
+    _oat_request_stands(Directive, Speaker, Task, Act), _oat_retimed(Directive),
+    open_before(Thread, cfa, Speaker, Task).
 
 % To call a request off is to withdraw from its conversation.
 implied_move(Act, Thread, withdraw) :-
@@ -71,7 +73,8 @@ directive_promised(Directive) :- _oat_directive_in(Directive, _, State), owes(cf
 directive_promised(Directive) :-
     requested(Directive, Speaker, Task), _oat_owed_unasked(Speaker, Task, _), not _oat_retimed(Directive).
 adopted(Directive) :- directive_promised(Directive), not directive_waits(Directive).
-_oat_directive_pending(Directive, Speaker, Task) :- requested(Directive, Speaker, Task), not directive_promised(Directive).
+_oat_directive_pending(Directive, Speaker, Task) :-
+    requested(Directive, Speaker, Task), not directive_promised(Directive).
 
 % A request that repeats what is already promised needs only reassurance.
 message(Speaker, acknowledgment, already_promised(Task), Reading) :-
@@ -80,7 +83,8 @@ message(Speaker, acknowledgment, already_promised(Task), Reading) :-
 
 %% Promising or declining
 
-_oat_directive_feasible(Directive) :- _oat_directive_in(Directive, _, requested), requested(Directive, _, Task), able(Task).
+_oat_directive_feasible(Directive) :-
+    _oat_directive_in(Directive, _, requested), requested(Directive, _, Task), able(Task).
 ready_to_answer(Directive, Speaker, Task) :-
     _oat_directive_feasible(Directive), requested(Directive, Speaker, Task), not _oat_lacks_deadline(Directive).
 _oat_directive_weighed(Directive, Speaker, Task) :-
@@ -88,12 +92,14 @@ _oat_directive_weighed(Directive, Speaker, Task) :-
 
 % The agent was asked for something that it can do, so it may promise or refuse.
 message(Speaker, promise, Undertaking, Directive) :-
-    _oat_directive_weighed(Directive, Speaker, _), _oat_undertaking(Directive, Undertaking), not by_protocol(_, Directive).
+    _oat_directive_weighed(Directive, Speaker, _), _oat_undertaking(Directive, Undertaking),
+    not by_protocol(_, Directive).
 message(Speaker, decline, unwillingness(Task), Directive) :-
     _oat_directive_weighed(Directive, Speaker, Task), not by_protocol(_, Directive).
 
 % The agent does not know how to do what was asked, or takes no requests from this speaker.
-message(Speaker, decline, inability(Task), Directive) :- _oat_directive_pending(Directive, Speaker, Task), not able(Task).
+message(Speaker, decline, inability(Task), Directive) :-
+    _oat_directive_pending(Directive, Speaker, Task), not able(Task).
 message(Speaker, decline, unwillingness(Task), Directive) :-
     _oat_directive_pending(Directive, Speaker, Task), able(Task), not _oat_directive_in(Directive, _, _).
 replies(Directive, Act) :- directive(Directive, _, _, _, Act, _).
@@ -129,7 +135,8 @@ effect(Speech, "Self", comfort_horizon, -Sign * Delta, effort(Directive)) :-
 _oat_answer_due(Directive, Speaker) :- message(Speaker, _, _, Directive), requested(Directive, _, _).
 _oat_answer_due(Directive, Speaker) :- _oat_directive_weighed(Directive, Speaker, _).
 stake(Directive, Speaker, 0) :- requested(Directive, Speaker, _).
-effect(silence(Directive, Speaker), Speaker, interest_horizon, -60, left_waiting) :- _oat_answer_due(Directive, Speaker).
+effect(silence(Directive, Speaker), Speaker, interest_horizon, -60, left_waiting) :-
+    _oat_answer_due(Directive, Speaker).
 
 default_phrase(unwillingness, plain, "No, I won't {task:words}.").
 default_phrase(inability, plain, "Sorry, I don't know how to do that.").
@@ -155,7 +162,8 @@ _oat_directive_result(Directive, report) :- adopted(Directive), requested(Direct
 _oat_directive_result(Directive, revoke) :-
     adopted(Directive), requested(Directive, _, Task), abandoned(Task), not accomplished(Task).
 tacit_move(Thread, Move) :-
-    _oat_directive_result(Directive, Move), _oat_directive_in(Directive, Thread, promised), not by_protocol(_, Directive).
+    _oat_directive_result(Directive, Move), _oat_directive_in(Directive, Thread, promised),
+    not by_protocol(_, Directive).
 presumed_move(Thread, satisfy) :- tacit_move(Thread, report).
 
 %% Ending

@@ -57,7 +57,8 @@ makes_no_claim(otherwise_busy(Waiting)) :- did(_, speak(_, answer, otherwise_bus
 makes_no_claim(no_work; no_work_for_you).
 
 default_phrase(workload, plain, "Right now: {current:words}.{? Still to do: {waiting:words}.}").
-default_phrase(otherwise_busy, plain, "I'm working on something for someone else.{? Still to do for you: {waiting:words}.}").
+default_phrase(otherwise_busy, plain,
+               "I'm working on something for someone else.{? Still to do for you: {waiting:words}.}").
 default_phrase(held_up, plain, "Nothing is under way. Still to do: {waiting:words}.").
 default_phrase(no_work, plain, "I have nothing to do.").
 default_phrase(no_work_for_you, plain, "I have nothing to do for you.").

@@ -61,7 +61,8 @@ understood(Act) :- _oat_new_request(_, _, _, Act, _).
 
 % To ask again for the same thing replaces the earlier request, and goes on from it.
 _oat_request_replaced(Old, New) :-
-    _oat_request_in_words(Old, Speaker, Task, Earlier), _oat_request_in_words(New, Speaker, Task, Later), Earlier < Later.
+    _oat_request_in_words(Old, Speaker, Task, Earlier), _oat_request_in_words(New, Speaker, Task, Later),
+    Earlier < Later.
 _oat_request_continues(New, Old) :- _oat_request_replaced(Old, New).
 
 %% Correcting
@@ -74,7 +75,8 @@ _oat_corrects(Reading, Act, Directive, Task) :-
 
 % A new value asks for another task in its place, and a new time for the same one.
 _oat_corrected_to(Reading, Directive, New) :-
-    _oat_corrects(Reading, Act, Directive, Task), value_said(_, Act, Role, Value), corrected_task(Task, Role, Value, New).
+    _oat_corrects(Reading, Act, Directive, Task), value_said(_, Act, Role, Value),
+    corrected_task(Task, Role, Value, New).
 _oat_request_called_off(Directive, Reading) :-
     _oat_corrects(Reading, _, Directive, Task), _oat_corrected_to(Reading, Directive, _),
     not _oat_corrected_to(Reading, Directive, Task).
@@ -117,6 +119,7 @@ message(Speaker, acknowledgment, nothing_to_drop, Reading) :-
 
 default_phrase(dropped, plain, "All right, I won't {task:words}.").
 default_phrase(nothing_to_drop, plain, "I have no such task from you.").
-default_phrase(unchanged, plain, "I can't change that, so I'm still to {task:words}. You can call it off and ask again.").
+default_phrase(unchanged, plain,
+               "I can't change that, so I'm still to {task:words}. You can call it off and ask again.").
 default_phrase(nothing_to_change, plain, "I have no open task from you to change.").
 default_phrase(directive, reason, "I was asked to {task:words}").

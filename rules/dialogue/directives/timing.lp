@@ -59,7 +59,8 @@ _oat_request_time(Directive, due, Seconds, Words) :-
     _oat_deadline_answer(Directive, _, Act), time_said(_, Act, Seconds, Words).
 _oat_request_time(Directive, due, Seconds, none) :-
     _oat_deadline_answer(Directive, Seconds, Act), 0 <= Seconds <= 2147483647, not time_said(_, Act, _, _).
-due(_oat_due_id(Directive, Seconds, Words), Directive, Seconds, Words) :- _oat_request_time(Directive, due, Seconds, Words).
+due(_oat_due_id(Directive, Seconds, Words), Directive, Seconds, Words) :-
+    _oat_request_time(Directive, due, Seconds, Words).
 
 _oat_time_to_deadline(Directive, Seconds - Age, Words) :- due(Due, Directive, Seconds, Words), age(Due, Age).
 _oat_time_to_deadline(Directive, none, none) :- requested(Directive, _, _), not due(_, Directive, _, _).
@@ -80,7 +81,8 @@ directive_waits(Directive) :- start_time(Start, Directive, Seconds, _), age(Star
 
 _oat_not_yet(Directive) :- directive_waits(Directive), requested(Directive, _, _).
 _oat_not_yet(Commitment) :-
-    directive_waits(Directive), requested(Directive, Speaker, Task), commitment(Commitment, "Self", Speaker, Task, _, _).
+    directive_waits(Directive), requested(Directive, Speaker, Task),
+    commitment(Commitment, "Self", Speaker, Task, _, _).
 
 % The requester asked for this not to start yet.
 veto(too_early, Action) :- about(Action, Ground), _oat_not_yet(Ground), not _oat_talks_of(Action, Ground).
@@ -105,4 +107,5 @@ default_phrase(start_time, reason, "I was to wait{? ({words})}").
 % A directive takes with it its times, and what was learned for it.
 ended(Due) :- due(Due, Directive, _, _), _oat_directive_gone(Directive).
 ended(Start) :- start_time(Start, Directive, _, _), _oat_directive_gone(Directive).
-ended(Answer) :- learned(Answer, deadline, Task, _, _), directive_over(Directive), directive(Directive, _, Task, _, _, _).
+ended(Answer) :-
+    learned(Answer, deadline, Task, _, _), directive_over(Directive), directive(Directive, _, Task, _, _, _).
