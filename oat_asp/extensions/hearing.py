@@ -108,8 +108,7 @@ class Hearing(Extension):
         spoken = self._spoken(speaker, named, situation.time or 0)
         # Where a force would be a protocol move, the model may not supply it.
         consult = partial(self._second_opinion, forceful=not moves)
-        can_wait = "start_said" in self._lexicon.read
-        return Listener(self.words, self.loop.solver, _now(situation), spoken, moves, can_wait, consult)
+        return Listener(self.words, self.loop.solver, _now(situation), spoken, moves, self._lexicon.read, consult)
 
     def _hear(self, act: Proposition, situation: Situation) -> list[Heard]:
         speaker, said = act.get("speaker"), Utterance.read(name_of(act.get("utterance")))

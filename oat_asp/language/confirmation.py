@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
@@ -20,13 +20,14 @@ _SAFE = ("decline", "withdraw", "revoke", "question", "thanks", "apology", "gree
 
 
 def held_back(
-    text: str, acts: Sequence[Heard], words: Words, pending: Spoken | None, can_wait: bool
+    text: str, acts: Sequence[Heard], words: Words, pending: Spoken | None, reads: Collection[str]
 ) -> list[Heard]:
     """The acts that may be acted on, and one `unclear` act in place of all that must first be confirmed.
 
-    Unless the agent `can_wait`, an act for later is confirmed as one for now.
+    An order for later is confirmed as one for now, unless the agent `reads` the predicate that gives its time.
     """
-    early = next((act.start.words for act in acts if act.start and not can_wait and _is_for_later(act)), "")
+    early = next((act.start.words for act in acts if act.start and _would_begin_early(act, reads)), "")
+    acts = [_timed(act, reads) for act in acts]
     guesses = [act for act in acts if not _is_safe(act) and (act.leftover or early)]
     kept = [act for act in acts if act not in guesses]
     kept = [
@@ -34,11 +35,10 @@ def held_back(
         for act in kept
     ]
     if not guesses:
-        return [evolve(act, start=None) if act.time and not can_wait else act for act in kept]
+        return kept
     first = guesses[0]
-    guesses = [
-        evolve(act, leftover=act.leftover or early, start=act.start if can_wait else None) for act in guesses
-    ]
+    if early:
+        guesses = [evolve(act, leftover=act.leftover or early, start=None, time=None) for act in guesses]
     asked = pending.utterance if pending and pending.id == first.in_response_to else None
     if first.type == "accept" and not first.is_move and asked is None:
         doubt = Doubt("unknown", text)
@@ -53,11 +53,23 @@ def _is_safe(act: Heard) -> bool:
     return not act.is_move and (act.type in _SAFE or type_of(act.content) == "negation" or bool(act.doubt))
 
 
-def _is_for_later(act: Heard) -> bool:
-    """Whether it orders something with a start of its own. A deadline reaches any rules."""
-    is_order = act.is_move or act.type == "request"
-    is_own = act.start and (not act.time or act.time.words != act.start.words)
-    return bool(is_order and is_own and not _is_safe(act))
+def _would_begin_early(act: Heard, reads: Collection[str]) -> bool:
+    is_order = (act.is_move or act.type == "request") and not _is_safe(act)
+    return is_order and "start_said" not in reads and not (_has_one_time(act) and "time_said" in reads)
+
+
+def _has_one_time(act: Heard) -> bool:
+    """Whether the same words give its start and its deadline, as "tomorrow" and "at 11pm" do."""
+    return bool(act.start and act.time and act.start.words == act.time.words)
+
+
+def _timed(act: Heard, reads: Collection[str]) -> Heard:
+    """For an agent that waits, a moment such as "at 11pm" is when to begin, and not also when to be done."""
+    if not _has_one_time(act):
+        return act
+    if "start_said" not in reads:
+        return evolve(act, start=None)
+    return evolve(act, time=None) if act.time == act.start else act
 
 
 def _question(guesses: Sequence[Heard], words: Words, asked: str, when: str) -> str:

@@ -94,7 +94,9 @@ class ContentReader:
     def _matches(self, cuts: frozenset[int]) -> list[_Match]:
         matcher = Matcher(self.said, self.words, cuts)
         patterns = [pattern for pattern in self.words.patterns if pattern.type]
-        fits = ((pattern, fit) for pattern in patterns for fit in matcher.fits(pattern.shape))
+        timed = {place for time in self.said.times for place in time.places}
+        found = ((pattern, fit) for pattern in patterns for fit in matcher.fits(pattern.shape))
+        fits = (each for each in found if not timed.issuperset(range(each[1].start, each[1].end)))
         return [_Match(pattern, fit, all(map(self._is_filled, fit.fillings))) for pattern, fit in fits]
 
     def _is_filled(self, filling: Filling) -> bool:

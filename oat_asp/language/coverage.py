@@ -58,6 +58,9 @@ def unaccounted(
 
     free = [range(n, n + 1) for n, place in enumerate(places) if place in asides or words[n] == ","]
     free += _phrases(words, names, "anywhere") + _phrases(words, names, "core")
+    free += [span for span in _phrases(words, names, "first") if span.start == 0]
+    free += [span for span in _phrases(words, names, "last") if BREAKS.issuperset(words[span.stop :][:1])]
+    free += [span for span in _phrases(words, names, "joining") if not BREAKS.issuperset(words[span.stop :])]
     anchors = [range(n, n + 1) for n, place in enumerate(places) if place in starts]
     anchors += _phrases(words, names, "around")
     # A pattern may itself begin with the end of a lead-in, as "need {thing} fixed" does with "I need".
@@ -83,7 +86,11 @@ def unaccounted(
 
 def phrases(tokens: Sequence[Token], frame: str) -> list[range]:
     """Where the tokens hold a core phrase of this frame."""
-    return _phrases_of(tuple(token.word for token in tokens), frame, "core")
+    words = tuple(token.word for token in tokens)
+    # The "good" of "good morning" is no phrase of its own.
+    asides = _phrases(words, ["polite"] * (frame != "thanks") + [frame], "anywhere")
+    cores = _phrases_of(words, frame, "core")
+    return [span for span in cores if not any({*span} < {*each} for each in asides)]
 
 
 def is_only(tokens: Sequence[Token], frame: str, asides: Collection[int] = ()) -> bool:

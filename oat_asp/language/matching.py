@@ -16,6 +16,8 @@ from oat_asp.notation.values import SetOf, Symbol, Value, word
 
 LONGEST = {"name": 5, "set": 30, "text": 60, "any": 60}
 MAX_JOINED = 5
+# How the free names of one list may look: codes, proper names, or single words.
+_LOOKS = (r"\S*\d\S*", r"[A-Z]\S*( [A-Z]\S*)*", r"[a-z]+")
 
 
 @frozen
@@ -91,12 +93,15 @@ class Matcher:
     def _suspect(self, filling: Filling, fit: Fit) -> range:
         """The tokens from where a value may have been cut, or may have run on into other talk."""
         start, end, kind = filling.start, filling.end, filling.slot.kind
-        words, text, tokens = self.said.words(), self.said.text, self.said.tokens
+        words, text = self.said.words(), self.said.text
         if kind in ("number", "decimal"):
             return range(start, end if is_doubtful(words[start:end]) else start)
-        is_quoted = re.match(r'["“]["”]', text[: tokens[start].start][-1:] + text[tokens[end - 1].end :])
-        if filling.listed or kind not in ("name", "text", "set") or is_quoted:
+        if filling.listed or kind not in ("name", "text", "set") or self._quoted_end(start) == end:
             return range(0)
+        # "Barnes and Noble" may be two names or one, as "db-1 and db-2" cannot.
+        earlier = [each for each in fit.fillings if each.slot == filling.slot and each.end < start]
+        if earlier and not re.fullmatch(r"\S*\d\S*", self.said.source(start, end)):
+            return range(earlier[-1].end, end)
         # In "send Bob the report", the article shows that Bob is no kind of report.
         resumes = min((place for place in fit.literals if place >= end), default=None)
         between = words[start + 1 : resumes] if resumes and words[resumes] not in listed("not_names") else []
@@ -134,6 +139,8 @@ class Matcher:
             return number if kind == "decimal" or isinstance(number, int) else None
         if not said or set(said) <= listed("pronouns") | listed("fillers"):
             return None
+        if kind != "set" and end - start > 1 and self._quoted_end(start) == end:
+            return self.said.source(start, end)
         while self.said.tokens[start].word in listed("fillers"):
             start += 1
         if kind in ("text", "any"):
@@ -210,6 +217,7 @@ class Matcher:
                 for joiner in map(str.split, lists()["joiners"])
                 if self.said.words(fit.end, end := fit.end + len(joiner)) == joiner
                 and fit.end not in self.cuts
+                and self.said.source(fit.end, fit.end + 1).strip() not in ("-", "–", "—", "--", ":", "(")
             ]
             longer = (fit for fit in self._steps(joined, slot) if self._are_alike(*fit.fillings[-2:]))
             fits = list({fit.end: fit for fit in sorted(longer, key=lambda fit: fit.rank)}.values())
@@ -221,9 +229,7 @@ class Matcher:
         if self.words.values(one.slot.role):
             return bool(one.listed and other.listed)
         typed = [self.said.source(each.start, each.end) for each in (one, other)]
-        return any(
-            all(re.fullmatch(look, each) for each in typed) for look in (r"\S*\d\S*", r"([A-Z]\S* ?)+")
-        )
+        return any(all(re.fullmatch(look, each) for each in typed) for look in _LOOKS)
 
     def _follow(self, fits: Sequence[Fit], sequence: Sequence[Element]) -> Sequence[Fit]:
         for element in sequence:
@@ -272,7 +278,15 @@ class Matcher:
                 for fit in self._advance([Fit(start, start)], shape):
                     named.setdefault((fit.end, fit.known), []).append(value)
             yield from ((end, known, tuple(values)) for (end, known), values in named.items() if known)
-            yield from ((end, 0, ()) for end in self._free_ends(slot.kind, start))
+            quoted = self._quoted_end(start) if slot.kind != "set" else None
+            yield from ((end, 0, ()) for end in ([quoted] if quoted else self._free_ends(slot.kind, start)))
+
+    def _quoted_end(self, start: int) -> int | None:
+        """Where the quotation that opens at this token ends, if one does."""
+        tokens = self.said.tokens
+        quoted = re.compile(r'(?<!\S)["“][^"“”]+["”]').match(self.said.text, max(tokens[start].start - 1, 0))
+        inside = [at for at, token in enumerate(tokens) if quoted and token.end < quoted.end()]
+        return max((at + 1 for at in inside if at >= start and tokens[at].word not in BREAKS), default=None)
 
     def _free_ends(self, kind: str, start: int) -> Iterator[int]:
         says_something = False

@@ -149,6 +149,8 @@ def _cues(said: Utterance, heard: Heard, own: str | None) -> Iterator[Term]:
         or ["accept"] * is_assent
         or ["assertion"] * (not said.findings)
     )
+    if any(span.start == 0 for span in phrases(said.tokens, "assent")) and set(cues) <= {"assertion"}:
+        cues.append("accept")
     yield from (("shows", rank, (cue,)) for rank, cue in enumerate(cues, 1))
     if said.words(1, 2) in ([], [","], ["."]):
         yield "heading", _term(said.words()[0])

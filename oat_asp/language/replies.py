@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 
@@ -34,7 +34,7 @@ def is_plain_yes(said: Utterance) -> bool:
 class Listener:
     """Hears one speaker, given the `moves` open to them and what they were `spoken`, oldest first.
 
-    The agent `can_wait` if its rules read start times. `consult` may give a second opinion on a single act.
+    `reads` names the predicates that the agent's rules read. `consult` may give a second opinion on an act.
     """
 
     words: Words
@@ -42,7 +42,7 @@ class Listener:
     now: datetime
     spoken: Sequence[Spoken] = ()
     moves: Sequence[Move] = ()
-    can_wait: bool = True
+    reads: Collection[str] = ("start_said", "time_said")
     consult: Callable[[Utterance, Heard], Heard] = lambda _, heard: heard
 
     def hear(self, said: Utterance) -> list[Heard]:
@@ -63,7 +63,7 @@ class Listener:
             acts = [evolve(act, leftover=acts[0].leftover or said.text) for act in asked.guesses]
         elif len(acts) == 1:
             acts = [self.consult(said, acts[0])]
-        acts = held_back(said.text, acts, self.words, self._open.get("pending"), self.can_wait)
+        acts = held_back(said.text, acts, self.words, self._open.get("pending"), self.reads)
         return [
             evolve(act, in_response_to=asked.id) if asked and not (act.in_response_to or act.stalls) else act
             for act in acts
@@ -79,7 +79,7 @@ class Listener:
         move = self._move(said, acts, Answers(), bool(is_asking) and is_bare(said, acts[0], self.words))
         if move is None or not move.is_move:
             return move
-        (held,) = held_back(said.text, [in_conversation(move, self.moves)], self.words, None, self.can_wait)
+        (held,) = held_back(said.text, [in_conversation(move, self.moves)], self.words, None, self.reads)
         return held if held.doubt else move
 
     def detail(self, said: Utterance) -> Heard:
@@ -102,6 +102,10 @@ class Listener:
             return [in_conversation(move, self.moves) if move.is_move else move]
         if len(acts) > 1:
             return acts
+        if pending and pending.is_polar and acts[0].type == "assertion" and acts[0].is_known:
+            # "It is approved tomorrow" does not say that it is approved.
+            later = [time.words for time in (acts[0].start, acts[0].time) if time and time.seconds > 0]
+            return [evolve(acts[0], leftover=acts[0].leftover or "".join(later[:1]))]
         if correction := as_correction(said, acts[0], self.words, pending):
             return [correction]
         if (pending or asked) and not acts[0].is_known and is_stall(said, acts[0], self.words):
@@ -133,6 +137,9 @@ class Listener:
                 "assertion", as_words(said.text), doubt=Doubt("which_question", said.text, options=options)
             )
         if questions := found.get("answers"):
+            if force == "assertion" and type_of(questions[0].content) == "move" and self.moves:
+                # Only a move answers a move, so these words are not understood.
+                return heard
             answer = as_answer(said, heard, questions[0], self.words)
             return evolve(answer, leftover=answer.leftover or said.text) if "unsure" in found else answer
         if speech := found.get("reacts_to"):

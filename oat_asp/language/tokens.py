@@ -23,7 +23,7 @@ _PIECE = re.compile(
     r"|(?P<short>\b(?:st|rd|ave|dr|mrs?|ms|inc|ltd|apt|dept|approx|vs|e\.g|i\.e)(?=\.))\."
     r"|(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|:-?\("
     r"|\w+(?:(?:['.#@]|(?<=\d)[-:/,](?=\d))\w+)*)"
-    r"|(?P<ask>[.!]*[?？][?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)|(?P<sign>[^\s'\"“”*@-])",
+    r"|(?P<trailing>(?:\.\.+|…)\s*$)|(?P<ask>[.!]*[?？][?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)|(?P<sign>[^\s'\"“”*@-])",
     re.IGNORECASE,
 )
 _MARKS = {"ask": "?", "stop": ".", "pause": ","}
@@ -66,10 +66,13 @@ def tokenize(text: str) -> list[Token]:
     """The words of the text, and its punctuation as the breaks `.`, `,` and `?`.
 
     Quotation marks, hyphens and smiles are dropped. Any other sign is a word, as it may change the meaning.
+    So are dots that trail off at the end.
     """
     tokens: list[Token] = []
     for piece in _PIECE.finditer(text.translate(_APOSTROPHES)):
-        if piece.lastgroup in ("word", "short", "sign"):
+        if piece.lastgroup == "trailing":
+            tokens += [Token("…", *piece.span())] * bool(tokens)
+        elif piece.lastgroup in ("word", "short", "sign"):
             spelt = _respell(piece[piece.lastgroup].lower().replace(" ", ""))
             tokens += [Token(word, *piece.span()) for word in spelt.split()]
         elif piece.lastgroup != "smile" and tokens and tokens[-1].word not in BREAKS:

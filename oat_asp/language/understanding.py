@@ -9,7 +9,7 @@ from datetime import datetime
 from attrs import evolve
 
 from oat_asp.language.content import Content, ContentReader
-from oat_asp.language.coverage import Coverage, is_only, unaccounted
+from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import ForceMatch
 from oat_asp.language.heard import UNCLEAR, Heard, as_words, type_of
@@ -39,9 +39,9 @@ def understand(
     given = given or Answers()
     acts = _acts(said, words, now, given, was_asked)
     problem = acts[0].doubt.problem if acts[0].doubt else ""
-    if problem.startswith("missing") or problem == "unknown" and (acts[0].type == "request" or not was_asked):
-        return _respelt(said, words, now, was_asked) or acts
-    return acts
+    respelt = _respelt(said, words, now, was_asked) if problem.startswith(("missing", "unknown")) else []
+    # The answer to a question may be any word, however like one of the author's.
+    return respelt if respelt and (respelt[0].type == "request" or not was_asked) else acts
 
 
 def own_force(said: Utterance, words: Words) -> tuple[str | None, Coverage]:
@@ -65,7 +65,8 @@ def _acts(said: Utterance, words: Words, now: datetime, given: Answers, was_aske
         contents = ContentReader(said, words, now, given).contents()
         if not own and not contents and was_asked and is_only(said.tokens, "assent", said.hurrying):
             force = "accept"
-        if not contents and force == "request" and not said.matter() and not (was_asked and said.times):
+        gives_time = said.times and (was_asked or phrases(said.tokens, "amendment"))
+        if not contents and force == "request" and not said.matter() and not gives_time:
             contents = _referent(said, words, now, given)
         # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
         if contents and force == "accept" and not was_asked and _urges(said):
@@ -101,6 +102,8 @@ def _left_over(
     if any(content.force for content in contents):
         frames.add("report" if "request" in frames else "statement")
     left = set(unaccounted(said.tokens, frames, coverage, asides))
+    if frames == {"assent"} and not coverage.spans and not phrases(said.tokens, "assent"):
+        left.update(range(len(said.tokens)))
     denied = [act.content.get("content") for act in acts if isinstance(act.content, Proposition)]
     for content in contents:
         words = said.words(content.start, content.end)
@@ -162,7 +165,7 @@ def _act(
     if content and content.force == "question" and force == "request":
         # "Give me the status" asks for an answer, and for no work.
         force = "question"
-    is_order = bool(content) and stated == "request"
+    is_order = bool(content) and force == "request"
     try:
         timing = read_timing(
             said, _share(said, content, contents), now, given, is_order, content.coverage if content else None
@@ -175,7 +178,8 @@ def _act(
     # In a report of trouble, a past time is when it began or when it was, and is no deadline.
     if stated != force and timing.due and timing.due.seconds < 0:
         is_over = bool({"was", "were"} & set(said.words())) and "still" not in said.words()
-        force, timing = (stated, timing) if is_over else (force, evolve(timing, due=None))
+        places = frozenset(place for time in said.times for place in time.places)
+        force, timing = (stated, Timing(timing.due, None, places)) if is_over else (force, Timing(places=places))
     heard = Heard(
         force, content.proposition if content else None, said.urgency, timing.due, start=timing.start
     )

@@ -62,9 +62,11 @@ class Utterance:
 
     def quoted(self, places: Sequence[int]) -> str:
         """The words at these ascending places as they were typed, with "..." between separate runs."""
+        if places and all(self.tokens[place].word in BREAKS for place in places):
+            return self.text
         runs: list[list[int]] = []
         for place in places:
-            if runs and all(self.is_passable(at) for at in range(runs[-1][-1] + 1, place)):
+            if runs and sum(not self.is_passable(at) for at in range(runs[-1][-1] + 1, place)) < 2:
                 runs[-1].append(place)
             else:
                 runs.append([place])

@@ -79,6 +79,9 @@ reading(8, move(Move)) :- main((assertion; report; question)), asked_change(Move
 % 7. Otherwise the most salient cue decides.
 reading(7, move(Move)) :- main(Cue), nearest(Cue, Move).
 
+% 9. Failing that, an assent among other words is one to ask about.
+reading(9, move(Move)) :- shows(_, accept), nearest(accept, Move), assent(Move), not main(question).
+
 meant(Reading) :- reading(Order, Reading), Order <= Other : reading(Other, _).
 
 %% Whether that is enough

@@ -163,7 +163,7 @@ def test_doubts_are_settled_one_after_another(words):
     (act,) = acts(words, "prod", clarification("fix it tomorrow at 9"))
     assert act.doubt.question == "Do you mean 9 AM or 9 PM?"
     (act,) = acts(words, "am", clarification("fix it tomorrow at 9", *act.answered))
-    assert (shown(act), act.time.at) == ("request (:repair :system :Production)", datetime(2026, 12, 24, 9))
+    assert (shown(act), act.start.at) == ("request (:repair :system :Production)", datetime(2026, 12, 24, 9))
 
 
 def test_a_change_of_subject_is_no_answer(words):

@@ -52,13 +52,13 @@ AT_A_GATE = {
         no | Approved, add a rollback step | Yes, if it stays under budget
         Looks good but the budget worries me | Fine as long as Sam agrees | Okay, use that one
         I approve of the goal, not this plan | yes to the goal, no to the plan
-        Yes, live copy is fine | great, another outage | No, that's fine
+        Yes, live copy is fine | ok so the budget is 50k | great, another outage | No, that's fine
     """,
     "no move": """
         Hold on | Give me a minute
         What does it cost? | Is it good? | thanks | hello | I'm not sure | Hmm, let me think
         I don't think it looks good | Should I approve? | I'll approve it tomorrow
-        ok so the budget is 50k | It's not okay | I wouldn't say it looks good | Not approved yet?
+        It's not okay | I wouldn't say it looks good | Not approved yet?
         Is it too risky? | yeah I'm not sure | ok let me think | ok, give me a minute | right, I see
         sure, I'll look at it later | hold off | not now | not yet | yes, maybe
         wait, don't do it yet | ok, I need to ask my boss first | Don't ship it yet | ok hang on
