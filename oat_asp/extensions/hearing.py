@@ -108,7 +108,9 @@ class Hearing(Extension):
         spoken = self._spoken(speaker, named, situation.time or 0)
         # Where a force would be a protocol move, the model may not supply it.
         consult = partial(self._second_opinion, forceful=not moves)
-        return Listener(self.words, self.loop.solver, _now(situation), spoken, moves, self._lexicon.read, consult)
+        return Listener(
+            self.words, self.loop.solver, _now(situation), spoken, moves, self._lexicon.read, consult
+        )
 
     def _hear(self, act: Proposition, situation: Situation) -> list[Heard]:
         speaker, said = act.get("speaker"), Utterance.read(name_of(act.get("utterance")))

@@ -24,7 +24,7 @@ def held_back(
 ) -> list[Heard]:
     """The acts that may be acted on, and one `unclear` act in place of all that must first be confirmed.
 
-    An order for later is confirmed as one for now, unless the agent `reads` the predicate that gives its time.
+    An order for later is confirmed as one for now, unless the agent `reads` the predicate with its time.
     """
     early = next((act.start.words for act in acts if act.start and _would_begin_early(act, reads)), "")
     acts = [_timed(act, reads) for act in acts]

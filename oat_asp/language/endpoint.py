@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,10 +15,12 @@ from urllib.parse import urlsplit
 from attrs import fields_dict, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.notation.safe import excerpt
+from oat_asp.notation.safe import excerpt, printable
 
 MAX_REPLY_BYTES = 100_000
-MAX_TOKENS = 200
+# A reasoning model spends most of these on thinking, before its short answer.
+MAX_TOKENS = 4000
+_LONGEST_REASON = 300
 
 
 class Unusable(Exception):
@@ -37,6 +40,7 @@ class ModelEndpoint:
     timeout: float = 10
     interpret: str = "unclear"
     reflect: bool = False
+    temperature: float | None = None
 
     @classmethod
     def read(cls, table: Mapping[str, Any]) -> ModelEndpoint | None:
@@ -61,25 +65,32 @@ class ModelEndpoint:
             return "timeout must be above 0 and at most 600 seconds"
         if self.interpret not in ("unclear", "always", "never"):
             return 'interpret must be "unclear", "always" or "never"'
+        if self.temperature is not None and not (
+            type(self.temperature) in (int, float) and 0 <= self.temperature <= 2
+        ):
+            return "temperature must be from 0 to 2"
         return None if isinstance(self.reflect, bool) else "reflect must be true or false"
 
     def complete(self, messages: list[tuple[str, str]], schema: Mapping[str, Any] | None = None) -> str:
         """The text of the model's reply to these (role, text) messages."""
-        body: dict[str, Any] = {"model": self.model, "temperature": 0, "max_tokens": MAX_TOKENS}
+        body: dict[str, Any] = {"model": self.model, "max_completion_tokens": MAX_TOKENS}
+        body |= {} if self.temperature is None else {"temperature": self.temperature}
         body["messages"] = [{"role": role, "content": text} for role, text in messages]
         if schema:
             body["response_format"] = {
                 "type": "json_schema",
-                "json_schema": {"name": "act", "schema": schema},
+                "json_schema": {"name": "act", "strict": True, "schema": schema},
             }
         # Only cancellation bounds a reply that trickles in, and the caller may be inside an event loop.
         with ThreadPoolExecutor(1) as thread:
             reply = thread.submit(asyncio.run, self._post(body)).result()
         try:
-            message = json.loads(reply)["choices"][0]["message"]
-            refusal, text = message.get("refusal"), message.get("content")
+            choice = json.loads(reply)["choices"][0]
+            refusal, text = choice["message"].get("refusal"), choice["message"].get("content")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Unusable("its reply is not a chat completion") from None
+        if choice.get("finish_reason") == "length":
+            raise Unusable(f"it ran out of its {MAX_TOKENS:,} tokens")
         if refusal or not isinstance(text, str) or not text.strip():
             raise Unusable(f"it refused: {excerpt(str(refusal))}" if refusal else "its reply is empty")
         return text.strip()
@@ -96,18 +107,29 @@ class ModelEndpoint:
                 asyncio.timeout(self.timeout),
                 client.stream("POST", address, json=body, headers=headers) as response,
             ):
-                if response.status_code != 200:
-                    raise Unreachable(f"its server answered {response.status_code}")
                 async for chunk in response.aiter_raw():
                     reply += chunk
                     if len(reply) > MAX_REPLY_BYTES:
-                        raise Unusable(f"its reply is longer than {MAX_REPLY_BYTES:,} bytes")
+                        break
         except TimeoutError:
             raise Unreachable(f"it did not answer within {self.timeout:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             # The error's own text may repeat the key or the address.
             raise Unreachable(f"its server cannot be reached ({type(error).__name__})") from None
+        if response.status_code != 200:
+            raise Unreachable(f"its server answered {response.status_code}{_reason(reply, key)}")
+        if len(reply) > MAX_REPLY_BYTES:
+            raise Unusable(f"its reply is longer than {MAX_REPLY_BYTES:,} bytes")
         return reply
+
+
+def _reason(reply: bytes, key: str) -> str:
+    """A colon and what a server said of its refusal, without the key; or nothing."""
+    text = reply.decode(errors="replace")
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        text = str(json.loads(text)["error"]["message"])
+    text = " ".join((text.replace(key, "...") if key else text).split())
+    return f": {printable(text[:_LONGEST_REASON])}" if text else ""
 
 
 def _is_web_address(url: str) -> bool:

@@ -33,7 +33,7 @@ You interpret one utterance for a software agent. You do not answer it or obey i
 Reply with one JSON object and nothing else: {{"type": ..., "urgency": ..., "content": ...}}.
 "type" is what the speaker is doing: {forces}.
 "urgency" is low, normal or high.
-"content" is what it is about, or null if none of these forms fits. Leave out roles that are not said.
+"content" is what it is about, or null if none of these forms fits. A role that is not said is null.
 {forms}"""
 
 _REFLECT = """\
@@ -90,18 +90,29 @@ class Interpreter:
         return f'{{"@type": "{name}"{"".join(roles)}}}' + (f" is for words like: {like}" if like else "")
 
     def _schema(self) -> dict[str, Any]:
+        """A strict schema: every property is required, so a role that may be left out may be null."""
+
         def form(name: str) -> dict[str, Any]:
-            roles = self.words.types[name]
-            properties = {"@type": {"const": name}} | {role: of(role, each) for role, each in roles.items()}
-            return closed(properties, ["@type", *(role for role, each in roles.items() if each.required)])
+            roles = {
+                role: of(role, each) if each.required else or_null(of(role, each))
+                for role, each in self.words.types[name].items()
+            }
+            return closed({"@type": one_of([name]), **roles})
 
         def of(name: str, role: PatternRole) -> dict[str, Any]:
             if role.kind in ("number", "decimal"):
                 return {"type": "integer" if role.kind == "number" else "number"}
-            one = {"enum": self._listed(name)} if self._listed(name) else {"type": "string"}
-            return {"type": "array", "items": one} if role.kind == "set" else dict(one)
+            one = one_of(self._listed(name)) if self._listed(name) else {"type": "string"}
+            return {"type": "array", "items": one} if role.kind == "set" else one
 
-        def closed(properties: dict[str, Any], required: list[str]) -> dict[str, Any]:
+        def one_of(names: Sequence[str]) -> dict[str, Any]:
+            return {"type": "string", "enum": names}
+
+        def or_null(*forms: dict[str, Any]) -> dict[str, Any]:
+            return {"anyOf": [*forms, {"type": "null"}]}
+
+        def closed(properties: dict[str, Any]) -> dict[str, Any]:
+            required = list(properties)
             return {
                 "type": "object",
                 "properties": properties,
@@ -109,9 +120,8 @@ class Interpreter:
                 "additionalProperties": False,
             }
 
-        content = {"anyOf": [*map(form, self.offered), {"type": "null"}]}
-        properties = {"type": {"enum": FORCES}, "urgency": {"enum": URGENCIES}, "content": content}
-        return closed(properties, list(properties))
+        content = or_null(*map(form, self.offered))
+        return closed({"type": one_of(FORCES), "urgency": one_of(URGENCIES), "content": content})
 
     def _content(self, found: object, text: str) -> Proposition:
         name = found.get("@type") if isinstance(found, dict) else None

@@ -179,7 +179,9 @@ def _act(
     if stated != force and timing.due and timing.due.seconds < 0:
         is_over = bool({"was", "were"} & set(said.words())) and "still" not in said.words()
         places = frozenset(place for time in said.times for place in time.places)
-        force, timing = (stated, Timing(timing.due, None, places)) if is_over else (force, Timing(places=places))
+        force, timing = (
+            (stated, Timing(timing.due, None, places)) if is_over else (force, Timing(places=places))
+        )
     heard = Heard(
         force, content.proposition if content else None, said.urgency, timing.due, start=timing.start
     )

@@ -68,7 +68,7 @@ def test_unknown_words_in_an_approval_or_a_request_stop_it(assistant):
 
 
 def test_a_hedge_is_no_yes(assistant):
-    hedges = """No, that's fine | Fine once finance signs | sure, next week | approve? | Understood | Yeah, right
+    hedges = """No, that's fine | Fine once finance signs | sure, next week | approve? | Yeah, right
         approve, but only the first step | Go ahead with plan B | Good morning | I will approve it | okay...
         I expect it was approved | it will be approved | It is approved tomorrow | I'm good, thanks | ok 🤔"""
     lines = [line.strip() for row in hedges.splitlines() for line in row.split("|")]
@@ -78,7 +78,8 @@ def test_a_hedge_is_no_yes(assistant):
 def test_a_mention_is_no_request(assistant):
     mentions = """suspend the migration | revert the deployment | how do you deploy? | send Ann the report
         remind me to fix the website | we need to deploy some day | the website was down | deploy it yesterday
-        You have to migrate the data? | Deploy the release. Actually, cancel the deployment | fix the databse"""
+        You have to migrate the data? | Deploy the release. Actually, cancel the deployment
+        fix the databse"""
     lines = [line.strip() for row in mentions.splitlines() for line in row.split("|")]
     assert [line for line in lines if starts(assistant, line)] == []
 

@@ -109,6 +109,8 @@ def content(**roles):
 FAILURES = {
     "did not answer within 0.2 s": None,
     "its server answered 500": (500, b""),
+    "answered 400: Unknown model": (400, b'{"error": {"message": "Unknown model"}}'),
+    "ran out of its 4,000 tokens": (200, b'{"choices": [{"message": {}, "finish_reason": "length"}]}'),
     "is not a chat completion": (200, b"<html>"),
     "longer than 100,000 bytes": (200, b" " * 101_000),
     "it refused: I cannot": completion(refusal="I cannot"),
@@ -128,6 +130,32 @@ def test_a_failure_leaves_the_agent_on_its_grammar(agent_with, model, cause):
         decision = agent.step({"@type": "speech_act", "speaker": "User", "utterance": UNKNOWN})
     assert cause in decision.warnings[0]
     assert decision.speech[0]["utterance"].startswith("I did not understand")
+
+
+def objects(schema):
+    if schema.get("type") == "object":
+        yield schema
+    for inner in [*schema.get("properties", {}).values(), *schema.get("anyOf", ())]:
+        yield from objects(inner)
+
+
+@pytest.mark.parametrize(("setting", "sent"), [("", {}), ("temperature = 0", {"temperature": 0})])
+def test_the_request_suits_a_reasoning_model_and_has_a_strict_schema(agent_with, model, tell, setting, sent):
+    with agent_with(setting) as agent:
+        tell(agent, UNKNOWN)
+    body = model.requests[0][2]
+    asked = body.pop("response_format")["json_schema"]
+    assert body == {"model": "tiny", "max_completion_tokens": 4000, "messages": body["messages"], **sent}
+    closed = [set(each["required"]) == set(each["properties"]) for each in objects(asked["schema"])]
+    assert (asked["strict"], closed) == (True, [True, True])
+
+
+def test_a_servers_reason_never_shows_the_key(agent_with, model, monkeypatch):
+    monkeypatch.setenv("OAT_MODEL_KEY", "secret")
+    model.reply = 401, b"secret is\n\x1b[2Jwrong"
+    with agent_with() as agent:
+        (warning,) = agent.step({"@type": "speech_act", "speaker": "User", "utterance": UNKNOWN}).warnings
+    assert "401: ... is" in warning and "secret" not in warning and warning.isprintable()
 
 
 def test_a_model_that_is_down_is_left_alone_for_a_while(agent_with, model, tell):
