@@ -39,7 +39,8 @@ _MARK = b'<meta name="generator" content="oat inspect">'
 def command(store: Path, output: Path | None, first: int | None, last: int | None, seconds: int) -> None:
     """Write one HTML page that shows a store, and that works offline.
 
-    STORE is an agent's file or a society's folder. Without --from, the page has the latest 2,000 cycles.
+    STORE is an agent's file or a society's folder. Without --from, the page has all speech, and the
+    latest 2,000 cycles whole.
     """
     start_worker()
     with ExitStack() as stack:
@@ -50,7 +51,7 @@ def command(store: Path, output: Path | None, first: int | None, last: int | Non
         target = output or store.parent / f"{store.resolve().stem}.html"
         if str(target) != "-":
             _check(target, chosen=output is not None)
-        data = Inspector(streams, store.resolve().name, seconds).data(first, last)
+        data = Inspector(streams, store.resolve().name).whole(first, last, seconds)
     if str(target) == "-":
         write_line(page(data))
     else:
@@ -59,9 +60,10 @@ def command(store: Path, output: Path | None, first: int | None, last: int | Non
         except OSError as error:
             raise Fault(f"cannot write the page: {error.strerror}", str(target)) from None
         write_line(printable(str(target)))
-    shown = max(len(member["cycles"]) for member in data["members"])
-    if shown < min(last or length, length) and not first:
-        click.echo(f"The page has the latest {shown:,} cycles; --from and --to choose others.", err=True)
+    if not first and (start := max(member["first"] for member in data["members"])) > 1:
+        click.echo(
+            f"Before cycle {start:,} the page has only speech; --from and --to choose other cycles.", err=True
+        )
     if data["untraced"]:
         lacking = counted(data["untraced"], "cycle has its chain", "cycles have their chains")
         click.echo(f"{lacking} without rules and rivals; raise --seconds, or narrow the range.", err=True)

@@ -1,171 +1,214 @@
-// Keeps the inspector up to date, and offers a person the moves that are open to them.
-(() => {
-  'use strict';
-  const {update, element, panel} = window.oatInspector;
-  const EVERY_MS = 1000;
-  const notice = element('p', {class: 'card bad', role: 'alert', hidden: true});
-  const cards = element('div', {id: 'moves'});
-  let data = null, seen = '', signingIn = false, wake = () => {};
-  let position = '0', pressed = false;
-  const lastWords = new Map(), main = document.querySelector('main');
+// Keeps the page up to date, with a first tab for what waits for a person and for speaking to anyone.
 
-  function tell(words, lasting) {
-    if (!words && !lasting && notice.dataset.lasting) return;
-    Object.assign(notice, {textContent: words, hidden: !words});
-    notice.dataset.lasting = words && lasting ? 'yes' : '';
+const EVERY_MS = 1000;
+const SHOWN_MS = 3000;
+const RECENT = 8;
+const NO_INSPECTION = 'This token may not inspect, so only what was said to it and by it is shown.';
+
+const trouble = element('p', {class: 'notice bad', role: 'alert', hidden: true});
+const outcome = element('p', {class: 'notice outcome', role: 'status', onclick: () => outcome.replaceChildren()});
+const idle = element('p', {class: 'empty muted', hidden: true}, 'Nothing waits for you.');
+const [cardList, openingList, recentList, speaking] = ['cards', 'openings', 'recent', 'speaking'].map(id => element('div', {id}));
+const inbox = {cards: new Map(), recent: [], position: '0', parties: ''};
+let data = null, seen = '', signingIn = false, pressed = false, fading, wake = () => {};
+// One key for each request until it is answered, so sending it again after a lost answer does nothing twice.
+const retryKeys = new Map();
+
+async function ask(path, query = {}, body = null, key = '') {
+  const token = sessionStorage.getItem('oat-token'), session = new URLSearchParams(location.search).get('session');
+  const headers = {...token && {Authorization: `Bearer ${token}`}, ...body && {'Content-Type': 'application/json', 'Idempotency-Key': key}};
+  const response = await fetch(`${path}?${new URLSearchParams({...query, ...session && {session}})}`, {method: body ? 'POST' : 'GET', headers, body});
+  const answer = await response.json();
+  if (!response.ok) throw Object.assign(new Error(answer.error), {status: response.status});
+  return answer;
+}
+
+function warnOf(words) {
+  if (trouble.textContent !== words) Object.assign(trouble, {textContent: words, hidden: !words});
+}
+
+async function post(path, request, done) {
+  const body = JSON.stringify(request);
+  if (!retryKeys.has(body)) retryKeys.set(body, crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  let failure = null;
+  await ask(path, {}, body, retryKeys.get(body)).catch(error => { failure = error; });
+  if (!failure || failure.status) retryKeys.delete(body);
+  const stale = 'That is no longer open, so nothing was done. Here is what waits now.';
+  outcome.textContent = !failure ? done : !failure.status ? 'The service did not answer; press again to retry.'
+    : [404, 409].includes(failure.status) && path !== 'speech' ? stale : `Not done: ${failure.message}`;
+  outcome.classList.toggle('bad', Boolean(failure));
+  clearTimeout(fading);
+  if (!failure) fading = setTimeout(() => outcome.replaceChildren(), SHOWN_MS);
+  wake();
+  return !failure;
+}
+
+// A card stays as it is, with what is being typed in it, for as long as its key does.
+function showCards(cards) {
+  const gone = [...inbox.cards.values()].filter(old => !cards.some(card => card.key === old.key));
+  const hadFocus = gone.find(old => old.node.contains(document.activeElement));
+  gone.forEach(old => old.node.remove());
+  inbox.cards = new Map(cards.map(card => [card.key, inbox.cards.get(card.key) || {...card, node: CARDS[card.kind](card, post)}]));
+  const shown = [...inbox.cards.values()];
+  // Nothing that is shown already moves, so that no button slides under a finger.
+  for (const card of shown.filter(each => !each.node.parentNode)) {
+    const list = card.kind === 'opening' ? openingList : cardList;
+    list.insertBefore(card.node, card.waiting ? list.querySelector('.card:not(.waiting)') : null);
   }
-
-  async function ask(path, body, key) {
-    const token = sessionStorage.getItem('oat-token');
-    const headers = token ? {Authorization: `Bearer ${token}`} : {};
-    if (body) Object.assign(headers, {'Content-Type': 'application/json', 'Idempotency-Key': key});
-    const response = await fetch(path, {method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body)});
-    const answer = await response.json();
-    if (!response.ok) throw Object.assign(new Error(answer.error), {status: response.status});
-    return answer;
+  if (gone.length) cardList.querySelectorAll('.main').forEach(settling);
+  idle.hidden = shown.some(card => card.waiting);
+  if (hadFocus || document.activeElement === idle) {
+    const next = shown.find(card => card.topic && card.topic === (hadFocus || inbox.answered)?.topic) || shown.find(card => card.waiting);
+    (next?.node.querySelector('h2') || Object.assign(idle, {tabIndex: -1})).focus();
+    inbox.answered = hadFocus || inbox.answered;
   }
+  const count = shown.filter(card => card.waiting).length;
+  document.title = `${count ? `(${count}) ` : ''}${model.title} · oat`;
+}
 
-  // A cycle that has been traced never changes, so only later ones are fetched.
-  async function refreshCycles() {
-    const known = data && !data.untraced ? data.members.map(member => member.length) : [];
-    const fresh = await ask(`inspection?known=${known}`);
-    const state = JSON.stringify([fresh.members.map(member => member.length), fresh.untraced]);
-    // Drawing again would lose a click that is under way, or text that is being copied.
-    if (data && (state === seen || pressed || getSelection().type === 'Range' && !document.activeElement.matches('input'))) return;
-    if (known.length) {
-      fresh.members.forEach((member, n) => member.cycles.unshift(...data.members[n].cycles.filter(cycle => cycle.number >= member.first)));
-    }
-    [data, seen] = [fresh, state];
-    keepingToEnd(() => update(data));
+// The box for saying anything to anyone.
+function showSpeaking({people, hearers}) {
+  const parties = JSON.stringify([people, hearers]);
+  if (parties === inbox.parties) return;
+  inbox.parties = parties;
+  const [old, hadFocus] = [speaking.querySelector('textarea'), speaking.contains(document.activeElement)];
+  const choice = (label, names) => {
+    const [control, labelled] = field(label, 'select');
+    control.append(...names.map(name => new Option(name, name)));
+    labelled.hidden = names.length < 2;
+    return [control, labelled];
+  };
+  const others = hearers.filter(name => people.length > 1 || name !== people[0]);
+  const [from, fromField] = choice('From', people), [to, toField] = choice('To', others);
+  const [words, wordsField] = field('Say anything', 'textarea', {rows: 1});
+  const send = async () => {
+    const utterance = words.value.trim();
+    if (utterance && await post('speech', {sender: from.value, to: to.value, utterance}, 'Sent.')) words.value = '';
+  };
+  onEnter(words, send);
+  words.value = old?.value || '';
+  speaking.replaceChildren(...people.length ? [div('card', div('row', fromField, toField, wordsField, action('', 'Send', send)))] : []);
+  if (hadFocus) words.focus();
+}
+
+// The last things said to these people or by them. All the earlier pages are passed over.
+async function showRecent(people) {
+  for (let turns = 0; turns < 20; turns++) {
+    const {messages, next} = await ask('speech', {after: inbox.position});
+    if (next === inbox.position) break;
+    inbox.position = next;
+    inbox.recent = [...inbox.recent, ...messages.filter(each => people.includes(each.to) || people.includes(each.sender))].slice(-RECENT);
   }
+  const party = name => named(name === 'Self' ? model.title : name);
+  redraw(recentList, div('', inbox.recent.length > 0 && [
+    element('h2', {}, 'Lately'),
+    element('ul', {}, inbox.recent.toReversed().map(each => element('li', {},
+      span('muted', party(each.sender), ' to ', party(each.to), ': '), element('bdi', {class: 'text'}, visible(each.utterance || each.type))))),
+  ]));
+}
 
+// Characters that could hide or reorder text are written as escapes.
+const visible = words => words.slice(0, 2000).replace(/[\0-\x08\v-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/g,
+  found => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+// A recorded cycle never changes, so only later ones are fetched, unless a range reaches further back.
+async function refreshCycles(status) {
+  const held = Math.max(1, ...Object.values(status.agents).map(agent => agent.cycles - 1999));
+  const first = Math.max(state.first || state.last - 1999, 1);
+  const range = (state.first || state.last < Infinity) && first < held && {first, ...state.last < Infinity && {last: state.last}};
+  const wanted = JSON.stringify(range || status.agents);
+  if (data && wanted === seen) return;
+  // Drawing again would lose a click that is under way, or text that is being copied.
+  const selecting = getSelection().type === 'Range' && !tabs[state.tab].panel && byId('view').contains(getSelection().anchorNode);
+  byId('paused').hidden = !selecting;
+  if (data && (pressed || selecting)) return;
+  const known = data && !range && !data.ranged ? data.members.map(member => member.length) : [];
+  const fresh = {...await ask('inspection', range || {known}), ranged: Boolean(range)};
+  known.forEach((_, n) => fresh.members[n].cycles.unshift(...data.members[n].cycles.filter(cycle => cycle.speaks || cycle.number >= fresh.members[n].first)));
   // A reader at the end of the conversation stays at its end as it grows.
-  function keepingToEnd(draw) {
-    const atEnd = main.scrollHeight - main.scrollTop - main.clientHeight < 4;
-    draw();
-    if (atEnd && main.querySelector('.sequence')) main.scrollTop = main.scrollHeight;
-  }
+  const atEnd = state.tab === 'conversation' && main.scrollHeight - main.scrollTop - main.clientHeight < 4;
+  state.reveal = !data && Boolean(state.selected);
+  const follows = atEnd && !state.reveal;
+  [data, seen] = [fresh, wanted];
+  update(data);
+  if (follows) main.scrollTop = main.scrollHeight;
+}
 
-  // The people of a society; for one agent, those who have spoken to it.
-  function people(status) {
-    if (status.caller) return status.people.length && !status.people.includes(status.caller) ? [] : [status.caller];
-    if (!('Self' in status.agents)) return status.people;
-    const [agent] = data.members;
-    const nodes = [...agent.outside, ...agent.cycles.flatMap(cycle => cycle.nodes)].filter(node => node.speech);
-    const names = nodes.map(node => node.kind === 'action' ? node.speech.to : node.speech.from);
-    return [...new Set(names)].filter(name => name && name !== 'Self').slice(-10);
-  }
+async function explain(key) {
+  const [, member, id] = key.match(/^([^/]*)\/(.*)$/s) || [];
+  Object.assign(model, {explained: new Map(), pending: key && 'Finding the reasons…'});
+  if (!key) return;
+  const found = await ask('inspection/why', {member, id}).catch(error => error);
+  if (key !== state.selected) return;
+  model.pending = found instanceof Error && `The reasons could not be loaded: ${found.message}.`;
+  const keep = (node, cycle) => model.explained.set(keyOf(member, node.id), {member: {name: member}, node, cycle});
+  found.nodes?.forEach(node => keep(node, null));
+  found.cycle?.nodes.forEach(node => keep(node, found.cycle));
+  drawDetail();
+}
 
-  const words = value => value?.['@type']
-    ? `${value['@type']}(${Object.entries(value).filter(([role]) => role[0] !== '@').map(([, part]) => words(part)).join(', ')})`
-    : typeof value === 'string' ? value : JSON.stringify(value);
+function askForToken() {
+  const [token, labelled] = field('Token', 'input', {type: 'password', autocomplete: 'off'});
+  const enter = () => {
+    sessionStorage.setItem('oat-token', token.value.replace(/[^!-~]/g, ''));
+    signingIn = false;
+    speaking.replaceChildren();
+    if (state.selected) explain(state.selected);
+    wake();
+  };
+  onEnter(token, enter);
+  warnOf(sessionStorage.getItem('oat-token') ? 'That token is not known.' : '');
+  showCards([]);
+  [signingIn, idle.hidden, inbox.parties, model.absent] = [true, true, '', 'Sign in first, on the Waiting tab.'];
+  speaking.replaceChildren(div('card', element('h2', {}, 'This service needs a token'), div('row', labelled, action('main', 'Sign in', enter))));
+  narrow({tab: 'waiting'});
+  token.focus();
+}
 
-  const topic = (member, agent, task) => JSON.stringify([member, agent, task]);
+async function refresh() {
+  const status = await ask('status'), mayInspect = status.may.includes('inspect');
+  Object.assign(model, {title: status.name, absent: mayInspect ? data ? '' : 'Loading…' : NO_INSPECTION});
+  server.explain = mayInspect ? explain : null;
+  const known = [...inbox.cards.values()].filter(card => card.kind !== 'message').map(card => card.key).slice(0, 200);
+  const waiting = await ask('inspection/waiting', {known});
+  showCards(waiting.cards);
+  showSpeaking(status.may.includes('speak') ? waiting : {people: [], hearers: []});
+  const failing = (await ask('outbox')).waiting.filter(message => message.tries > 1);
+  const undelivered = failing.length && `${counted(failing.length, 'message')} could not be delivered so far: ${visible(failing[0].cause || '')}`;
+  warnOf(status.fault || status.refused_edit || undelivered || '');
+  if (!data) update({title: status.name, members: [], commitments: []});
+  await showRecent(waiting.people);
+  model.absent = mayInspect ? '' : NO_INSPECTION;
+  if (mayInspect) await refreshCycles(status);
+  byId('tab-waiting').lastChild.textContent = tabs.waiting.count();
+}
 
-  // The last words that each person heard on each task, which say what a waiting move would answer.
-  async function catchUp() {
-    for (;;) {
-      const {messages, next} = await ask(`speech?after=${position}`);
-      if (next === position) return;
-      position = next;
-      for (const {to, sender, content, utterance} of messages) lastWords.set(topic(to, sender, content?.task), utterance);
+async function keepLive() {
+  for (;;) {
+    let woken = false;
+    wake = () => { woken = true; };
+    try {
+      if (!signingIn && !document.hidden) await refresh();
+    } catch (error) {
+      [data, inbox.position, inbox.recent] = [null, '0', []];
+      if (error.status === 401) askForToken();
+      else warnOf(error.status ? error.message : 'The service cannot be reached; trying again.');
     }
+    if (!woken) await new Promise(resolve => setTimeout(wake = resolve, EVERY_MS));
   }
+}
 
-  function card(moves, name, question) {
-    const [{member, to, task, state, protocol}] = moves;
-    const gate = moves.find(move => move.gate)?.gate, opening = task === null;
-    const hint = opening ? 'a new task' : moves.some(move => move.needs_detail) ? 'your words' : 'a reason, if any';
-    const field = element('input', {type: 'text', 'aria-label': opening ? 'Task' : 'Detail', placeholder: hint});
-    // One key for each text, so pressing twice makes one move.
-    let key = '';
-    const renew = () => { key = crypto.getRandomValues(new Uint32Array(4)).join('-'); };
-    renew();
-    field.oninput = renew;
-    const make = async move => {
-      const text = field.value.trim();
-      const body = {sender: member, id: move.id, utterance: text ? `${move.name}: ${text}` : move.name};
-      try {
-        await ask('moves', text ? {...body, [opening ? 'task' : 'detail']: text} : body, `${key}-${move.id}`);
-        if (opening && text) field.value = '';
-        tell('', true);
-      } catch (error) {
-        tell(error.status ? error.message : 'The service did not answer; press again to retry.', true);
-      }
-      wake();
-    };
-    // Enter never passes a gate: it makes only the one move that asks for words.
-    const worded = moves.filter(move => !move.gate && (opening || move.needs_detail));
-    field.onkeydown = event => { if (event.key === 'Enter' && !event.isComposing && worded.length === 1) make(worded[0]); };
-    // The second half of a double click could land on the next gate, which the person has not read.
-    const buttons = moves.map(move => element('button', {
-      type: 'button', title: `${move.protocol}: leads to ${move.leads_to}`, onclick: event => event.detail > 1 || make(move),
-    }, move.name));
-    const flag = gate ? `the ${gate} gate waits` : moves.some(move => move.waiting) && 'waits for you';
-    return element('div', {class: flag ? 'card waiting' : 'card', 'data-moves': name},
-      !opening && element('h2', {}, `${member} to ${to}, on ${words(task)} `,
-        element('span', {class: 'muted'}, `${protocol}: ${state}`), ' ', flag && element('span', {class: 'badge warn'}, flag)),
-      question && element('p', {}, `${to}: `, element('bdi', {}, question)),
-      element('div', {class: 'row'}, opening && element('span', {class: 'muted'}, `${member} to ${to}`), field, buttons));
-  }
-
-  // A card whose moves are unchanged is left alone, with what is being typed in it.
-  function showMoves(moves) {
-    const groups = new Map();
-    for (const move of moves) {
-      const conversation = topic(move.member, move.to, move.task === null ? null : move.content);
-      groups.set(conversation, [...groups.get(conversation) || [], move]);
-    }
-    const wanted = new Map([...groups.values()].map(group => [group.map(move => move.id).join(), group]));
-    for (const old of [...cards.children]) if (!wanted.has(old.dataset.moves)) old.remove();
-    [...wanted].forEach(([name, group], n) => {
-      if ([...cards.children].some(old => old.dataset.moves === name)) return;
-      const [{member, to, task}] = group, question = group.some(move => move.waiting) && lastWords.get(topic(member, to, task));
-      cards.insertBefore(card(group, name, question), cards.children[n] || null);
-    });
-  }
-
-  function askForToken() {
-    const field = element('input', {type: 'password', 'aria-label': 'Token', placeholder: 'token', autocomplete: 'off'});
-    const enter = () => {
-      sessionStorage.setItem('oat-token', field.value.replace(/[^!-~]/g, ''));
-      signingIn = false;
-      cards.replaceChildren();
-      wake();
-    };
-    field.onkeydown = event => { if (event.key === 'Enter') enter(); };
-    tell(sessionStorage.getItem('oat-token') ? 'That token is not known.' : '');
-    cards.replaceChildren(element('div', {class: 'card'}, element('h2', {}, 'This service needs a token'),
-      field, ' ', element('button', {type: 'button', onclick: enter}, 'Sign in')));
-    field.focus();
-    signingIn = true;
-  }
-
-  async function refresh() {
-    const status = await ask('status');
-    if (status.may.includes('inspect')) await refreshCycles();
-    const names = status.may.includes('speak') ? people(status) : [];
-    const moves = (await Promise.all(names.map(name => ask(`moves?member=${encodeURIComponent(name)}`)))).flat();
-    if (moves.some(move => move.waiting)) await catchUp();
-    keepingToEnd(() => showMoves(moves));
-    tell(status.may.includes('inspect') ? status.fault || status.refused_edit || '' : 'This token may not inspect, so only its own moves are shown.');
-  }
-
-  async function keepLive() {
-    for (;;) {
-      try {
-        if (!signingIn && !document.hidden) await refresh();
-      } catch (error) {
-        [data, position] = [null, '0'];
-        if (error.status === 401) askForToken();
-        else tell(error.status ? error.message : 'The service cannot be reached; trying again.');
-      }
-      await new Promise(resolve => setTimeout(wake = resolve, EVERY_MS));
-    }
-  }
-
-  for (const type of ['pointerdown', 'pointerup', 'pointercancel', 'contextmenu']) addEventListener(type, () => { pressed = type === 'pointerdown'; });
-  document.addEventListener('visibilitychange', () => wake());
-  panel.append(notice, cards);
-  keepLive();
-})();
+tabs = {
+  waiting: {
+    panel: element('div', {id: 'waiting'}, outcome, idle, cardList, openingList, speaking, recentList),
+    items: () => null,
+    count: () => [...inbox.cards.values()].filter(card => card.waiting).length,
+  },
+  ...tabs,
+};
+Object.assign(server, {explain, range: () => wake()});
+main.prepend(trouble);
+for (const type of ['pointerdown', 'pointerup', 'pointercancel', 'contextmenu']) addEventListener(type, () => { pressed = type === 'pointerdown'; });
+document.addEventListener('visibilitychange', () => wake());
+start(addressed() ? 'conversation' : 'waiting');
+keepLive();

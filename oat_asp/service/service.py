@@ -25,14 +25,13 @@ from oat_asp.service.executor import SerialExecutor
 from oat_asp.service.health import cannot_cycle, hung
 from oat_asp.service.metrics import Metrics
 from oat_asp.tools.inspector.collector import Inspector
+from oat_asp.tools.inspector.inbox import Inbox
 from oat_asp.tools.reloading import edits, reload_rules
 
 HEARTBEAT_SECONDS = 15
 WATCH_SECONDS = 0.5
 _AFTER_FAULT_SECONDS = 1
 _SESSIONS_TRIED = 3
-# How long one refresh of the inspector may keep cycles waiting while it traces earlier ones.
-_TRACING_SECONDS = 0.1
 
 _T = TypeVar("_T")
 
@@ -52,7 +51,7 @@ class Service:
         runtime.observer = metrics
         self.executor.listeners.add(self._wake_followers)
         self.stopping = asyncio.Event()
-        self.inspector = Inspector(runtime.streams, runtime.name, _TRACING_SECONDS)
+        self.inspector, self.inbox = Inspector(runtime.streams, runtime.name), Inbox(runtime)
         self.alerts = {
             name: AlertBatches(partial(self.perceive, name), executor.limit) for name in runtime.loops
         }

@@ -142,7 +142,9 @@ def _labels(program: Program) -> dict[tuple[Signature, int], str]:
 
 
 def known_names(program: Program) -> KnownNames:
-    found = KnownNames(defaultdict(set), set(), set(), _labels(program), set())
+    facts = [rule.heads()[0] for rule in program.rules if rule.is_fact]
+    phrases = [atom[1:] for name in PHRASES for atom in facts if signature(atom) == name]
+    found = KnownNames(defaultdict(set), set(), set(), _labels(program), set(), phrases)
     for rule in program.rules:
         found.negated.update(
             signature(each.term) for each in rule.body if isinstance(each, Atom) and each.nots

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from attrs import field, frozen
 
 from oat_asp.asp.syntax import Literal
-from oat_asp.asp.terms import Function, Signature, Term
+from oat_asp.asp.terms import Function, Row, Signature, Term
 from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Breach, Effect
 
@@ -65,7 +65,7 @@ class KnownNames:
     """The words of the rules: each function with its arities, the strings, and the variables.
 
     `labels` has the variable that most often stands at each place of each predicate, the author's first.
-    `negated` are the predicates that some rule reads under a `not`.
+    `negated` are the predicates that some rule reads under a `not`, and `phrases` those stated as facts.
     """
 
     arities: dict[str, set[int]]
@@ -73,6 +73,7 @@ class KnownNames:
     variables: set[str]
     labels: dict[tuple[Signature, int], str]
     negated: set[Signature]
+    phrases: list[Row]
 
 
 @frozen

@@ -54,7 +54,9 @@ def compare_bundles(
     """
     chosen, vetoes = recorded_bundle(cycle, rerun), recorded_vetoes(cycle, rerun)
     if rerun is None:
-        return BundleComparison(chosen, vetoes)
+        # An action that is listed with its worth was allowed in some bundle.
+        options = [entry.term for entry in cycle.entries if entry.kind == "option"]
+        return BundleComparison(chosen, [evolve(veto, outscored=veto.term in options) for veto in vetoes])
     places = [n for n, entry in enumerate(cycle.entries) if entry.kind == "action"]
     position = places.index(place) if place in places else 0
     vetoed = list(dict.fromkeys(each.action for each in rerun.survey.vetoes if each.action is not None))[

@@ -22,7 +22,6 @@ from oat_asp.tools.explain.sentences import (
     Sentence,
     amount,
     cause,
-    conditions,
     ended,
     grounds,
     only_in,
@@ -149,7 +148,7 @@ class Account:
         if not (self.rerun and part and isinstance(part.key, Effect) and part.site and not part.site.library):
             return []
         proof = Proof(self.rerun, [score_atom(part.key)], part.key.action)
-        return conditions(proof.steps[:1], proof, self.words)
+        return proof.conditions(proof.steps[:1])
 
     def _change(self, chosen: ScoredBundle, rival: ScoredBundle) -> Iterator[Sentence]:
         instead = self._instead(rival, chosen)

@@ -91,7 +91,23 @@ class Proof:
         derived = [each for each in step.held if not (found := self.rerun.origin(each)) or found.premises]
         return bool((names & _names(step.atom[1:])) - _names(derived))
 
-    def is_from_library(self, premise: Premise) -> bool:
+    def conditions(self, steps: Sequence[ProofStep]) -> list[str]:
+        """The premises of these steps in words. Those that the author's own rules gave come first."""
+        # A premise that holds the action itself only says that it was an option.
+        premises = [
+            premise
+            for step in steps
+            for premise in step.premises
+            if self.subject not in subterms(premise.term)
+            and (premise.kind == "holds" or not step.rule.library)
+        ]
+        premises.sort(key=self._is_from_library)
+        marked = {each.term: each for each in sorted(premises, key=lambda each: each.alone)}
+        return list(
+            dict.fromkeys(filter(None, (self.rerun.words.premise(marked[each.term]) for each in premises)))
+        )
+
+    def _is_from_library(self, premise: Premise) -> bool:
         rule = self.rerun.site(self.rerun.origin(premise.term))
         return rule is not None and rule.library
 

@@ -10,7 +10,6 @@ from typing import Any
 
 from attrs import frozen
 
-from oat_asp.asp.terms import subterms
 from oat_asp.notation.safe import printable
 from oat_asp.solver.whynot.findings import Flip
 from oat_asp.stream.record import Cycle, Effect, Entry, points
@@ -96,9 +95,7 @@ def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
     told: set[str] = {""}
     for n, group in enumerate(proof.reasons()):
         own = [step for step in group if not step.rule.library]
-        fresh = [each for each in conditions(own or group[:1], proof, words) if each not in told][
-            :_MOST_PREMISES
-        ]
+        fresh = [each for each in proof.conditions(own or group[:1]) if each not in told][:_MOST_PREMISES]
         told.update(fresh)
         rule = group[0].rule
         whose = "a library's rule" if rule.library else "my rule"
@@ -111,20 +108,6 @@ def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
         parts += dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))
         if fresh or not n or rule.sentence and proof.reasons()[0][0].rule.library:
             yield Sentence("reason", " ".join(parts), rule)
-
-
-def conditions(steps: Sequence[ProofStep], proof: Proof, words: PlainWords) -> list[str]:
-    """The premises of these steps in words. Those that the author's own rules gave come first."""
-    # A premise that holds the action itself only says that it was an option.
-    premises = [
-        premise
-        for step in steps
-        for premise in step.premises
-        if proof.subject not in subterms(premise.term) and (premise.kind == "holds" or not step.rule.library)
-    ]
-    premises.sort(key=proof.is_from_library)
-    marked = {each.term: each for each in sorted(premises, key=lambda each: each.alone)}
-    return list(dict.fromkeys(filter(None, (words.premise(marked[each.term]) for each in premises))))
 
 
 def _exclusions(step: ProofStep, proof: Proof, words: PlainWords) -> Iterator[str]:
@@ -260,4 +243,10 @@ def veto_reason(veto: TracedVeto, words: PlainWords) -> Sentence:
     says = (
         f" The rule says: {cited(veto.site)}" if veto.site else f" That is, {veto.cause}." * bool(veto.cause)
     )
-    return Sentence("reason", ended(f"{named} vetoed {what}{because}") + says, veto.site, veto.reads)
+    behind = f" Behind it is my rule: {cited(veto.behind)}" if veto.behind else ""
+    return Sentence(
+        "reason",
+        ended(f"{named} vetoed {what}{because}") + says + behind,
+        veto.behind or veto.site,
+        veto.reads,
+    )

@@ -7,12 +7,13 @@ from typing import Any
 
 from attrs import frozen
 
-from oat_asp.asp.terms import show, subterms
+from oat_asp.asp.terms import show
 from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.values import Proposition
 from oat_asp.solver.whynot.findings import Objection
 from oat_asp.stream.record import Cycle, OpenTerm
 from oat_asp.tools.explain.formatting import action_text, clipped, name_text
+from oat_asp.tools.explain.proof import Proof
 from oat_asp.tools.explain.rerun import Rerun
 from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
@@ -27,8 +28,9 @@ _BUILT_IN = {
 class TracedVeto:
     """A critic's veto of an action, which `label` gives in short and `term` as the rules saw it.
 
-    `reads` are the ids of the propositions that the critic's rule read, and `conditions` its premises in
-    words. The action was only `outscored` if the critic allowed it in other bundles.
+    `reads` are the ids of the propositions that the critic's rule read, and `conditions` the premises of
+    the author's nearest rule, which is `behind` it if the critic is a library's.
+    The action was only `outscored` if the critic allowed it in other bundles.
     """
 
     critic: str
@@ -39,6 +41,7 @@ class TracedVeto:
     reads: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
     outscored: bool = False
+    behind: RuleText | None = None
 
     @property
     def cause(self) -> str:
@@ -62,10 +65,19 @@ def traced_veto(objection: Objection, rerun: Rerun) -> TracedVeto:
     critic = name_text(rerun.open(objection.critic))
     origin, term = objection.origin, rerun.open(objection.action)
     site = rerun.site(origin)
-    premises = map(rerun.open_premise, origin.premises if origin and site and not site.library else ())
-    conditions = [rerun.words.premise(each) for each in premises if term not in subterms(each.term)]
+    proof = Proof(rerun, [("veto", rerun.open(objection.critic), term)], term)
+    own = next((step for step in proof.steps if not step.rule.library), None)
     label = rerun.label(term, action) if action else ""
-    return TracedVeto(critic, action, site, term, label, rerun.read(origin), tuple(filter(None, conditions)))
+    return TracedVeto(
+        critic,
+        action,
+        site,
+        term,
+        label,
+        rerun.read(origin),
+        tuple(proof.conditions([own] if own else [])),
+        behind=own.rule if own and own.rule != site else None,
+    )
 
 
 def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from itertools import islice
 from time import monotonic
 
 from oat_asp.conversations import commitments
-from oat_asp.errors import Fault
+from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.account import DEPTH, LIMIT
+from oat_asp.tools.explain.chain import Chain
+from oat_asp.tools.explain.finding import find_proposition
 from oat_asp.tools.explain.links import reached
-from oat_asp.tools.explain.rerun import Rerun
-from oat_asp.tools.explain.stored_rules import StoredRules
-from oat_asp.tools.inspector.page_data import PageObject, cycle_data, node_data, text
+from oat_asp.tools.explain.rerun import Reruns
+from oat_asp.tools.inspector.page_data import SPEECH_TYPES, PageData, PageObject, text
 
-VERSION = 1
 LATEST = 2000
 SECONDS = 20
 # A cycle that is run again cannot be interrupted, so one with more propositions than this is left as it is.
@@ -24,87 +24,104 @@ _MOST_OUTSIDE = 5000
 _MOST_COMMITMENTS = 1000
 
 
-class _Member:
-    def __init__(self, name: str, stream: Stream) -> None:
-        self.name, self.stream = name, stream
-        self.stored_rules = StoredRules(stream)
-        self.cycles: dict[int, PageObject] = {}
-        self.tried: set[int] = set()
-
-    def read(self, first: int | None, last: int | None) -> range:
-        """Makes sure that the cycles of this range are loaded, and forgets the others."""
-        end = min(last or self.stream.length, self.stream.length)
-        span = range(first or max(end - LATEST + 1, 1), end + 1)
-        self.cycles = {number: self.cycles[number] for number in span if number in self.cycles}
-        self.tried &= self.cycles.keys()
-        start = next((number for number in span if number not in self.cycles), end + 1)
-        for cycle in self.stream.cycles(start, end):
-            if cycle.number not in self.cycles:
-                self.cycles[cycle.number] = cycle_data(cycle, self.name)
-        return span
-
-    def untraced(self) -> Iterator[tuple[int, float, int]]:
-        """Each cycle whose rules could say more, with its rank: speech, then thoughts, then other actions."""
-        for number, cycle in self.cycles.items():
-            made = [node for node in cycle["nodes"] if node["kind"] in ("action", "derived")]
-            ranks = [
-                0 if "speech" in n else 1 + (n["kind"] == "action") for n in made if n["type"] != "silence"
-            ]
-            ranks += [3] * bool(cycle["vetoes"] or sum(n["kind"] == "option" for n in cycle["nodes"]) > 1)
-            if ranks and number not in self.tried:
-                yield min(ranks), -cycle["time"], number
-
-    def trace(self, number: int, most: float) -> bool:
-        """Runs a cycle again, unless it held more than `most` propositions."""
-        self.tried.add(number)
-        cycle = self.stream.cycle(number)
-        if not cycle or len(cycle.entries) + len(self.stream.standing(number - 1)) > most:
-            return False
-        with suppress(Fault):
-            rerun = Rerun(self.stream, cycle, self.stored_rules[cycle.revision], lean=True)
-            self.cycles[number] = cycle_data(cycle, self.name, rerun)
-        return True
-
-    def outside(self, wanted: list[str]) -> list[PageObject]:
-        """What chains reach beyond the range, nearest first."""
-        nodes = [node for cycle in self.cycles.values() for node in cycle["nodes"]]
-        seen = {node["id"] for node in nodes}
-        ids = [*wanted, *(link[1] for node in nodes for link in node["links"])]
-        return [
-            node_data(*found, self.name) for found in islice(reached(self.stream, ids, seen), _MOST_OUTSIDE)
-        ]
-
-
 class Inspector:
-    """`streams` are by member's name. Each call of `data` spends about `seconds` running cycles again.
+    """`streams` are by member's name. Each cycle is read once, so a later call costs only what is new."""
 
-    What was found is kept, so a later call goes on where the last one stopped.
-    """
+    def __init__(self, streams: Mapping[str, Stream], title: str = "") -> None:
+        self.streams, self.title = streams, title
+        self._members = {name: PageData(name, Reruns(stream)) for name, stream in streams.items()}
+        self._read: dict[str, dict[int, PageObject]] = {}
 
-    def __init__(self, streams: Mapping[str, Stream], title: str = "", seconds: float = SECONDS) -> None:
-        self.streams, self.title, self.seconds = streams, title, seconds
-        self._members = [_Member(name, stream) for name, stream in streams.items()]
-
-    def data(self, first: int | None = None, last: int | None = None) -> PageObject:
-        """Without `first`, the latest cycles of each member up to `last`."""
-        spans = [member.read(first, last) for member in self._members]
-        until = monotonic() + self.seconds
-        waiting = sorted((*rank, n) for n, member in enumerate(self._members) for rank in member.untraced())
-        untraced = len(waiting)
-        for _, _, number, n in waiting:
-            if monotonic() >= until:
-                break
-            untraced -= self._members[n].trace(number, _TRACED + _TRACED_A_SECOND * self.seconds)
-        owed = commitments(self.streams, settled=True)[:_MOST_COMMITMENTS]
-        members = [
-            {
-                "name": text(member.name),
-                "length": member.stream.length,
-                "cycles": [member.cycles[number] for number in span],
-                "outside": member.outside([one.ids[member.name] for one in owed if member.name in one.ids]),
+    def latest(self) -> PageObject:
+        """Each member's latest cycles as they were recorded, with as many earlier ones that hold speech."""
+        for name, member in self._members.items():
+            if name not in self._read:
+                self._read[name] = {
+                    each.number: member.cycle(each) for each in _cycles(member.stream, LATEST)
+                }
+            read, start = self._read[name], _start(member.stream)
+            read.update(
+                (each.number, member.cycle(each)) for each in member.stream.cycles(max(read, default=0) + 1)
+            )
+            earlier = [number for number in read if number < start]
+            kept = set([number for number in earlier if read[number]["speaks"]][-LATEST:])
+            self._read[name] = {
+                number: each for number, each in read.items() if number >= start or number in kept
             }
-            for member, span in zip(self._members, spans, strict=True)
-        ]
+        return self._data({name: list(read.values()) for name, read in self._read.items()})
+
+    def between(self, first: int, last: int | None) -> PageObject:
+        """The recorded cycles of a range, up to the usual number."""
+        end = min(last or first + LATEST, first + LATEST - 1)
+        found = {
+            name: list(map(each.cycle, each.stream.cycles(first, end)))
+            for name, each in self._members.items()
+        }
+        return self._data(found, first)
+
+    def explained(self, name: str, id: str) -> PageObject:
+        """A proposition's cycle with its accounts, and the steps of its chain. Raises Fault if unknown."""
+        member = self._members[name]
+        cycle, place = find_proposition(member.stream, id)
+        steps = Chain(member.reruns, cycle, place, DEPTH, LIMIT).nodes()
+        nodes = [member.node(each.cycle, each.place, member.rerun(each.cycle, each.place)) for each in steps]
+        return {"cycle": member.explained(cycle, member.reruns.get(cycle), [place]), "nodes": nodes}
+
+    def whole(
+        self, first: int | None = None, last: int | None = None, seconds: float = SECONDS
+    ) -> PageObject:
+        """All that a page needs to stand alone. About `seconds` go to running cycles again, speech first.
+
+        Without `first` it has the latest cycles up to `last`, and every earlier one that holds speech.
+        """
+        found = {
+            name: list(each.stream.cycles(first, last)) if first else _cycles(each.stream, None, last)
+            for name, each in self._members.items()
+        }
+        ranked = sorted(
+            (
+                (rank, -cycle.time, name, n)
+                for name in found
+                for n, cycle in enumerate(found[name])
+                if (rank := _rank(cycle))
+            ),
+        )
+        until, traced = monotonic() + seconds, {}
+        for _, _, name, n in ranked:
+            member, cycle = self._members[name], found[name][n]
+            size = len(cycle.entries) + len(member.stream.standing(cycle.number - 1))
+            if monotonic() < until and size <= _TRACED + _TRACED_A_SECOND * seconds:
+                traced[name, n] = member.explained(cycle, member.reruns.get(cycle))
+        cycles = {
+            name: [
+                traced.get((name, n)) or self._members[name].explained(each, None)
+                for n, each in enumerate(own)
+            ]
+            for name, own in found.items()
+        }
+        return self._data(cycles, first, last) | {"untraced": len(ranked) - len(traced)}
+
+    def _data(
+        self, cycles: Mapping[str, list[PageObject]], first: int | None = None, last: int | None = None
+    ) -> PageObject:
+        owed = commitments(self.streams, settled=True)[:_MOST_COMMITMENTS]
+        members = []
+        for name, member in self._members.items():
+            nodes = [node for cycle in cycles[name] for node in cycle["nodes"]]
+            ids = [
+                *(one.ids[name] for one in owed if name in one.ids),
+                *(id for n in nodes for _, id in n["links"]),
+            ]
+            outside = islice(reached(member.stream, ids, {node["id"] for node in nodes}), _MOST_OUTSIDE)
+            members.append(
+                {
+                    "name": text(name),
+                    "length": member.stream.length,
+                    "first": first or _start(member.stream, last),
+                    "cycles": cycles[name],
+                    "outside": [member.node(*found) for found in outside],
+                }
+            )
         listed = [
             {
                 "debtor": text(one.debtor),
@@ -115,11 +132,28 @@ class Inspector:
             }
             for one in owed
         ]
-        title = text(self.title)
-        return {
-            "version": VERSION,
-            "title": title,
-            "members": members,
-            "commitments": listed,
-            "untraced": untraced,
-        }
+        return {"title": text(self.title), "members": members, "commitments": listed}
+
+
+def _start(stream: Stream, last: int | None = None) -> int:
+    """The first of the latest cycles up to `last`."""
+    return max(min(last or stream.length, stream.length) - LATEST + 1, 1)
+
+
+def _cycles(stream: Stream, most_earlier: int | None, last: int | None = None) -> list[Cycle]:
+    """The latest cycles up to `last`, after at most so many earlier ones that hold speech."""
+    start = _start(stream, last)
+    speech = stream.of_type(*SPEECH_TYPES, latest_first=True, last=start - 1) if start > 1 else ()
+    earlier = {cycle.number: cycle for cycle, _ in islice(speech, most_earlier)}
+    return [*reversed(earlier.values()), *stream.cycles(start, last)]
+
+
+def _rank(cycle: Cycle) -> int:
+    """How soon to run a cycle again: speech, then thoughts, then deeds, then lost options; 0 for never."""
+    made = {
+        (entry.kind, entry.proposition.type) for entry in cycle.entries if entry.proposition.type != "silence"
+    }
+    kinds = {kind for kind, _ in made}
+    had_options = cycle.vetoes or sum(entry.kind == "option" for entry in cycle.entries) > 1
+    reasons = [("action", "speak") in made, "derived" in kinds, "action" in kinds, had_options]
+    return next((rank for rank, reason in enumerate(reasons, 1) if reason), 0)

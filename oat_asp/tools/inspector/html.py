@@ -16,13 +16,13 @@ _SCRIPTS = ("elements", "model", "detail", "conversation", "timeline", "scores",
 
 
 def page(data: Mapping[str, Any], script: str = "") -> str:
-    """`script` runs after the page's own. It alone may connect, and only to where the page came from."""
-    own = "(() => {\n'use strict';\n" + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS) + "})();"
-    scripts, style = [own, *filter(None, [script])], _asset("page.css")
+    """A `script` follows the page's own, and starts it. Only then may the page connect to its origin."""
+    sources = [*(_asset(f"{name}.js") for name in _SCRIPTS), script or "start();"]
+    code, style = "(() => {\n'use strict';\n" + "\n".join(sources) + "})();", _asset("page.css")
     policy = [
         "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:",
         f"style-src {_digest(style)}",
-        f"script-src {' '.join(map(_digest, scripts))}",
+        f"script-src {_digest(code)}",
         *(["connect-src 'self'"] if script else []),
     ]
     return Template(_asset("page.html")).substitute(
@@ -30,7 +30,7 @@ def page(data: Mapping[str, Any], script: str = "") -> str:
         title=html.escape(data["title"]),
         style=style,
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        scripts="".join(f"<script>{each}</script>" for each in scripts),
+        script=code,
     )
 
 

@@ -7,10 +7,12 @@ from pathlib import Path
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.orient import orient
+from oat_asp.shipped import RULES
 from oat_asp.solver import firing
 from oat_asp.stream.record import Cycle
 
 Place = tuple[str, int]
+_REFEREE = RULES / "referee.lp"
 
 
 class Coverage:
@@ -21,7 +23,9 @@ class Coverage:
         self.fired: set[Place] = set()
 
     def watch(self, loop: Loop) -> None:
-        places = {place: _absolute(place) for place in loop.solver.call(firing.places)}
+        places = {
+            place: _absolute(place) for place in loop.solver.call(firing.places) if Path(place[0]) != _REFEREE
+        }
         self.rules.update(places.values())
         loop.extensions.append(_Watcher(loop, places, self.fired))
 

@@ -17,7 +17,7 @@ from oat_asp.tools.scenarios.coverage import Coverage
 from oat_asp.tools.scenarios.explaining import missing, unwanted, when
 from oat_asp.tools.scenarios.judging import check_spelling, witnesses
 from oat_asp.tools.scenarios.script import SET_UP, SUFFIX, Scenario, Statement
-from oat_asp.tools.scenarios.statements import Clock, Expect, Stub
+from oat_asp.tools.scenarios.statements import Expect, StepTime, Stub
 from oat_asp.tools.scenarios.steps import Player, Turn
 
 
@@ -114,7 +114,7 @@ class _Playing:
                 raise Fault(f"{statement.verb} is fixed at load, so it must come before the first step")
         elif isinstance(meaning, Stub):
             self.player.stub(meaning, statement.member)
-        elif isinstance(meaning, Clock):
+        elif isinstance(meaning, StepTime):
             self.player.clock = meaning
         elif isinstance(meaning, Expect):
             yield from self._judge(meaning, statement)

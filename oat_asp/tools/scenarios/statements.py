@@ -54,7 +54,7 @@ class Stub:
 
 
 @frozen
-class Clock:
+class StepTime:
     """The time of the next step: a moment, or else seconds after the last cycle."""
 
     seconds: float
@@ -74,7 +74,7 @@ class Expect:
     outward: bool = False
 
 
-Meaning: TypeAlias = Given | Hear | Wait | Stub | Clock | Expect | str
+Meaning: TypeAlias = Given | Hear | Wait | Stub | StepTime | Expect | str
 
 
 def _given(text: str) -> Given:
@@ -108,8 +108,8 @@ class _StatementBuilder(PatternBuilder):
 
     interval = duration
 
-    def after(self, parts: list[int]) -> Clock:
-        return Clock(parts[0], relative=True)
+    def after(self, parts: list[int]) -> StepTime:
+        return StepTime(parts[0], relative=True)
 
     def wait_cycles(self, parts: list[Any]) -> Wait:
         return _wait(None, int(parts[0] or 1), 0)
@@ -176,7 +176,7 @@ def _occurrences(kind: str, text: str) -> Expect:
 READERS: dict[str, Callable[[str], Meaning]] = {
     "agent": _path,
     "facts": str,
-    "at": lambda text: Clock(*read_time(text.strip('"'))),
+    "at": lambda text: StepTime(*read_time(text.strip('"'))),
     "given": _given,
     "input": _path,
     "types": partial(_parse, start="text"),

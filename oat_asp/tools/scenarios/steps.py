@@ -21,7 +21,7 @@ from oat_asp.runtime.society.messages import Message, Speech
 from oat_asp.runtime.society_runtime import SocietyRuntime
 from oat_asp.tools.scenarios.patterns import with_roles
 from oat_asp.tools.scenarios.script import Statement
-from oat_asp.tools.scenarios.statements import Clock, Given, Hear, Stub, Wait
+from oat_asp.tools.scenarios.statements import Given, Hear, StepTime, Stub, Wait
 
 # Whose cycle it was, and what came of it. A lone agent has no name.
 Turn = tuple[str, Decision]
@@ -33,7 +33,7 @@ class Player(Observer):
     def __init__(self, runtime: AgentRuntime | SocietyRuntime, file: Path) -> None:
         self.runtime, self.file = runtime, file
         self.loops = {name if runtime.manifest else "": loop for name, loop in runtime.loops.items()}
-        self.clock: Clock | None = None
+        self.clock: StepTime | None = None
         self._turns: list[Turn] = []
         runtime.observer = self
         for loop in self.loops.values():
@@ -68,7 +68,7 @@ class Player(Observer):
         if isinstance(statement.meaning, Wait):
             self.named(statement.member)
             for gap in statement.meaning.gaps:
-                self.clock = self.clock or (Clock(gap, relative=True) if gap else None)
+                self.clock = self.clock or (StepTime(gap, relative=True) if gap else None)
                 self._step(Situation())
         elif isinstance(self.runtime, SocietyRuntime):
             self._play_society(self.runtime, statement)

@@ -21,29 +21,44 @@ def store(tmp_path):
     return tmp_path / "drive.db"
 
 
-def test_a_refresh_takes_in_new_cycles_and_agrees_with_why(agent_of):
+def test_a_refresh_takes_in_new_cycles_and_an_explanation_agrees_with_why(agent_of):
     agent = agent_of('#include "oat/examples/crossing/crossing.lp".')
     stream = loop_of(agent).stream
-    inspector = Inspector({"Self": stream}, seconds=0)
-    assert inspector.data()["members"][0]["cycles"] == []
+    inspector = Inspector({"Self": stream})
+    assert inspector.latest()["members"][0]["cycles"] == []
     agent.step("(:distance :object :Car :meters 3)")
-    hurried = inspector.data()
-    assert hurried["untraced"] == 1 and node(hurried, "S1.a2")["links"] == [["about", "S1.e1"]]
-    inspector.seconds = 60
-    data, answer = inspector.data(), why(stream, "S1.a2")
-    assert data["untraced"] == 0
-    assert [node(data, id)["rule"]["place"] for id in ("S1.a2", "S1.e1")] == [
+    assert node(inspector.latest(), "S1.a2")["links"] == [["about", "S1.e1"]]
+    asked, answer = inspector.explained("Self", "S1.a2"), why(stream, "S1.a2")
+    assert [each["rule"]["place"] for each in asked["nodes"][:2]] == [
         str(step.site) for step in answer.chain.nodes() if step.site
     ]
-    assert [column["score"] for column in node(data, "S1.a2")["choice"]["columns"]] == [100, -2700, -3200]
+    for told in (asked["cycle"]["nodes"][-1], node(inspector.whole(), "S1.a2")):
+        assert [each["text"] for each in told["account"]] == [each.text for each in answer.account]
+        assert [column["score"] for column in told["choice"]["columns"]] == [100, -2700, -3200]
 
 
-def test_a_long_stream_gives_its_latest_cycles_and_chains_that_leave_them(lived, monkeypatch):
+def test_a_long_stream_gives_its_latest_cycles_all_speech_and_chains_that_leave_them(lived, monkeypatch):
     monkeypatch.setattr(collector, "LATEST", 2)
-    inspector = Inspector({"Self": lived("", "(:root (:as .r))", (), (), "(:leaf :of .r)")})
-    assert [cycle["number"] for cycle in inspector.data()["members"][0]["cycles"]] == [3, 4]
-    assert node(inspector.data(), "S1.r")["text"] == "root"
-    assert [cycle["number"] for cycle in inspector.data(1, 3)["members"][0]["cycles"]] == [1, 2, 3]
+    heard = '(:speech_act :speaker :Ann :type :greeting :utterance "Hi")'
+    inspector = Inspector({"Self": lived("", "(:root (:as .r))", heard, (), (), "(:leaf :of .r)")})
+
+    def numbers(data):
+        return [cycle["number"] for cycle in data["members"][0]["cycles"]]
+
+    assert (
+        numbers(inspector.whole()) == numbers(inspector.latest()) == numbers(inspector.latest()) == [2, 4, 5]
+    )
+    assert node(inspector.whole(), "S1.r")["text"] == "root"
+    assert (numbers(inspector.whole(1, 3)), numbers(inspector.between(1, 3))) == ([1, 2, 3], [1, 2])
+
+
+def test_an_outscored_action_is_not_shown_as_vetoed(lived):
+    rules = (
+        "attachment(me, now, 1). subordinate(a; b; c). effect(a, me, now, 2, x). effect(b, me, now, 1, x)."
+    )
+    inspector = Inspector({"Self": lived(rules + "\n:- do(a), do(b).\nveto(never, c).")})
+    for data in (inspector.latest(), inspector.whole()):
+        assert [veto["action"] for veto in data["members"][0]["cycles"][0]["vetoes"]] == ["c"]
 
 
 def test_the_page_goes_beside_the_store_and_replaces_only_a_page(store):
@@ -74,7 +89,7 @@ def test_a_crowded_cycle_is_run_again_only_when_there_is_time(agent_of):
     agent = agent_of('#include "oat/examples/crossing/crossing.lp".')
     agent.step([{"@type": "distance", "object": f"Car#{n}", "meters": 50} for n in range(150)])
     streams = {"Self": loop_of(agent).stream}
-    assert [Inspector(streams, seconds=seconds).data()["untraced"] for seconds in (0.1, 20)] == [1, 0]
+    assert [Inspector(streams).whole(seconds=seconds)["untraced"] for seconds in (0.1, 20)] == [1, 0]
 
 
 def test_a_printed_id_keeps_its_meaning_when_later_input_reuses_it(store):

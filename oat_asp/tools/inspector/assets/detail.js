@@ -1,4 +1,4 @@
-// The side panel: the chain behind a proposition, then the scores and vetoes of its cycle.
+// The side panel: the account of a proposition, then its chain, and the scores and vetoes of its cycle.
 
 const OPEN_DEPTH = 2;
 const KINDS = {percept: 'perceived', inner: 'sensed', derived: 'derived', option: 'option', decision: 'decided', action: 'did'};
@@ -11,7 +11,8 @@ function gist(node) {
 
 function ruleOf(rule) {
   return rule && element('details', {class: 'rule'},
-    element('summary', {}, span('place', rule.place), ' ', span('code', rule.text)));
+    element('summary', {}, span('place', rule.place), ' ', span(rule.text === rule.code ? 'code' : 'sentence', rule.text)),
+    rule.text !== rule.code && element('pre', {}, rule.code));
 }
 
 // A step with what it rests on. `opened` holds the ids that are shown already, and deep steps open on request.
@@ -19,8 +20,8 @@ function drawStep(member, node, via, depth, opened) {
   const sender = senderOf(node), verb = node.speech ? (node.kind === 'action' ? 'said' : 'heard') : KINDS[node.kind];
   const links = node.links.filter(([, id]) => !opened.has(id) && opened.add(id));
   const below = () => element('ul', {}, links.map(([role, id]) => {
-    const place = model.places.get(keyOf(member.name, id));
-    return place ? drawStep(member, place.node, role, depth + 1, opened) : element('li', {}, opener('link', member, id, `${id} is outside this page`));
+    const place = placeOf(keyOf(member.name, id));
+    return place ? drawStep(member, place.node, role, depth + 1, opened) : element('li', {}, opener('link', member, id, `Go on to ${id}`));
   }));
   const unfold = event => event.target.children.length > 1 || event.target.append(below());
   return element('li', {},
@@ -42,34 +43,50 @@ function drawChoice(choice) {
     span('number', amount(column.score)),
     column.name !== 'silence' && element('span', {class: 'what code muted', title: column.text}, column.text)));
   const rows = choice.rows.map(row => element('tr', {class: row.part ? 'part' : null},
-    element('td', {}, row.text, row.rule && [' ', element('span', {class: 'place', title: row.rule.text}, row.rule.place)]),
+    element('td', {}, marked(row.text), row.rule && [' ', element('span', {class: 'place', title: row.rule.text}, row.rule.place)]),
     row.points.map(points => element('td', {class: 'number'}, points === null ? '' : amount(points)))));
   const heads = choice.columns.map(column => element('th', {class: 'number'}, column.name));
-  return [bars, rows.length > 0 && element('table', {class: 'sheet'}, element('tr', {}, element('th'), heads), rows)];
+  return [bars, rows.length > 0 && element('table', {class: 'sheet'}, element('tr', {}, element('th', {}, 'Part'), heads), rows)];
 }
 
 function drawVetoes(cycle) {
   return cycle.vetoes.length > 0 && [
-    element('h2', {}, 'Vetoes'),
+    element('h3', {}, 'Vetoes'),
     cycle.vetoes.map(veto => div('veto', span('badge bad', veto.critic), ' rejects ', span('code', veto.action),
       ruleOf(veto.rule) || div('muted', veto.cause))),
     cycle.moreVetoes > 0 && div('muted', `and ${amount(cycle.moreVetoes)} more`),
   ];
 }
 
-function drawDetail() {
-  const aside = document.getElementById('detail'), place = model.places.get(state.selected);
-  if (!place) return aside.replaceChildren(element('p', {class: 'empty muted'}, 'Click an utterance, an action or a percept to see why.'));
-  const {member, node, cycle} = place;
-  const choice = node.choice || cycle?.nodes.find(each => each.choice)?.choice || cycle?.choice;
+function drawAccount(account) {
+  return div('account', account.map(({kind, text, rule}) => [
+    element('p', {'data-kind': kind}, marked(text)),
+    kind === 'reason' && rule && element('details', {class: 'source'}, element('summary', {class: 'link'}, `Show ${rule.place}`), element('pre', {}, rule.code)),
+  ]));
+}
+
+function drawReasons({member, node, cycle}) {
+  // A decision, and silence beside a deed, are accounted for by the first thing done.
+  const told = node.account ? node : ['decision', 'action'].includes(node.kind) && cycle?.nodes.find(each => each.kind === 'action' && each.account);
+  const choice = told?.choice || cycle?.nodes.find(each => each.choice)?.choice || cycle?.choice;
   const command = `oat why STORE ${node.id}${model.members.length > 1 ? ` --member ${member.name}` : ''}`;
-  const untraced = !cycle?.traced && !['percept', 'inner'].includes(node.kind) && node.links.length > 0;
-  aside.replaceChildren(div('',
-    element('h2', {}, 'Why', span('muted', ` ${member.name}, cycle ${node.cycle}`, cycle && ` · ${clock(cycle)}`)),
-    element('ul', {class: 'chain'}, drawStep(member, node, '', 0, new Set([node.id]))),
+  const untraced = !server.explain && !cycle?.traced && !['percept', 'inner'].includes(node.kind);
+  return [
+    told && drawAccount(told.account),
+    model.pending && element('p', {class: 'muted', role: 'status'}, model.pending),
     untraced && element('p', {class: 'muted'}, 'For the rules and rivals of this cycle, run ', span('code', command)),
-    cycle?.blocked && element('p', {}, span('badge bad', 'blocked'), ' The critics rejected every bundle, so nothing was done.'),
-    cycle?.optimal === false && element('p', {}, span('badge warn', 'not proved best'), ' The search ran out of time.'),
-    choice && [element('h2', {}, 'Scores'), drawChoice(choice)],
-    cycle && drawVetoes(cycle)));
+    element('h3', {}, 'The chain'),
+    element('ul', {class: 'chain'}, drawStep(member, node, '', 0, new Set([node.id]))),
+    choice && [element('h3', {}, 'Scores'), drawChoice(choice)],
+    cycle && drawVetoes(cycle),
+  ];
+}
+
+function drawDetail() {
+  const place = placeOf(state.selected);
+  const missing = model.absent || model.pending || `This page does not hold ${state.selected}. ${ANOTHER_PAGE}`;
+  const heading = element('h2', {tabindex: -1}, 'Why', place && span('muted', ` ${place.member.name}, cycle ${place.node.cycle}`, place.cycle && ` · ${clock(place.cycle)}`));
+  redraw(byId('detail'), div('',
+    div('top', heading, state.selected && button('button close', closeDetail, 'Close')),
+    place ? drawReasons(place) : element('p', {class: 'empty muted'}, state.selected ? missing : 'Choose an utterance, an action or a percept to see why.')));
 }

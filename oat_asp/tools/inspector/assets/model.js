@@ -1,15 +1,24 @@
 // The data with its indexes, and what the reader has chosen to see.
 
-const state = {tab: null, words: [], member: '', first: 0, last: Infinity, selected: null, shown: 0, unfolded: new Set()};
-const model = {members: [], places: new Map(), speakers: new Map(), commitments: []};
+const state = {tab: null, words: [], member: '', first: 0, last: Infinity, selected: null, window: null, reveal: false, unfolded: new Set()};
+const model = {members: [], places: new Map(), speakers: new Map(), commitments: [], explained: new Map()};
+// A live page can ask its server for a `range` of cycles, and to `explain` a proposition.
+const server = {range: null, explain: null};
 
 const keyOf = (name, id) => `${name}/${id}`;
 const isDeed = node => node.kind === 'action' && !node.speech && node.type !== 'silence';
 const decisionOf = cycle => cycle.nodes.find(node => node.kind === 'decision');
-const searchable = node => [node.id, node.text, node.rule?.place, node.speech?.from, node.speech?.to, node.speech?.force].join(' ');
+const scoreWords = choice => choice?.rows.map(row => `${row.text} ${row.rule?.place || ''}`) || [];
+
+// What a search looks at: a proposition's words and, for an action, its account and its scores.
+function searchable(node, cycle) {
+  const reasons = node.kind === 'action' ? [...(node.account || []).map(each => each.text), ...scoreWords(node.choice || cycle.choice)] : [];
+  return [node.id, node.text, node.rule?.place, node.speech?.from, node.speech?.to, node.speech?.force, ...reasons].join(' ');
+}
 
 function load(data) {
   Object.assign(model, data, {places: new Map(), speakers: new Map()});
+  model.length = Math.max(0, ...data.members.map(member => member.length));
   for (const member of data.members) {
     const add = (node, cycle) => {
       const place = {member, node, cycle};
@@ -19,6 +28,11 @@ function load(data) {
     for (const node of member.outside) add(node, null);
     for (const cycle of member.cycles) for (const node of cycle.nodes) add(node, cycle);
   }
+}
+
+// The member, proposition and cycle of a key. What the server has explained for the selection comes first.
+function placeOf(key) {
+  return model.explained.get(key) || model.places.get(key);
 }
 
 // For speech that a member heard from another, the action that said it.
@@ -43,5 +57,5 @@ function turnsInView() {
 
 function cycleMatches({member, cycle}) {
   const vetoes = () => cycle.vetoes.map(veto => `${veto.critic} ${veto.action}`);
-  return matches(() => [member.name, clock(cycle), cycle.blocked ? 'blocked' : '', ...cycle.nodes.map(searchable), ...vetoes()].join(' '));
+  return matches(() => [member.name, clock(cycle), cycle.blocked ? 'blocked' : '', ...cycle.nodes.map(node => searchable(node, cycle)), ...vetoes()].join(' '));
 }

@@ -1,6 +1,6 @@
 // Each member's score over its cycles: the total, and its parts by entity and horizon.
 
-const CHART = {width: 760, height: 190, left: 62, right: 16, top: 12, bottom: 24};
+const CHART = {height: 190, left: 62, right: 16, top: 12, bottom: 24};
 const MOST_SERIES = 6;
 
 // Round values that span a range in about four steps.
@@ -12,12 +12,12 @@ function ticks(low, high, least) {
 }
 
 function drawChart(member, cycles, series, dots) {
-  const {width, height, left, right, top, bottom} = CHART;
+  const {height, left, right, top, bottom} = CHART, width = Math.max(byId('view').clientWidth - 62, 240);
   const values = series.flatMap(each => each.values);
   const high = values.reduce((a, b) => Math.max(a, b), 0), low = values.reduce((a, b) => Math.min(a, b), 0);
   const levels = ticks(low, high, high > low ? 0.01 : 1), first = cycles[0].number, last = cycles.at(-1).number;
   const pitch = (width - left - right) / cycles.length;
-  const x = number => left + (number - first + 0.5) * pitch;
+  const x = number => left + (Math.max(cycles.findIndex(cycle => cycle.number >= number), 0) + 0.5) * pitch;
   const y = value => top + (levels.at(-1) - value) / (levels.at(-1) - levels[0]) * (height - top - bottom);
   const stairs = each => `M${left},${y(each.values[0])}` + each.values.map(value => `V${y(value).toFixed(1)}h${pitch}`).join('');
   const cursor = element('line', {class: 'cursor', y1: top, y2: height - bottom, visibility: 'hidden'});
@@ -37,7 +37,7 @@ function drawChart(member, cycles, series, dots) {
   }
   function choose(event) {
     const number = Number(event.target.dataset.cycle) || cycles[pointed(event)].number;
-    select(keyOf(member.name, decisionOf(cycles[number - first]).id));
+    select(keyOf(member.name, decisionOf(cycles.find(cycle => cycle.number === number)).id));
   }
 
   return element('figure', {},
@@ -48,7 +48,7 @@ function drawChart(member, cycles, series, dots) {
       levels.map(level => [
         element('line', {class: level ? 'grid' : 'grid zero', x1: left, x2: width - right, y1: y(level), y2: y(level)}),
         element('text', {x: left - 8, y: y(level) + 4, 'text-anchor': 'end'}, amount(level))]),
-      ticks(first, last, 1).filter(number => number >= first && number <= last)
+      ticks(first, last, Math.max((last - first) * 60 / width, 1)).filter(number => number >= first && number <= last)
         .map(number => element('text', {x: x(number), y: height - 6, 'text-anchor': 'middle'}, amount(number))),
       series.map(each => element('path', {class: each.colour, d: stairs(each)})), cursor,
       dots.map(cycle => element('circle', {class: 'dot', cx: x(cycle.number), cy: y(cycle.score), r: 4, 'data-cycle': cycle.number}))));
@@ -68,7 +68,7 @@ function stakeSeries(cycles) {
 
 function drawScores() {
   const cards = membersInView().map(member => {
-    const cycles = cyclesInView(member);
+    const cycles = cyclesInView(member).filter(cycle => cycle.number >= member.first);
     if (!cycles.length) return null;
     const speaks = cycle => cycle.nodes.some(node => node.speech && node.kind === 'action');
     const dots = cycles.filter(cycle => state.words.length ? cycleMatches({member, cycle}) : speaks(cycle));

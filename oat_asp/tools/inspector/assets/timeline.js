@@ -12,7 +12,7 @@ function timelineRows(turns) {
   const rows = [];
   let stretch = null;
   for (const turn of turns) {
-    if (state.words.length || !isQuiet(turn)) {
+    if (state.words.length || !isQuiet(turn) || (state.reveal && holdsSelection(turn))) {
       rows.push([turn]);
       stretch = null;
     } else if (stretch) stretch.push(turn);
@@ -21,17 +21,18 @@ function timelineRows(turns) {
   return rows.flatMap(row => row.length < 3 || state.unfolded.has(turnKey(row[0])) ? row.map(turn => [turn]) : [row]);
 }
 
+const holdsSelection = ({member, cycle}) => cycle.nodes.some(node => keyOf(member.name, node.id) === state.selected);
 const turnKey = ({member, cycle}) => keyOf(member.name, cycle.number);
 
 function unfolder(key, className, words) {
-  return element('button', {type: 'button', class: className, onclick: () => { state.unfolded.add(key); drawView(); }}, words);
+  return button(className, () => { state.unfolded.add(key); drawView(); }, words);
 }
 
 function drawPhase(turn, phase) {
   const {member, cycle} = turn, key = `${turnKey(turn)}/${phase}`;
   const nodes = cycle.nodes.filter(node => node.phase === phase && node.kind !== 'decision');
   const whole = nodes.length <= CHIPS + 1 || state.unfolded.has(key);
-  const shown = nodes.filter((node, n) => whole || n < CHIPS || (state.words.length && matches(() => searchable(node))));
+  const shown = nodes.filter((node, n) => whole || n < CHIPS || (state.words.length && matches(() => searchable(node, cycle))));
   const taken = cycle.nodes.filter(node => node.kind === 'action').length;
   const options = nodes.filter(node => node.kind === 'option');
   const chip = node => opener(`chip ${phase}${options.indexOf(node) >= taken || node.type === 'silence' ? ' faint' : ''}`, member, node.id,
@@ -58,5 +59,5 @@ function drawTurn(row) {
 
 function drawTimeline(turns) {
   if (!turns.length) return nothing('There are no cycles in this range.');
-  return div('timeline', div('turn heads', div('', 'cycle'), PHASES.map(phase => div(phase, phase))), paged(timelineRows(turns), drawTurn));
+  return div('timeline', div('turn heads', div('', 'cycle'), PHASES.map(phase => div(phase, phase))), paged(timelineRows(turns), drawTurn, row => row.some(holdsSelection)));
 }

@@ -1,0 +1,213 @@
+"""What waits for a person: gates and other moves, and unanswered questions and warnings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from oat_asp.conversations import Move
+from oat_asp.conversations.payloads import PAYLOAD, as_json, restored
+from oat_asp.conversations.records import brief, name, part
+from oat_asp.extensions.hearing import Hearing
+from oat_asp.notation.values import Proposition
+from oat_asp.runtime.local import LocalRuntime
+from oat_asp.runtime.society.messages import public_id
+from oat_asp.stream.record import Cycle
+from oat_asp.stream.store import Stream
+from oat_asp.tools.inspector.page_data import SPEECH_TYPES, PageObject, text
+from oat_asp.tools.inspector.proposals import changes, sections, shown_lines
+from oat_asp.tools.inspector.unanswered import Unanswered
+
+_MOST_TURNS = 2000
+_SHORT = 200
+_THREAD = ("protocol", "opener", "number")
+
+
+class Inbox:
+    """A card is made once. Its `key` holds the ids of its moves, so it stands for one turn alone."""
+
+    def __init__(self, runtime: LocalRuntime) -> None:
+        self.runtime = runtime
+        self._unanswered = {agent: Unanswered(stream) for agent, stream in runtime.streams.items()}
+        self._cards: dict[str, dict[str, PageObject]] = {}
+
+    def of(self, caller: str | None) -> PageObject:
+        """The cards of one person, or with no name those of all, with who may speak and to whom."""
+        runtime = self.runtime
+        for each in self._unanswered.values():
+            each.catch_up()
+        members = runtime.manifest.members.values() if runtime.manifest else ()
+        if runtime.manifest:
+            people = [m.name for m in members if m.person and (m.name == caller or not (caller or m.program))]
+        else:
+            people = (
+                [caller]
+                if caller
+                else [who for each in self._unanswered.values() for who in each.people] or ["User"]
+            )
+        cards = [
+            card for person in people for card in (*self._move_cards(person), *self._message_cards(person))
+        ]
+        return {
+            "people": people,
+            "hearers": [each.name for each in members if not each.referee] or list(runtime.loops),
+            "cards": sorted(cards, key=lambda card: (not card["waiting"], card["kind"] == "opening")),
+        }
+
+    def _move_cards(self, person: str) -> list[PageObject]:
+        groups: dict[object, list[Move]] = defaultdict(list)
+        for move in self.runtime.moves(person):
+            groups[move.to, None if move.task is None else move.content].append(move)
+        known = self._cards.get(person, {})
+        keyed = {f"{moves[0].id}-{len(moves)}": moves for moves in groups.values()}
+        self._cards[person] = {key: known.get(key) or self._card(key, moves) for key, moves in keyed.items()}
+        return list(self._cards[person].values())
+
+    def _card(self, key: str, moves: Sequence[Move]) -> PageObject:
+        first = moves[0]
+        card: PageObject = {
+            "key": key,
+            "kind": "opening" if first.task is None else "conversation",
+            "member": first.member,
+            "other": first.to,
+            "waiting": any(move.waiting for move in moves),
+            "moves": [
+                {key: getattr(move, key) for key in ("id", "name", "protocol", "needs_detail", "leads_to")}
+                | {"approves": move.gate is not None or move.approves is not None}
+                for move in moves
+            ],
+        }
+        if first.task is None:
+            return card | {"tasks": self._tasks(first.to), "hears": first.to in self.runtime.loops}
+        proposal = next((as_json(move.approves) for move in moves if move.approves is not None), None)
+        card |= {
+            "topic": text(
+                " ".join([first.member, first.to, *(brief(first.content.get(role)) for role in _THREAD)])
+            ),
+            "task": text(name(first.task)),
+            "state": first.state,
+            "gate": next((move.gate for move in moves if move.gate), None),
+            "deadline": first.deadline,
+            "proposal": sections(proposal),
+        }
+        return card | self._history(first, proposal)
+
+    def _history(self, move: Move, proposal: object) -> PageObject:
+        """The words that a move would answer, what was approved before, and what changed at this gate."""
+        stream = self.runtime.streams[move.keeper]
+        place = move.content
+        held = [
+            each
+            for each in self.runtime.conversations(move.member)
+            if move.to in (each.agent, each.party)
+            and all(brief(each.thread.get(role)) == brief(place.get(role)) for role in _THREAD)
+        ]
+        found = next(
+            filter(None, (stream.locate(each.id) for each in held if each.state == move.state)), None
+        )
+        if not found:
+            return {}
+        cycle, turn = found[0], found[0].entries[found[1]].proposition
+        told: PageObject = {
+            "approved": [
+                {"gate": gate, "sections": sections(as_json(terms))}
+                for gate, terms in held[0].approvals.items()
+            ]
+        }
+        if name(part(turn, "made").get("mover")) != move.member and (speech := _speech_of(cycle, turn)):
+            told |= {
+                "words": "\n".join(
+                    shown_lines(name(speech.get("utterance") or part(turn, "made").get("move")))
+                ),
+                "why": f"{move.keeper}/{speech.id}",
+            }
+            if proposal is None:
+                told["proposal"] = sections(_long_detail(turn, stream))
+        earlier = (
+            each
+            for each in _earlier_turns(stream, cycle, turn)
+            if name(part(each, "stage").get("state")) == move.state
+        )
+        if proposal is not None and (last := next(earlier, None)):
+            before = part(last, "made").get("detail") or part(last, "stage").get("terms")
+            told["changes"] = changes(as_json(before and restored(before, stream)), proposal)
+        return told
+
+    def _tasks(self, agent: str) -> list[str]:
+        """The tasks that the agent's `.words` files name."""
+        hearing = self.runtime.loops[agent].extension("hearing") if agent in self.runtime.loops else None
+        if not isinstance(hearing, Hearing):
+            return []
+        bare = (
+            each for each in hearing.words.patterns if not (each.force or each.is_phrase or each.settings)
+        )
+        return list(
+            dict.fromkeys(
+                each.type
+                for each in bare
+                if each.type and each.type not in self.runtime.loops[agent].schema.types
+            )
+        )
+
+    def _message_cards(self, person: str) -> Iterator[PageObject]:
+        for agent, unanswered in self._unanswered.items():
+            for cycle, speech in unanswered.waiting(person):
+                id = public_id(agent, str(speech.id)) if self.runtime.manifest else speech.id
+                yield {
+                    "key": public_id(agent, str(speech.id)).partition("#")[2],
+                    "kind": "message",
+                    "member": person,
+                    "other": agent,
+                    "waiting": True,
+                    "id": id,
+                    "type": name(speech.get("type")),
+                    "words": "\n".join(shown_lines(name(speech.get("utterance")))),
+                    "time": cycle.time,
+                    "why": f"{agent}/{speech.id}",
+                }
+
+
+def tool_call_card(call: PageObject) -> PageObject:
+    """The card of a tool call that waits for a person's consent."""
+    return {
+        "key": call["id"],
+        "kind": "call",
+        "waiting": True,
+        "other": call["caller"],
+        "tool": text(call["tool"]),
+        "words": "\n".join(shown_lines(call["reason"])),
+        "proposal": sections(call["arguments"]),
+        "seconds": call["seconds_left"],
+    }
+
+
+def _speech_of(cycle: Cycle, turn: Proposition) -> Proposition | None:
+    """The speech that made a turn's move."""
+    thread = part(turn, "thread")
+    return next(
+        (
+            each
+            for each in cycle.propositions
+            if each.type in SPEECH_TYPES
+            and name(each.get("type")) == name(part(turn, "made").get("move"))
+            and brief(part(each, "content").get("task")) == brief(thread.get("task"))
+            and part(each, "content").get("number") in (None, thread.get("number"))
+        ),
+        None,
+    )
+
+
+def _long_detail(turn: Proposition, stream: Stream) -> object:
+    """A move's detail, if its words give only the start of it."""
+    detail = part(turn, "made").get("detail")
+    whole = as_json(detail and restored(detail, stream))
+    return whole if part(part(turn, "made"), "detail").type == PAYLOAD or len(str(whole)) > _SHORT else None
+
+
+def _earlier_turns(stream: Stream, cycle: Cycle, turn: Proposition) -> Iterator[Proposition]:
+    """The earlier turns of the same conversation, latest first."""
+    for _, entry in islice(stream.of_type("turn", latest_first=True, last=cycle.number), _MOST_TURNS):
+        each = entry.proposition
+        if each.id != turn.id and each.get("thread") == turn.get("thread"):
+            yield each
