@@ -12,6 +12,7 @@ FIELD = re.compile(r"\{\{|\}\}|\{([\w.]+)(?::(words))?\}")
 _OPTIONAL = re.compile(r"(?<!\{)\{\?((?:[^{}]|\{[^{}]*\})*)\}")
 _MAX_NESTING = 16
 _MAX_WORDS = 4000
+_MAX_ITEMS, _SHORTEST_ITEM = 500, 60
 
 
 class Wording:
@@ -48,8 +49,7 @@ class Wording:
                 self.words(found, speech, depth + 1, spaced) if isinstance(found, Proposition) else value.id
             )
         if isinstance(value, SetOf):
-            items = [self.words(item, speech, depth + 1, spaced) for item in value.items]
-            return " and ".join(filter(None, (", ".join(items[:-1]), "".join(items[-1:]))))[:_MAX_WORDS]
+            return _listed([self.words(item, speech, depth + 1, spaced) for item in value.items])
         if not isinstance(value, Proposition):
             return str(value)
         phrased = self._phrased(value, speech, depth) if depth < _MAX_NESTING else None
@@ -97,6 +97,15 @@ class Wording:
 
         texts = [_OPTIONAL.sub(lambda part: part[1] if complete(part[1]) else "", text) for text in templates]
         return FIELD.sub(fill, next(filter(complete, texts), texts[0])) if texts else None
+
+
+def _listed(items: list[str]) -> str:
+    """Items as a list in words. If that is too long, each is cut short, so that none goes unmentioned."""
+    if sum(map(len, items)) > _MAX_WORDS:
+        share, left_out = max(_MAX_WORDS // len(items), _SHORTEST_ITEM), len(items) - _MAX_ITEMS
+        items = [item if len(item) <= share else item[: share - 1] + "…" for item in items[:_MAX_ITEMS]]
+        items += [f"{left_out:,} more"] * (left_out > 0)
+    return " and ".join(filter(None, (", ".join(items[:-1]), "".join(items[-1:]))))
 
 
 def _spelled(value: Value | None, spaced: bool = False) -> str:
