@@ -1,0 +1,1 @@
+"""Plays nights on call against `oncall`, and judges what the people were told."""
