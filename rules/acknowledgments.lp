@@ -8,6 +8,7 @@
 %         owner(Matter, Person)                 acknowledged, and that has not lapsed
 %         lapsed(Matter, Person, Minutes)       a hold ran out so long ago
 %         dismissed(Matter, Person)             a person has just closed it; ending it is up to you
+%         command(Act)                          the act is one of these commands, and gets a reply here
 %         replies, each worth 10 in the agent's attachments to the speaker
 
 #include "oat/hearing.lp".
@@ -18,6 +19,8 @@
 #defined matter_place/2.
 #defined responder/1.
 #defined hold_lasts/2.
+
+addressee(Person) :- responder(Person).
 
 %% Commands
 
@@ -33,6 +36,7 @@ _oat_ack_act(Act, Content) :- speech_act(Act, _, Type, Content, _), _oat_ack_typ
 
 % An acknowledgment may have `handling`, bare text or no content. Clingo sorts text just below tuples.
 _oat_ack_stated(Act, Name, Place) :- _oat_ack_act(Act, handling(Name, Place)).
+_oat_ack_stated(Act, Name, Place) :- speech_act(Act, _, (request; promise; thanks), handling(Name, Place), _).
 _oat_ack_stated(Act, Name, none) :- _oat_ack_act(Act, Name), "" <= Name, Name < (0,).
 _oat_ack_stated(Act, none, none) :- _oat_ack_act(Act, none).
 _oat_ack_command(Act, acknowledged, Name, Place) :- _oat_ack_stated(Act, Name, Place).
@@ -46,6 +50,7 @@ _oat_ack_command(Act, snoozed, Name, Place) :- speech_act(Act, _, request, snooz
 _oat_ack_command(Act, handed_over, Name, Place) :- speech_act(Act, _, request, handing_over(Name, Place, _), _).
 _oat_ack_command(Act, closed, Name, Place) :- speech_act(Act, _, request, closing(Name, Place), _).
 _oat_ack_command(Act, listed, everything, none) :- speech_act(Act, _, (request; question), open_matters, _).
+command(Act) :- _oat_ack_command(Act, _, _, _).
 _oat_ack_speaker(Act, Person) :- _oat_ack_command(Act, _, _, _), speech_act(Act, Person, _, _, _).
 
 %% What a command covers
@@ -54,16 +59,35 @@ _oat_ack_about(Message, Matter) :-
     open_matter(Matter, _, _), did(Message, speak(_, _, _, _)), refers(Message, about, Matter).
 
 % Letter case does not count in a name.
-_oat_ack_naming(Act, @lower(Name), @lower(Place)) :- _oat_ack_command(Act, How, Name, Place), How != listed, Name != none.
+_oat_ack_naming(Act, @lower(Name), @lower(Place)) :-
+    _oat_ack_command(Act, How, Name, Place), How != listed, Name != none.
 _oat_ack_called(Matter, @lower(Name)) :- _oat_ack_naming(_, _, _), open_matter(Matter, Name, _).
 _oat_ack_placed(Matter, @lower(Place)) :- _oat_ack_called(Matter, _), matter_place(Matter, Place).
 
-% A command covers what it names.
-_oat_ack_meant(Act, Matter) :- _oat_ack_naming(Act, Name, none), _oat_ack_called(Matter, Name).
-_oat_ack_meant(Act, Matter) :-
-    _oat_ack_naming(Act, Name, Place), _oat_ack_called(Matter, Name), _oat_ack_placed(Matter, Place).
-_oat_ack_meant(Act, Matter) :-
-    _oat_ack_naming(Act, Place, none), _oat_ack_placed(Matter, Place), not _oat_ack_called(_, Place).
+% Text that is no name or place may be a list of them, as in "DiskFull and CpuHot" or "PodDown [namespace=prod]".
+_oat_ack_key(Key) :- _oat_ack_called(_, Key).
+_oat_ack_key(Key) :- _oat_ack_placed(_, Key).
+_oat_ack_rest(Act, (Name; Place)) :- _oat_ack_naming(Act, Name, Place).
+_oat_ack_rest(Act, @capture(Text, "[^\\s,\\[\\]][\\s,\\[\\]]+([^\\s,\\[\\]].*)")) :-
+    _oat_ack_rest(Act, Text), Text != none, not _oat_ack_key(Text), @length(Text) <= 300.
+_oat_ack_word(Act, Text) :- _oat_ack_rest(Act, Text), _oat_ack_key(Text).
+_oat_ack_word(Act, @capture(Text, "(?:[^\\s,\\[\\]=]+=)?([^\\s,\\[\\]]+)")) :-
+    _oat_ack_rest(Act, Text), Text != none, not _oat_ack_key(Text).
+_oat_ack_joiner(and; on; in; "&").
+_oat_ack_garbled(Act) :- _oat_ack_word(Act, Word), not _oat_ack_key(Word), not _oat_ack_joiner(Word).
+_oat_ack_garbled(Act) :- _oat_ack_rest(Act, Text), Text != none, not _oat_ack_key(Text), @length(Text) > 300.
+
+% A command covers what it names: of the matters so called, those that have the most of the places.
+_oat_ack_name(Act, Name) :- _oat_ack_word(Act, Name), _oat_ack_called(_, Name).
+_oat_ack_place(Act, Place) :- _oat_ack_word(Act, Place), _oat_ack_placed(_, Place), not _oat_ack_name(Act, Place).
+_oat_ack_named(Act, Matter) :- _oat_ack_name(Act, Name), _oat_ack_called(Matter, Name).
+_oat_ack_named(Act, Matter) :- _oat_ack_place(Act, Place), _oat_ack_placed(Matter, Place), not _oat_ack_name(Act, _).
+_oat_ack_fit(Act, Matter, Count) :-
+    _oat_ack_named(Act, Matter), not _oat_ack_garbled(Act),
+    Count = #count { Place : _oat_ack_place(Act, Place), _oat_ack_placed(Matter, Place) }.
+_oat_ack_best_fit(Act, Most) :-
+    _oat_ack_naming(Act, _, _), Most = #max { Count : _oat_ack_fit(Act, _, Count); 1 : _oat_ack_place(Act, _); 0 }.
+_oat_ack_meant(Act, Matter) :- _oat_ack_fit(Act, Matter, Count), _oat_ack_best_fit(Act, Count).
 _oat_ack_meant(Act, Matter) :- _oat_ack_command(Act, listed, _, _), open_matter(Matter, _, _).
 
 % With no name it covers what it answers.
@@ -74,9 +98,16 @@ _oat_ack_meant(Act, Matter) :-
 _oat_ack_bare(Act, Person) :- _oat_ack_command(Act, _, none, _), speech_act(Act, Person, _, _, none).
 _oat_ack_anothers(Act, Matter) :-
     _oat_ack_bare(Act, Person), _oat_ack_running(Matter, Other, (acknowledged; handed_over)), Other != Person.
-_oat_ack_meant(Act, Matter) :-
+_oat_ack_known(Act, Matter) :-
     _oat_ack_bare(Act, Person), received(Message, Person), _oat_ack_about(Message, Matter),
     not _oat_ack_anothers(Act, Matter).
+
+% A bare "ack" or "snooze" leaves earlier ones as they are, unless nothing else waits.
+_oat_ack_settled(Act, Matter) :-
+    _oat_ack_command(Act, (acknowledged; snoozed), _, _), _oat_ack_running(Matter, _, (acknowledged; snoozed)).
+_oat_ack_pressing(Act, Matter) :- _oat_ack_known(Act, Matter), not _oat_ack_settled(Act, Matter).
+_oat_ack_meant(Act, Matter) :- _oat_ack_pressing(Act, Matter).
+_oat_ack_meant(Act, Matter) :- _oat_ack_known(Act, Matter), not _oat_ack_pressing(Act, _).
 
 %% Commands that change nothing
 
@@ -146,7 +177,9 @@ lapsed(Matter, Person, -Left / 60) :- _oat_ack_timed(Matter, Person, _, Left), n
 
 %% Replies
 
-proposition(now_held(what, how, person, number(minutes))).
+proposition(now_acknowledged(what, number(minutes))).
+proposition(now_snoozed(what, number(minutes))).
+proposition(now_handed_over(what, person)).
 proposition(now_closed(what)).
 proposition(now_open(what)).
 proposition(held_by(what, how, person)).
@@ -161,11 +194,16 @@ digest_item(reply(Act), Matter, Name, Content) :-
 digest_item(reply(Act), Matter, Name, held_by(Content, How, Person)) :-
     _oat_ack_covers(Act, listed, Matter), open_matter(Matter, Name, Content), _oat_ack_running(Matter, Person, How).
 
-_oat_ack_reply(Act, confirmation, now_held(What, How, Person, (Seconds + 59) / 60)) :-
-    grouped(reply(Act), _, What), _oat_ack_command(Act, How, _, _), _oat_ack_holder(Act, Person),
-    _oat_ack_length(Act, Seconds).
-_oat_ack_reply(Act, confirmation, now_closed(What)) :- grouped(reply(Act), _, What), _oat_ack_command(Act, closed, _, _).
-_oat_ack_reply(Act, answer, now_open(What)) :- grouped(reply(Act), _, What), _oat_ack_command(Act, listed, _, _).
+_oat_ack_done(Act, How, What) :- grouped(reply(Act), _, What), _oat_ack_command(Act, How, _, _).
+_oat_ack_minutes(Act, (Seconds + 59) / 60) :- _oat_ack_length(Act, Seconds).
+_oat_ack_reply(Act, confirmation, now_acknowledged(What, Minutes)) :-
+    _oat_ack_done(Act, acknowledged, What), _oat_ack_minutes(Act, Minutes).
+_oat_ack_reply(Act, confirmation, now_snoozed(What, Minutes)) :-
+    _oat_ack_done(Act, snoozed, What), _oat_ack_minutes(Act, Minutes).
+_oat_ack_reply(Act, confirmation, now_handed_over(What, Other)) :-
+    _oat_ack_done(Act, handed_over, What), _oat_ack_recipient(Act, Other).
+_oat_ack_reply(Act, confirmation, now_closed(What)) :- _oat_ack_done(Act, closed, What).
+_oat_ack_reply(Act, answer, now_open(What)) :- _oat_ack_done(Act, listed, What).
 _oat_ack_reply(Act, answer, nothing_open) :- _oat_ack_heeded(Act, listed, _, _), not open_matter(_, _, _).
 _oat_ack_reply(Act, repair, Mistake) :- _oat_ack_mistake(Act, Mistake).
 
@@ -194,7 +232,9 @@ effect(Speech, Responder, Horizon, 1, answered) :-
 
 %% Words
 
-default_phrase(now_held, plain, "Noted for {minutes} min, as {how:words} ({person}): {what}.").
+default_phrase(now_acknowledged, plain, "Acknowledged for {minutes} min: {what}.").
+default_phrase(now_snoozed, plain, "Snoozed for {minutes} min: {what}.").
+default_phrase(now_handed_over, plain, "Handed over to {person}: {what}.").
 default_phrase(now_closed, plain, "Closed on your word: {what}.").
 default_phrase(now_open, plain, "Open now: {what}.").
 default_phrase(held_by, plain, "{what} ({how:words}: {person})").

@@ -3,6 +3,7 @@
 % Reads   speech_delivery (from the outbox), action_result (from an effector of `speak`)
 %         forward(Message, Other)             offers to pass an undelivered message on to another hearer, once
 %         outdated_speech(Message)            takes a message back, if it still waits in the outbox
+%         addressee(To)                       is reported when a service starts, if no route reaches them
 % Gives   received(Message, To)               it arrived, or there is no outbox and no effector to say otherwise
 %         waiting(Message, To)                it is in the outbox, which goes on trying
 %         undelivered(Message, To, Cause)     it is failing, has no route, or its effector failed
@@ -11,6 +12,7 @@
 
 #include "oat/voice.lp".
 
+#defined addressee/1.
 #defined forward/2.
 #defined outdated_speech/1.
 

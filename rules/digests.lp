@@ -131,13 +131,13 @@ default_phrase(several_of, plain, "{count} × {kind}").
 member(_oat_digest_shared_labels(Topic, Group), Label) :- _oat_digest_has(Topic, Group, Label).
 member(_oat_digest_other_labels(Topic, Kind), Label) :- _oat_digest_other(Topic, Kind, Label).
 
-% Up to 8 lines are told in full. A longer digest names their kinds.
+% Up to 20 lines are told in full. A longer digest names their kinds.
 member(_oat_digest_line_set(Topic, Group), Content) :-
-    _oat_digest_length(Topic, Group, Count), Count <= 8,
+    _oat_digest_length(Topic, Group, Count), Count <= 20,
     _oat_digest_merged(Topic, Line, Group), _oat_digest_wording(Topic, Line, Content).
 member(_oat_digest_line_set(Topic, Group), Kind) :-
-    _oat_digest_length(Topic, Group, Count), Count > 8,
+    _oat_digest_length(Topic, Group, Count), Count > 20,
     _oat_digest_merged(Topic, Item, Group), _oat_digest_alone(Topic, Item, Kind, _).
 member(_oat_digest_line_set(Topic, Group), several_of(Items, Kind)) :-
-    _oat_digest_length(Topic, Group, Count), Count > 8,
+    _oat_digest_length(Topic, Group, Count), Count > 20,
     _oat_digest_merged(Topic, kind(Kind), Group), _oat_digest_batch(Topic, Kind, Items).

@@ -167,7 +167,7 @@ async def _run(
         # A chore that fails in a way that nobody foresaw ends the service, rather than leave it half alive.
         async with AsyncExitStack() as channels, asyncio.TaskGroup() as tasks:
             for route in outbox.routes:
-                channels.push_async_callback(route.channel.aclose)
+                channels.push_async_callback(route.transport.aclose)
                 measure(service, route)
             loop.add_signal_handler(signal.SIGINT, stop)
             loop.add_signal_handler(signal.SIGTERM, stop)

@@ -10,7 +10,7 @@ from apprise import Apprise, AppriseAsset, NotifyFormat, NotifyType, OverflowMod
 
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import HIDDEN
-from oat_asp.service.delivery.channel import TIMEOUT, Attempt, Channel
+from oat_asp.service.delivery.transport import TIMEOUT, Attempt, Transport
 
 # Apprise tells of a failure only in its log, and does not pass Retry-After on.
 _STATUS = re.compile(r"error[=: ]+([1-5]\d\d)\b")
@@ -20,7 +20,7 @@ _MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=\S)|@(?=everyone|here)|<(?=[!@#]|\w+
 _CALLS = ("warning", "reminder", "question")
 
 
-class Notifier(Channel):
+class Notifier(Transport):
     """`service` names the kind of address, and holds no secret. What is too long for it goes in parts."""
 
     def __init__(self, url: str) -> None:
@@ -45,9 +45,12 @@ class Notifier(Channel):
         with result:
             if result:
                 return Attempt()
-            statuses = [int(found[1]) for entry in result.logs() if (found := _STATUS.search(entry.message))]
+            complaints = " ".join(entry.message for entry in result.logs())
+        statuses = list(map(int, _STATUS.findall(complaints)))
         if not statuses or 200 <= statuses[-1] < 300:
-            return Attempt(f"{self.service} did not take it")
+            # Unless the service is out of reach, the fault may be this message's, and must not block others.
+            unreachable = bool(result.timeout_count) or "connection" in complaints.lower()
+            return Attempt("no connection" if unreachable else "not taken", rejected=not unreachable)
         return Attempt.answered(statuses[-1], _RATE_LIMIT_PAUSE if statuses[-1] == 429 else 0)
 
     async def aclose(self) -> None:

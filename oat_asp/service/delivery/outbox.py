@@ -17,9 +17,9 @@ from oat_asp.runtime.base import Position, message_json
 from oat_asp.runtime.idempotency import digest
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.messages import Message
-from oat_asp.service.delivery.channel import Attempt
 from oat_asp.service.delivery.ledger import Ledger, Parcel
 from oat_asp.service.delivery.routes import Route, routes_to
+from oat_asp.service.delivery.transport import Attempt
 
 # Seconds between tries. A receiver that returns is found within the longest wait, unless it asked for more.
 FIRST_WAIT, LONGEST_WAIT, LONGEST_ASKED = 0.25, 30, 3600

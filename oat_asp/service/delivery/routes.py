@@ -16,7 +16,7 @@ from oat_asp.errors import Fault
 from oat_asp.extensions.delivery import DELIVERY
 from oat_asp.notation.safe import excerpt
 from oat_asp.runtime.base import Runtime
-from oat_asp.service.delivery.channel import Channel
+from oat_asp.service.delivery.transport import Transport
 from oat_asp.service.delivery.webhook import Webhook
 from oat_asp.solver.lexicon import lexicon
 from oat_asp.solver.lint.hearers import hearers
@@ -40,7 +40,7 @@ class Route:
     name: str
     sender: str | None
     hearer: str
-    channel: Channel = field(repr=False)
+    transport: Transport = field(repr=False)
 
     def takes(self, sender: str, to: str) -> bool:
         return self.sender in (None, sender) and self.hearer in (EVERYONE, to)

@@ -8,10 +8,10 @@ from functools import partial
 from time import monotonic, time
 
 from oat_asp.errors import Fault
-from oat_asp.service.delivery.channel import Attempt
 from oat_asp.service.delivery.ledger import Parcel
 from oat_asp.service.delivery.outbox import LONGEST_WAIT, MOST_REJECTIONS
 from oat_asp.service.delivery.routes import Route
+from oat_asp.service.delivery.transport import Attempt
 from oat_asp.service.delivery.webhook import Webhook
 from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.service import Service
@@ -57,7 +57,7 @@ async def keep_informing(service: Service) -> None:
 
 async def _try(service: Service, route: Route, parcel: Parcel) -> None:
     began = monotonic()
-    attempt = await route.channel.send(parcel.body)
+    attempt = await route.transport.send(parcel.body)
     await service.executor.run(partial(service.outbox.record, route, parcel, attempt, began, monotonic()))
     service.metrics.deliveries.labels(route.name, "failed" if attempt.cause else "delivered").inc()
     if news := _news(route, parcel, attempt):
@@ -68,7 +68,7 @@ def _news(route: Route, parcel: Parcel, attempt: Attempt) -> str | None:
     if attempt.cause is None:
         return f"was delivered after {parcel.tries} tries" if parcel.tries > 1 else None
     if attempt.rejected and parcel.rejections == MOST_REJECTIONS:
-        advice = "; for a chat or paging service, use --notify" * isinstance(route.channel, Webhook)
+        advice = "; for a chat or paging service, use --notify" * isinstance(route.transport, Webhook)
         return f"is refused ({attempt.cause}); it is kept and tried again, and later messages pass it{advice}"
     return f"was not taken ({attempt.cause}); it will be tried again" if parcel.tries == 1 else None
 

@@ -14,10 +14,10 @@ import httpx
 
 from oat_asp.errors import Fault
 from oat_asp.service.access import is_loopback
-from oat_asp.service.delivery.channel import TIMEOUT, Attempt, Channel
+from oat_asp.service.delivery.transport import TIMEOUT, Attempt, Transport
 
 
-class Webhook(Channel):
+class Webhook(Transport):
     """`token` is sent as a bearer token. Redirects are not followed."""
 
     def __init__(self, url: str, token: str | None = None) -> None:

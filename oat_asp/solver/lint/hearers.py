@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from oat_asp.asp.terms import show
-from oat_asp.solver.lint.abstract_terms import is_word
+from oat_asp.solver.lint.abstract_terms import is_speech, is_word
 from oat_asp.solver.lint.findings import Context
 from oat_asp.solver.lint.linter import Linter
 from oat_asp.solver.program import Program
 
 
 def hearers(program: Program) -> list[str]:
-    """Those whom the rules name. Input may bring others."""
-    speech = Linter(program, Context(frozenset(), frozenset(), ())).speech
-    named = {shape[1] for shape in speech if is_word(shape[1])}
+    """Those who are plain from the rules, or are listed by `addressee/1`. Input may bring others."""
+    linter = Linter(program, Context(frozenset(), frozenset(), ()))
+    written = (part for rule in linter.own for part in rule.subterms() if is_speech(part))
+    found = [*(speech[1] for speech in (*linter.speech, *written)), *linter.column(1, ("addressee", 1))]
+    named = set(filter(is_word, found))
     return sorted({each if isinstance(each, str) else show(each) for each in named} - {"Self", "none"})

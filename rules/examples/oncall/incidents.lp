@@ -14,7 +14,8 @@ standing(incident).
 #program observe.
 
 earlier_incident(Incident, (Kind, Key, Instance), History) :- incident(Incident, Kind, Key, Instance, _, History).
-message_age(Message, Seconds) :- earlier_incident(Incident, _, _), refers(Message, about, Incident), age(Message, Seconds).
+message_age(Message, Seconds) :-
+    earlier_incident(Incident, _, _), refers(Message, about, Incident), age(Message, Seconds).
 
 #program base.
 
@@ -40,8 +41,7 @@ resumes(Source) :- restarted(Source), replaces(_, Old, Source), is_resolved(Old)
 replaced(Incident, again) :-
     earlier_incident(Incident, Source, _), sign(_, Source, active, _, _), declared_over(Incident).
 replaced(Incident, again) :- earlier_incident(Incident, Source, _), restarted(Source), not resumes(Source).
-replaced(Incident, again) :-
-    earlier_incident(Incident, Source, _), resumes(Source), ownership(_, Incident, _, _, How, _), How != snoozed.
+replaced(Incident, again) :- earlier_incident(Incident, Source, _), resumes(Source), ownership(_, Incident, _, _, _, _).
 replaced(Incident, worse) :- earlier_incident(Incident, Source, _), worsened(Source), informed(Incident, _).
 
 continuing(Incident, Source) :- earlier_incident(Incident, Source, _), not replaced(Incident, _).

@@ -158,9 +158,14 @@ sign(Sign, (lost, Group, none), active, Gravity, alerts_lost(Group, Count, Cause
 sign_name(Sign, "AlertsLost", alerts_lost(Group, Count, Cause)) :- alerts_lost(Sign, Group, Count, Cause).
 expects_repeats(Sign) :- alerts_lost(Sign, _, _, _).
 
+% A loss that has doubled since it was first told is a new one.
+restarted((lost, Group, none)) :-
+    alerts_lost(_, Group, Count, _), earlier_loss(Group, Before), Count != none, Before != none, Count / 2 >= Before.
+
 % Input that could not be run may have held an alert.
 alerts_lost(unread(Input), "unreadable input", none, Cause) :-
-    input_set_aside(Input, _, none, Cause), Input = #min { Each : input_set_aside(Each, _, none, _) }, not unread_before.
+    input_set_aside(Input, _, none, Cause),
+    Input = #min { Each : input_set_aside(Each, _, none, _) }, not unread_before.
 
 #program act.
 
@@ -173,5 +178,6 @@ rhythm(rhythm_of(Source), Source, Seconds) :- next_rhythm(Source, Seconds).
 #program observe.
 
 known_rhythm(Source, Seconds) :- rhythm(_, Source, Seconds).
+earlier_loss(Group, Count) :- incident(_, lost, Group, _, First, _), past(alerts_lost(First, _, Count, _), _).
 earlier_doubt(Doubt, Resolve) :- late_firing(Doubt, Resolve).
 unread_before :- alerts_lost(_, "unreadable input", _, _).

@@ -49,11 +49,14 @@ announced(Lesser) :- eases_to(Incident, Lesser), informed(Incident, _).
 unannounced(Incident, Gravity, What) :-
     open(Incident, _, Gravity, What), not announced(Incident), not on_hold(Incident), not overshadowed(Incident).
 
-% Incidents are alike if they have one name and history. Below the gravest, all are alike in a looser way.
+% Incidents of one gravity are alike by their name and history, or by a label. Below the gravest, all are alike.
 alike(Incident, name, (Name, Gravity, History)) :-
     open(Incident, _, Gravity, _), name(Incident, Name), history(Incident, History).
+alike(Incident, label, (Gravity, Label)) :-
+    unannounced(_, Gravity, _), open(Incident, _, Gravity, _), digest_label(Incident, Label).
 alike(Incident, gravity, Gravity) :- open(Incident, _, Gravity, _), Gravity < 10.
 awaiting(By, Likeness) :- unannounced(Incident, _, _), alike(Incident, By, Likeness).
+awaiting(label, Likeness) :- alike(Incident, label, Likeness), informed(Incident, _).
 warned(By, Likeness, Incident, Message) :-
     awaiting(By, Likeness), alike(Incident, By, Likeness), message(Incident, Message),
     did(Message, speak(To, warning, _, _)), on_call(To), message_age(Message, Seconds), Seconds < 3600.
@@ -64,12 +67,18 @@ glut(By, Likeness, Recovery) :-
     #count { Message : warned(By, Likeness, _, Message) } >= Warnings,
     #count { Incident : warned(By, Likeness, Incident, _) } >= Incidents.
 staleness(By, Likeness, 100 - 100 * Since / Recovery) :-
-    glut(By, Likeness, Recovery), Since = #min { Seconds : warned(By, Likeness, _, Message), message_age(Message, Seconds) }.
-discount(Incident, Percent) :-
-    unannounced(Incident, _, _), Percent = #max { Each : alike(Incident, By, Likeness), staleness(By, Likeness, Each); 0 }.
-in_glut(Incident) :- unannounced(Incident, _, _), alike(Incident, By, Likeness), glut(By, Likeness, _).
-form(Incident, more) :- in_glut(Incident).
-form(Incident, fresh) :- unannounced(Incident, _, _), not in_glut(Incident).
+    glut(By, Likeness, Recovery), Since = #min { Seconds : warned(By, Likeness, _, Message),
+    message_age(Message, Seconds) }.
+
+% One that lacks any of the labels that the rest share is news of its own.
+apart(Incident, label) :-
+    unannounced(Incident, Gravity, _), glut(label, (Gravity, Label), _), not digest_label(Incident, Label).
+stale(Incident, Percent) :-
+    unannounced(Incident, _, _), alike(Incident, By, Likeness), staleness(By, Likeness, Percent),
+    not apart(Incident, By).
+discount(Incident, Percent) :- unannounced(Incident, _, _), Percent = #max { Each : stale(Incident, Each); 0 }.
+form(Incident, more) :- stale(Incident, _).
+form(Incident, fresh) :- unannounced(Incident, _, _), not stale(Incident, _).
 
 first_words(Incident, What) :- unannounced(Incident, _, What), history(Incident, none).
 first_words(Incident, returned(What)) :- unannounced(Incident, _, What), history(Incident, again).
@@ -149,7 +158,8 @@ content(topic(To, Type, Gravity, unanswered), Group, still_open(What, Minutes, I
     grouped(topic(To, Type, Gravity, unanswered), Group, What),
     sole_incident(topic(To, Type, Gravity, unanswered), Group, Incident),
     Minutes = #max { Since : in_group(topic(To, Type, Gravity, unanswered), Group, Each), told_for(Each, Since) }.
-content(topic(To, Type, Gravity, lapse), Group, hold_over(What)) :- grouped(topic(To, Type, Gravity, lapse), Group, What).
+content(topic(To, Type, Gravity, lapse), Group, hold_over(What)) :-
+    grouped(topic(To, Type, Gravity, lapse), Group, What).
 
 %% When a call does not arrive
 
@@ -164,7 +174,8 @@ forward(Message, Other) :-
 
 % It gains like a follow-up that is already `lost_call` minutes late.
 effect(Speech, "Service", now, Gain, attention) :-
-    forwarding(Speech, Message), message_age(Message, Seconds), manner(plain, Reach, _), lost_call(Late), patience(Patience),
+    forwarding(Speech, Message), message_age(Message, Seconds), manner(plain, Reach, _), lost_call(Late),
+    patience(Patience),
     Gravity = #max { Each : stranded(Message, _, Incident), open(Incident, _, Each, _) },
     Gain = #min { Gravity * Reach * (Late + Seconds / 60) / Patience; 1000 }.
 effect(speak(To, Type, Content, Manner), To, now, -Cost, interruption) :-
@@ -191,10 +202,12 @@ news(Incident, To, all_clear, Outcome) :-
     closed(Incident, Outcome), informed(Incident, To), not closed(Incident, false_alarm(_)).
 news(Lesser, To, update, eased(What, Severity)) :-
     eases_to(Incident, Lesser), informed(Incident, To), open(Lesser, _, _, What),
-    evidence(Lesser, Sign), alert_severity(Sign, Severity).
+    evidence(Lesser, Sign), alert_severity(Sign, Severity), not updated(Incident, To).
+updated(Incident, To) :-
+    eases_to(Incident, Lesser), said(Lesser, To, update, Since), unheard_for(Incident, Minutes), Since <= Minutes.
 
 % The gravest trouble is worth a word even if it ended while it waited its turn.
-news(Incident, To, update, came_and_went(Brief)) :-
+news(Incident, To, all_clear, came_and_went(Brief)) :-
     closed(Incident, resolved(_, _, _)), not announced(Incident), on_call(To),
     evidence(Incident, Sign), gravity(Sign, 10), sign_name(Sign, _, Brief), not ownership(_, Incident, _, _, _, _).
 
@@ -210,10 +223,19 @@ news(Incident, To, stand_down, closed_by_word(Brief, Person)) :-
     closed_by(Incident, Person), open_matter(Incident, _, Brief), informed(Incident, To), To != Person.
 news(Incident, Person, confirmation, now_closed(Brief)) :- denied(Incident, Person), open_matter(Incident, _, Brief).
 
-% An all clear is unsure while its alert flaps unattended, or while others that were told with it still fire.
+% An all clear is doubted if its alert flaps unattended, others told with it still fire, or many have just gone out.
 partly_open(Message) :- message(Incident, Message), did(Message, speak(_, warning, _, _)), open(Incident, _, _, _).
-unsure(Incident) :- closed(Incident, resolved(_, _, _)), history(Incident, again), not owner(Incident, _).
-unsure(Incident) :- closed(Incident, resolved(_, _, _)), message(Incident, Message), partly_open(Message).
+recent_all_clear(Message) :-
+    did(Message, speak(To, all_clear, _, _)), on_call(To), message_age(Message, Seconds), settles_in(Minutes),
+    Seconds < 60 * Minutes.
+hasty(Incident) :- history(Incident, again), not on_hold(Incident).
+hasty(Incident) :- message(Incident, Message), partly_open(Message).
+many_all_clears :- all_clears_in_a_row(Most), #count { Message : recent_all_clear(Message) } >= Most.
+hasty(Incident) :- history(Incident, _), many_all_clears.
+
+% A responder who speaks is awake, and should know how things stand.
+someone_listens :- speech_act(_, Person, _, _, _), responder(Person).
+unsure(Incident) :- closed(Incident, resolved(_, _, _)), hasty(Incident), not someone_listens.
 
 % It grows surer with each minute that the alert stays resolved.
 sureness(Incident, 100) :- news(Incident, _, _, _), not unsure(Incident).
@@ -227,3 +249,19 @@ point(topic(To, Type, 0, news), Incident, What) :- news(Incident, To, Type, What
 gain(topic(To, Type, 0, news), Incident, plain, Relief * Percent / 100) :-
     news(Incident, To, Type, _), relief(Type, Relief), sureness(Incident, Percent).
 content(topic(To, Type, 0, news), Group, What) :- grouped(topic(To, Type, 0, news), Group, What).
+
+%% Words that do nothing
+
+% A responder whose words had no effect is told so, lest they think that the matter is settled.
+courtesy(thanks; thanking; greeting; farewell; apology).
+answered(Act) :- command(Act).
+answered(Act) :- unclear(Act).
+answered(Act) :- speech_act(Act, _, question, (why_said(_); why_did(_)), _).
+answered(Act) :- speech_act(Act, Person, decline, _, _), denied(_, Person).
+hint(speak(Person, repair, usage(Commands), plain), Act) :-
+    speech_act(Act, Person, Type, _, _), responder(Person), not courtesy(Type), not answered(Act),
+    Commands = "status, ack NAME, snooze NAME for 1h, hand NAME to PERSON, or resolve NAME".
+speech_offer(Speech, Act) :- hint(Speech, Act).
+in_response_to(Speech, Act) :- hint(Speech, Act).
+effect(speak(Person, Type, Content, Manner), Person, now, 10, guidance) :-
+    hint(speak(Person, Type, Content, Manner), _).

@@ -47,6 +47,9 @@ straggling(4).
 flapping_within(30).
 settles_in(15).
 
+% So is each all clear after this many within that time.
+all_clears_in_a_row(4).
+
 % An alert that has not been repeated is doubted, and at last forgotten.
 doubt_after(120).
 forget_after(1440).
@@ -67,10 +70,11 @@ patience(15).
 % A call that did not arrive counts as unanswered for this long.
 lost_call(30).
 
-% old_news(By, Warnings, Incidents, Seconds): after so many warnings in an hour, of so many open incidents with one
-% name or one gravity, a further warning is worth nothing at first, and its full gain after so many seconds.
+% old_news(By, Warnings, Incidents, Seconds): after so many warnings in an hour, of so many open incidents that share a
+% name, labels or a gravity, a further warning is worth nothing at first, and its full gain after so many seconds.
 old_news(name, 3, 3, 45).
 old_news(name, 4, 20, 1200).
+old_news(label, 10, 10, 45).
 old_news(gravity, 8, 8, 400).
 
 % What each kind of news is worth to its hearer.

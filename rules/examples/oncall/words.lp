@@ -62,8 +62,12 @@ phrase(recovered, plain, "{metric} is back to normal, at {value}.").
 phrase(new_level, plain, "{metric} has settled near {value}, from {usual}. I now take that as normal.").
 phrase(resolved, plain, "{name}{? on {instance}}{? [{labels}]} is resolved.").
 phrase(came_and_went, plain, "{what} fired briefly, and is resolved.").
-phrase(maybe_firing, plain, "{what} was reported as firing just after its resolve. I took that for a late copy; please check.").
+phrase(maybe_firing, plain,
+       "{what} was reported as firing just after its resolve. I took that for a late copy; please check.").
 phrase(resumed, plain, "{what} is reporting again.").
+
+proposition(usage(text(commands))).
+phrase(usage, plain, "That changes nothing. You can say: {commands}.").
 
 %% Reasons
 
@@ -72,5 +76,6 @@ phrase(resumed, plain, "{what} is reporting again.").
 
 phrase(incident, reason, "I had opened an incident").
 phrase(alert, reason, "the alert {name} was {status}{?, with the severity {severity}}").
+phrase(alert, reason, "the alert {name} went off{?, with the severity {severity}}").
 phrase(symptom, reason, "{metric} was at {value} against a usual {usual}, a surprise of {surprise} in 10").
 phrase(reporting, reason, "{metric} had {state} after {minutes} min without a reading").

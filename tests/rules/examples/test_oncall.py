@@ -40,10 +40,11 @@ def play(tmp_path):
     """Runs {minute: percepts}, with a cycle every five minutes, under weights changed from old to new."""
 
     def play(events, until=60, old="", new=""):
-        folder = shutil.copytree(FOLDER, tmp_path / "oncall", dirs_exist_ok=True)
-        weights = (folder / "weights.lp").read_text()
-        assert old in weights
-        (folder / "weights.lp").write_text(weights.replace(old, new))
+        folder = shutil.copytree(FOLDER, tmp_path / "oncall", dirs_exist_ok=True) if old else FOLDER
+        if old:
+            weights = (folder / "weights.lp").read_text()
+            assert old in weights
+            (folder / "weights.lp").write_text(weights.replace(old, new))
         with Agent(folder) as agent:
             return [
                 (minute, *said)

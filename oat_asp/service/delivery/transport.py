@@ -29,7 +29,7 @@ class Attempt:
         return cls() if 200 <= status < 300 else cls(f"HTTP {status}", status in _REJECTIONS, wait)
 
 
-class Channel(ABC):
+class Transport(ABC):
     """Sends messages to one address."""
 
     @abstractmethod
