@@ -31,7 +31,7 @@ from oat_asp.stream.store import Stream
 
 @frozen
 class LoadedRules(PathLike[str]):
-    """An agent's path, with the rules that were read from it. A loop that is given this reads no others."""
+    """An agent's path, with the solver of its rules. Loops that share one must run on one thread."""
 
     path: Path
     solver: Solver
@@ -64,7 +64,7 @@ class Loop:
         self.reserved: set[str] = set()
         self.warnings: list[str] = []
         self._added: list[Extension] = []
-        solver = self._compile(path.solver if isinstance(path, LoadedRules) else None)
+        solver = path.solver if isinstance(path, LoadedRules) else self._compile()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         try:
             self._use(solver)
@@ -146,11 +146,11 @@ class Loop:
         self.sensors.append(sensor)
 
     @contextmanager
-    def reloading(self, like: Solver | None = None) -> Iterator[None]:
-        """Reads the rules again, or takes another solver's. If that or the block fails, the old ones stay."""
+    def reloading(self, solver: Solver | None = None) -> Iterator[None]:
+        """Reads the rules again, or takes a solver's. If that or the block fails, the old ones stay."""
         before = dict(vars(self))
         try:
-            self._use(self._compile(like))
+            self._use(solver or self._compile())
             yield
         except BaseException:
             vars(self).update(before)
@@ -217,9 +217,8 @@ class Loop:
             self.memory = Memory(self.solver.outline, self.stream, self.stream.length, self.warnings.append)
             self._begun = None
 
-    def _compile(self, like: Solver | None = None) -> Solver:
-        sources = like.sources if like else read_sources(self.path, self._facts)
-        return Solver(sources, self.settings.timeout, self.settings.memory_mb)
+    def _compile(self) -> Solver:
+        return Solver(read_sources(self.path, self._facts), self.settings.timeout, self.settings.memory_mb)
 
     def _use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""

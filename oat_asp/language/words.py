@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -113,6 +113,7 @@ class Words:
         return [(value, pattern.shape) for pattern in named for key, value in pattern.settings if key == role]
 
 
+@lru_cache(maxsize=8192)
 def literals(text: str) -> tuple[str, ...]:
     """The words of a pattern as they are compared: stemmed, without punctuation or fillers."""
     ignored = BREAKS | listed("fillers")
@@ -137,7 +138,7 @@ def _read_line(line: str, types: Types | None) -> Pattern:
             f"a line of patterns may have {MAX_LINE:,} characters; start another with the same meaning"
         )
     try:
-        tree: lark.Tree[Any] = _parser().parse(line)
+        tree = _parsed(line)
     except lark.UnexpectedInput as error:
         ended = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
         place = "the line ends too soon" if ended else f"unexpected text at column {error.column}"
@@ -255,6 +256,12 @@ def _from_phrase(name: str, template: str, roles: Mapping[str, PatternRole]) -> 
     if any(isinstance(element, str) and element not in common for element in sequence):
         return Pattern(Alternatives((tuple(sequence),)), name, is_phrase=True)
     return None
+
+
+@lru_cache(maxsize=4096)
+def _parsed(line: str) -> lark.Tree[Any]:
+    """Each session of a service reads the same lines."""
+    return _parser().parse(line)
 
 
 @cache

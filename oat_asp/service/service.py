@@ -13,6 +13,7 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
+from oat_asp.runtime.agent_runtime import SELF
 from oat_asp.runtime.base import Position
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.quarantine import SetAside
@@ -158,11 +159,12 @@ class Service:
 
     def _reload(self) -> dict[str, str]:
         """The new rules are tried on the latest sessions too, and then given to every open one."""
-        sessions = list(self.session_loops.values())
-        tried = {f"session {n}": loop for n, loop in enumerate(sessions[-_SESSIONS_TRIED:])}
-        revisions = reload_rules({**self.runtime.loops, **tried})
-        for loop in sessions[:-_SESSIONS_TRIED]:
-            with loop.reloading(like=sessions[-1].solver):
+        latest = dict(enumerate(list(self.session_loops.values())[-_SESSIONS_TRIED:]))
+        revisions = reload_rules(
+            {**self.runtime.loops, **{f"session {n}": each for n, each in latest.items()}}
+        )
+        for loop in self.session_loops.values():
+            with loop.reloading(self.runtime.loops[SELF].solver):
                 pass
         return {name: revisions[name] for name in self.runtime.loops}
 

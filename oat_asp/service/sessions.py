@@ -45,7 +45,8 @@ class _OpenSession:
 class Sessions:
     """Each session is a Service like `model`, whose own agent only holds the rules and is given no input.
 
-    At most `most_open` are in memory. They share the model's executor, so files open and close in order.
+    At most `most_open` are in memory. They share the model's executor, so files open and close in order,
+    and its solver, whose engine is given only the facts of the session whose turn it is.
     """
 
     def __init__(
