@@ -14,7 +14,7 @@ from oat_asp.asp.arithmetic import divide, extreme, ordered, power, remainder
 from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Term, Var, order, subterms
 from oat_asp.errors import Fault
 from oat_asp.solver.datalog.budget import Unsupported
-from oat_asp.solver.datalog.lasting import age_at
+from oat_asp.solver.datalog.lasting import age_at, row_name
 from oat_asp.solver.datalog.table import Indexer
 from oat_asp.solver.functions import apply
 
@@ -136,7 +136,7 @@ class Code:
                 raise Unsupported("a variable that only clingo can bind")
             return self.bound[term.name]
         if type(term) is tuple:
-            return f"({term[0]!r}, {', '.join(map(self.value, term[1:]))})"
+            return f"({row_name(term)!r}, {', '.join(map(self.value, term[1:]))})"
         if type(term) is Op:
             if term.operator[0] == "@":
                 self.spend("10")

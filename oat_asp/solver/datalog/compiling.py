@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, name_of, signature
+from oat_asp.solver.datalog.folding import fold_effects
 from oat_asp.solver.datalog.lasting import Rewriter
 from oat_asp.solver.datalog.layout import Layout, LayoutBuilder
 from oat_asp.solver.datalog.relevance import SHIFT, relevance_rules, screen_rules, trial_rules
@@ -59,7 +60,7 @@ def compile_for_engine(program: Program) -> Compiled:
         "listing": _named("_oat_listed"),
         "decide": _named("do", "primary", "_oat_held"),
     }
-    rules = {name: _lasting(each, rewriter) for name, each in rules.items()}
+    rules = fold_effects({name: _lasting(each, rewriter) for name, each in rules.items()})
     derived = gives.union(signature(head) for each in rules.values() for r in each for head in r.heads())
     bare = {name: Stage(each.name, [], derives=each.derives) for name, each in stages.items()}
     listing = Stage("Decide", [])
@@ -79,4 +80,4 @@ def _named(*names: str) -> Callable[[Function], bool]:
 def _lasting(rules: list[Rule], rewriter: Rewriter) -> list[Rule]:
     rewriter.added.clear()
     found = [rule if rule.is_fact else rewriter.rewritten(rule) for rule in rules]
-    return [*found, *rewriter.added.values()]
+    return [*filter(None, found), *rewriter.added.values()]

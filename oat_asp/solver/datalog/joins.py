@@ -14,6 +14,7 @@ from oat_asp.asp.syntax import Comparison, Rule
 from oat_asp.asp.terms import ANY, Term, Var, aligned, operations, subterms, unify, variables
 from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.code import Code, indexer, key_of
+from oat_asp.solver.datalog.lasting import row_name
 from oat_asp.solver.datalog.plan import Condition, Interval, Plan, Read, Total
 from oat_asp.solver.datalog.table import Table
 
@@ -25,6 +26,8 @@ _SMALLER = 3
 _LARGE, _FEW, _SAMPLE = 64, 4, 48
 _EXTREMES = {"#min": ("min", "<", ("#sup",)), "#max": ("max", ">", ("#inf",))}
 _KEPT = 4096
+# The ledger gives these atoms only by their first argument.
+_DETAIL = "#detail"
 
 
 class Joins:
@@ -41,6 +44,10 @@ class Joins:
         """A function that adds all that the rule derives to a set."""
         return self._join(tables, None, "out.add({})")
 
+    def listed(self, tables: Sequence[Table]) -> Join:
+        """As `whole`, but it appends the head of each derivation to a list."""
+        return self._join(tables, None, "out.append({})")
+
     def seeded(self, tables: Sequence[Table], place: int) -> Join:
         """As `whole`, with the atoms in a further argument in place of one table."""
         return self._join(tables, place, "out.add({})")
@@ -52,7 +59,8 @@ class Joins:
     def finder(self, tables: Sequence[Table], driver: int, place: int) -> Join | None:
         """A function that adds the driver's atoms to which the seeds of another table lead, if they can."""
         if (driver, place) not in self._made:
-            if (path := self.plan.paths(driver).get(place)) is None:
+            path = self.plan.paths(driver).get(place)
+            if path is None or any(read.atom[0] == _DETAIL for read in path):
                 return None
             found = evolve(path[-1], atom=Namer("Found").opened(path[-1].atom))
             writer = _Writer(tables, False)
@@ -165,6 +173,8 @@ class _Writer:
                 code.knows(t) or (assigns and r == "=" and self._fits(t)) for r, t in condition.bounds
             )
             return _TOTAL if ready and condition.outer <= code.bound.keys() else _BLOCKED
+        if condition.atom[0] == _DETAIL and not code.knows(condition.atom):
+            return _LOOP if code.knows(condition.atom[1]) and not condition.negated else _BLOCKED
         if variables(condition.atom) <= code.bound.keys():
             return _CHECK
         return _BLOCKED if condition.negated else _LOOP
@@ -175,14 +185,13 @@ class _Writer:
         rows, bound = self.tables[read.table].rows, variables(read.atom) & self.code.bound.keys()
         if len(rows) <= _SAMPLE // 4:
             return 1 if bound else 4 * max(len(rows), 1)
-        sample = [row for row in islice(rows, _SAMPLE) if unify(read.atom, row)]
+        atom = (row_name(read.atom), *read.atom[1:])
+        sample = [row for row in islice(rows, _SAMPLE) if unify(atom, row)]
         fitting = max(len(sample), 0.5) * len(rows) / min(len(rows), _SAMPLE)
         if not bound:
             return 4 * max(fitting, 1)
         keys = {
-            tuple(
-                value for part, value in aligned(read.atom, row) if type(part) is Var and part.name in bound
-            )
+            tuple(value for part, value in aligned(atom, row) if type(part) is Var and part.name in bound)
             for row in sample
         }
         # The fewer keys repeat in the sample, the more of them the table has beyond it.
@@ -229,7 +238,7 @@ class _Writer:
         named = [part.name for part in subterms(atom) if type(part) is Var and part != ANY]
         keys = [name for name in dict.fromkeys(named) if name in code.bound]
         open_ended = len(keys) < len(set(named))
-        if open_ended and self._first_suffices(read, keys):
+        if atom[0] == _DETAIL or (open_ended and self._first_suffices(read, keys)):
             self._read_by_first(read)
             return
         if not keys and len(named) == len(set(named)) and all(type(part) is Var for part in atom[1:]):

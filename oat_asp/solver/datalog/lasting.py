@@ -7,6 +7,7 @@ as far as the rules' limits can tell, so it changes only when a comparison does.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,7 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.asp.rewriting import Namer, replace
-from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, rebuilt
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, atoms, rebuilt
 from oat_asp.asp.terms import ANY, LARGEST, Function, Op, Row, Term, Var, name_of, signature
 from oat_asp.solver.ages import AgeFlow
 from oat_asp.solver.schema import Schema
@@ -24,12 +25,19 @@ from oat_asp.solver.schema import Schema
 SLOT_NAMES = frozenset(f"_oat_{kind}" for kind in ("id", "situation", "lost", "set", "object"))
 # The time of what is derived in this cycle.
 JUST_NOW = "now"
+# The views of sensed predicates that identity.py writes.
+_VIEW = re.compile(r"_oat_(age|in|refers|member)_(\d+)")
 _CYCLE, _TIME, _AGE = Var("_OatCycle"), Var("_OatTime"), Var("_OatAge")
 
 
 def age_at(now: float, born: float | str) -> int:
     """Whole seconds. Time that steps back counts as none."""
     return 0 if isinstance(born, str) else min(max(int(now - born + 1e-6), 0), LARGEST)
+
+
+def row_name(atom: Function) -> str:
+    """`age@3` is a view of `age`: it has all those atoms and some of its own, all under the name `age`."""
+    return name_of(atom).partition("@")[0]
 
 
 def slots_in(terms: Iterable[Any], found: set[Any]) -> set[Any]:
@@ -52,10 +60,18 @@ class Rewriter:
         self.limits: set[int] = set()
         self.added: dict[str, Rule] = {}
 
-    def rewritten(self, rule: Rule) -> Rule:
-        if rule.is_plain and _is_age(head := rule.heads()[0]):
-            born = rule.mapped(_born, _born)
-            return evolve(born, head=(Atom((*born.heads()[0][:2], JUST_NOW)),)) if head[2] == 0 else born
+    def rewritten(self, rule: Rule) -> Rule | None:
+        """None for a rule that only copies into a view."""
+        if rule.is_plain and _VIEW.fullmatch(name_of(head := rule.heads()[0])):
+            if [atom[1:] for atom, _ in rule.reads()] == [head[1:]]:
+                return None
+            if _is_age(head):
+                return evolve(rule, head=(Atom((*_born(head)[:2], JUST_NOW)),))
+        rule = self._timeless(rule)
+        has_view = any(_VIEW.fullmatch(name_of(atom.term)) for atom in atoms(*rule.literals))
+        return rule.mapped(_viewed, _viewed) if has_view else rule
+
+    def _timeless(self, rule: Rule) -> Rule:
         if rule.library and (slots := [each[1] for each in _parts(rule) if each[0] == "_oat_id"]):
             rule = _counting_slots(rule, slots)
         if not any(_is_age(atom) or signature(atom) == ("past", 2) for atom, _ in rule.reads()):
@@ -125,7 +141,12 @@ def _is_age(atom: Function) -> bool:
 
 
 def _born(atom: Function) -> Function:
-    return ("#born" + name_of(atom).removeprefix("age"), *atom[1:]) if _is_age(atom) else atom
+    return ("#born" + name_of(_viewed(atom)).removeprefix("age"), *atom[1:])
+
+
+def _viewed(atom: Function) -> Function:
+    found = _VIEW.fullmatch(name_of(atom))
+    return (f"{found[1]}@{found[2]}", *atom[1:]) if found else atom
 
 
 def _parts(rule: Rule) -> list[Function]:

@@ -10,6 +10,7 @@ from attrs import define, field, frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import ANY, Function, Signature, Term, is_ground, signature, unify
+from oat_asp.solver.datalog.lasting import row_name
 from oat_asp.solver.datalog.table import Rows
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.stage import key
@@ -104,9 +105,11 @@ class LayoutBuilder:
         return self.layout.size - 1
 
     def _sources(self, atom: Function) -> tuple[int, ...]:
-        layout, reader, found = self.layout, len(self._accepts) - 1, []
+        layout, reader = self.layout, len(self._accepts) - 1
+        is_view = row_name(atom) != atom[0]
+        found = list(self._sources((row_name(atom), *atom[1:]))) if is_view else []
         for number, layer in enumerate(layout.layers):
-            if layout.sees(reader, number) and self._accepts[number](atom):
+            if layout.sees(reader, number) and not is_view and self._accepts[number](atom):
                 if key(atom) not in layer.inlets:
                     layer.inlets[key(atom)] = self._number()
                 found.append(layer.inlets[key(atom)])

@@ -7,14 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from time import perf_counter
+from typing import Any, TypeAlias
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Row, Signature
 from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.folding import LEDGER
 from oat_asp.solver.datalog.layout import Component, Layout
+from oat_asp.solver.datalog.ledger import Account, Ledger
 from oat_asp.solver.datalog.recursion import Recursion
-from oat_asp.solver.datalog.table import Rows, Table, Union
+from oat_asp.solver.datalog.table import Output, Rows, Table, Union
 from oat_asp.solver.datalog.units import Single
+
+Unit: TypeAlias = Single | Recursion | Ledger
 
 
 class Inlet:
@@ -83,10 +88,16 @@ class Network:
         self.spent: dict[Rule, float] | None = None
         self._layout = layout
         self._stale = stale = bytearray([1]) * sum(len(layer.components) for layer in layout.layers)
-        self._tables = [Table(layout.facts.get(number) or set(), stale) for number in range(layout.size)]
+        self._tables: list[Any] = [Output(layout.facts.get(n) or set(), stale) for n in range(layout.size)]
+        self._ledger = Ledger(stale)
+        for _, number in layout.writers.get(("#effect", 3), ()):
+            self._tables[number] = Account(self._ledger)
+        for (name, arity), number in layout.layers[0].inlets.items():
+            if name == "#detail":
+                self._tables[number] = self._ledger.details[arity]
         self._unions: dict[tuple[Table, ...], Table] = {}
         self._wholes: dict[tuple[Signature, int, bool], Table] = {}
-        self._units: list[Single | Recursion] = []
+        self._units: list[Unit] = []
         self._layers: list[tuple[int, int]] = []
         self.inlets: list[Inlet] = []
         for layer in layout.layers:
@@ -126,13 +137,13 @@ class Network:
         """How many atoms it holds."""
         return sum(len(table.rows) for table in self._tables)
 
-    def _time(self, unit: Single | Recursion, budget: Budget, spent: dict[Rule, float]) -> None:
+    def _time(self, unit: Unit, budget: Budget, spent: dict[Rule, float]) -> None:
         started = perf_counter()
         unit.run(budget)
         share = (perf_counter() - started) / len(unit.rules)
         spent.update({rule: spent.get(rule, 0) + share for rule in unit.rules})
 
-    def _unit(self, component: Component) -> Single | Recursion:
+    def _unit(self, component: Component) -> Unit:
         tables = self._tables.__getitem__
         reads = {atom: self._union(tuple(map(tables, numbers))) for atom, numbers in component.reads.items()}
         for table in set(reads.values()):
@@ -140,7 +151,10 @@ class Network:
         outputs = {predicate: tables(number) for predicate, number in component.outputs.items()}
         if component.doubtful is not None:
             return Recursion(component.rules, component.doubtful, reads, outputs)
-        output = next(iter(outputs.values()), None) or Table(set(), self._stale)
+        output = next(iter(outputs.values()), None) or Output(set(), self._stale)
+        if component.rules[0].label == LEDGER:
+            scored, attachments, futures, _ = reads.values()
+            return self._ledger.connect(component.rules[0], scored, attachments, futures, output)
         return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
 
     def _union(self, tables: tuple[Table, ...]) -> Table:

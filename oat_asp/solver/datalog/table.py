@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
@@ -69,13 +69,13 @@ class Table:
             return
         self.rows = rows
         if len(rows) > _MANY and len(old.intersection(islice(rows, 8))) < 4:
-            self._forget()
+            self.invalidate()
             for union in self.unions:
                 union.exchange(rows, old)
         elif self._watched or self.unions or len(rows) > _FEW:
             self._note(rows - old, old - rows)
         else:
-            self._forget()
+            self.invalidate()
 
     def update(self, added: Rows, removed: Rows) -> None:
         """Adds atoms that it does not hold, and removes some that it does."""
@@ -103,7 +103,8 @@ class Table:
         for union in self.unions:
             union.absorb(added, removed)
 
-    def _forget(self) -> None:
+    def invalidate(self) -> None:
+        """Says that any of its atoms may have changed."""
         self._first += len(self._log) + 1
         if self._log or self._lagging:
             self._log, self._logged, self._lagging = [], 0, {}
@@ -111,6 +112,43 @@ class Table:
         stale = self.stale
         for reader in self.readers:
             stale[reader] = 1
+
+
+class Output(Table):
+    """What one rule derives. While it follows changes, `extra` counts an atom's derivations beyond the first.
+
+    One that `counts` must always be given every derivation.
+    """
+
+    __slots__ = ("extra",)
+    counts = False
+
+    def clear(self) -> None:
+        self.replace(set())
+
+    def recount(self, derived: list[Row]) -> None:
+        """Takes the heads of all derivations."""
+        self.extra: dict[Row, int] = {row: count - 1 for row, count in Counter(derived).items() if count > 1}
+        self.replace(set(derived))
+
+    def settle(self, gained: list[Row], lost: list[Row]) -> None:
+        """Takes the heads of the derivations that have begun to hold, and of those that have ceased to."""
+        extra, held = self.extra, self.rows
+        new, old = set(gained), set(lost)
+        added = new - old
+        if not extra and len(new) == len(gained) and held.isdisjoint(added):
+            self.update(added, old - new)
+            return
+        counts = Counter(gained)
+        counts.subtract(lost)
+        removed = set()
+        for row, more in counts.items():
+            count = extra.pop(row, 0) + (row in held) + more
+            if count > 1:
+                extra[row] = count - 1
+            elif not count:
+                removed.add(row)
+        self.update(new - held, removed)
 
 
 class Union(Table):

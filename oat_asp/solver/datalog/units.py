@@ -6,26 +6,27 @@ of its body literals, the driver, and redoes only those of them that a change re
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import chain, repeat
+from typing import Any
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Row
 from oat_asp.solver.datalog.budget import Budget
 from oat_asp.solver.datalog.joins import Join, Joins, joins_of
-from oat_asp.solver.datalog.table import Change, Rows, Table, size_of, touched
+from oat_asp.solver.datalog.table import Change, Output, Table, size_of, touched
 
 # Up to this many steps, evaluating anew is quicker than following changes.
 LIGHT = 48
 _MOST_PATIENCE = 64
+_IDLE = -1
 
 
 class Single:
     """A rule that does not feed itself. It is compiled when it first has something to read."""
 
     def __init__(
-        self, rule: Rule, reads: Mapping[Function, Table], needs: list[Table], output: Table
+        self, rule: Rule, reads: Mapping[Function, Table], needs: list[Table], output: Output
     ) -> None:
         self.rules, self.output = [rule], output
         self._reads, self._needs = reads, needs
@@ -34,15 +35,16 @@ class Single:
         self._join: Join | None = None
         self._groups: _Groups | None = None
         self._seen: list[int] | None = None
-        self._cost = self._planned = self._calm = 0
+        self._cost, self._planned, self._calm = _IDLE, 0, 0
         self._patience = 1
 
     def run(self, budget: Budget) -> None:
         for table in self._needs:
             if not table.rows:
-                self._seen = self._groups = None
-                if self.output.rows:
-                    self.output.replace(set())
+                if self._cost >= 0:
+                    self._seen = self._groups = None
+                    self.output.clear()
+                    self._cost = _IDLE
                 return
         if self._seen is not None:
             seen, self._seen = self._seen, None
@@ -53,16 +55,16 @@ class Single:
         if self._join is None:
             self._joins = joins_of(self.rules[0])
             self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
-            self._join = self._joins.whole(self._tables)
-        rows: Rows = set()
+            self._join = (self._joins.listed if self.output.counts else self._joins.whole)(self._tables)
+        rows: Any = [] if self.output.counts else set()
         before = budget.granted - budget.left
         self._join(self._tables, rows, budget)
         self._cost = cost = budget.granted - budget.left - before
+        (self.output.recount if self.output.counts else self.output.replace)(rows)
         if cost > LIGHT:
             self._seen = [table.version() for table in self._tables]
             if cost > 4 * self._planned:
                 self._join, self._planned = None, cost
-        self.output.replace(rows)
 
     def _follow(self, seen: list[int], budget: Budget) -> bool:
         """Redoes only what the changes reach, unless that is much of the rule's work."""
@@ -105,17 +107,18 @@ class Single:
 
 
 class _Groups:
-    """What a rule derives from each atom of its driver. `_extra` counts further derivations of an atom."""
+    """What a rule derives from each atom of its driver."""
 
-    def __init__(self, joins: Joins, tables: list[Table], driver: int, output: Table, budget: Budget) -> None:
+    def __init__(
+        self, joins: Joins, tables: list[Table], driver: int, output: Output, budget: Budget
+    ) -> None:
         self._joins, self._tables, self._driver, self._output = joins, tables, driver, output
         self._join = joins.grouped(tables, driver)
         self._finders: dict[int, Join | None] = {}
         self._heads: dict[Row, list[Row]] = {}
         derived: list[Row] = []
         self._join(tables, derived, budget, tables[driver].rows, self._heads)
-        self._extra = {row: count - 1 for row, count in Counter(derived).items() if count > 1}
-        output.replace(set(derived))
+        output.recount(derived)
 
     def follow(self, changes: Mapping[int, list[Change]], budget: Budget) -> bool:
         """Whether the changes could be followed. If not, nothing was altered."""
@@ -136,23 +139,5 @@ class _Groups:
             gained: list[Row] = []
             self._join(tables, gained, budget, present, self._heads)
             if gained or lost:
-                self._settle(gained, lost)
+                self._output.settle(gained, lost)
         return True
-
-    def _settle(self, gained: list[Row], lost: list[Row]) -> None:
-        extra, held = self._extra, self._output.rows
-        new, old = set(gained), set(lost)
-        added = new - old
-        if not extra and len(new) == len(gained) and held.isdisjoint(added):
-            self._output.update(added, old - new)
-            return
-        counts = Counter(gained)
-        counts.subtract(lost)
-        removed = set()
-        for row, more in counts.items():
-            count = extra.pop(row, 0) + (row in held) + more
-            if count > 1:
-                extra[row] = count - 1
-            elif not count:
-                removed.add(row)
-        self._output.update(new - held, removed)

@@ -34,6 +34,9 @@ PARTS = [
     'effect(silence, "Self", near, SMALL - 2, peace). effect(idle, "Self", near, 1 - SMALL, rest).',
     'future(dry, 67). future(wet, 33). effect(go(I), "Self", near, -C / 2, rain, wet) :- offer(_, I, _, C).',
     'wellbeing("Self", near, SMALL). guardrail("Self", near, 0, 50). guardrail("Self", near, -9, 400).',
+    """future(dry, 67). future(wet, 33). effect(go(I), "Guest", near, G, Id, wet) :- offer(Id, I, G, 0).
+       effect(go(I), "Guest", near, G, Id) :- offer(Id, I, G, _), alarm(_, _).""",
+    'veto(costly, A) :- effect(A, "Self", _, -SMALL, cost(_)), candidate(A).',
     "veto(alarmed, go(Item)) :- alarm(_, Item).",
     "veto(crowded, go(Item + 2)) :- do(go(Item)).",
     'veto(owed, silence(C, "Guest")) :- concern(C, _, 1).',
@@ -55,6 +58,12 @@ FAULTS = [
     'effect(go(I), "Guest", near, 1001, big) :- alarm(_, I), I < 4.',
     'effect(go(1), "Guest", near, I, twice) :- alarm(_, I).',
     'effect(go(I), "Nobody", near, 1, lost) :- alarm(_, I), I < 4.',
+    'effect(go(99), "Guest", near, none, odd) :- alarm(_, _).',
+    'effect(go(I), "Guest", near, 7, Id) :- offer(Id, I, _, _), alarm(_, I).',
+    'effect(go(1), "Guest", near, 1, lost, rainy) :- alarm(_, _).',
+    'future(dry, 100). effect(go(I), "Guest", near, 7, Id, dry) :- offer(Id, I, _, _), alarm(_, I).',
+    "attachment(a, b, 100). effect(go(1), a, b, 1000, 1..101) :- alarm(_, _).",
+    "candidate(speak(I)) :- alarm(_, I).",
     "ratio(10 / I) :- alarm(_, I).",
     "huge(I * 900000000) :- alarm(_, I).",
     "{ guess(I) } :- alarm(_, I), I < 4.",
@@ -134,6 +143,9 @@ LAWS = [
        effect(tip(To), "Guest", near, Toll - 4, R) :- road(R, 3, To, Toll).""",
     'future(dry, 67). future(wet, 33). effect(go(To), "Self", near, -Toll, R, wet) :- road(R, 4, To, Toll).',
     'wellbeing("Guest", near, 0). guardrail("Guest", near, 40, 90).',
+    """attachment("Host", near, 2 * Place) :- Place = #max { 1; P : visit(_, P, _) }.
+       effect(go(3), "Host", near, 1, h).""",
+    'effect((go(T); silence(N, "Guest")), "Self", near, -1, twice) :- road(_, _, T, _), note(N, T, _).',
     "unlifted(V) :- visit(V, Place, _), Place > 8.",
     "ratio(100 / (Place - 5)) :- visit(_, Place, _), closed(_, _).",
 ]
@@ -186,7 +198,7 @@ def test_faults_and_blocks_are_equal(write, rule):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_lone_primaries_with_many_ties_are_picked_alike(agent_of, seed):
-    rules = "\n".join([BASE, *random.Random(seed).sample([PARTS[4], PARTS[7], PARTS[10]], seed % 3)])
+    rules = "\n".join([BASE, *random.Random(seed).sample([PARTS[4], PARTS[9], PARTS[12]], seed % 3)])
     fast, plain = (agent_of(rules.replace("SMALL", "2"), fast=each) for each in (True, False))
     rng = random.Random(seed)
     for percepts in (situation(rng, 0) for _ in range(4)):
@@ -194,7 +206,7 @@ def test_lone_primaries_with_many_ties_are_picked_alike(agent_of, seed):
 
 
 def test_a_deadline_that_has_passed_still_gives_an_unvetoed_bundle(agent_of):
-    agent = agent_of("\n".join([BASE, PARTS[0], PARTS[11]]), deadline=0.001)
+    agent = agent_of("\n".join([BASE, PARTS[0], PARTS[13]]), deadline=0.001)
     decision = agent.step([{"@type": "offer", "item": 4 * n, "gain": n, "cost": 0} for n in range(1, 200)])
     done = [action for action in (decision.primary, *decision.subordinates) if action.type == "go"]
     assert (len(done), decision.blocked, decision.optimal) == (1, False, False)

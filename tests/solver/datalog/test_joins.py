@@ -12,6 +12,7 @@ from oat_asp.solver.datalog import recursion, units
 from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.layout import LayoutBuilder
 from oat_asp.solver.datalog.network import Network, grouped
+from oat_asp.solver.datalog.table import Output
 from oat_asp.solver.reader import read_rules
 from oat_asp.solver.source import Source
 
@@ -155,8 +156,8 @@ def test_atoms_that_are_kept_by_their_changes_are_those_of_a_fresh_start(monkeyp
     """The tables are larger and change a little, so that rules follow the changes."""
     monkeypatch.setattr(units, "LIGHT", 0)
     monkeypatch.setattr(recursion, "LIGHT", 0)
-    followed, settle = [], units._Groups._settle
-    monkeypatch.setattr(units._Groups, "_settle", lambda *given: followed.append(settle(*given)))
+    followed, settle = [], Output.settle
+    monkeypatch.setattr(Output, "settle", lambda *given: followed.append(settle(*given)))
     for seed in seeds:
         writer = Writer(seed)
         text, pool = writer.program(), [fact for _ in range(12) for fact in writer.facts()]
