@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from functools import partial
 from time import perf_counter
 from typing import cast
@@ -34,11 +35,17 @@ def decide(orientation: Orientation, solver: Solver, came: float | None = None) 
     began = came or started - orientation.seconds
     cycle.revision = solver.revision
     if orientation.settings.fast:
+        # The engine makes many tuples and no loops, so the collector would only scan them in vain.
+        collecting = gc.isenabled()
         try:
+            gc.disable()
             _by_changes(orientation, solver, began, started)
             return
         except Unsupported as reason:
             cycle.fallback_reason = str(reason)
+        finally:
+            if collecting:
+                gc.enable()
     answer = solver.solve(_within_deadline(orientation.problem, began), orientation.consult)
     derived = Derived(cycle, answer, orientation)
     derived.check()

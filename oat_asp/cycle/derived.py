@@ -123,7 +123,8 @@ class Derived:
             return Ref(value.id, dangling=True) if isinstance(value, Ref) and value.id in gone else value
 
         for entry in cycle.entries if gone else ():
-            entry.proposition = map_roles(entry.proposition, cut)
+            if any(reference.id in gone for reference in references(entry.proposition)):
+                entry.proposition = map_roles(entry.proposition, cut)
 
     def check(self) -> None:
         """Raises Fault for a derived proposition that cannot be lifted."""
@@ -159,7 +160,7 @@ class Derived:
             size, self._sets = len(derived), None
             same = {
                 (each.atom[0], *each.atom[2:]): each.handle
-                for each in self.orientation.present
+                for each in self.orientation.sensed
                 if each.entry.lifted and each.atom[0] in schema.standing
             }
             for _, atom in derived:

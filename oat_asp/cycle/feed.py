@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
+from typing import NamedTuple
 
 from oat_asp.asp.terms import Row, Signature
 from oat_asp.cycle.context import context_of, moment
@@ -22,13 +24,22 @@ _View = tuple[Sensed | None, Sensed | None, Sensed | None]
 _UNSEEN: _View = None, None, None
 
 
+class _Given(NamedTuple):
+    """The facts for one id: those that `depend` on how it is seen, and its `context`, which does not."""
+
+    view: _View
+    sensed: Sensed
+    depend: list[Row]
+    context: list[Row]
+
+
 class Feed:
     """Remembers the facts that it gave for each id. It can follow any memory of the same rules."""
 
     def __init__(self, evaluation: Evaluation) -> None:
         self.slots = LastingSlots()
         self._inlet = evaluation.inlet
-        self._given: dict[str, tuple[_View, list[Row], float]] = {}
+        self._given: dict[str, _Given] = {}
         self._facts: tuple[list[OpenTerm], list[Row]] = [], []
         self._changed: set[str] = set()
         self._ages = Ages(evaluation.compiled.limits) if evaluation.compiled.limits else None
@@ -62,37 +73,52 @@ class Feed:
         for id in ids | self._changed:
             view = present.get(id), orientation.standing(id), orientation.earlier(id)
             old = given.get(id)
-            if view != (old[0] if old else _UNSEEN):
-                if old:
-                    removed += given.pop(id)[1]
-                    went.append(old[2])
-                if sensed := view[0] or view[1] or view[2]:
-                    given[id] = view, (rows := self._rows(view, sensed, memory)), sensed.time
-                    added += rows
+            if view == (old.view if old else _UNSEEN):
+                continue
+            sensed = view[0] or view[1] or view[2]
+            kept = old.context if old and old.sensed is sensed else None
+            if old:
+                removed += given.pop(id).depend
+                if kept is None:
+                    removed += old.context
+                    went.append(old.sensed.time)
+            if sensed:
+                if kept is None:
+                    added += (kept := self._context(sensed, memory))
                     came.append(sensed.time)
+                given[id] = _Given(view, sensed, rows := self._rows(view, sensed, memory), kept)
+                added += rows
         if self._ages:
             self._ages.advance(orientation.cycle.time, came, went, added, removed)
 
     def _rows(self, view: _View, sensed: Sensed, memory: Memory) -> list[Row]:
         present, standing, earlier = view
-        read, close, rows = memory.senses.read, self.slots.close, []
-        id = close(sensed.handle)
-        if present or standing or sensed.wanted:
-            atom = close(sensed.atom) if sensed.inner else (sensed.atom[0], id, *sensed.atom[2:])
-            if standing or (present and atom[0] in memory.schema.standing):
+        stands = standing or (present and sensed.atom[0] in memory.schema.standing)
+        close, rows = self.slots.close, []
+        if (present or standing) and ("_oat_given", 1) in memory.senses.read:
+            rows.append(("_oat_given", close(sensed.handle)))
+        if stands or (earlier and earlier.wanted):
+            atom = (
+                close(sensed.atom)
+                if sensed.inner
+                else (sensed.atom[0], close(sensed.handle), *sensed.atom[2:])
+            )
+            if stands:
                 rows.append(atom)
             if standing and atom[0] in memory.derivable:
                 rows.append(("_oat_stands", atom))
-            if (present or standing) and ("_oat_given", 1) in read:
-                rows.append(("_oat_given", id))
             if earlier and earlier.wanted:
                 rows.append(atom if sensed.entry.kind == "action" else ("past", atom, sensed.handle.cycle))
-            if sensed.inner:
-                rows += map(close, _contents(sensed.inner, memory))
-        if memory.contextual:
-            rows += map(close, context_of(sensed, memory))
-            if ("age", 2) in read:
-                rows.append(("#born", id, sensed.time))
+        if sensed.inner and (present or standing or sensed.wanted):
+            rows += map(close, _contents(sensed.inner, memory))
+        return rows
+
+    def _context(self, sensed: Sensed, memory: Memory) -> list[Row]:
+        if not memory.contextual:
+            return []
+        rows = list(map(self.slots.close, context_of(sensed, memory)))
+        if ("age", 2) in memory.senses.read:
+            rows.append(("#born", self.slots.close(sensed.handle), sensed.time))
         return rows
 
     def _passing(self, orientation: Orientation) -> dict[Signature, Rows]:
@@ -105,13 +131,17 @@ class Feed:
             close(each.atom)
             if each.inner
             else (each.atom[0], ("_oat_id", first + each.handle.place), *each.atom[2:])
-            for each in orientation.present
+            for each in orientation.sensed
             if each.atom[0] not in standing
         ]
         if ("_oat_percept", 1) in memory.senses.read:
-            percepts = (each for each in orientation.present if each.entry.kind == "percept")
+            percepts = (each for each in orientation.sensed if each.entry.kind == "percept")
             atoms += [("_oat_percept", close(each.handle)) for each in percepts]
-        return grouped(atoms)
+        groups = grouped(atoms)
+        for kind, places, columns in orientation.passing:
+            ids = zip(repeat("_oat_id"), range(first + places.start, first + places.stop))
+            groups.setdefault((kind, len(columns) + 1), set()).update(zip(repeat(kind), ids, *columns))
+        return groups
 
 
 def feed_of(evaluation: Evaluation) -> Feed:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import cast
 
-from oat_asp.asp.terms import unify
+from oat_asp.asp.terms import ANY, Term, is_open, name_of, unify
 from oat_asp.cycle.history import History
 from oat_asp.cycle.sensed import Sensed, Standing, situation_handle
 from oat_asp.cycle.slots import handles_in
 from oat_asp.cycle.to_terms import ToTerms
 from oat_asp.cycle.unseen import UnseenStanding
 from oat_asp.errors import Fault
-from oat_asp.notation.values import Ref, members, references
+from oat_asp.notation.values import Proposition, Ref, members, references
 from oat_asp.solver.exchange import Outline
-from oat_asp.solver.schema import Key
+from oat_asp.solver.schema import Key, Role
 from oat_asp.solver.vocabulary import CONTEXT
 from oat_asp.stream import setbacks
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
@@ -36,6 +37,23 @@ class Memory:
         self.derivable |= {*self.schema.standing} if ("was", 1) in self.senses.read else set()
         self.contextual = bool(self.senses.read & CONTEXT)
         self._looks_back = bool(self.contextual or self.senses.past or self.senses.did)
+        # The patterns that can match an action, and a proposition, by its type. Those under None match any.
+        self._did = _by_type([(pattern, ANY) for pattern in self.senses.did])
+        self._past = _by_type(self.senses.past)
+        # The types whose percepts concern no cycle but their own, and have no facts but their atom.
+        tagged = (
+            self.contextual
+            or None in self._past
+            or self.senses.read & {("_oat_given", 1), ("_oat_percept", 1)}
+        )
+        lasting = {*self.schema.standing, *self.schema.private, *self._past}
+        self.passing = set() if tagged else self.schema.types.keys() - lasting
+        self._keys = {
+            kind: [(key, _values_of(key, self.schema.types[kind])) for key in keys]
+            for kind, keys in self.schema.standing.items()
+        }
+        self._sensing: Cycle | None = None
+        self._sensed: dict[int, tuple[Proposition, Sensed]] = {}
         self._load(after)
 
     def _load(self, after: int) -> None:
@@ -47,7 +65,7 @@ class Memory:
         self.holders: dict[OpenTerm, list[str]] = {}
         self.equals: dict[OpenTerm, list[str]] = {}
         self.unseen = UnseenStanding(self.schema)
-        self.previous = stream.cycle(after)
+        self.previous, self._sensing = stream.cycle(after), None
         if self._looks_back:
             self.history.load(stream, after, self._kept)
         for id in self.unseen.sort_out(filter(None, map(stream.get, stream.standing(after)))):
@@ -63,6 +81,8 @@ class Memory:
             situation, _, name = id.rpartition(".")
             if current and situation == current.situation and (place := current.place(name)) is not None:
                 return current.handle(place)
+            if known := self.history.visible.get(id):
+                return known.handle
             if found := self.stream.locate(id):
                 return found[0].handle(found[1])
             if cycle := current if current and id == current.situation else self.stream.situation(id):
@@ -72,6 +92,11 @@ class Memory:
     def sense(self, cycle: Cycle, place: int) -> Sensed | None:
         """An entry as rules see it, or None if they don't."""
         entry = cycle.entries[place]
+        if cycle is self.current and cycle is not self._sensing:
+            self._sensing, self._sensed = cycle, {}
+        known = self._sensed if cycle is self._sensing else {}
+        if place in known and known[place][0] is entry.proposition:
+            return known[place][1]
         kind = entry.proposition.type
         own_record = entry.kind in ("option", "decision")
         forged = entry.kind == "percept" and kind in self.schema.private
@@ -82,19 +107,19 @@ class Memory:
         else:
             to_terms = self.own if entry.kind == "derived" else self.percepts
             atom = to_terms.atom(entry.proposition, cycle.handle(place))
-        return Sensed(entry, atom[1], cycle.situation, self._time_of(cycle), atom, handles_in(atom[2:], []))
+        sensed = Sensed(entry, atom[1], cycle.situation, self._time_of(cycle), atom, handles_in(atom[2:], []))
+        known[place] = entry.proposition, sensed
+        return sensed
 
     def recall(self, id: str) -> Sensed | None:
+        if known := self.history.visible.get(id):
+            return known
         found = self.stream.locate(id)
         return self._earlier(*found) if found else None
 
     def keys(self, sensed: Sensed) -> list[tuple[str, Key, OpenTerm]]:
-        kind = sensed.atom[0]
-        roles = [role.name for role in self.schema.types[kind]]
-        return [
-            (kind, key, tuple([sensed.atom[2 + roles.index(role)] for role in key]))
-            for key in self.schema.standing.get(kind, ())
-        ]
+        atom = sensed.atom
+        return [(atom[0], key, values(atom)) for key, values in self._keys.get(atom[0], ())]
 
     def remember(self, cycle: Cycle) -> None:
         """Takes in a finished cycle."""
@@ -145,7 +170,12 @@ class Memory:
         return [*found, (self.equals, (atom[0], *atom[2:]))] if atom[0] in self.derivable else found
 
     def _kept(self, cycle: Cycle) -> list[Sensed]:
-        found = (self._earlier(cycle, place) for place, entry in enumerate(cycle.entries) if entry.lifted)
+        every = self.contextual or None in self._past
+        found = [
+            self._earlier(cycle, place)
+            for place, entry in enumerate(cycle.entries)
+            if entry.lifted and (every or entry.kind == "action" or entry.proposition.type in self._past)
+        ]
         return [sensed for sensed in found if sensed and (sensed.wanted or self.contextual)]
 
     def _earlier(self, cycle: Cycle, place: int) -> Sensed | None:
@@ -154,9 +184,28 @@ class Memory:
         except Fault as fault:
             self.warn(f"warning: {cycle.handle(place).label} no longer fits its declared type: {fault.cause}")
             return None
-        if sensed and sensed.entry.kind == "action":
-            sensed.wanted = any(unify(pattern, sensed.atom[2]) for pattern in self.senses.did)
-        elif sensed:
-            ages = [ago for pattern, ago in self.senses.past if unify(pattern, sensed.atom)]
+        if sensed:
+            term, patterns = (
+                (sensed.atom[2], self._did) if sensed.entry.kind == "action" else (sensed.atom, self._past)
+            )
+            able = [*patterns.get(term[0] if type(term) is tuple else "", ()), *patterns.get(None, ())]
+            ages = [ago for pattern, ago in able if pattern is None or unify(pattern, term)]
             sensed.wanted = any(type(ago) is not int for ago in ages) or frozenset(cast(list[int], ages))
         return sensed
+
+
+def _by_type(patterns: Iterable[tuple[Term, Term]]) -> dict[str | None, list[tuple[Term | None, Term]]]:
+    """Patterns with their ages in cycles. One that fits anything becomes None."""
+    found: dict[str | None, dict[tuple[Term | None, Term], None]] = {}
+    for pattern, ago in patterns:
+        kind = name_of(pattern) if type(pattern) is tuple else None
+        found.setdefault(kind, {})[
+            None if is_open(pattern) else pattern, ago if type(ago) is int else ANY
+        ] = None
+    return {kind: list(each) for kind, each in found.items()}
+
+
+def _values_of(key: Key, roles: Sequence[Role]) -> Callable[[OpenTerm], OpenTerm]:
+    """A function from an atom to the values of a key's roles."""
+    names = [role.name for role in roles]
+    return itemgetter(0, *(2 + names.index(name) for name in key))

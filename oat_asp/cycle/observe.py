@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count, islice, repeat
+from operator import attrgetter, itemgetter
 
 from attrs import evolve
 
@@ -76,6 +78,8 @@ def open_cycle(number: int, raw: Situation, time: float, stream: Stream, reserve
 
 def _admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: Stream) -> list[str]:
     """Enters percepts and what was sensed within. Returns a warning for each dangling reference."""
+    if _admit_in_bulk(cycle, seen.propositions, inner):
+        return []
     given = [*seen.propositions, *inner]
     taken: set[str | None] = set()
     for n, proposition in enumerate(given):
@@ -108,6 +112,24 @@ def _admit(cycle: Cycle, seen: Situation, inner: Sequence[Proposition], stream: 
         named = Proposition(proposition.type, roles, proposition.name or next(fresh), cycle.situation)
         cycle.entries.append(Entry(named, "percept" if n < percepts else "inner"))
     return warnings
+
+
+def _admit_in_bulk(cycle: Cycle, percepts: Sequence[Proposition], inner: Sequence[Proposition]) -> bool:
+    """Enters them at once, unless one has an id of its own or a percept may hold a reference."""
+    given = [*percepts, *inner]
+    roles = list(map(attrgetter("roles"), given))
+    values = map(itemgetter(1), chain.from_iterable(roles[: len(percepts)]))
+    if set(map(attrgetter("name"), given)) - {None} or not _MAY_REFER.isdisjoint(map(type, values)):
+        return False
+    names = _first_names(1 << len(given).bit_length())
+    named = map(Proposition, map(attrgetter("type"), given), roles, names, repeat(cycle.situation))
+    cycle.entries += map(Entry, named, chain(repeat("percept", len(percepts)), repeat("inner")))
+    return True
+
+
+@lru_cache(maxsize=16)
+def _first_names(length: int) -> list[str]:
+    return list(islice(fresh_names("f", ()), length))
 
 
 def place(situation: Situation, index: int) -> tuple[str | None, int | None]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from time import perf_counter
 
 from oat_asp.asp.terms import Row
@@ -22,16 +24,26 @@ from oat_asp.solver.datalog.lasting import age_at
 from oat_asp.solver.exchange import Chains, Problem
 from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
+_SENSED = ("percept", "inner")
+_RUN = 4
+
 
 class Orientation:
     """A cycle as the rules will see it. `problem` states all of it for clingo; `Feed` gives only its changes.
 
-    `present` are its percepts, and `replaced` the ids of the standing propositions that they end.
+    `sensed` are its percepts, but for those that are `passing`: these concern this cycle alone, and are kept
+    by type, as their places and a column of terms for each role. `replaced` are the ids of the standing
+    propositions that the percepts end.
     """
 
-    def __init__(self, cycle: Cycle, memory: Memory, settings: Settings, present: list[Sensed]) -> None:
-        self.cycle, self.memory, self.settings, self.present = cycle, memory, settings, present
-        self.seconds = 0.0
+    def __init__(self, cycle: Cycle, memory: Memory, settings: Settings, seen: Situation) -> None:
+        started = perf_counter()
+        self.cycle, self.memory, self.settings = cycle, memory, settings
+        self._seen = seen
+        self.passing: list[tuple[str, range, list[Iterable[OpenTerm]]]] = []
+        self.sensed = present = self._sense(
+            self._set_apart() if memory.passing else range(len(cycle.entries))
+        )
         stands = memory.schema.standing
         keys = (
             [key for each in present if each.atom[0] in stands for key in memory.keys(each)] if stands else []
@@ -45,6 +57,7 @@ class Orientation:
         for id in self._dropped & memory.standing.keys() if self._dropped else ():
             for kept in (each.handle.label for each in memory.standing[id].keeps):
                 self._released[kept] = self._released.get(kept, 0) + 1
+        self.seconds = perf_counter() - started
 
     @property
     def exceptions(self) -> list[str]:
@@ -56,8 +69,8 @@ class Orientation:
         """The percepts that bring facts of the kinds that last from cycle to cycle."""
         memory = self.memory
         if memory.contextual or ("_oat_given", 1) in memory.senses.read:
-            return self.present
-        return [each for each in self.present if each.inner or each.atom[0] in memory.schema.standing]
+            return self.sensed
+        return [each for each in self.sensed if each.inner or each.atom[0] in memory.schema.standing]
 
     def standing(self, id: str) -> Sensed | None:
         """The proposition, if it stands for this cycle."""
@@ -91,12 +104,37 @@ class Orientation:
         slots = self.slots if slots is None else slots
         return ChainIntersection(chains, self.cycle, self.memory, slots).facts()
 
+    def _set_apart(self) -> list[int]:
+        """Fills in `passing`, from the runs of percepts of one type. Returns the places of the others."""
+        entries, start = self.cycle.entries, 0
+        others: list[int] = []
+        for kind, group in groupby(map(attrgetter("proposition"), entries), attrgetter("type")):
+            places = range(start, start := start + len(run := list(group)))
+            many = len(run) >= _RUN and kind in self.memory.passing and entries[start - 1].kind in _SENSED
+            if many and (columns := self.memory.percepts.columns(kind, run)) is not None:
+                self.passing.append((kind, places, columns))
+            else:
+                others += places
+        return others
+
+    def _sense(self, places: Iterable[int]) -> list[Sensed]:
+        found, cycle = [], self.cycle
+        for n in places:
+            try:
+                if cycle.entries[n].kind in _SENSED and (sensed := self.memory.sense(cycle, n)):
+                    found.append(sensed)
+            except Fault as fault:
+                raise fault.at(*place(self._seen, n)) from None
+        return found
+
     @cached_property
     def _whole(self) -> tuple[tuple[Row, ...], Slots]:
-        cycle, memory, present = self.cycle, self.memory, self.present
+        cycle, memory = self.cycle, self.memory
+        present = self._sense(range(len(cycle.entries))) if self.passing else self.sensed
         now = [*present, *filter(None, map(self.standing, memory.standing))]
         earlier = sorted(
-            filter(None, map(self.earlier, {*memory.history.visible, *self._recalled})), key=_arose
+            filter(None, map(self.earlier, {*memory.history.visible, *self._recalled})),
+            key=attrgetter("handle"),
         )
         past = [each for each in earlier if not self.settings.fast or each.is_wanted(cycle.number)]
         given = [*cycle.facts, *moment(cycle, memory)]
@@ -143,26 +181,8 @@ class Orientation:
 
 def orient(cycle: Cycle, memory: Memory, settings: Settings, seen: Situation | None = None) -> Orientation:
     """Senses the cycle's percepts. Raises Fault for one that does not fit its type, placed by `seen`."""
-    started = perf_counter()
     memory.current = cycle
-    orientation = Orientation(cycle, memory, settings, _present(cycle, memory, seen or cycle.raw))
-    orientation.seconds = perf_counter() - started
-    return orientation
-
-
-def _present(cycle: Cycle, memory: Memory, seen: Situation) -> list[Sensed]:
-    found = []
-    for n, entry in enumerate(cycle.entries):
-        try:
-            if entry.kind in ("percept", "inner") and (sensed := memory.sense(cycle, n)):
-                found.append(sensed)
-        except Fault as fault:
-            raise fault.at(*place(seen, n)) from None
-    return found
-
-
-def _arose(sensed: Sensed) -> Handle:
-    return sensed.handle
+    return Orientation(cycle, memory, settings, seen or cycle.raw)
 
 
 def _facts(visible: list[Sensed], slots: Slots) -> list[Row]:

@@ -47,7 +47,9 @@ class Slots(dict[Term, Handle]):
         """The term with its handles replaced by their slots."""
         kind = type(term)
         if kind is tuple and len(term) > 1:
-            return tuple([part if type(part) is str else self.close(part) for part in term])
+            return tuple(
+                [self.close(part) if isinstance(part, tuple) and len(part) > 1 else part for part in term]
+            )
         return self._slot(term) if kind is Handle else term
 
     def open(self, term: Term) -> OpenTerm:

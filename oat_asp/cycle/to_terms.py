@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from hashlib import sha256
+from itertools import repeat
+from operator import attrgetter
+from typing import Any, cast
 
 from oat_asp.asp.terms import LARGEST, NONE, is_constant
 from oat_asp.errors import Fault
@@ -95,6 +98,39 @@ class ToTerms:
             else:
                 found.append(self._role(proposition.type, role, value))
         return found
+
+    def columns(self, kind: str, propositions: Sequence[Proposition]) -> list[Iterable[OpenTerm]] | None:
+        """The terms of each role, for percepts that all have the same roles and hold only words and numbers.
+
+        Otherwise, or if one does not fit its type, it returns None.
+        """
+        given = {}
+        try:
+            for column in zip(*map(attrgetter("roles"), propositions), strict=True):
+                names, values = zip(*column, strict=True)
+                if names.count(names[0]) < len(names):
+                    return None
+                given[names[0]] = values
+            found = [self._column(kind, role, given.get(role.name)) for role in self.types[kind]]
+        except (ValueError, Fault):
+            return None
+        return None if None in found else cast(list[Iterable[OpenTerm]], found)
+
+    def _column(self, kind: str, role: Role, values: Sequence[Any] | None) -> Iterable[OpenTerm] | None:
+        if values is None:
+            return repeat(NONE) if role.kind != "number" or role.optional else None
+        kinds = set(map(type, values))
+        if kinds == {int} and role.kind in _NUMERIC and not role.places:
+            return values if min(values) >= -LARGEST and max(values) <= LARGEST else None
+        if kinds == {Symbol} and role.kind == "name":
+            return map(_name, map(attrgetter("name"), values))
+        if role.kind == "set" or not kinds <= {
+            int,
+            Decimal,
+            *((Symbol, str) if role.kind != "number" else ()),
+        }:
+            return None
+        return [self._role(kind, role, value) for value in values]
 
     def term(self, value: Value) -> OpenTerm:
         if isinstance(value, Symbol):

@@ -16,7 +16,7 @@ from unicodedata import normalize
 from attrs import evolve
 
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json
+from oat_asp.notation.jsonform import kind_of, load_json, proposition_from_json, propositions_from_json
 from oat_asp.notation.limits import MAX_LINE, MAX_PROPOSITIONS, TOO_MANY
 from oat_asp.notation.parser import parse_lines
 from oat_asp.notation.safe import excerpt
@@ -226,7 +226,7 @@ def _situation(obj: object, file: str | None, line: int | None) -> Situation:
         raise Fault(f"expected an array of propositions, but found {kind_of(obj)}")
     if len(obj) > MAX_PROPOSITIONS:
         raise Fault(TOO_MANY)
-    propositions = tuple([proposition_from_json(item) for item in obj])
+    propositions = tuple(propositions_from_json(obj))
     name = frame.id if frame else None
     if name is None and len(names := {each.situation for each in propositions} - {None}) == 1:
         name = names.pop()

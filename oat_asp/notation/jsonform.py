@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from itertools import groupby, repeat
+from typing import Any, cast
 
 from attrs import evolve
 
@@ -17,6 +19,7 @@ from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, 
 _TRUTHS = (Symbol("false"), Symbol("true"))
 _CACHED_LENGTH = 64
 _SMALL = 2**30
+_RUN = 6
 
 
 def to_json(value: Value) -> Any:
@@ -55,6 +58,30 @@ def proposition_from_json(obj: object) -> Proposition:
     found = _proposition(obj, 1)
     kind = found.type.strip()
     return evolve(found, type=kind) if kind and kind != found.type else found
+
+
+def propositions_from_json(objs: Sequence[object]) -> list[Proposition]:
+    """As `proposition_from_json` for each. A run of objects with the same keys is read column by column."""
+    if len(objs) < _RUN or set(map(type, objs)) != {dict}:
+        return list(map(proposition_from_json, objs))
+    found: list[Proposition] = []
+    for keys, group in groupby(cast(Sequence[dict[Any, Any]], objs), tuple):
+        run = list(group)
+        first = proposition_from_json(run[0])
+        columns = dict(zip(keys, zip(*map(dict.values, run), strict=True), strict=True))
+        kinds, names = columns.pop("@type"), [role for role, _ in first.roles]
+        alike = len(run) >= _RUN and kinds.count(kinds[0]) == len(run) and names and names == list(columns)
+        if alike and not any(None in column for column in columns.values()):
+            roles = [zip(repeat(name), _column(column)) for name, column in columns.items()]
+            found += map(Proposition, repeat(first.type), zip(*roles, strict=True))
+        else:
+            found += first, *map(proposition_from_json, run[1:])
+    return found
+
+
+def _column(objs: Sequence[Any]) -> Iterable[Value]:
+    whole = set(map(type, objs)) == {int} and min(objs) > -_SMALL and max(objs) < _SMALL
+    return objs if whole else map(_value, objs, repeat(2))
 
 
 def load_json(text: str) -> Any:

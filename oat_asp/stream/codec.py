@@ -13,12 +13,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
+import msgspec
+
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol
 from oat_asp.stream.migration import RENAMED, migrate_derived
 from oat_asp.stream.record import Breach, Cycle, Effect, Entry, Handle, OpenTerm, Veto
 
-_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _MARKS: dict[str, Callable[[str], Any]] = {
     ":": Symbol,
     "'": str,
@@ -97,7 +98,12 @@ def pack(cycle: Cycle) -> str:
     }
     if raw.name is not None or raw.time is not None or raw.roles:
         record["frame"] = [raw.time, raw.stamp, pack_value(Proposition("situation", raw.roles, raw.name))]
-    return _dumps({name: value for name, value in record.items() if value})
+    filled = {name: value for name, value in record.items() if value}
+    try:
+        return msgspec.json.encode(filled).decode()
+    except UnicodeEncodeError:
+        # Python code can put half a character in a text, which only an escape can carry.
+        return json.dumps(filled)
 
 
 def unpack(number: int, situation: str, time: float, revision: str, text: str) -> Cycle:

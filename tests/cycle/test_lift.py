@@ -139,3 +139,25 @@ def test_utterances(agent_of, phrases, expected):
         candidate(speak("Owner", note, leak(boiler_room, 25, none), curt)).
         about(A, D) :- candidate(A), drip(D).""")
     assert agent.step("(:drip)").primary["utterance"] == expected
+
+
+ODD = [None, True, 2.5, 2**40, "word", "two words", "none", [1], {"@type": "part"}]
+
+
+@pytest.mark.parametrize("odd", ODD, ids=str)
+@pytest.mark.parametrize("role", ["x", "number(x)", "optional(number(x))", "decimal(x, 1)", "text(x)"])
+def test_a_long_run_of_percepts_is_seen_as_each_would_be_alone(agent_of, role, odd):
+    rules = (
+        f"proposition(p(n, {role})). proposition(saw(n, x)). saw(s(N), N, v(X)) :- p(_, N, X), N \\ 8 = 7."
+    )
+
+    def seen(percepts):
+        try:
+            return [each.roles for each in agent.step(percepts).propositions if each.type == "saw"]
+        except Fault as fault:
+            return fault.cause
+
+    agent = agent_of(rules)
+    for others in (1, odd):
+        percepts = [{"@type": "p", "n": n, "x": odd if n == 7 else others} for n in range(8)]
+        assert seen(percepts) == seen(percepts[7:])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from attrs import evolve
 
 from oat_asp.asp.syntax import Atom, Rule
@@ -29,13 +31,13 @@ def fold_effects(rules: dict[str, list[Rule]]) -> dict[str, list[Rule]]:
         else:
             found[name].append(rule)
     for _, arity in sorted(_EFFECTS):
-        atom = ("effect", *(Var(f"X{n}") for n in range(arity)))
+        atom: Function = ("effect", *(Var(f"X{n}") for n in range(arity)))
         found["options"].append(Rule((Atom(_entry(atom)),), (Atom(atom),)))
     term, sums = (
         Var("Term"),
         next(each.rule for each in core_steps("score") if ("_oat_sure", 2) in each.gives),
     )
-    others = [("attachment", *[ANY] * 3), ("future", ANY, ANY), ("#detail", term, *[ANY] * 4)]
+    others: list[Any] = [("attachment", *[ANY] * 3), ("future", ANY, ANY), ("#detail", term, *[ANY] * 4)]
     body = Atom(("_oat_scored", term)), *(Atom(each, 1) for each in others)
     found["weigh"].append(evolve(sums, head=(Atom(("_oat_value", term, ANY)),), body=body, label=LEDGER))
     return found
