@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 from attrs import frozen
 
@@ -32,7 +33,7 @@ def call_percepts(tool: object, arguments: object, consent: Consent | None) -> l
         raise Fault(f"a tool's name is a string, not {kind_of(tool)}")
     if not isinstance(arguments, Mapping):
         raise Fault(f"a tool's arguments are an object, not {kind_of(arguments)}")
-    call = Proposition("tool_call", (("tool", checked_text(tool)), ("arguments", _data(arguments))), _CALL)
+    call = Proposition("tool_call", (("tool", _composed(tool)), ("arguments", _data(arguments))), _CALL)
     if consent is None:
         return [call]
     answer = Symbol("yes" if consent.given else "no" if consent.by else "unanswered")
@@ -49,7 +50,7 @@ def result_percept(
     except Fault:
         data = None
     status = Symbol("failed" if failed else "succeeded")
-    text = (text or written).replace("\0", "\ufffd").encode(errors="replace").decode()
+    text = _composed((text or written).replace("\0", "\ufffd").encode(errors="replace").decode())
     return _proposition(
         "tool_result", tool=tool, arguments=_data(arguments), status=status, text=text, data=data
     )
@@ -79,11 +80,16 @@ def _data(obj: object, depth: int = 2) -> Value:
     if depth > MAX_DEPTH:
         raise Fault(TOO_DEEP)
     if isinstance(obj, Mapping):
-        fields = ((checked_text(str(k)), _data(v, depth + 1)) for k, v in obj.items() if v is not None)
+        fields = ((_composed(str(k)), _data(v, depth + 1)) for k, v in obj.items() if v is not None)
         return Proposition("object", tuple(fields))
     if isinstance(obj, list | tuple):
         return SetOf.with_gaps([None if item is None else _data(item, depth + 1) for item in obj])
-    return from_json(obj)
+    return from_json(_composed(obj) if isinstance(obj, str) else obj)
+
+
+def _composed(text: str) -> str:
+    """An "é" sent as two characters must not slip past a rule that has it as one."""
+    return normalize("NFC", checked_text(text))
 
 
 def _proposition(kind: str, **roles: Value | None) -> Proposition:

@@ -56,11 +56,12 @@ def judge(
     context: Callable[[], Iterable[Proposition]],
     consent: Consent | None = None,
 ) -> Verdict:
-    """One cycle on a call and what `context` adds. A Fault in any of that denies the call."""
+    """One cycle on a call and what `context` adds. An error in any of that denies the call."""
     try:
         decision = run_cycle(Situation((*call_percepts(tool, arguments, consent), *context())))
-    except Fault as fault:
-        return Verdict(tool, arguments, "deny", f"The guard could not judge this call: {fault}")
+    except Exception as error:
+        cause = error if isinstance(error, Fault) else repr(error)
+        return Verdict(tool, arguments, "deny", f"The guard could not judge this call: {cause}")
     if not decision.optimal:
         return Verdict(
             tool, arguments, "deny", "The guard ran out of time to judge this call.", decision.cycle

@@ -13,7 +13,7 @@ from oat_asp.errors import Fault, StoreFault
 from oat_asp.stream.database import Database, application_of, connect, connect_to_read, flush_file, reporting
 from oat_asp.stream.store import STREAM
 
-_POST, _OUTBOX = b"oatp", b"oato"
+_POST, _OUTBOX, _SESSIONS = b"oatp", b"oato", b"oatx"
 
 
 def back_up(store: Path, copy: Path) -> int:
@@ -35,9 +35,13 @@ def back_up(store: Path, copy: Path) -> int:
         raise Fault("this exists already, and was left as it is; give the copy a new name", str(taken))
     if store.is_dir() and copy.resolve().is_relative_to(store.resolve()):
         raise Fault("the copy cannot go inside the store", str(copy))
-    with reporting(copy), _snapshots(files) as sources, _draft(copy.parent) as draft:
-        for file, source in sources.items():
-            _write(source, draft / targets[file].relative_to(copy.parent), file)
+    # Sessions do not depend on each other, and are too many to hold open together.
+    groups = [{file: kind} for file, kind in files.items()] if _SESSIONS in files.values() else [files]
+    with reporting(copy), _draft(copy.parent) as draft:
+        for group in groups:
+            with _snapshots(group) as sources:
+                for file, source in sources.items():
+                    _write(source, draft / targets[file].relative_to(copy.parent), file)
         for name in dict.fromkeys(each.relative_to(copy.parent).parts[0] for each in targets.values()):
             (draft / name).replace(copy.parent / name)
         flush_file(copy.parent)

@@ -95,8 +95,18 @@ def test_no_key_hides_the_other_arguments(guard, extra):
     assert guard.check("read", {"path": "/work"} | extra)
 
 
+def test_an_accent_sent_as_two_characters_is_the_same_letter(policy):
+    with Guard(policy, facts='forbidden(C, "No.") :- argument(C, name, N), contains(N, "é").') as guard:
+        assert [guard.check("read", {"name": name}).allowed for name in ("é", "e\u0301", "e")] == [
+            False,
+            False,
+            True,
+        ]
+
+
 def test_rules_or_a_sensor_that_run_out_of_time_deny(write, policy):
-    endless = BARE + "permitted(C) :- tool_call(C, _, _). n(0) :- permitted(_). n(X + 1) :- n(X). :- n(-1)."
+    endless = BARE + "permitted(C) :- tool_call(C, _, _). n(0) :- permitted(_)."
+    endless += "n(X + 1) :- n(X), X < 10**9. :- n(-1)."
     with Guard(write("endless.lp", endless), timeout=0.3) as guard:
         assert "could not judge" in guard.check("read", {}).reason
     with Guard(policy, plugin_timeout=0.05) as guard:

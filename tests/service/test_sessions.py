@@ -50,6 +50,8 @@ def test_each_session_keeps_its_own_memory_through_eviction_idleness_and_a_kill(
     key = {"Idempotency-Key": "k"}
     assert ping(served, NAMES[0], headers=key) == ping(served, NAMES[1], headers=key) == ["2 before"]
     assert ping(served, NAMES[0]) == ["3 before"]
+    assert oat("backup", tmp_path / "s", tmp_path / "copy").exit_code == 0
+    assert len(list((tmp_path / "copy").rglob("*.db"))) == len(NAMES) + 1
     served.stop(signal.SIGKILL)
 
     served = serve(*options)
