@@ -26,11 +26,12 @@ from oat_asp.runtime.base import Position, message_json
 from oat_asp.runtime.local import LocalRuntime
 from oat_asp.runtime.society.manifest import REFEREE
 from oat_asp.runtime.society_runtime import SocietyRuntime
-from oat_asp.service.access import Caller
 from oat_asp.service.errors import HTTPError, http_error, invalid
 from oat_asp.service.routes import conversations, moves, speech, why
 from oat_asp.service.routing import Call
 from oat_asp.service.schemas import MoveRequest, RequestBody, Seconds, SpeechRequest, Text, Word, must_be
+from oat_asp.tools.explain.account import account_of
+from oat_asp.tools.explain.finding import find_proposition
 
 _INSTRUCTIONS = (
     "You are {member}, a member of {society}, where work follows a protocol. Call `moves` to see what you "
@@ -86,6 +87,10 @@ async def _moves(call: Call, _: object = None) -> dict[str, Any]:
     `detail`. `leads_to` is the state after it, and `approves` what it would agree to."""
     held = _json(await conversations.get_conversations(call))
     for each in held:
+        # A model would take the id of the conversation's record for that of a move.
+        del each["id"], each["member"]
+        first, second = each.pop("agent"), each.pop("party")
+        each["with"] = second if first == call.caller.name else first
         each["terms"] = _unless_long(each["terms"])
         each["approvals"] = {gate: _unless_long(terms) for gate, terms in each["approvals"].items()}
     found = [
@@ -165,20 +170,30 @@ async def _commitments(call: Call, given: _CommitmentsArguments) -> dict[str, An
 async def _why(call: Call, given: _WhyArguments) -> dict[str, Any]:
     """Explains a message from the record: the reasons of the agent that sent it, or what the referee made
     of a move."""
-    keeper, id = await call.run(lambda runtime: _on_record(call.caller, runtime, given.id))
-    return {"text": _json(await why.get_why(call, keeper, id))["text"]}
-
-
-def _on_record(caller: Caller, runtime: LocalRuntime, id: str) -> tuple[str | None, str]:
-    """Whose stream explains a message, and by what id. Its parties may read the referee's turn for it."""
-    if isinstance(runtime, SocietyRuntime) and REFEREE in runtime.loops and (said := runtime.post.find(id)):
-        heard = runtime.streams[REFEREE].locate(runtime.local_id(REFEREE, id))
-        for turn in heard[0].propositions if heard and caller.name in (said.sender, said.to) else ():
-            if turn.type == "turn" and Ref(runtime.local_id(REFEREE, id)) in references(turn):
-                return REFEREE, str(turn.id)
-    if "inspect" not in caller.rights:
+    turn = await call.run(lambda runtime: _turn_of(runtime, given.id, call.caller.name))
+    if "inspect" in call.caller.rights:
+        keeper, id = (REFEREE, turn) if turn else (None, given.id)
+        return {"text": _json(await why.get_why(call, keeper, id))["text"]}
+    if not turn:
         raise Fault("your token may see the reasons only for moves of your conversations; ask with `say`")
-    return None, id
+
+    def from_the_record(runtime: LocalRuntime) -> str:
+        # What the rules merely read on the way includes other members' conversations.
+        stream = runtime.streams[REFEREE]
+        sentences, _ = account_of(stream, *find_proposition(stream, turn), rerun=None)
+        return " ".join(each.text for each in sentences)
+
+    return {"text": await call.run(from_the_record)}
+
+
+def _turn_of(runtime: LocalRuntime, id: str, party: str | None) -> str | None:
+    """The referee's record of a move that this member made or received."""
+    if isinstance(runtime, SocietyRuntime) and REFEREE in runtime.loops and (said := runtime.post.find(id)):
+        heard = runtime.streams[REFEREE].locate(local := runtime.local_id(REFEREE, id))
+        for turn in heard[0].propositions if heard and party in (said.sender, said.to) else ():
+            if turn.type == "turn" and Ref(local) in references(turn):
+                return turn.id
+    return None
 
 
 @frozen

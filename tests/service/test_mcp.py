@@ -17,11 +17,11 @@ TASK = "Greet each user by name"
 
 
 class Team:
-    """The served example. `restart` kills it, and starts it again on the same port and store."""
+    """A served society, with the tokens that were made for it."""
 
-    def __init__(self, serve, store):
+    def __init__(self, serve, store, society="review"):
         self._serve, self._store = serve, store
-        self.served = serve("review", "--store", store)
+        self.served = serve(society, "--store", store)
         self.url = str(self.served.base_url).rstrip("/")
         self.tokens = {name: each["token"] for name, each in tomllib.loads(self.file.read_text()).items()}
 
@@ -148,6 +148,25 @@ def test_a_program_cannot_act_as_a_person(team):
     )
     for headers in (coder, team.bearer("Operator")):
         assert served.post("/situations?member=Referee", json=[], headers=headers).status_code == 403
+
+
+def test_why_tells_a_program_nothing_of_another_members_conversation(serve, write, tmp_path):
+    members = (
+        "[members.Operator]\nperson = true\n[members.Coder]\nprogram = true\n[members.Rival]\nprogram = true"
+    )
+    team = Team(serve, tmp_path / "store", write("society.toml", f'protocols = ["three_phase"]\n{members}'))
+    hidden, own = (
+        team.operator("commission", to=to, task=task) for to, task in (("Rival", "hush"), ("Coder", "mine"))
+    )
+
+    async def scenario():
+        async with team.client("Coder") as coder, team.client("Operator") as operator:
+            told = (await used(coder, "why", id=own["id"]))["text"]
+            assert ("mine" in told, "hush" in told) == (True, False)
+            assert "only for moves" in await refusal(coder, "why", id=hidden["id"])
+            assert "record.lp" in (await used(operator, "why", id=own["id"]))["text"]
+
+    asyncio.run(scenario())
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
