@@ -91,7 +91,8 @@ class Trial:
         burst = [self.order() for _ in range(BURST)]
         for order in burst:
             self.target.offer(*order)
-        time.sleep(self.chance.uniform(0, 0.03))
+        self.target.wait_for(self.chance.choice(burst[:3])[1])
+        time.sleep(self.chance.uniform(0, 0.01))
         self.target.stop(by)
         self.found["signals that fell inside a burst"] += burst[-1][1] not in self.target.accepted
         self.target.start()

@@ -40,6 +40,11 @@ class Target:
             command = [*OAT, *map(str, arguments), "--store", self.store]
             self.process = subprocess.Popen(command, stderr=log, env=environment, text=True, **pipes)
 
+    def send(self, line, order):
+        """Returns once the order has been accepted."""
+        self.offer(line, order)
+        self.wait_for(order)
+
     def stop(self, signal):
         self.process.send_signal(signal)
         self.process.wait(60)
@@ -58,9 +63,7 @@ class Piped(Target):
         """Sends a line without waiting."""
         print(line, file=self.process.stdin, flush=True)
 
-    def send(self, line, order):
-        """Returns once the order has been accepted."""
-        self.offer(line)
+    def wait_for(self, order):
         while order not in self.accepted:
             self._note(self.process.stdout.readline() or sys.exit(f"the run ended:\n{self.log.read_text()}"))
 
@@ -87,13 +90,13 @@ class Served(Target):
             time.sleep(0.02)
         address = log.partition(" at http://")[2].split()[0]
         self.client = httpx.Client(base_url=f"http://{address}", trust_env=False, verify=False, timeout=60)
-        self._requests = ThreadPoolExecutor(1)
+        self._requests, self._answers = ThreadPoolExecutor(1), {}
 
     def offer(self, line, order=None):
-        return self._requests.submit(self._post, line, order)
+        self._answers[order] = self._requests.submit(self._post, line, order)
 
-    def send(self, line, order):
-        if (response := self.offer(line, order).result()).status_code != 200:
+    def wait_for(self, order):
+        if (response := self._answers[order].result()).status_code != 200:
             sys.exit(f"order {order} was refused: {response.text}")
 
     def stop(self, signal):
@@ -119,7 +122,7 @@ class ServedSociety(Served):
         (folder / "ledger.lp").write_text('attachment("Self", now, 1).')
 
     def ask(self, parcels):
-        speech = {"from": "Customer", "to": "Shipper", "type": "ask", "content": parcels}
+        speech = {"sender": "Customer", "to": "Shipper", "type": "ask", "content": parcels}
         self._requests.submit(self.client.post, "/speech", json=speech).result().raise_for_status()
 
     def stream_of(self, store):
