@@ -12,7 +12,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.times import read_time
 from oat_asp.runtime.local import outbox_of
+from oat_asp.runtime.society.message_log import open_folder
 from oat_asp.service.delivery.ledger import OUTBOX
+from oat_asp.service.session_index import SessionIndex
 from oat_asp.stream.database import open_database
 from oat_asp.tools.console.output import write_line
 from oat_asp.tools.pruning import Pruned, prune_agent, prune_society
@@ -37,17 +39,28 @@ def command(store: Path, before: str, archive: Path) -> None:
         time, _ = read_time(before)
     except Fault as fault:
         raise click.BadParameter(fault.cause, param_hint="--before") from None
-    undelivered = _undelivered(outbox_of(store))
-    if store.is_dir():
-        for pruned in prune_society(member_stores(store), store, time, archive, undelivered):
+    if (store / "sessions.index").exists():
+        _prune_sessions(store, time, archive)
+    elif store.is_dir():
+        for pruned in prune_society(member_stores(store), store, time, archive, _undelivered(store)):
             _tell(pruned)
     else:
-        _tell(prune_agent(store, time, archive, undelivered))
+        _tell(prune_agent(store, time, archive, _undelivered(store)))
 
 
-def _undelivered(outbox: Path) -> int | None:
+def _prune_sessions(store: Path, before: float, archive: Path) -> None:
+    """Each session's archive has the same place in its folder as the stream has in the store."""
+    if archive.resolve().is_relative_to(store.resolve()):
+        raise Fault("the archive cannot go inside the store", str(archive))
+    with closing(SessionIndex(store)):
+        for file in sorted(store.glob("*/*.db")):
+            folder = open_folder(open_folder(archive) / file.parent.name)
+            _tell(prune_agent(file, before, folder / file.name, _undelivered(file)))
+
+
+def _undelivered(store: Path) -> int | None:
     """How far the slowest webhook has come, if there is one."""
-    if not outbox.exists():
+    if not (outbox := outbox_of(store)).exists():
         return None
     with closing(open_database(outbox, OUTBOX)) as database:
         [(least,)] = database.execute("SELECT min(major) FROM progress")

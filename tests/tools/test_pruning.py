@@ -1,9 +1,13 @@
 import json
 import shutil
+from contextlib import closing
 
 import pytest
 
 from oat_asp import Agent
+from oat_asp.runtime.local import outbox_of
+from oat_asp.service.delivery.ledger import Ledger
+from oat_asp.service.session_index import SessionIndex
 from oat_asp.stream.store import Stream
 from tests.support import json_lines, oat
 
@@ -105,6 +109,29 @@ def test_history_reads_on_into_the_archives(store, write):
         (store.parent / "first.db").unlink()
         assert [time for time, _ in agent.history("dry")] == [70, 55, 40]
         assert "first.db is missing" in agent.step().warnings[0]
+
+
+def test_each_session_of_a_service_is_pruned(store):
+    with closing(SessionIndex(store.parent / "sessions")) as index:
+        file = shutil.copy(store, index.store("ada"))
+        assert "another writer" in prune(store.parent / "sessions", 61, "old").stderr
+    assert "moved 53 cycles" in prune(store.parent / "sessions", 61, "old").stdout
+    assert len(numbers(store.parent / "old" / file.parent.name / file.name)) == 60
+
+
+def test_speech_that_a_webhook_has_not_taken_stays(write, tmp_path):
+    speak = """
+    candidate(speak("Owner", warning, Name, plain)) :- dug(_, Name).
+    about(speak("Owner", warning, Name, plain), Id) :- dug(Id, Name).
+    """
+    lines = (json.dumps({"@type": "dug", "name": "east"} if n in (2, 6) else []) for n in range(1, 20))
+    store = tmp_path / "garden.db"
+    oat(
+        "run", write("gardener.lp", GARDENER + speak), write("days.jsonl", "\n".join(lines)), "--store", store
+    )
+    Ledger(outbox_of(store), ["Owner"], (4, 0)).close()
+    prune(store, 100)
+    assert numbers(store) == [6, 16, 17, 18, 19]
 
 
 def test_a_store_in_use_is_refused(store):
