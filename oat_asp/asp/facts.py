@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import chain, count, repeat
 
 from oat_asp.asp.syntax import Table
-from oat_asp.asp.terms import STRING, Function, Signature, read_term
+from oat_asp.asp.terms import STRING, Function, Signature, Term, read_term, unquote
 
 # A file with fewer facts is read in the usual way, and so is a predicate with fewer.
 _IN_A_FILE, _OF_A_PREDICATE = 1000, 50
@@ -24,26 +25,45 @@ _TERM = rf"{_NAME}\({_list_of(_SIMPLE)}\)|\([ ]*+(?:{_SIMPLE})[ ]*+,{_list_of(_S
 PLAIN_FACT = rf"{_NAME}\({_list_of(_TERM)}\)[ ]*+\.(?!\.)"
 _STATEMENT = re.compile(rf"(\s*+)(?:({PLAIN_FACT})|(?:{STRING}|\.\.|[^.])++\.?|\.)")
 _ARGUMENT = re.compile(_TERM)
+_TOKEN = re.compile(rf"{STRING}|[\w'\-]++")
 
 
 def split_tables(text: str) -> tuple[str, list[Table]]:
     """A program without comments, less its long lists of facts, and a table for each. No line moves."""
     if text.count(").") < _IN_A_FILE:
         return text, []
-    statements = list(_STATEMENT.finditer(text))
-    term, line = cache(read_term), 1
-    found: dict[Signature, list[tuple[int, Function, int]]] = defaultdict(list)
-    parts = [each[0] for each in statements]
-    for n, statement in enumerate(statements):
-        line += parts[n].count("\n")
+    found: dict[Signature, list[tuple[int, dict[Function, int]]]] = defaultdict(list)
+    parts: list[str] = []
+    term, position, line = cache(_term), 0, 1
+    while statement := _STATEMENT.match(text, position):
+        position = statement.end()
         if fact := statement[2]:
             name, _, arguments = fact.partition("(")
             atom = (name, *map(term, _ARGUMENT.findall(arguments)))
-            found[name, len(atom) - 1].append((n, atom, line))
+            # The flat facts that follow, a line each, are read by the column.
+            run = _run_of(name, len(atom) - 1).match(text, position)
+            tokens = _TOKEN.findall(run[0]) if run else []
+            columns = [list(map(term, tokens[n :: len(atom)])) for n in range(1, len(atom))]
+            atoms = chain([atom], zip(repeat(name), *columns))
+            first, position = line + statement[1].count("\n"), run.end() if run else position
+            found[name, len(atom) - 1].append((len(parts), dict(zip(atoms, count(first)))))
+        parts.append(text[statement.start() : position])
+        line += parts[-1].count("\n")
     tables = []
-    for facts in (each for each in found.values() if len(each) >= _OF_A_PREDICATE):
-        lines = {atom: line for _, atom, line in facts}
-        tables.append(Table(lines, "".join([statements[n][2] for n, _, _ in facts])))
-        for n, _, _ in facts:
-            parts[n] = statements[n][1]
-    return "".join(parts), tables
+    for runs in (each for each in found.values() if sum(len(lines) for _, lines in each) >= _OF_A_PREDICATE):
+        lines = dict(chain.from_iterable(each.items() for _, each in runs))
+        tables.append(Table(lines, "".join([parts[n].strip().replace("\n", "") for n, _ in runs])))
+        for n, _ in runs:
+            parts[n] = "\n" * parts[n].count("\n")
+    return "".join(parts) + text[position:], tables
+
+
+@cache
+def _run_of(name: str, arity: int) -> re.Pattern[str]:
+    return re.compile(rf"(?:\n{name}\((?:(?:{_SIMPLE}),[ ]?){{{arity - 1}}}(?:{_SIMPLE})\)\.(?!\.))++")
+
+
+def _term(text: str) -> Term:
+    if text[0] == '"':
+        return unquote(text)
+    return int(text) if text.isdigit() else read_term(text)

@@ -21,6 +21,7 @@ from oat_asp.asp.terms import (
     Var,
     aligned,
     arguments,
+    is_constant,
     is_open,
     name_of,
     signature,
@@ -32,6 +33,7 @@ from oat_asp.solver.schema import Role, Schema
 # The places that hold what is inside a set, a list or an object.
 _CONTENTS = {(("member", 2), 2), (("_oat_item", 3), 3), (("_oat_field", 3), 2), (("_oat_field", 3), 3)}
 _LONGEST_PATH = 6
+_MOST_ALIKE = 1000
 _MOST_STEPS = 5000
 
 
@@ -189,10 +191,17 @@ class Flow:
 
 
 def _column(rule: Rule, path: Path) -> Iterator[Written]:
-    """The distinct values at a place in the facts of a table."""
+    """The distinct values at a place in the facts of a table. Of very many, some of each form."""
     values: Iterable[Term] = rule.table.lines if rule.table else ()
     for function, n in path:
-        values = {each[n]: None for each in values if type(each) is tuple and signature(each) == function}
+        name, size = function[0], function[1] + 1
+        values = {
+            each[n]: None for each in values if type(each) is tuple and len(each) == size and each[0] == name
+        }
+    forms: dict[tuple[type, bool], list[Term]] = defaultdict(list)
+    for each in values:
+        forms[type(each), type(each) is str and is_constant(each)].append(each)
+    values = [each for alike in forms.values() for each in alike[:_MOST_ALIKE]]
     return (Written(each, rule) for each in values if not arguments(each))
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache, partial
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from oat_asp.asp.terms import STRING, is_constant, name_of, quote, read_term, unquote
@@ -41,25 +42,31 @@ def table_facts(file: Path, declaration: str) -> str:
     lines = partial(composed_lines, str(file))
     columns, rows = open_table(lines(), str(file), lines)
     places = {column.role: place for place, column in enumerate(columns)}
-    name, readers = name_of(kind), list[tuple[int, Callable[[str], str]]]()
-    for role in map(read_role, kind[1:]):
+    name, roles = name_of(kind), list(map(read_role, kind[1:]))
+    for role in roles:
         if role.name not in places:
             close = closest(role.name, places)
             advice = f"did you mean {close}?" if close else f"it has {excerpt(', '.join(places)) or 'none'}"
             raise Fault(f"{file.name} has no column {role.name}; {advice}")
         if role.kind == "set":
             raise Fault(f"a cell holds one value, so {role.name} cannot be a set")
-        readers.append((places[role.name], cache(partial(_cell, name, role, columns[places[role.name]]))))
-    facts, written = [f"#defined {name}/{len(readers)}."], 1
-    for line, cells in rows:
-        cells += [""] * (len(columns) - len(cells))
+    numbered = dict(rows)
+    cells = list(zip_longest(*numbered.values(), fillvalue=""))
+    cells += [("",) * len(numbered)] * (len(columns) - len(cells))
+
+    def written(role: Role) -> Iterator[str]:
+        place, texts = places[role.name], {}
         try:
-            values = ",".join([read(cells[place]) for place, read in readers])
+            for cell in dict.fromkeys(cells[place]):
+                texts[cell] = _cell(name, role, columns[place], cell)
         except Fault as fault:
-            raise fault.at(str(file), line) from None
-        facts.append("\n" * (line - written) + f"{name}({values}).")
-        written = line
-    return "".join(facts)
+            raise fault.at(str(file), list(numbered)[cells[place].index(cell)]) from None
+        return map(texts.__getitem__, cells[place])
+
+    facts = [f"#defined {name}/{len(roles)}.", *[""] * (max(numbered, default=1) - 1)]
+    for line, values in zip(numbered, map(",".join, zip(*map(written, roles), strict=True)), strict=True):
+        facts[line - 1] = f"{name}({values})."
+    return "\n".join(facts)
 
 
 def _cell(kind: str, role: Role, column: Column, cell: str) -> str:
