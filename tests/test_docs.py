@@ -27,7 +27,9 @@ def blocks(text, kind):
     return [block[4] for block in BLOCK.finditer(text) if block[1] == kind]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/testing.md", "docs/explaining.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/tutorial.md", "docs/testing.md", "docs/explaining.md", "docs/verify.md"]
+)
 def test_the_commands_of_a_page_do_what_it_says(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for block in BLOCK.finditer(page(name)):
@@ -53,7 +55,7 @@ def follow(command, shown, monkeypatch):
         result = oat(*arguments)
         pattern = "".join("(.*\n)*" if x == "..." else re.escape(x) + "\n" for x in shown.splitlines())
         assert re.fullmatch(pattern, result.stdout), f"{command}\n{result.output}"
-        assert result.exit_code == bool(re.search(r"FAIL\b|warning:|error:", shown)), (
+        assert result.exit_code == bool(re.search(r"FAIL\b|warning:|error:|% Found:", shown)), (
             f"{command}\n{result.output}"
         )
 

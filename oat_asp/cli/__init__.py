@@ -20,6 +20,7 @@ COMMANDS = {
     "examples": "examples",
     "check": "check",
     "test": "test",
+    "verify": "verify",
     "chat": "chat",
     "serve": "serve",
     "play": "play",

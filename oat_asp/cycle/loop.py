@@ -67,7 +67,7 @@ class Loop:
         solver = path.solver if isinstance(path, LoadedRules) else self._compile()
         self.stream = Stream(store, write=True, sync=self.settings.sync)
         try:
-            self._use(solver)
+            self.use(solver)
         except BaseException:
             self.stream.close()
             raise
@@ -150,7 +150,7 @@ class Loop:
         """Reads the rules again, or takes a solver's. If that or the block fails, the old ones stay."""
         before = dict(vars(self))
         try:
-            self._use(solver or self._compile())
+            self.use(solver or self._compile())
             yield
         except BaseException:
             vars(self).update(before)
@@ -220,7 +220,7 @@ class Loop:
     def _compile(self) -> Solver:
         return Solver(read_sources(self.path, self._facts), self.settings.timeout, self.settings.memory_mb)
 
-    def _use(self, solver: Solver) -> None:
+    def use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""
         self.solver, self.schema = solver, solver.outline.schema
         self.stream.add_revision(solver.revision, str(self.path.resolve()), map(astuple, solver.sources))

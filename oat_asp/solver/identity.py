@@ -88,7 +88,7 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
             key = (name_of(atom), rule.part if rule.head else "base", kinds)
             if key not in views:
                 name = f"_oat_{atom[0]}_{len(views)}"
-                texts = list(_view(name, name_of(atom), kinds, schema))
+                texts = list(context_view(name, name_of(atom), kinds, schema))
                 views[key] = name if texts else name_of(atom)
                 shape = _CONTEXT[signature(atom)]
                 texts += [f"{name}({shape}) :- {atom[0]}({shape})."] if texts else []
@@ -113,7 +113,8 @@ def _narrowed(kinds: tuple[str, ...], atom: Function, rule: Rule, schema: Schema
     return kinds
 
 
-def _view(name: str, predicate: str, kinds: Sequence[str], schema: Schema) -> Iterator[str]:
+def context_view(name: str, predicate: str, kinds: Sequence[str], schema: Schema) -> Iterator[str]:
+    """Rules that give `name` the atoms of a context predicate, for what this cycle derives of these types."""
     for kind in kinds:
         new = f"{kind}({_arguments(kind, schema)}); not _oat_given(Name)"
         if predicate == "age":

@@ -23,7 +23,7 @@ def read_senses(rules: Sequence[Rule], phases: Phases, schema: Schema) -> Senses
         read=frozenset(map(signature, read)),
         past=tuple((atom[1], atom[2]) for atom in past),
         did=tuple({atom[2]: None for atom in recalled if signature(atom) == ("did", 2)}),
-        browses=any(map(_browses, rules)),
+        browses=any(map(browses, rules)),
         reaches=tuple(dict.fromkeys(_reaches(rules, schema))),
     )
 
@@ -65,7 +65,7 @@ def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:
     return [rule for rule in rules if rule not in waiting]
 
 
-def _browses(rule: Rule) -> bool:
+def browses(rule: Rule) -> bool:
     """Whether the rule finds propositions through their age, situation or references alone."""
     outer = [literal for literal in rule.body if isinstance(literal, Atom)]
     inner = [part for part in walk(*rule.literals) if isinstance(part, Element)]

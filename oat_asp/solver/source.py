@@ -63,7 +63,7 @@ def read_sources(
 
     def visit(file: Path, name: str, library: bool) -> None:
         if file.resolve() not in found:
-            text = edit(Source(name, str(file), _read(file), library))
+            text = edit(Source(name, str(file), read_rule_file(file), library))
             found[file.resolve()] = source = Source(name, str(file), text, library)
             follow(source, file.parent)
 
@@ -102,7 +102,7 @@ def _missing(target: str) -> str:
     return f'cannot include "{target}": no such file' + (f'; did you mean "{close}"?' if close else "")
 
 
-def _read(file: Path) -> str:
+def read_rule_file(file: Path) -> str:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise Fault(f"a rule file may be at most {MAX_BYTES >> 20} MB", str(file))

@@ -56,7 +56,7 @@ class Society:
         **settings: Any,
     ) -> None:
         self.manifest = manifest if isinstance(manifest, Manifest) else read_manifest(manifest)
-        self._carry = carry
+        self.carry = carry
         # Whether it runs in real time, so that no fault of one member's may stop the others.
         self.live = False
         folder = None if store is None else open_folder(Path(store))
@@ -289,7 +289,7 @@ class Society:
         return decision
 
     def _send(self, message: Message, tick: int) -> bool:
-        delays = self._carry(message) if message.to in self.residents else ()
+        delays = self.carry(message) if message.to in self.residents else ()
         return self.post.add(message, [tick + 1 + delay for delay in delays])
 
     def close(self) -> None:

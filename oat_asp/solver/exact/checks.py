@@ -54,7 +54,7 @@ def _screens(text: _Text) -> list[tuple[Literal, ...]]:
 @lru_cache(maxsize=4096)
 def _guards(text: _Text) -> tuple[str, str]:
     found = _written(text.rule, False)
-    return found if _is_safe("".join(found)) else _written(text.rule, True)
+    return found if is_safe("".join(found)) else _written(text.rule, True)
 
 
 def _written(rule: Rule, whole_body: bool) -> tuple[str, str]:
@@ -66,7 +66,8 @@ def _written(rule: Rule, whole_body: bool) -> tuple[str, str]:
     return "".join(texts[len(others) :]), "".join(texts[: len(others)])
 
 
-def _is_safe(text: str) -> bool:
+def is_safe(text: str) -> bool:
+    """Whether clingo can find values for all the variables of these rules."""
     from clingo import Control
 
     control = Control(logger=lambda *_: None)

@@ -10,7 +10,8 @@ from oat_asp.solver.client import Solver
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.review import lint
 
-# Large rule files get more time than a cycle has.
+# The checks get more time than a cycle has, and large rule files more still.
+_SECONDS = 30
 _CHARACTERS_A_SECOND = 20_000
 _DEFINED = re.compile(r"^[^%\n]*?#defined\s+(-?[\w']+)", re.MULTILINE)
 
@@ -23,7 +24,7 @@ def findings_of(
     absent = {name for text in texts for name in _DEFINED.findall(text)}
     context = Context(frozenset({*missing, *absent}), frozenset(excused), tuple(members))
     extra = sum(len(each.text) for each in solver.sources)
-    return solver.call(lint, context, extra=extra / _CHARACTERS_A_SECOND)
+    return solver.call(lint, context, extra=_SECONDS + extra / _CHARACTERS_A_SECOND)
 
 
 def raise_first_fault(solver: Solver) -> None:

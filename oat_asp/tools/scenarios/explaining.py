@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from attrs import evolve
 
+from oat_asp.asp.syntax import Atom
+from oat_asp.asp.terms import signature
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.brief import brief
 from oat_asp.notation.values import Proposition, Symbol, Value
+from oat_asp.solver.lint.abstract_terms import fill, written
+from oat_asp.solver.vocabulary import CHOICE
 from oat_asp.tools.explain.absence import why_not
 from oat_asp.tools.explain.account import why
 from oat_asp.tools.explain.formatting import proposition_text
 from oat_asp.tools.scenarios.judging import Witness, describes
+from oat_asp.tools.scenarios.monitor import Violation
 from oat_asp.tools.scenarios.statements import Expect
 from oat_asp.tools.scenarios.steps import Turn
 
@@ -33,6 +39,18 @@ def unwanted(found: Sequence[Witness], loops: Mapping[str, Loop]) -> Iterator[st
     name, _, last = found[-1]
     if last.id:
         yield from why(loops[name].stream, last.id, limit=12).lines()
+
+
+def violating(violation: Violation, loop: Loop) -> Iterator[str]:
+    """Lines on why an action that the property asks for was not done, or else why the cycle chose so."""
+    yield f"but {violation.name} was violated in cycle {violation.cycle}:"
+    denied = (each.term for each in violation.rule.body if isinstance(each, Atom) and each.nots == 1)
+    for _, action in (atom for atom in denied if signature(atom) in CHOICE):
+        with suppress(Fault):
+            pattern = written(fill(action, {}))
+            yield from why_not(loop.stream, violation.cycle, pattern, seconds=_SECONDS).lines()
+            return
+    yield from why(loop.stream, str(violation.cycle), limit=12).lines()
 
 
 def missing(expect: Expect, turns: Sequence[Turn], loops: Mapping[str, Loop]) -> Iterator[str]:

@@ -7,17 +7,20 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from oat_asp.asp.terms import show
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.runtime.society.manifest import Manifest, find_manifest, read_manifest
 from oat_asp.runtime.society_runtime import SocietyRuntime
 from oat_asp.solver.lint.calls import raise_first_fault
+from oat_asp.solver.source import Source
 from oat_asp.tools.scenarios.coverage import Coverage
-from oat_asp.tools.scenarios.explaining import missing, unwanted, when
+from oat_asp.tools.scenarios.explaining import missing, unwanted, violating, when
 from oat_asp.tools.scenarios.judging import check_spelling, witnesses
+from oat_asp.tools.scenarios.monitor import Monitor
 from oat_asp.tools.scenarios.script import SET_UP, SUFFIX, Scenario, Statement
-from oat_asp.tools.scenarios.statements import Expect, StepTime, Stub
+from oat_asp.tools.scenarios.statements import Delay, Expect, StepTime, Stub
 from oat_asp.tools.scenarios.steps import Player, Turn
 
 
@@ -56,9 +59,11 @@ def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) ->
     with _open(scenario, subject) as runtime:
         for loop in runtime.loops.values():
             raise_first_fault(loop.solver)
-            if coverage:
+        player = Player(runtime, scenario.file)
+        playing = _Playing(player, _monitors(scenario, player))
+        if coverage:
+            for loop in runtime.loops.values():
                 coverage.watch(loop)
-        playing = _Playing(Player(runtime, scenario.file))
         for n, statement in enumerate(scenario.statements):
             try:
                 reasons = tuple(playing.follow(statement, scenario.statements[n + 1 :]))
@@ -79,15 +84,30 @@ def _open(scenario: Scenario, subject: Path) -> AgentRuntime | SocietyRuntime:
                 subject = next(filter(Path.exists, places), None) or find_agent(str(each.meaning))
         if find_manifest(subject):
             return SocietyRuntime(_with_facts(read_manifest(subject), facts), None, live=False)
-        lines = ""
-        for each in facts:
-            lines += "\n" * (each.line - 1 - lines.count("\n")) + str(each.meaning)
-        return AgentRuntime(subject, None, live=False, facts=lines)
+        return AgentRuntime(subject, None, live=False, facts=_on_their_lines(facts))
     except Fault as fault:
         if fault.file == "facts" and facts:
             line = blamed if find_manifest(subject) else fault.line
             raise Fault(fault.cause, str(scenario.file), line) from None
         raise fault.at(str(scenario.file), blamed) from None
+
+
+def _on_their_lines(statements: Sequence[Statement]) -> str:
+    text = ""
+    for each in statements:
+        text += "\n" * (each.line - 1 - text.count("\n")) + str(each.meaning)
+    return text
+
+
+def _monitors(scenario: Scenario, player: Player) -> dict[str, Monitor]:
+    """A monitor for each agent of which the scenario states a property."""
+    stated = [each for each in scenario.statements if each.verb == "property"]
+    found = {}
+    for name, loop in player.loops.items():
+        if own := [each for each in stated if name in player.named(each.member)]:
+            source = Source(scenario.file.name, str(scenario.file), _on_their_lines(own))
+            found[name] = Monitor(loop, [source], player.runtime)
+    return found
 
 
 def _with_facts(manifest: Manifest, facts: list[Statement]) -> Manifest:
@@ -101,8 +121,8 @@ def _with_facts(manifest: Manifest, facts: list[Statement]) -> Manifest:
 class _Playing:
     """`turns` are the cycles of the last step."""
 
-    def __init__(self, player: Player) -> None:
-        self.player = player
+    def __init__(self, player: Player, monitors: dict[str, Monitor]) -> None:
+        self.player, self.monitors = player, monitors
         self.turns: list[Turn] = []
         self.begun = False
 
@@ -112,10 +132,10 @@ class _Playing:
         if statement.verb in SET_UP:
             if self.begun:
                 raise Fault(f"{statement.verb} is fixed at load, so it must come before the first step")
-        elif isinstance(meaning, Stub):
-            self.player.stub(meaning, statement.member)
-        elif isinstance(meaning, StepTime):
-            self.player.clock = meaning
+        elif isinstance(meaning, Stub | StepTime | Delay):
+            self.player.follow(statement)
+        elif isinstance(meaning, Expect) and meaning.kind == "violated":
+            yield from self._judge_properties(meaning, statement)
         elif isinstance(meaning, Expect):
             yield from self._judge(meaning, statement)
         else:
@@ -127,6 +147,20 @@ class _Playing:
         for name, decision in [turn for turn in self.turns if turn[1].blocked][:1]:
             critics = ", ".join(dict.fromkeys(critic for critic, _ in decision.vetoes)) or "the rules"
             yield f"{when(name, decision)} was blocked by {critics}; if that is meant, add: blocked"
+
+    def _judge_properties(self, expect: Expect, statement: Statement) -> Iterator[str]:
+        """Unlike other expectations, this looks at every cycle so far."""
+        monitors = [
+            self.monitors[name] for name in self.player.named(statement.member) if name in self.monitors
+        ]
+        stated = {show(rule.heads()[0][1]) for each in monitors for rule in each.properties.rules}
+        if not any(_is_called(name, expect.words) for name in stated) or not self.begun:
+            raise Fault("this needs a step before it, and a line such as: property violated(name) :- ...")
+        found = [(each, v) for each in monitors for v in each.violations if _is_called(v.name, expect.words)]
+        if found and statement.negated:
+            yield from violating(found[0][1], found[0][0].loop)
+        elif not found and not statement.negated:
+            yield "but it was not so"
 
     def _judge(self, expect: Expect, statement: Statement) -> Iterator[str]:
         if not self.turns:
@@ -144,6 +178,10 @@ class _Playing:
         else:
             yield "but it was not so:"
             yield from missing(expect, self.turns, loops)
+
+
+def _is_called(name: str, wanted: Sequence[str]) -> bool:
+    return all(each.partition("(")[0] == name.partition("(")[0] for each in wanted)
 
 
 def _expects_block(later: Sequence[Statement]) -> bool:

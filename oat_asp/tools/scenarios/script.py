@@ -16,7 +16,7 @@ from oat_asp.tools.patterns import TEXT
 from oat_asp.tools.scenarios.statements import READERS, Expect, Meaning
 
 SUFFIX = ".scenario"
-SET_UP = ("agent", "facts")
+SET_UP = ("agent", "facts", "property")
 
 _COMMENT = re.compile(rf"({TEXT})|(?:%|;;|^\s*#\s).*")
 _TITLE = re.compile(r"\s*scenario\b:?(.*)", re.IGNORECASE)
@@ -56,7 +56,7 @@ def read_scenarios(file: Path) -> list[Scenario]:
             titles.append((title[1].strip() or f"at line {line}", line))
             groups.append([])
         else:
-            groups[-1].append(_statement(text, file, line))
+            groups[-1].append(read_statement(text, file, line))
     if groups[0] and not titles:
         titles, groups = [(file.stem, groups[0][0].line)], [[], *groups]
     found = [
@@ -91,7 +91,8 @@ def _joined(file: Path) -> Iterator[tuple[int, str]]:
         yield first, "".join(parts)
 
 
-def _statement(text: str, file: Path, line: int) -> Statement:
+def read_statement(text: str, file: Path, line: int) -> Statement:
+    """The statement that this text is. Raises Fault, placed at that file and line."""
     start = _START.match(text)
     if not start:
         words = [word for word in text.split()[:3] if word != "not"] or ["not"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
@@ -54,6 +55,13 @@ class Stub:
 
 
 @frozen
+class Delay:
+    """What a member says up to the end of the next tick arrives so many ticks late."""
+
+    ticks: int
+
+
+@frozen
 class StepTime:
     """The time of the next step: a moment, or else seconds after the last cycle."""
 
@@ -64,7 +72,10 @@ class StepTime:
 
 @frozen
 class Expect:
-    """`kind` is did, vetoed, noted, standing, score or blocked. With no `times`, any number will do."""
+    """`kind` is did, vetoed, noted, standing, score, blocked or violated.
+
+    With no `times`, any number will do. For a violation, `words` may hold the property's name.
+    """
 
     kind: str
     pattern: Value = ANYTHING
@@ -74,7 +85,7 @@ class Expect:
     outward: bool = False
 
 
-Meaning: TypeAlias = Given | Hear | Wait | Stub | StepTime | Expect | str
+Meaning: TypeAlias = Given | Hear | Wait | Stub | Delay | StepTime | Expect | str
 
 
 def _given(text: str) -> Given:
@@ -167,6 +178,12 @@ def _hear(replies: bool, text: str) -> Hear:
     return Hear(other, str(force or ""), content, words or "", replies)
 
 
+def _delay(text: str) -> Delay:
+    if not re.fullmatch("[0-9]{1,6}", text.strip()):
+        raise Fault("expected a number of ticks")
+    return Delay(int(text))
+
+
 def _occurrences(kind: str, text: str) -> Expect:
     pattern, times = _parse(text, "occurrences")
     return Expect(kind, pattern, times=_times(times))
@@ -176,6 +193,9 @@ def _occurrences(kind: str, text: str) -> Expect:
 READERS: dict[str, Callable[[str], Meaning]] = {
     "agent": _path,
     "facts": str,
+    "property": str,
+    "delays": _delay,
+    "violated": lambda text: Expect("violated", words=tuple(filter(None, ["".join(text.split())]))),
     "at": lambda text: StepTime(*read_time(text.strip('"'))),
     "given": _given,
     "input": _path,

@@ -21,7 +21,7 @@ from oat_asp.runtime.society.messages import Message, Speech
 from oat_asp.runtime.society_runtime import SocietyRuntime
 from oat_asp.tools.scenarios.patterns import with_roles
 from oat_asp.tools.scenarios.script import Statement
-from oat_asp.tools.scenarios.statements import Given, Hear, StepTime, Stub, Wait
+from oat_asp.tools.scenarios.statements import Delay, Given, Hear, StepTime, Stub, Wait
 
 # Whose cycle it was, and what came of it. A lone agent has no name.
 Turn = tuple[str, Decision]
@@ -35,7 +35,10 @@ class Player(Observer):
         self.loops = {name if runtime.manifest else "": loop for name, loop in runtime.loops.items()}
         self.clock: StepTime | None = None
         self._turns: list[Turn] = []
+        self._delays: dict[str, int] = {}
         runtime.observer = self
+        if isinstance(runtime, SocietyRuntime):
+            runtime.society.carry = lambda message: (self._delays.get(message.sender, 0),)
         for loop in self.loops.values():
             loop.effectors.update(dict.fromkeys(loop.effectors, lambda _: None))
 
@@ -61,6 +64,21 @@ class Player(Observer):
             raise Fault(cause)
         for loop in loops:
             loop.effectors[stub.action] = effector
+
+    def follow(self, statement: Statement) -> list[Turn]:
+        """Plays a step, or sets what the next ones take. Returns the cycles that ran."""
+        meaning, manifest = statement.meaning, self.runtime.manifest
+        if isinstance(meaning, Stub):
+            self.stub(meaning, statement.member)
+        elif isinstance(meaning, StepTime):
+            self.clock = meaning
+        elif not isinstance(meaning, Delay):
+            return self.play(statement)
+        elif manifest and statement.member:
+            self._delays[manifest.member(statement.member).name] = meaning.ticks
+        else:
+            raise Fault("delays is for a member of a society, as in: Lead delays 2")
+        return []
 
     def play(self, statement: Statement) -> list[Turn]:
         """The cycles of a step. One that only queues something has none."""
@@ -117,6 +135,7 @@ class Player(Observer):
             situation = evolve(situation, time=time, stamp=clock.stamp)
         if isinstance(self.runtime, SocietyRuntime):
             self.runtime.step(situation.time)
+            self._delays.clear()
         else:
             self.runtime.cycle(SELF, situation)
 

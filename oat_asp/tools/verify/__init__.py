@@ -1,0 +1,1 @@
+"""`oat verify`: searches for input that breaks a property, faults a cycle or blocks one."""

@@ -1,0 +1,103 @@
+"""Runs the searches in turn, and gathers what they show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from oat_asp.asp.syntax import Rule
+from oat_asp.asp.terms import show
+from oat_asp.errors import Fault
+from oat_asp.solver.graph import Graph
+from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.properties.triggers import needed_atoms
+from oat_asp.solver.properties.vocabulary import INPUT
+from oat_asp.tools.verify.exhaustive import search_all
+from oat_asp.tools.verify.sampling import sample
+from oat_asp.tools.verify.search import Limits, Search
+from oat_asp.tools.verify.shrinking import shrink
+from oat_asp.tools.verify.steps import script
+from oat_asp.tools.verify.subject import Subject
+from oat_asp.tools.verify.world import Breakage, World
+
+
+@frozen
+class Verdict:
+    """`idle` are the properties that never came into play, and `doubts` what `oat check` finds in them.
+
+    `unmet` are the atoms of each that never held. `statements` play the counterexample, if there is one.
+    """
+
+    subject: Subject
+    search: Search
+    cycles: int
+    properties: list[Rule]
+    idle: list[Rule]
+    unmet: dict[Rule, list[str]]
+    doubts: list[Finding]
+    statements: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return not (self.search.found or self.idle or self.doubts)
+
+
+def explore(world: World, search: Search) -> None:
+    """Searches every run if that fits the time, and else a sample. Guessed input is always a sample."""
+    if world.subject.guessed or not search_all(world, search):
+        sample(world, search)
+
+
+def verify(
+    subject: Subject, limits: Limits, progress: Callable[[float], None] = lambda share: None
+) -> Verdict:
+    with World(subject) as world:
+        doubts = _doubts(world)
+        explore(world, search := Search(limits, progress))
+        cycles, statements = world.cycles, []
+        if search.found:
+            search.found = shrink(world, search.found)
+            statements = [*_set_up(world, search.found.breakage), *script(search.found.steps, world.schemas)]
+        rules = [] if search.found else world.properties
+        idle = [rule for rule in rules if (rule.file, rule.line, INPUT) not in world.in_play]
+        unmet = {
+            rule: [
+                text
+                for text in map(show, needed_atoms(rule))
+                if (rule.file, rule.line, text) not in world.in_play
+            ]
+            for rule in rules
+        }
+        return Verdict(subject, search, cycles, world.properties, idle, unmet, doubts, statements)
+
+
+def _doubts(world: World) -> list[Finding]:
+    """A file that several members share may suit only some, so a suspicion must hold for them all."""
+    found = []
+    for monitor in world.monitors.values():
+        for finding in monitor.properties.findings:
+            if finding.fault:
+                raise Fault(
+                    "; ".join(filter(None, (finding.cause, finding.advice))), finding.file, finding.line
+                )
+            sharers = [
+                each.properties for each in world.monitors.values() if finding.file in each.properties.texts
+            ]
+            if finding not in found and all(finding in each.findings for each in sharers):
+                found.append(finding)
+    return found
+
+
+def _set_up(world: World, breakage: Breakage) -> list[str]:
+    """The stubs, and the broken property with its helpers, so that the scenario stands alone."""
+    rules: list[Rule] = []
+    if breakage.kind == "violated":
+        properties = world.monitors[breakage.member].properties
+        broken = [
+            rule for rule in properties.rules if (rule.file, rule.line) == (breakage.file, breakage.line)
+        ]
+        needed = Graph([*properties.helpers, *broken]).before(broken)
+        rules = [rule for rule in (*properties.helpers, *broken) if rule in needed]
+    stated = [f"{breakage.member} property {rule}".strip() for rule in rules]
+    return [*stated, *(f"stub {name}" for name in world.subject.stubs)]
