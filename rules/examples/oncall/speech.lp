@@ -78,7 +78,13 @@ stale(Incident, Percent) :-
     not apart(Incident, By).
 discount(Incident, Percent) :- unannounced(Incident, _, _), Percent = #max { Each : stale(Incident, Each); 0 }.
 form(Incident, more) :- stale(Incident, _).
-form(Incident, fresh) :- unannounced(Incident, _, _), not stale(Incident, _).
+form(Incident, further) :- unannounced(Incident, _, _), name_was_told(Incident), not stale(Incident, _).
+form(Incident, fresh) :- unannounced(Incident, _, _), not name_was_told(Incident), not stale(Incident, _).
+name_was_told(Incident) :- unannounced(Incident, _, _), alike(Incident, name, Likeness), was_warned(Likeness).
+was_warned(Likeness) :- warned(name, Likeness, _, _).
+
+% Only fresh trouble is worth several messages at once.
+single_digest(topic(To, warning, Gravity, Form)) :- point(topic(To, warning, Gravity, Form), _, _), Form != fresh.
 
 first_words(Incident, What) :- unannounced(Incident, _, What), history(Incident, none).
 first_words(Incident, returned(What)) :- unannounced(Incident, _, What), history(Incident, again).
@@ -93,9 +99,9 @@ point(topic(To, warning, Gravity, Form), Incident, What) :-
 gain(topic(To, warning, Gravity, Form), Incident, Manner, Gravity * (100 * Reach - Percent * Loudest) / 100) :-
     unannounced(Incident, Gravity, _), form(Incident, Form), discount(Incident, Percent), on_call(To),
     manner(Manner, Reach, _), manner(critical, Loudest, _).
-content(topic(To, warning, Gravity, fresh), Group, trouble(What, Incident)) :-
-    grouped(topic(To, warning, Gravity, fresh), Group, What),
-    sole_incident(topic(To, warning, Gravity, fresh), Group, Incident).
+content(topic(To, warning, Gravity, Form), Group, trouble(What, Incident)) :-
+    grouped(topic(To, warning, Gravity, Form), Group, What), Form != more,
+    sole_incident(topic(To, warning, Gravity, Form), Group, Incident).
 content(topic(To, warning, Gravity, more), Group, trouble(more(What), Incident)) :-
     grouped(topic(To, warning, Gravity, more), Group, What),
     sole_incident(topic(To, warning, Gravity, more), Group, Incident).

@@ -145,6 +145,13 @@ def test_500_alerts_of_one_name_cost_a_few_messages_and_hide_no_other(desk):
     assert any("300 × NodeDown" in words for _, words in desk.step(16))
 
 
+def test_a_storm_that_starts_in_twos_and_threes_costs_no_more(desk):
+    hosts = iter(range(500))
+    sizes = {0: 2, 0.05: 3, 0.1: 3, 0.3: 15, 0.6: 15, 1.2: 30, 5: 30}
+    posts = {at: [alert(instance=f"n{next(hosts)}") for _ in range(size)] for at, size in sizes.items()}
+    assert sum(len(desk.post(at, *alerts)) for at, alerts in posts.items()) == 4
+
+
 def test_a_storm_of_many_names_is_gathered_by_the_labels_that_it_shares(desk):
     said = [each for n in range(30) for each in desk.post(n / 600, alert(f"A{n}", env="prod", rack="r7"))]
     assert len(said) == 10
