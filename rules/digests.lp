@@ -54,7 +54,7 @@ _oat_digest_others(Topic, Kind, none) :- _oat_digest_batch(Topic, Kind, _), not 
 _oat_digest_topic(Topic) :- _oat_digest_kind(Topic, _).
 _oat_digest_lines(Topic, Count) :- _oat_digest_topic(Topic), Count = #count { Line : _oat_digest_line(Topic, Line) }.
 _oat_digest_crowded(Topic, Count) :-
-    _oat_digest_lines(Topic, Count), _oat_digest_from(Least), Count >= Least, not single_digest(Topic).
+    _oat_digest_lines(Topic, Count), _oat_digest_from(Least), Count >= Least.
 
 _oat_digest_line_label(Topic, Item, Label) :-
     _oat_digest_crowded(Topic, _), _oat_digest_alone(Topic, Item, _, _), digest_label(Item, Label).
@@ -66,7 +66,7 @@ _oat_digest_spread(Topic, Label, Count) :-
 % A label sets lines apart if a fifth of them have it, but not all. A line goes with its most common such label.
 _oat_digest_telling(Topic, Line, (Count, Label)) :-
     _oat_digest_spread(Topic, Label, Count), _oat_digest_crowded(Topic, All), All <= 5 * Count, Count < All,
-    _oat_digest_line_label(Topic, Line, Label).
+    _oat_digest_line_label(Topic, Line, Label), not single_digest(Topic).
 _oat_digest_labelled(Topic, Line) :- _oat_digest_telling(Topic, Line, _).
 _oat_digest_best(Topic, Line, Best) :-
     _oat_digest_labelled(Topic, Line), Best = #max { Rank : _oat_digest_telling(Topic, Line, Rank) }.

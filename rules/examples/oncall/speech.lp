@@ -67,8 +67,8 @@ glut(By, Likeness, Recovery) :-
     #count { Message : warned(By, Likeness, _, Message) } >= Warnings,
     #count { Incident : warned(By, Likeness, Incident, _) } >= Incidents.
 staleness(By, Likeness, 100 - 100 * Since / Recovery) :-
-    glut(By, Likeness, Recovery), Since = #min { Seconds : warned(By, Likeness, _, Message),
-    message_age(Message, Seconds) }.
+    glut(By, Likeness, Recovery),
+    Since = #min { Seconds : warned(By, Likeness, _, Message), message_age(Message, Seconds) }.
 
 % One that lacks any of the labels that the rest share is news of its own.
 apart(Incident, label) :-
