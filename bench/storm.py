@@ -40,7 +40,15 @@ def main():
     print("severity  notifications  over seconds  messages  the other is told at once")
     sound = True
     for severity in ("critical", "warning"):
-        for notifications, spread in ((1, 0), (2, 600), (10, 600), (100, 60), (250, 600), (500, 5), (500, 600)):
+        for notifications, spread in (
+            (1, 0),
+            (2, 600),
+            (10, 600),
+            (100, 60),
+            (250, 600),
+            (500, 5),
+            (500, 600),
+        ):
             messages, told = storm(severity, notifications, spread)
             print(f"{severity:8}  {notifications:13}  {spread:12}  {messages:8}  {told}", flush=True)
             sound &= told and 1 <= messages <= 5

@@ -62,6 +62,7 @@ def judge(night: Night, log: Log) -> tuple[Counter[str], list[str]]:
             and message.time < before.time + 5
         ):
             tally["said twice over"] += 1
+            failures.append(f"at {message.time:.0f} s this came twice: {message.words}")
     return tally, failures
 
 
