@@ -8,8 +8,8 @@ and `Op`. These are aliases and not classes, so terms hash, compare and pickle a
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias, cast, final
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeAlias, TypeVar, cast, final
 
 from attrs import frozen
 
@@ -20,6 +20,7 @@ Function: TypeAlias = tuple[Term, ...]
 # An atom of a predicate whose own rules fix the types of its arguments, as those in rules/core do.
 Row: TypeAlias = tuple[Any, ...]
 Signature: TypeAlias = tuple[str, int]
+AnyTerm = TypeVar("AnyTerm")
 
 LARGEST = 2**31 - 1
 MAX_TERM_DEPTH = 60
@@ -131,6 +132,22 @@ def order(term: Term) -> tuple[Any, ...]:
     if len(term) > 1:
         return (4, name[:1] == "-", len(term), name, *map(order, term[1:]))
     return _EXTREMES.get(name) or (2, name[:1] == "-", name)
+
+
+def in_order(terms: Collection[AnyTerm]) -> list[AnyTerm]:
+    """Ground terms in clingo's order. It is quicker than sorting by `order` when they share their parts."""
+    return sorted(terms, key=_Keys().of) if len(terms) > 1 else list(terms)
+
+
+class _Keys(dict[Term, tuple[Any, ...]]):
+    def of(self, term: Any) -> tuple[Any, ...]:
+        if type(term) is tuple and len(term) > 1:
+            return (4, term[0][:1] == "-", len(term), term[0], *map(self.__getitem__, term[1:]))
+        return order(term)
+
+    def __missing__(self, term: Term) -> tuple[Any, ...]:
+        self[term] = key = self.of(term)
+        return key
 
 
 def name_of(function: Function) -> str:

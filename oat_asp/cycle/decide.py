@@ -90,7 +90,7 @@ def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
     cycle.optimal, cycle.blocked = answer.optimal, answer.primary is None
     cycle.effects = [Effect._make(derived.open_all(effect)) for effect in answer.effects]
     cycle.breaches = [Breach(*map(opened, breach)) for breach in answer.breaches]
-    cycle.reports = [tuple(map(opened, atom)) for atom in answer.reports]
+    cycle.reports = list(map(derived.open_all, answer.reports))
     for critic, action in answer.vetoes:
         name = critic if type(critic) is str else show(_by_label(opened(critic)))
         cycle.vetoes.append(Veto(name, derived.from_terms.proposition(opened(action)), opened(action)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from attrs import evolve
@@ -21,6 +21,24 @@ from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 
 
+class _Opened(dict[OpenTerm, OpenTerm]):
+    """Terms with ids where they have slots and names, each worked out once. `lost` are unlifted percepts."""
+
+    def __init__(self, slots: Slots, names: dict[Term, Handle]) -> None:
+        self._slots, self._names = slots, names
+        self.lost: dict[Handle, Handle] = {}
+
+    def __missing__(self, term: OpenTerm) -> OpenTerm:
+        opened = term
+        if type(term) is tuple and len(term) > 1:
+            if found := self._slots.handle(term) if term[0] in SLOT_NAMES else self._names.get(term):
+                opened = self.lost.get(found, found)
+            elif (parts := tuple(map(self.__getitem__, term))) != term:
+                opened = parts
+        self[term] = opened
+        return opened
+
+
 class Derived:
     """`names` maps each name that the rules gave a proposition to its id."""
 
@@ -35,17 +53,19 @@ class Derived:
         }
         self.from_terms = FromTerms(self.outline.schema, self._members)
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
-        self._lost: dict[Handle, Handle] = {}
+        self._opened = _Opened(self.slots, self.names)
 
     def open(self, term: Term | None) -> OpenTerm:
         """The term with ids where it has slots and names."""
-        if type(term) is not tuple or len(term) == 1:
-            return term
-        found = self.slots.handle(term) if term[0] in SLOT_NAMES else self.names and self.names.get(term)
-        return self._lost.get(found, found) if found else tuple(self.open_all(term))
+        return self._opened[term]
 
-    def open_all(self, terms: Sequence[Term | None]) -> list[OpenTerm]:
-        return [self.open(term) if type(term) is tuple and len(term) > 1 else term for term in terms]
+    def open_all(self, terms: Iterable[Term | None]) -> tuple[OpenTerm, ...]:
+        return tuple(map(self._opened.__getitem__, terms))
+
+    def _renamed(self) -> None:
+        """Forgets what rested on the names."""
+        self._sets = None
+        self._opened.clear()
 
     def lift(self) -> None:
         cycle, atoms = self.cycle, self.answer.atoms
@@ -66,8 +86,8 @@ class Derived:
             self.names[atom[1]]: Handle("id", cycle.number, start + n, f"{cycle.situation}.{labels[n]}")
             for n, (_, atom) in enumerate(derived)
         }
-        self.names = {name: final.get(handle, handle) for name, handle in self.names.items()}
-        self._sets = None
+        self.names |= {name: final[handle] for name, handle in self.names.items() if handle in final}
+        self._renamed()
         for label, (phase, atom) in zip(labels, derived, strict=True):
             proposition = evolve(self._proposition(atom), name=label, situation=cycle.situation)
             cycle.entries.append(
@@ -79,7 +99,7 @@ class Derived:
         """Orders a phase's propositions so that each follows those that it refers to."""
         if len(derived) < 2:
             return derived
-        self._sets = None
+        self._renamed()
         waiting = {self.names[atom[1]].label: (phase, atom) for phase, atom in derived}
         ordered = []
         for first in list(waiting):
@@ -116,8 +136,8 @@ class Derived:
         for handle in handles:
             if handle.kind == "id" and handle.cycle == cycle.number:
                 cycle.entries[handle.place].lifted = False
-                self._lost[handle] = Handle("lost", 0, 0, handle.label)
-        gone = {handle.label for handle in self._lost}
+                self._opened.lost[handle] = Handle("lost", 0, 0, handle.label)
+        gone = {handle.label for handle in self._opened.lost}
 
         def cut(value: Value) -> Value:
             return Ref(value.id, dangling=True) if isinstance(value, Ref) and value.id in gone else value
@@ -157,7 +177,8 @@ class Derived:
         to_terms = ToTerms(schema, lambda ref: known.get(ref.id) or memory.handle(ref), own=True)
         size = 0 if any(atom[0] in schema.standing for _, atom in derived) else len(derived)
         while size != len(derived):
-            size, self._sets = len(derived), None
+            size = len(derived)
+            self._renamed()
             same = {
                 (each.atom[0], *each.atom[2:]): each.handle
                 for each in self.orientation.sensed
@@ -169,7 +190,8 @@ class Derived:
                     old = provisional[atom[1]]
                     new = same.setdefault(roles, self._standing_with(roles) or old)
                     if new != old:
-                        self.names = {name: new if id == old else id for name, id in self.names.items()}
+                        self.names |= {name: new for name, id in self.names.items() if id == old}
+                        self._opened.clear()
             derived = [each for each in derived if self.names[each[1][1]] == provisional[each[1][1]]]
         return derived
 

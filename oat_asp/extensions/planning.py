@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 from attrs import frozen
 
@@ -16,6 +17,8 @@ from oat_asp.solver.planning.planner import find_plan
 from oat_asp.solver.planning.task import PlanningTask, PlanResult, PlanStep
 from oat_asp.stream.record import OpenTerm
 
+_AMOUNTS = ("cost", "chance")
+
 
 @frozen
 class Planner(Extension):
@@ -26,9 +29,9 @@ class Planner(Extension):
     def sense(self) -> Iterator[Proposition]:
         previous = self.loop.previous
         problems: dict[OpenTerm, list[OpenTerm]] = defaultdict(list)
-        for name, *arguments in previous.reports if previous else ():
-            if name == "_oat_plan_problem":
-                problems[arguments[0]].append(arguments[1])
+        for atom in previous.reports if previous else ():
+            if atom[0] == "_oat_plan_problem":
+                problems[atom[1]].append(atom[2])
         for entry in previous.entries if previous and problems else ():
             if entry.kind == "action" and entry.term[0] == "make_plan" and entry.term[-1] in problems:
                 yield from self._plan(
@@ -58,24 +61,34 @@ class Planner(Extension):
 
 def _numbered(atoms: list[OpenTerm]) -> tuple[PlanningTask, list[OpenTerm]]:
     """The task that the rules reported, and the step or fluent that each number stands for."""
-    numbers: dict[OpenTerm, int] = {}
-    found: dict[tuple[str | int, ...], list[int]] = defaultdict(list)
-    for name, *terms in atoms:
-        amount = [terms.pop()] if name in ("cost", "chance", "longest") else []
-        *owner, last = [numbers.setdefault(term, len(numbers)) for term in terms] + amount
-        found[name, *owner].append(last if type(last) is int else 0)
+    numbers: dict[OpenTerm, int] = defaultdict(count().__next__)
+    fluents: dict[str, set[int]] = defaultdict(set)
+    of_steps: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    longest = 0
+    for atom in atoms:
+        if (name := atom[0]) == "longest":
+            longest = max(longest, _whole(atom[1]))
+        elif len(atom) == 2:
+            fluents[name].add(numbers[atom[1]])
+        else:
+            of_steps[name][numbers[atom[1]]].append(_whole(atom[2]) if name in _AMOUNTS else numbers[atom[2]])
+    needs, deletes, costs, chances = (of_steps[name] for name in ("precondition", "deletes", *_AMOUNTS))
     steps = {
         step: PlanStep(
-            frozenset(found["precondition", step]),
-            frozenset(found["adds", step]),
-            frozenset(found["deletes", step]),
-            sum(found["cost", step]),
-            max(min(found["chance", step], default=100), 1),
+            frozenset(needs[step]),
+            frozenset(adds),
+            frozenset(deletes[step]),
+            sum(costs[step]),
+            max(min(chances[step]), 1) if step in chances else 100,
         )
-        for step in [int(key[1]) for key in found if key[0] == "adds"]
+        for step, adds in of_steps["adds"].items()
     }
-    believed, desired, unknown = (frozenset(found[name,]) for name in ("believed", "desired", "unknown"))
-    return PlanningTask(steps, believed, desired, unknown, max(found["longest",])), list(numbers)
+    believed, desired, unknown = (frozenset(fluents[name]) for name in ("believed", "desired", "unknown"))
+    return PlanningTask(steps, believed, desired, unknown, longest), list(numbers)
+
+
+def _whole(term: OpenTerm) -> int:
+    return term if type(term) is int else 0
 
 
 def attach(loop: Loop) -> Extension:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from time import perf_counter
 
-from oat_asp.asp.terms import Function, Signature, Term, order, show
+from oat_asp.asp.terms import Function, Signature, Term, in_order, order, show
 from oat_asp.errors import Fault
 from oat_asp.solver.exchange import Answer, Chains, Consult, Problem, ScorePart
 from oat_asp.solver.faults import blame_action, raise_faults
@@ -26,7 +26,7 @@ def solve_plain(program: Program, problem: Problem, consult: Consult) -> Answer:
 
 def score_parts(grounding: Grounding) -> list[ScorePart]:
     """The parts of the score that rules/core/report.lp has derived, in term order."""
-    parts = sorted(grounding.atoms("_oat_part", 6) + grounding.atoms("_oat_part", 8), key=order)
+    parts = in_order(grounding.atoms("_oat_part", 6) + grounding.atoms("_oat_part", 8))
     return [atom[1:] if len(atom) > 7 else atom[1:] + (None, 100) for atom in parts]
 
 
@@ -112,11 +112,11 @@ class CycleSolve:
         answer.effects = score_parts(grounding)
         for name, arity in _REPORTED:
             if found := grounding.atoms(name, arity):
-                answer.atoms[name] = [atom[1:] for atom in sorted(found, key=order)]
+                answer.atoms[name] = [atom[1:] for atom in in_order(found)]
         answer.atoms["member"] = self._members()
         answer.derived.sort(key=lambda each: (_PHASES.index(each[0]), order(each[1])))
         reports = self.program.outline.schema.reports
-        answer.reports = sorted((atom for each in reports for atom in grounding.atoms(*each)), key=order)
+        answer.reports = in_order([atom for each in reports for atom in grounding.atoms(*each)])
         answer.timings["ground"] = grounding.seconds
         self._time("act")
 
@@ -148,7 +148,7 @@ class CycleSolve:
     def _members(self) -> list[tuple[Term, Term]]:
         """The members of sets that the rules built."""
         found = self.grounding.atoms("member", 2) if self.program.outline.built_sets else []
-        return [atom[1:] for atom in sorted(found, key=order)]
+        return [atom[1:] for atom in in_order(found)]
 
     def _chains(self) -> Chains:
         def pairs(name: str) -> list[tuple[Term, Term]]:

@@ -36,8 +36,8 @@
 
 %% What has been said
 
-_oat_message_said(To, Type, Content, Ground, Seconds) :-
-    did(Action, speak(To, Type, Content, _)), refers(Action, about, Ground), age(Action, Seconds).
+_oat_message_said(To, Type, Content, Ground, Action) :-
+    did(Action, speak(To, Type, Content, _)), refers(Action, about, Ground).
 said(Ground, To) :- _oat_message_said(To, _, _, Ground, _).
 
 % A message stays on offer until it has been said, or for as long as its ground presses.
@@ -90,9 +90,11 @@ _oat_hearer_patience(To, usual_patience) :- _oat_message_on_offer(To, _, _, _), 
 
 % How long ago the matter was first and last raised with this hearer.
 _oat_matter_raised(To, Ground, Seconds) :-
-    _oat_message_on_offer(To, _, _, Ground), presses(Ground), _oat_message_said(To, _, _, Ground, Seconds).
+    _oat_message_on_offer(To, _, _, Ground), presses(Ground), _oat_message_said(To, _, _, Ground, Action),
+    age(Action, Seconds).
+_oat_matter_was_raised(To, Ground) :- _oat_matter_raised(To, Ground, _).
 _oat_matter_first_and_last_raised(To, Ground, First, Last) :-
-    _oat_matter_raised(To, Ground, _),
+    _oat_matter_was_raised(To, Ground),
     First = #max { Seconds : _oat_matter_raised(To, Ground, Seconds) },
     Last = #min { Seconds : _oat_matter_raised(To, Ground, Seconds) }.
 

@@ -13,6 +13,7 @@ from oat_asp.solver.solve import CycleSolve
 
 # About as many trials as one search by clingo costs.
 _TRIALS = 32
+_WEIGHED = 100
 
 
 class DatalogSolve(CycleSolve):
@@ -27,7 +28,7 @@ class DatalogSolve(CycleSolve):
     def complete(self) -> Answer:
         """Terms can deepen from cycle to cycle, so those that will be recorded are weighed."""
         answer = super().complete()
-        told = (*answer.derived, *answer.options, *answer.vetoes, *answer.effects, *answer.reports)
+        told = (*answer.derived, *answer.options, *answer.vetoes, *answer.effects, *answer.reports[:_WEIGHED])
         self.evaluation.budget.weigh(told)
         return answer
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from attrs import field, frozen
 
 
-@frozen
-class PlanStep:
+class PlanStep(NamedTuple):
     """`chance` is how often in a hundred it is expected to work."""
 
     needs: frozenset[int]
