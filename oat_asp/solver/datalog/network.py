@@ -89,12 +89,12 @@ class Network:
         self._layout = layout
         self._stale = stale = bytearray([1]) * sum(len(layer.components) for layer in layout.layers)
         self._tables: list[Any] = [Output(layout.facts.get(n) or set(), stale) for n in range(layout.size)]
-        self._ledger = Ledger(stale)
+        self.ledger = Ledger(stale)
         for _, number in layout.writers.get(("#effect", 3), ()):
-            self._tables[number] = Account(self._ledger)
+            self._tables[number] = Account(self.ledger)
         for (name, arity), number in layout.layers[0].inlets.items():
             if name == "#detail":
-                self._tables[number] = self._ledger.details[arity]
+                self._tables[number] = self.ledger.details[arity]
         self._unions: dict[tuple[Table, ...], Table] = {}
         self._wholes: dict[tuple[Signature, int, bool], Table] = {}
         self._units: list[Unit] = []
@@ -154,7 +154,7 @@ class Network:
         output = next(iter(outputs.values()), None) or Output(set(), self._stale)
         if component.rules[0].label == LEDGER:
             scored, attachments, futures, _ = reads.values()
-            return self._ledger.connect(component.rules[0], scored, attachments, futures, output)
+            return self.ledger.connect(component.rules[0], scored, attachments, futures, output)
         return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
 
     def _union(self, tables: tuple[Table, ...]) -> Table:

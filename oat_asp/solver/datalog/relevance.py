@@ -51,7 +51,7 @@ def trial_rules(choose: Stage) -> list[Rule]:
         elif each.text.startswith(":~"):
             weak = parse_statements(each.text)[0]
             head = "_oat_charge", to_term(weak.weight), ("", *map(to_term, weak.terms))
-            rules += [evolve(rule, head=(Atom(head),))] * (to_term(weak.priority) == _REGRET)
+            rules += [evolve(rule, head=(Atom(head),))] * (to_term(weak.priority) == _REGRET and head[1] != 0)
         elif rule.is_plain or not rule.head:
             rules.append(evolve(rule, head=rule.head or (Atom(("_oat_excluded",)),)))
     return rules

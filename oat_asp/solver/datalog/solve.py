@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from time import perf_counter
+
 from oat_asp.asp.terms import LARGEST, Function, Signature
 from oat_asp.solver.datalog.evaluation import Evaluation
 from oat_asp.solver.datalog.shortlist import Searcher, Shortlist
@@ -11,8 +13,6 @@ from oat_asp.solver.ranking import Ranking
 from oat_asp.solver.search import Outcome
 from oat_asp.solver.solve import CycleSolve
 
-# About as many trials as one search by clingo costs.
-_TRIALS = 32
 _WEIGHED = 100
 
 
@@ -48,10 +48,11 @@ class DatalogSolve(CycleSolve):
         ]
         small = 4 * (ranking.slots + 1) * max(map(abs, extremes), default=0) < LARGEST
         safe = small and not self.evaluation.has(("_oat_list_all", 0))
-        if safe and (outcome := try_bundles(self.evaluation, ranking, _TRIALS)):
+        until, now = self.search_ends(), perf_counter()
+        if safe and (outcome := try_bundles(self.evaluation, ranking, now + (until - now) / 8)):
             return outcome
         shortlist = Shortlist(self.evaluation, ranking, self.searcher)
-        outcome = shortlist.search(self.search_ends())
+        outcome = shortlist.search(until)
         self.answer.timings["solve"] = shortlist.solving
         self.evaluation.budget.until += shortlist.solving
         return outcome
