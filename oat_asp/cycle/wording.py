@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from oat_asp.asp.terms import Term
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.notation.template import Placeholder, follow, in_a_row, parse_template
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, spelling_of, type_of
 
-FIELD = re.compile(r"\{\{|\}\}|\{([\w.]+)(?::(words))?\}")
-_OPTIONAL = re.compile(r"(?<!\{)\{\?((?:[^{}]|\{[^{}]*\})*)\}")
 _MAX_NESTING = 16
 _MAX_WORDS = 4000
 _MAX_ITEMS, _SHORTEST_ITEM = 500, 60
@@ -33,7 +33,7 @@ class Wording:
             return phrased
         if isinstance(content, str):
             return content
-        force = _spelled(speech.get("type"), spaced=True)
+        force = spelling_of(speech.get("type")).replace("_", " ")
         said = self.words(content, speech, spaced=True) if content is not None else ""
         text = f"{force}: {said}" if force and said else force or said
         return text[:1].upper() + text[1:] + ("?" if force == "question" else ".")
@@ -42,7 +42,7 @@ class Wording:
         """A value in plain words. With `spaced`, underscores in its names become spaces."""
         if isinstance(value, Symbol):
             own = (t for k, m, t in self.phrases if (k, m) == (value.name, "plain") and "{" not in t)
-            return next(own, "").removesuffix(".") or _spelled(value, spaced)
+            return next(own, "").removesuffix(".") or value.name.replace("_", " " if spaced else "_")
         if isinstance(value, Ref):
             found = self._followed(value) if depth < _MAX_NESTING else None
             return (
@@ -62,41 +62,27 @@ class Wording:
         ]
         return (value.type.replace("_", " ") + (f" ({', '.join(parts)})" if parts else ""))[:_MAX_WORDS]
 
-    def _followed(self, value: Value | None) -> Value | None:
+    def _followed(self, value: Value) -> Value:
         return self.lookup(value.id) or value if isinstance(value, Ref) and not value.dangling else value
 
     def _phrased(self, value: Value, speech: Proposition, depth: int) -> str | None:
         """The first template for this type and manner, or else `plain`, that finds all of its roles."""
         content = self._followed(value)
-        kind = (
-            content.type
-            if isinstance(content, Proposition)
-            else content.name
-            if isinstance(content, Symbol)
-            else None
-        )
-        manner = _spelled(speech.get("manner"))
-        templates = [t for k, m, t in self.phrases if k == kind and m == manner]
-        templates = templates or [t for k, m, t in self.phrases if k == kind and m == "plain"]
+        kind = content.name if isinstance(content, Symbol) else type_of(content)
+        texts = [t for k, m, t in self.phrases if k == kind and m == spelling_of(speech.get("manner"))]
+        texts = texts or [t for k, m, t in self.phrases if k == kind and m == "plain"]
 
-        def find(path: str) -> Value | None:
-            found = content
-            for role in path.split("."):
-                found = self._followed(found)
-                found = found.get(role) if isinstance(found, Proposition) else None
-            return speech.get(path) if found is None and path in ("to", "type") else found
+        @cache
+        def say(place: Placeholder) -> str | None:
+            found = follow(content, place.path, self.lookup)
+            found = speech.get(place.path) if found is None and place.path in ("to", "type") else found
+            if found is None or found == "":
+                return None
+            return self.words(found, speech, depth + 1, spaced=place.style == "words")
 
-        def complete(text: str) -> bool:
-            return all(find(field[1]) not in (None, "") for field in FIELD.finditer(text) if field[1])
-
-        def fill(field: re.Match[str]) -> str:
-            if not field[1]:
-                return field[0][0]
-            found = find(field[1])
-            return "" if found is None else self.words(found, speech, depth + 1, spaced=bool(field[2]))
-
-        texts = [_OPTIONAL.sub(lambda part: part[1] if complete(part[1]) else "", text) for text in templates]
-        return FIELD.sub(fill, next(filter(complete, texts), texts[0])) if texts else None
+        templates = [parse_template(text) for text in texts]
+        complete = [template for template in templates if template.is_complete(say)] or templates
+        return complete[0].fill(say) if complete else None
 
 
 def _listed(items: list[str]) -> str:
@@ -105,14 +91,7 @@ def _listed(items: list[str]) -> str:
         share, left_out = max(_MAX_WORDS // len(items), _SHORTEST_ITEM), len(items) - _MAX_ITEMS
         items = [item if len(item) <= share else item[: share - 1] + "…" for item in items[:_MAX_ITEMS]]
         items += [f"{left_out:,} more"] * (left_out > 0)
-    return " and ".join(filter(None, (", ".join(items[:-1]), "".join(items[-1:]))))
-
-
-def _spelled(value: Value | None, spaced: bool = False) -> str:
-    name = (
-        value.name if isinstance(value, Symbol) else value.type if isinstance(value, Proposition) else value
-    )
-    return str(name or "").replace("_", " ") if spaced else str(name or "")
+    return in_a_row(items)
 
 
 def _name(term: Term) -> Term:

@@ -17,13 +17,13 @@ from oat_asp.cycle.observe import fresh_names, place
 from oat_asp.errors import Fault
 from oat_asp.extensions.language_model import LanguageModel
 from oat_asp.language.confirmation import CONFIRMING
-from oat_asp.language.heard import UNCLEAR, Heard, Spoken, name_of, type_of
+from oat_asp.language.heard import UNCLEAR, Heard, Spoken
 from oat_asp.language.percepts import guess, orientation, typed
 from oat_asp.language.replies import WHY, Listener
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import PatternRole, Types, Words, literals
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members
+from oat_asp.notation.values import Proposition, Ref, Symbol, Value, members, spelling_of, type_of
 from oat_asp.solver import schema
 from oat_asp.solver.lexicon import Lexicon, lexicon
 from oat_asp.stream.chains import chain, grounds
@@ -70,7 +70,7 @@ class Hearing(Extension):
         percepts = list(situation.propositions)
         for index, act in enumerate(situation.propositions):
             if is_unheard(act) and (given := _interpretation(act, situation)):
-                percepts[index] = typed(act, Heard(name_of(given.get("type")), given.get("content")))
+                percepts[index] = typed(act, Heard(spelling_of(given.get("type")), given.get("content")))
             elif is_unheard(act):
                 try:
                     first, *further = self._hear(act, situation)
@@ -104,7 +104,7 @@ class Hearing(Extension):
 
     def listener(self, speaker: Value | None, situation: Situation, named: Value | None = None) -> Listener:
         """What hears this speaker now. `named` is the speech that their words say they respond to."""
-        moves = open_moves({"Self": self.loop.stream}, name_of(speaker)) if "turn" in self.types else []
+        moves = open_moves({"Self": self.loop.stream}, spelling_of(speaker)) if "turn" in self.types else []
         spoken = self._spoken(speaker, named, situation.time or 0)
         # Where a force would be a protocol move, the model may not supply it.
         consult = partial(self._second_opinion, forceful=not moves)
@@ -113,7 +113,7 @@ class Hearing(Extension):
         )
 
     def _hear(self, act: Proposition, situation: Situation) -> list[Heard]:
-        speaker, said = act.get("speaker"), Utterance.read(name_of(act.get("utterance")))
+        speaker, said = act.get("speaker"), Utterance.read(spelling_of(act.get("utterance")))
         acts = self.listener(speaker, situation, act.get("in_response_to")).hear(said)
         if type_of(acts[0].content) in WHY:
             return [self._about_the_last(acts[0], speaker, said)]
@@ -158,9 +158,9 @@ class Hearing(Extension):
                 spoken = Spoken(
                     id,
                     cycle.number,
-                    name_of(said.get("type")),
+                    spelling_of(said.get("type")),
                     said.get("content"),
-                    name_of(said.get("utterance")),
+                    spelling_of(said.get("utterance")),
                     responded=Ref(id) in responded,
                     named=isinstance(named, Ref) and stream.resolve(named.id) == id,
                     needs=tuple("standing" if need in standing else "met" for need in needs),
@@ -172,7 +172,7 @@ class Hearing(Extension):
     def _guesses(self, question: Proposition, now: float) -> tuple[Heard, ...]:
         """The partial readings that a question of clarification asks about."""
         content = question.get("content")
-        if not isinstance(content, Proposition) or name_of(content.get("problem")) not in CONFIRMING:
+        if not isinstance(content, Proposition) or spelling_of(content.get("problem")) not in CONFIRMING:
             return ()
         acts = members(question.get("in_response_to"))
         stored = islice(self.loop.stream.of_type("partial_reading", latest_first=True), TURNS)
@@ -227,7 +227,7 @@ def _likeliest(speeches: list[Proposition], said: Utterance) -> list[Proposition
     """The speeches of a type that the question names, as "why did you promise that?" does, or else all."""
     named = {"question" if stem in ("ask", "know", "need") else stem for stem in said.stems}
     return [
-        each for each in speeches if named.intersection(literals(name_of(each.get("type")))[:1])
+        each for each in speeches if named.intersection(literals(spelling_of(each.get("type")))[:1])
     ] or speeches
 
 

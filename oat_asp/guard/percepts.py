@@ -13,7 +13,7 @@ from attrs import frozen
 from oat_asp.errors import Fault
 from oat_asp.notation.jsonform import from_json, kind_of, load_json
 from oat_asp.notation.limits import TOO_DEEP, checked_text
-from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, Value, made
 
 _CALL = "call"
 
@@ -37,7 +37,7 @@ def call_percepts(tool: object, arguments: object, consent: Consent | None) -> l
     if consent is None:
         return [call]
     answer = Symbol("yes" if consent.given else "no" if consent.by else "unanswered")
-    return [call, _proposition("tool_answer", call=Ref(_CALL), by=consent.by, answer=answer)]
+    return [call, made("tool_answer", call=Ref(_CALL), by=consent.by, answer=answer)]
 
 
 def result_percept(
@@ -51,20 +51,18 @@ def result_percept(
         data = None
     status = Symbol("failed" if failed else "succeeded")
     text = _composed((text or written).replace("\0", "\ufffd").encode(errors="replace").decode())
-    return _proposition(
-        "tool_result", tool=tool, arguments=_data(arguments), status=status, text=text, data=data
-    )
+    return made("tool_result", tool=tool, arguments=_data(arguments), status=status, text=text, data=data)
 
 
 def gate_percepts(conversations: Iterable[Mapping[str, Any]]) -> Iterator[Proposition]:
     """Where a member's open conversations stand, from their JSON form. Its own approvals do not count."""
     for each in conversations:
         task = _optional(each["task"])
-        yield _proposition("conversation_at", state=from_json(each["state"]), task=task)
+        yield made("conversation_at", state=from_json(each["state"]), task=task)
         for gate, by in each["approvers"].items():
             if by != each["member"]:
                 terms = _optional(each["approvals"][gate])
-                yield _proposition("gate_passed", gate=from_json(gate), by=by, task=task, terms=terms)
+                yield made("gate_passed", gate=from_json(gate), by=by, task=task, terms=terms)
 
 
 def _plain(obj: object) -> float | str:
@@ -90,7 +88,3 @@ def _data(obj: object, depth: int = 2) -> Value:
 def _composed(text: str) -> str:
     """An "é" sent as two characters must not slip past a rule that has it as one."""
     return normalize("NFC", checked_text(text))
-
-
-def _proposition(kind: str, **roles: Value | None) -> Proposition:
-    return Proposition(kind, tuple((role, value) for role, value in roles.items() if value is not None))

@@ -9,12 +9,12 @@ from attrs import evolve
 from oat_asp.language.content import bare_value, value_doubt
 from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Doubt
-from oat_asp.language.heard import Heard, Spoken, as_words, made, type_of
+from oat_asp.language.heard import Heard, Spoken, as_words
 from oat_asp.language.matching import Matcher
 from oat_asp.language.tokens import listed, lists
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Slot, Words
-from oat_asp.notation.values import Symbol, Value
+from oat_asp.notation.values import Symbol, Value, made, type_of
 
 Values = tuple[tuple[str, Value], ...]
 

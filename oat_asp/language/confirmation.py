@@ -8,10 +8,10 @@ from attrs import evolve
 
 from oat_asp.cycle.wording import Wording
 from oat_asp.language.doubt import Doubt
-from oat_asp.language.heard import UNCLEAR, Heard, Spoken, as_words, type_of
+from oat_asp.language.heard import UNCLEAR, Heard, Spoken, as_words
 from oat_asp.language.tokens import lists, plain_words
 from oat_asp.language.words import Words
-from oat_asp.notation.values import Proposition, Value
+from oat_asp.notation.values import Proposition, Value, type_of
 
 # The problems whose question a plain yes answers.
 CONFIRMING = ("unconfirmed", "cannot_wait")

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from oat_asp.language.coverage import Coverage, unaccounted
 from oat_asp.language.tokens import lists, plain_words, stems, tokenize
+from oat_asp.notation.template import in_a_row
 
 Meaning = TypeVar("Meaning")
 
@@ -25,10 +26,11 @@ class Doubt:
     @property
     def question(self) -> str:
         """The sentence that asks the speaker."""
-        listing = " or ".join(filter(None, (", ".join(self.options[:-1]), *self.options[-1:])))
         words = self.words if len(self.words) <= 60 else self.words[:57] + "..."
         template = lists()["questions"][self.problem]
-        return str(template.format(words=words, role=plain_words(self.role), options=listing))
+        return str(
+            template.format(words=words, role=plain_words(self.role), options=in_a_row(self.options, "or"))
+        )
 
 
 class Unsure(Exception):

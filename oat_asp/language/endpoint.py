@@ -12,8 +12,9 @@ from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
-from attrs import fields_dict, frozen
+from attrs import field, frozen
 
+from oat_asp.config import SWITCH, Must, from_table, matching, number, one_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt, printable
 
@@ -31,45 +32,35 @@ class Unreachable(Unusable):
     """The model did not answer."""
 
 
+def _is_web_address(url: object) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(url if isinstance(url, str) else "")
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    return False
+
+
 @frozen
 class ModelEndpoint:
-    """`interpret` is `unclear`, `always` or `never`. `timeout` bounds a whole request, in seconds."""
+    """`timeout` bounds a whole request, in seconds."""
 
-    url: str = ""
-    model: str = "default"
-    timeout: float = 10
-    interpret: str = "unclear"
-    reflect: bool = False
-    temperature: float | None = None
+    url: str | None = field(
+        default=None, repr=False, validator=Must("like http://127.0.0.1:8080/v1", _is_web_address)
+    )
+    model: str = field(default="default", validator=matching(r"[^\x00-\x1f]*", "a name in quotes"))
+    timeout: float = field(default=10, validator=number(0.001, 600))
+    interpret: str = field(default="unclear", validator=one_of("unclear", "always", "never"))
+    reflect: bool = field(default=False, validator=SWITCH)
+    temperature: float | None = field(default=None, validator=number(0, 2))
 
     @classmethod
     def read(cls, table: Mapping[str, Any]) -> ModelEndpoint | None:
         """The `[language_model]` settings, under the environment's. With no address there is no model."""
-        if unknown := sorted(table.keys() - fields_dict(cls).keys()):
-            known = ", ".join(fields_dict(cls))
-            raise Fault(f"[language_model] has no setting {unknown[0]!r}; its settings are {known}")
         named = {"url": os.environ.get("OAT_MODEL_URL"), "model": os.environ.get("OAT_MODEL")}
-        endpoint = cls(**{**table, **{key: value for key, value in named.items() if value}})
-        if cause := endpoint._objection():
-            raise Fault(f"the language model's {cause}")
+        given = {**table, **{key: value for key, value in named.items() if value}}
+        endpoint = from_table(cls, given | {"url": given.get("url") or None}, "language_model")
         if endpoint.url and not find_spec("httpx"):
             raise Fault("a language model is set, which needs the extra: pip install 'oat-asp[model]'")
         return endpoint if endpoint.url else None
-
-    def _objection(self) -> str | None:
-        if not isinstance(self.url, str) or self.url and not _is_web_address(self.url):
-            return "url must look like http://127.0.0.1:8080/v1"
-        if not isinstance(self.model, str) or not self.model.isprintable():
-            return "model must be a name in quotes"
-        if type(self.timeout) not in (int, float) or not 0 < self.timeout <= 600:
-            return "timeout must be above 0 and at most 600 seconds"
-        if self.interpret not in ("unclear", "always", "never"):
-            return 'interpret must be "unclear", "always" or "never"'
-        if self.temperature is not None and not (
-            type(self.temperature) in (int, float) and 0 <= self.temperature <= 2
-        ):
-            return "temperature must be from 0 to 2"
-        return None if isinstance(self.reflect, bool) else "reflect must be true or false"
 
     def complete(self, messages: list[tuple[str, str]], schema: Mapping[str, Any] | None = None) -> str:
         """The text of the model's reply to these (role, text) messages."""
@@ -100,7 +91,7 @@ class ModelEndpoint:
 
         key = os.environ.get("OAT_MODEL_KEY", "").strip()
         headers = {"Accept-Encoding": "identity"} | ({"Authorization": f"Bearer {key}"} if key else {})
-        address, reply = self.url.rstrip("/") + "/chat/completions", b""
+        address, reply = str(self.url).rstrip("/") + "/chat/completions", b""
         try:
             async with (
                 httpx.AsyncClient(timeout=None) as client,
@@ -130,11 +121,3 @@ def _reason(reply: bytes, key: str) -> str:
         text = str(json.loads(text)["error"]["message"])
     text = " ".join((text.replace(key, "...") if key else text).split())
     return f": {printable(text[:_LONGEST_REASON])}" if text else ""
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

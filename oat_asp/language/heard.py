@@ -7,7 +7,7 @@ from attrs import frozen
 from oat_asp.language.coverage import Coverage
 from oat_asp.language.doubt import Doubt
 from oat_asp.language.times import TimeSaid
-from oat_asp.notation.values import Proposition, Symbol, Value
+from oat_asp.notation.values import Proposition, Symbol, Value, spelling_of, type_of
 
 UNCLEAR = "unclear"
 
@@ -76,7 +76,11 @@ class Spoken:
     def offers_choice(self) -> bool:
         """Whether it asks which of several meanings was intended, so that a yes picks none."""
         problem = self.content.get("problem") if isinstance(self.content, Proposition) else None
-        return bool(self.clarifies) and name_of(problem) in ("ambiguous", "missing_value", "which_question")
+        return bool(self.clarifies) and spelling_of(problem) in (
+            "ambiguous",
+            "missing_value",
+            "which_question",
+        )
 
     @property
     def is_polar(self) -> bool:
@@ -92,7 +96,7 @@ class Spoken:
         if not isinstance(content, Proposition) or self.is_polar:
             return []
         if "property" in content:
-            return [name_of(content.get("property"))]
+            return [spelling_of(content.get("property"))]
         return [
             *content.type.split("_"),
             *(each.name for _, each in content.roles if isinstance(each, Symbol)),
@@ -102,16 +106,3 @@ class Spoken:
 def as_words(text: str) -> Proposition:
     """The content of an act whose matter is known only by its words."""
     return Proposition("words", (("text", text),))
-
-
-def made(kind: str, **roles: Value | None) -> Proposition:
-    """A proposition with those of the roles that have a value."""
-    return Proposition(kind, tuple((role, value) for role, value in roles.items() if value is not None))
-
-
-def type_of(value: Value | None) -> str | None:
-    return value.type if isinstance(value, Proposition) else None
-
-
-def name_of(value: Value | None) -> str:
-    return value.name if isinstance(value, Symbol) else "" if value is None else str(value)

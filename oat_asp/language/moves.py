@@ -12,12 +12,12 @@ from oat_asp.conversations import Move
 from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Unsure
 from oat_asp.language.force import ForceMatch
-from oat_asp.language.heard import Heard, as_words, made, type_of
+from oat_asp.language.heard import Heard, as_words
 from oat_asp.language.tokens import listed
 from oat_asp.language.understanding import own_force
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
-from oat_asp.notation.values import Proposition, Symbol, Value
+from oat_asp.notation.values import Proposition, Symbol, Value, made, type_of
 from oat_asp.solver.client import Solver
 from oat_asp.solver.standalone import best_model
 

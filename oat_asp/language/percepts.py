@@ -7,9 +7,9 @@ from datetime import datetime
 
 from attrs import evolve
 
-from oat_asp.language.heard import Heard, made, name_of
+from oat_asp.language.heard import Heard
 from oat_asp.language.times import TimeSaid
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members, word
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, made, members, spelling_of, word
 
 
 def typed(act: Proposition, heard: Heard) -> Proposition:
@@ -57,7 +57,7 @@ def guess(reading: Proposition, elapsed: int) -> Heard:
     """A stored `partial_reading` as an act, with its times counted from `elapsed` seconds later."""
     stored = [each for each in members(reading.get("details")) if isinstance(each, Proposition)]
     details = {each.type: each for each in stored}
-    values = ((name_of(each.get("role")), each.get("value")) for each in stored)
+    values = ((spelling_of(each.get("role")), each.get("value")) for each in stored)
 
     def time(kind: str) -> TimeSaid | None:
         if (said := details.get(kind)) is None:
@@ -67,15 +67,15 @@ def guess(reading: Proposition, elapsed: int) -> Heard:
 
     content, answered = reading.get("content"), reading.get("in_response_to")
     return Heard(
-        name_of(reading.get("type")),
+        spelling_of(reading.get("type")),
         content,
-        name_of(reading.get("urgency")),
+        spelling_of(reading.get("urgency")),
         time("time_said"),
         start=time("start_said"),
         values=tuple((role, value) for role, value in values if value is not None),
         is_move=isinstance(content, Proposition) and content.type == "move",
         in_response_to=answered.id if isinstance(answered, Ref) else None,
-        model=name_of(reading.get("model")) or None,
+        model=spelling_of(reading.get("model")) or None,
     )
 
 

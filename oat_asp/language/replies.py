@@ -14,11 +14,12 @@ from oat_asp.language.answers import as_answer, as_correction, as_hour, is_bare,
 from oat_asp.language.confirmation import held_back
 from oat_asp.language.coverage import is_only
 from oat_asp.language.doubt import Answers, Doubt
-from oat_asp.language.heard import Heard, Spoken, as_words, type_of
+from oat_asp.language.heard import Heard, Spoken, as_words
 from oat_asp.language.moves import as_move, in_conversation
 from oat_asp.language.understanding import understand
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
+from oat_asp.notation.values import type_of
 from oat_asp.solver.client import Solver
 from oat_asp.solver.standalone import best_model
 

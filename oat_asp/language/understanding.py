@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
@@ -12,13 +11,13 @@ from oat_asp.language.content import Content, ContentReader
 from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import ForceMatch
-from oat_asp.language.heard import UNCLEAR, Heard, as_words, type_of
+from oat_asp.language.heard import UNCLEAR, Heard, as_words
 from oat_asp.language.matching import Matcher
 from oat_asp.language.timing import Timing, read_timing
-from oat_asp.language.tokens import BREAKS, MAX_CHARACTERS, listed, lists
+from oat_asp.language.tokens import MAX_CHARACTERS, listed
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words, literals
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, type_of
 from oat_asp.spelling import likely_typo
 
 # The forces that are whole without saying what they are about.
@@ -71,8 +70,6 @@ def _acts(said: Utterance, words: Words, now: datetime, given: Answers, was_aske
         # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
         if contents and force == "accept" and not was_asked and _urges(said):
             force = "request"
-        if contents and force == "request" and (condition := _condition(said, contents)):
-            raise Unsure(Doubt("condition", condition))
         coverage = Coverage.joined([coverage, *(content.coverage for content in contents)])
         is_single = len({content.start for content in contents}) < 2
         matters: list[Content | None] = [*contents] or [None]
@@ -84,7 +81,17 @@ def _acts(said: Utterance, words: Words, now: datetime, given: Answers, was_aske
         return [Heard(force, as_words(said.text), said.urgency, doubt=unsure.doubt)]
     acts = [act for act, _ in parts]
     times = {place for _, timing in parts for place in timing.places}
-    leftover = said.quoted(_left_over(said, acts, contents, coverage, times))
+    left = _left_over(said, acts, contents, coverage, times)
+    leftover = said.quoted(left)
+    if (
+        contents
+        and force == "request"
+        and len(left) > 1
+        and said.tokens[left[0]].word in listed("conditional")
+    ):
+        return [
+            Heard(force, as_words(said.text), said.urgency, doubt=Doubt("condition", said.clause(left[0])))
+        ]
     return [act if act.doubt else evolve(act, leftover=leftover, coverage=coverage) for act in acts]
 
 
@@ -131,20 +138,6 @@ def _respelt(said: Utterance, words: Words, now: datetime, was_asked: bool) -> l
         evolve(act, leftover=" ... ".join(filter(None, (said.quoted([*typos]), act.leftover))))
         for act in acts
     ]
-
-
-def _condition(said: Utterance, contents: Sequence[Content]) -> str | None:
-    """A condition that no pattern has taken in, as in "if the site goes down, restart it"."""
-    words, ends = said.words(), {content.end for content in contents}
-    for place, word in enumerate(words):
-        opens = place == 0 or words[place - 1] in BREAKS or place in ends
-        if word in listed("conditional") and opens and place not in said.asides:
-            end = next((at for at in range(place, len(words)) if words[at] in BREAKS), len(words))
-            is_own = any(content.start <= place < content.end for content in contents)
-            is_courtesy = re.match(lists()["courteous"], " ".join(words[place + 1 :]))
-            if end > place + 1 and not is_own and not is_courtesy:
-                return said.source(place, end)
-    return None
 
 
 def _urges(said: Utterance) -> bool:

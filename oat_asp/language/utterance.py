@@ -60,6 +60,10 @@ class Utterance:
     def source(self, start: int, end: int) -> str:
         return source(self.text, self.tokens[start:end])
 
+    def clause(self, start: int) -> str:
+        """The words from here to the next break, as they were typed."""
+        return self.source(start, [*(word in BREAKS for word in self.words()), True].index(True, start))
+
     def quoted(self, places: Sequence[int]) -> str:
         """The words at these ascending places as they were typed, with "..." between separate runs."""
         if places and all(self.tokens[place].word in BREAKS for place in places):

@@ -15,6 +15,7 @@ from attrs import evolve, field, frozen
 from oat_asp.errors import Fault
 from oat_asp.language.tokens import BREAKS, listed, plain_words, stems, tokenize
 from oat_asp.notation.inputs import read_lines
+from oat_asp.notation.template import Template, parse_template
 from oat_asp.notation.values import Symbol, Value
 from oat_asp.shipped import GRAMMARS
 from oat_asp.spelling import likely_typo, suggestion
@@ -22,9 +23,6 @@ from oat_asp.spelling import likely_typo, suggestion
 SLOT_KINDS = ("name", "text", "number", "decimal", "set", "time", "duration", "any")
 MAX_LINE = 2000
 MAX_NESTING = 8
-
-_FIELD = re.compile(r"\{([\w.]+)(?::words)?\}")
-_OPTIONAL = re.compile(r"\{\?((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 @frozen
@@ -239,22 +237,23 @@ def _may_be_wordless(element: Element) -> bool:
     return isinstance(element, Slot)
 
 
-def _from_phrase(name: str, template: str, roles: Mapping[str, PatternRole]) -> Pattern | None:
-    def elements(text: str) -> Iterator[Element]:
-        for index, part in enumerate(_FIELD.split(text)):
-            if index % 2 == 0:
+def _from_phrase(name: str, text: str, roles: Mapping[str, PatternRole]) -> Pattern | None:
+    def elements(template: Template) -> Iterator[Element]:
+        for part in template.parts:
+            if isinstance(part, Template):
+                yield Alternatives((tuple(elements(part)), ()))
+            elif isinstance(part, str):
                 yield from literals(part)
-            elif part in roles:
-                yield Slot(part, roles[part].kind)
+            elif part.path in roles:
+                yield Slot(part.path, roles[part.path].kind)
 
-    if not set(_FIELD.findall(template)) <= {*roles, "to"}:
+    template = parse_template(text)
+    if any(place.path not in (*roles, "to") for place in template.placeholders()):
         return None
-    sequence: list[Element] = []
-    for index, part in enumerate(_OPTIONAL.split(template)):
-        sequence += [Alternatives((tuple(elements(part)), ()))] if index % 2 else elements(part)
+    sequence = tuple(elements(template))
     common = set(literals(" ".join(listed("light") | listed("not_names"))))
     if any(isinstance(element, str) and element not in common for element in sequence):
-        return Pattern(Alternatives((tuple(sequence),)), name, is_phrase=True)
+        return Pattern(Alternatives((sequence,)), name, is_phrase=True)
     return None
 
 

@@ -84,6 +84,23 @@ def word(text: str) -> Symbol | str:
     return Symbol(text) if SYMBOL.fullmatch(text) else text
 
 
+def made(kind: str, /, **roles: Value | None) -> Proposition:
+    """A proposition with those of the roles that have a value."""
+    return Proposition(kind, tuple((role, value) for role, value in roles.items() if value is not None))
+
+
+def type_of(value: Value | None) -> str | None:
+    """The type of an embedded proposition, or None for any other value."""
+    return value.type if isinstance(value, Proposition) else None
+
+
+def spelling_of(value: Value | None) -> str:
+    """A symbol's name, a proposition's type, or any other value as text; nothing for None."""
+    return (
+        value.name if isinstance(value, Symbol) else type_of(value) or ("" if value is None else str(value))
+    )
+
+
 def members(value: Value | None) -> tuple[Value, ...]:
     """The value as a set: a single value is a set of one."""
     if value is None:

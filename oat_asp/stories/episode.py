@@ -10,6 +10,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, references
 from oat_asp.stories.files import exact
 from oat_asp.stories.form import Event, is_story
+from oat_asp.stream.chains import walk
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.stream.store import Stream
 
@@ -83,15 +84,14 @@ class Recollector:
         )
 
     def _gather(self, ids: Iterable[str], found: dict[tuple[int, int], Cycle]) -> None:
-        waiting = list(ids)
-        for id in waiting:
-            located = self.locate(id) if len(found) < MAX_EPISODE else None
-            if located and (located[0].number, located[1]) not in found:
-                cycle, place = located
-                found[cycle.number, place] = cycle
-                waiting += [
-                    ref.id for ref in references(cycle.entries[place].proposition) if not ref.dangling
-                ]
+        def onward(id: str) -> Iterable[str] | None:
+            each = self.get(id)
+            return [ref.id for ref in references(each) if not ref.dangling] if each else None
+
+        for cycle, place in filter(None, map(self.locate, walk(ids, onward))):
+            if len(found) >= MAX_EPISODE:
+                return
+            found[cycle.number, place] = cycle
 
     def _aftermath(self, choices: set[str], start: int) -> list[str]:
         later = [*self.stream.cycles(start + 1, start + AFTERMATH), *filter(None, [self.current])]

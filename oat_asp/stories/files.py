@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 from decimal import Decimal
-from difflib import get_close_matches
 from itertools import groupby, islice
 
 from attrs import evolve
 
+from oat_asp.cycle.observe import fresh_names
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_situations
 from oat_asp.notation.printer import situation_to_text
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, map_roles, members
+from oat_asp.spelling import likely_typo
 from oat_asp.stories.form import MAX_EVENTS, SELF, Event, Story, is_story, read_story
 
 MAX_BYTES = 2**20
@@ -58,8 +59,7 @@ def read_story_file(path: str) -> Story:
 
 def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | None]]:
     """Each proposition with a full id, and with its references qualified as a stream would."""
-    names = {situation.name for situation in situations}
-    fresh = (name for n in range(1, 2 * len(situations) + 2) if (name := f"S{n}") not in names)
+    fresh = fresh_names("S", {situation.name for situation in situations})
     homes = [situation.name or next(fresh) for situation in situations]
     latest: dict[str, str] = {}
     found = []
@@ -68,10 +68,7 @@ def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | No
         return Ref(latest.get(leaf.id, leaf.id)) if isinstance(leaf, Ref) else leaf
 
     for situation, home in zip(situations, homes, strict=True):
-        taken = {each.name for each in situation.propositions}
-        spare = (
-            name for n in range(1, 2 * len(situation.propositions) + 2) if (name := f"f{n}") not in taken
-        )
+        spare = fresh_names("f", {each.name for each in situation.propositions})
         named = [
             evolve(each, name=each.name or next(spare), situation=home) for each in situation.propositions
         ]
@@ -83,8 +80,8 @@ def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | No
 def _gathered(heading: Proposition, propositions: list[tuple[Proposition, float | None]]) -> Story:
     """Without a heading to say so, speech and whatever was an option in its situation count as deeds."""
     for role in (role for role, _ in heading.roles if role not in _HEADING_ROLES):
-        if close := get_close_matches(role, _HEADING_ROLES, 1, 0.8):
-            raise Fault(f"a story's heading has no role {role}; did you mean {close[0]}?")
+        if meant := likely_typo(role, _HEADING_ROLES):
+            raise Fault(f"a story's heading has no role {role}; did you mean {meant}?")
     latest = {str(each.name): str(each.id) for each, _ in propositions}
     parts = {
         latest.get(reference.id, reference.id): part

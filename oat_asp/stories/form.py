@@ -12,7 +12,7 @@ from decimal import Decimal
 from attrs import evolve, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_roles, members
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, made, map_roles, members
 
 MAX_EVENTS = 1000
 MAX_NESTING = 4
@@ -46,16 +46,12 @@ class Story:
     def packed(self) -> Proposition:
         events = []
         for event in self.events:
-            content = map_roles(event.proposition, _to_label)
-            roles: dict[str, Value | None] = {
-                "label": event.proposition.id,
-                "part": Symbol(event.part),
-                "time": event.time,
-                "content": Proposition(content.type, content.roles),
-            }
-            events.append(Proposition("event", tuple((k, v) for k, v in roles.items() if v is not None)))
-        heading = ("teller", self.teller), ("hero", self.hero), ("kind", Symbol(self.kind))
-        return Proposition("story", (*heading, ("events", SetOf(tuple(events)))))
+            content = evolve(map_roles(event.proposition, _to_label), name=None, situation=None)
+            label, part = event.proposition.id, Symbol(event.part)
+            events.append(made("event", label=label, part=part, time=event.time, content=content))
+        return made(
+            "story", teller=self.teller, hero=self.hero, kind=Symbol(self.kind), events=SetOf(tuple(events))
+        )
 
 
 def is_story(value: Value | None) -> bool:

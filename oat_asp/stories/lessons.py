@@ -12,7 +12,7 @@ from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.orient import orient
 from oat_asp.cycle.settings import Settings
 from oat_asp.notation.printer import to_text
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, made, members
 from oat_asp.solver import learning
 from oat_asp.solver.client import Solver
 from oat_asp.solver.standalone import best_model
@@ -52,17 +52,17 @@ def generalisations(stream: Stream, solver: Solver, current: Cycle | None = None
         alike = {id: members(case.get("features")) for id, case in cases.items() if case.get("sort") == sort}
         for features, covered in _rules(solver, alike, set(deltas)):
             support = tuple(id for id in covered if id in deltas)
-            roles: dict[str, Value | None] = {
-                "sort": sort,
-                "features": SetOf(features),
-                "entity": entity,
-                "horizon": horizon,
-                "delta": round(sum(deltas[id] for id in support) / len(covered)),
-                "support": len(support),
-                "exceptions": len(covered) - len(support),
-            }
             found.append(
-                Proposition("generalisation", tuple((k, v) for k, v in roles.items() if v is not None))
+                made(
+                    "generalisation",
+                    sort=sort,
+                    features=SetOf(features),
+                    entity=entity,
+                    horizon=horizon,
+                    delta=round(sum(deltas[id] for id in support) / len(covered)),
+                    support=len(support),
+                    exceptions=len(covered) - len(support),
+                )
             )
     return found
 
@@ -93,20 +93,19 @@ def norms(stream: Stream, solver: Solver, cycle: Cycle) -> list[Proposition]:
     guardrails, stakes = solver.call(learning.stakes, orientation.problem, orientation.consult)
     from_terms = FromTerms(solver.outline.schema)
 
-    def made(kind: str, roles: str, terms: Sequence[Term]) -> Proposition:
+    def of_terms(kind: str, roles: str, terms: Sequence[Term]) -> Proposition:
         values = [from_terms.value(orientation.slots.open(term)) for term in terms]
         return Proposition(kind, tuple(zip(roles.split(), values, strict=True)))
 
-    found = [made("norm", "entity horizon floor penalty", each) for each in guardrails]
+    found = [of_terms("norm", "entity horizon floor penalty", each) for each in guardrails]
     primary = next((entry.term for entry in cycle.entries if entry.kind == "action"), None)
-    options = [made("option", "action", [action]).get("action") for action, _ in stakes]
+    options = [of_terms("option", "action", [action]).get("action") for action, _ in stakes]
     chosen = from_terms.value(primary) if primary is not None else None
     if chosen in options and len(options) > 1:
         for (_, cells), option in zip(stakes, options, strict=True):
-            at_stake = SetOf(tuple(made("stake", "entity horizon delta", cell) for cell in cells))
+            at_stake = SetOf(tuple(of_terms("stake", "entity horizon delta", cell) for cell in cells))
             verdict = Symbol("chosen" if option == chosen else "rejected")
-            roles = ("action", option or ""), ("verdict", verdict), ("stakes", at_stake)
-            found.append(Proposition("alternative", roles))
+            found.append(made("alternative", action=option or "", verdict=verdict, stakes=at_stake))
     return found
 
 

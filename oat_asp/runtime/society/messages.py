@@ -15,7 +15,7 @@ from oat_asp.notation.limits import checked_text
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Ref, Symbol, Value, map_leaves, references
+from oat_asp.notation.values import Proposition, Ref, Symbol, Value, made, map_leaves, references
 from oat_asp.runtime.society.manifest import Manifest
 
 VERSION = 1
@@ -61,16 +61,16 @@ class Message:
 
 def speech_act(speaker: Value, speech: Speech, message_id: str | None = None) -> Proposition:
     """The percept of speech whose content and `in_response_to` are already in the hearer's own terms."""
-    roles: dict[str, Value | None] = {
-        "speaker": speaker,
-        "type": Symbol(speech.type) if speech.type else None,
-        "content": speech.content,
-        "in_response_to": Ref(speech.in_response_to) if speech.in_response_to else None,
-        "manner": Symbol(speech.manner) if speech.manner else None,
-        "utterance": speech.utterance or None,
-        "message": Symbol(message_id) if message_id else None,
-    }
-    return Proposition("speech_act", tuple((role, v) for role, v in roles.items() if v is not None))
+    return made(
+        "speech_act",
+        speaker=speaker,
+        type=Symbol(speech.type) if speech.type else None,
+        content=speech.content,
+        in_response_to=Ref(speech.in_response_to) if speech.in_response_to else None,
+        manner=Symbol(speech.manner) if speech.manner else None,
+        utterance=speech.utterance or None,
+        message=Symbol(message_id) if message_id else None,
+    )
 
 
 def plain_time(seconds: float) -> float:

@@ -6,7 +6,17 @@ import re
 
 from oat_asp.conversations.payloads import restored
 from oat_asp.extensions.set_aside import notices_in
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, map_leaves, members
+from oat_asp.notation.values import (
+    Proposition,
+    Ref,
+    SetOf,
+    Symbol,
+    Value,
+    leaves,
+    map_leaves,
+    members,
+    spelling_of,
+)
 from oat_asp.runtime.society.messages import (
     NOTICE,
     SELF,
@@ -89,28 +99,28 @@ class Viewpoint:
 
     def _notice(self, record: Proposition, time: float) -> Message:
         """Tells the sender of a message that it was set aside."""
-        number, about = record["number"], _name(record.get("message"))
+        number, about = record["number"], spelling_of(record.get("message"))
         words = f"I could not act on that, and have set it aside as number {number}: {record['cause']}"
-        id, to = public_id(self.name, NOTICE, str(number)), _name(record.get("sender"))
+        id, to = public_id(self.name, NOTICE, str(number)), spelling_of(record.get("sender"))
         return Message(id, self.name, to, NOTICE, None, about, words, "plain", plain_time(time))
 
     def _message(self, action: Proposition, time: float) -> Message:
         content = action.get("content")
         answered = [act.id for act in members(action.get("in_response_to")) if isinstance(act, Ref)]
-        utterance = _name(action.get("utterance"))
+        utterance = spelling_of(action.get("utterance"))
         for leaf in () if content is None else leaves(content):
             if leaf == SELF or isinstance(leaf, Ref):
                 private = leaf.id if isinstance(leaf, Ref) else SELF.name
-                utterance = re.sub(rf"\b{re.escape(private)}\b", _name(self.outward(leaf)), utterance)
+                utterance = re.sub(rf"\b{re.escape(private)}\b", spelling_of(self.outward(leaf)), utterance)
         return Message(
             id=self._published(str(action.id)),
             sender=self.name,
-            to=_name(self.outward(action.get("to") or "")),
-            type=_name(action.get("type")),
+            to=spelling_of(self.outward(action.get("to") or "")),
+            type=spelling_of(action.get("type")),
             content=None if content is None else restored(self.outward(content), self._stream),
             in_response_to=self.public(answered[0]) if answered else None,
             utterance=utterance,
-            manner=_name(action.get("manner")),
+            manner=spelling_of(action.get("manner")),
             time=plain_time(time),
         )
 
@@ -119,9 +129,3 @@ class Viewpoint:
         if self.local(public) is None:
             self.unsaved[_NOTE + public] = local_id
         return public
-
-
-def _name(value: Value | None) -> str:
-    if isinstance(value, Proposition):
-        return value.type
-    return value.name if isinstance(value, Symbol) else "" if value is None else str(value)

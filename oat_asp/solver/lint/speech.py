@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from oat_asp.asp.syntax import Atom, Rule
 from oat_asp.asp.terms import Function, Term, Var, is_constant, name_of, signature
+from oat_asp.notation.template import parse_template
 from oat_asp.solver.lint.abstract_interpreter import DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import UNKNOWN, ShapeIndex, is_id, is_speech, is_word, words, written
 from oat_asp.solver.lint.linter import OFFERS, Linter, listed
 from oat_asp.solver.lint.matching import misspelling
 from oat_asp.spelling import likely_typo
 
-_FIELD = re.compile(r"\{\{|\}\}|\{(?!\?)([^{}]*)\}")
-_OPTIONAL = re.compile(r"\{\?[^{}]*\}")
-_STRAY_BRACE = re.compile("[{}]")
 _OF_THE_SPEECH = ("to", "type")
 _ABOUT = ("about", 2)
 
@@ -133,26 +130,26 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
     if manner not in manners and (found := misspelling(manner, manners)):
         linter.report(rule, f"no speech has the manner {found[1]}", f"did you mean {found[2]}?", found[0])
         return
-    if _STRAY_BRACE.search(_OPTIONAL.sub("", _FIELD.sub("", template))):
+    if parse_template(template).stray:
         linter.report(rule, "this template has an unpaired brace", "write {role}, or {{ and }} for a brace")
         return
     roles = [role.name for role in declared or ()]
     roles += [f"arg{n + 1}" for n in range(max((a for a in arities if a != len(roles)), default=0))]
-    for field in (found for found in _FIELD.finditer(template) if found[1] is not None):
-        path, _, style = field[1].partition(":")
+    for field in parse_template(template).placeholders():
+        path, style = field.path, field.style
         role = path.partition(".")[0]
         meant = likely_typo(role, roles)
         if role in (*roles, *_OF_THE_SPEECH):
             if style in ("", "words"):
                 continue
-            cause, advice = f"{field[0]} has an unknown style", f"write {{{path}}} or {{{path}:words}}"
+            cause, advice = f"{field} has an unknown style", f"write {{{path}}} or {{{path}:words}}"
         elif not arities and not meant and role.isidentifier() and any(map(_may_refer, contents)):
             continue
         else:
-            cause = f"{field[0]} names no role of {name}"
+            cause = f"{field} names no role of {name}"
             advice = f"did you mean {{{meant}}}?" if meant else f"its roles are {listed(roles, 12) or 'none'}"
             advice += "" if declared is not None else f"; to name them, declare proposition({name}(...))"
-        linter.report(rule, cause, advice, field[0])
+        linter.report(rule, cause, advice, str(field))
         return
 
 

@@ -9,6 +9,7 @@ from oat_asp.asp.rewriting import replace
 from oat_asp.asp.terms import STRING, Term, Var, show
 from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
+from oat_asp.notation.template import in_a_row
 from oat_asp.notation.values import Proposition, Symbol
 from oat_asp.stream.record import Handle, OpenTerm, points
 
@@ -30,8 +31,7 @@ def clipped(text: str, length: int) -> str:
 
 def listed(items: Iterable[str]) -> str:
     """`a, b and c`, without repeats."""
-    *most, last = [*dict.fromkeys(items)] or [""]
-    return f"{', '.join(most)} and {last}" if most else last
+    return in_a_row(dict.fromkeys(items))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

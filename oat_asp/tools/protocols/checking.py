@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 
 from oat_asp.asp.terms import NONE, Row, Term, show
@@ -12,6 +11,7 @@ from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
 from oat_asp.solver.query import atoms_at_rest
 from oat_asp.solver.source import read_sources
+from oat_asp.spelling import suggestion
 from oat_asp.tools.protocols.model import Crossing, Flaw, PathStep, Protocol, State, Transition
 
 MAX_TRANSITIONS = 1000
@@ -97,9 +97,8 @@ def _find(where: str) -> Path:
             return Path(where)
     except OSError as error:
         raise Fault(f"cannot read the rules: {error.strerror}", where) from None
-    close = get_close_matches(where, shipped_protocols(), 1)
-    hint = f"did you mean {close[0]}?" if close else f"the shipped ones are {', '.join(shipped_protocols())}"
-    raise Fault(f"there is no such file or protocol; {hint}", where)
+    hint = suggestion(where, shipped_protocols(), f"the shipped ones are {', '.join(shipped_protocols())}")
+    raise Fault(f"there is no such file or protocol{hint}", where)
 
 
 def _name(term: Term) -> str:
