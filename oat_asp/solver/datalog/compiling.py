@@ -13,6 +13,7 @@ from oat_asp.solver.datalog.folding import fold_effects
 from oat_asp.solver.datalog.lasting import Rewriter
 from oat_asp.solver.datalog.layout import Layout, LayoutBuilder
 from oat_asp.solver.datalog.relevance import SHIFT, relevance_rules, screen_rules, trial_rules
+from oat_asp.solver.datalog.totals import keep_totals
 from oat_asp.solver.phases import Phases
 from oat_asp.solver.program import Program
 from oat_asp.solver.stage import Stage
@@ -60,7 +61,9 @@ def compile_for_engine(program: Program) -> Compiled:
         "listing": _named("_oat_listed"),
         "decide": _named("do", "primary", "_oat_held"),
     }
-    rules = fold_effects({name: _lasting(each, rewriter) for name, each in rules.items()})
+    rules = {name: _lasting(each, rewriter) for name, each in rules.items()}
+    rules |= {name: keep_totals(rules[name], program.outline.schema) for name in ("observe", "orient", "act")}
+    rules = fold_effects(rules)
     derived = gives.union(signature(head) for each in rules.values() for r in each for head in r.heads())
     bare = {name: Stage(each.name, [], derives=each.derives) for name, each in stages.items()}
     listing = Stage("Decide", [])

@@ -19,7 +19,7 @@ from oat_asp.solver.datalog.plan import Condition, Interval, Plan, Read, Total
 from oat_asp.solver.datalog.table import Table
 
 # It takes a table for each of the plan's atoms, a collection for its results, and the budget.
-Join: TypeAlias = Callable[..., None]
+Join: TypeAlias = Callable[..., int]
 
 # Atoms are joined in the author's order, unless a later one promises this many times fewer rows.
 _SMALLER = 3
@@ -42,19 +42,27 @@ class Joins:
 
     def whole(self, tables: Sequence[Table]) -> Join:
         """A function that adds all that the rule derives to a set."""
-        return self._join(tables, None, "out.add({})")
+        return self._join(tables, None, "out.add({0})")
 
     def listed(self, tables: Sequence[Table]) -> Join:
         """As `whole`, but it appends the head of each derivation to a list."""
-        return self._join(tables, None, "out.append({})")
+        return self._join(tables, None, "out.append({0})")
+
+    def entering(self, tables: Sequence[Table], largest: int) -> Join:
+        """For a head `#effect(Action, Delta, Cell)`: a function that sets `out[Action][groups[Cell]]`.
+
+        It builds no atom, and returns the number of derivations. A Delta must be within `largest` of 0.
+        """
+        check = f"if not -{largest} <= {{2}} <= {largest}: raise Unsupported('a Delta out of range')"
+        return self._join(tables, None, check + "\nout[{1}][groups[{3}]] = {2}; derived += 1")
 
     def seeded(self, tables: Sequence[Table], place: int) -> Join:
         """As `whole`, with the atoms in a further argument in place of one table."""
-        return self._join(tables, place, "out.add({})")
+        return self._join(tables, place, "out.add({0})")
 
     def grouped(self, tables: Sequence[Table], place: int) -> Join:
         """As `seeded`, but it appends to a list, and to each seed's own list in a last argument."""
-        return self._join(tables, place, "out.append(head := {}); groups.setdefault(seed, []).append(head)")
+        return self._join(tables, place, "out.append(head := {0}); groups.setdefault(seed, []).append(head)")
 
     def finder(self, tables: Sequence[Table], driver: int, place: int) -> Join | None:
         """A function that adds the driver's atoms to which the seeds of another table lead, if they can."""
@@ -79,7 +87,12 @@ class Joins:
                 writer.seed(seed)
             writer.conditions([each for each in plan.body if each is not seed], looping=bool(seed))
             guess = "raise Unsupported('a guess')"
-            last = guess if plan.head is None else emit.format(writer.code.value(plan.head))
+            if plan.head is None:
+                last = guess
+            else:
+                parts = [writer.code.value(part) for part in plan.head[1:]]
+                whole = f"({row_name(plan.head)!r}, {', '.join(parts)})"
+                last = emit.format(whole, *parts)
             if not seed:
                 writer.skip_if_functional(plan.body)
             self._made[key] = writer.finish(last)
@@ -101,7 +114,7 @@ def joins_of(rule: Rule) -> Joins:
 class _Writer:
     def __init__(self, tables: Sequence[Table], orders_input: bool) -> None:
         self.code = Code("tables, out, budget, seeds=(), groups=None", orders_input)
-        self.code.line("left = budget.left")
+        self.code.line("left, derived = budget.left, 0")
         self.tables = tables
 
     def seed(self, read: Read) -> None:
@@ -109,9 +122,10 @@ class _Writer:
         self.code.match_arguments(read.atom, "seed")
 
     def finish(self, innermost: str) -> Join:
-        self.code.line(innermost)
+        for line in innermost.split("\n"):
+            self.code.line(line)
         self.code.depth = 1
-        self.code.line("budget.left = left")
+        self.code.line("budget.left = left; return derived")
         made: Join = self.code.function()
         return made
 
@@ -130,7 +144,7 @@ class _Writer:
                     rows = f"tables[{one}].rows"
                     keys = f"set(map(itemgetter(*{same[1:] or same}), {rows}))"
                     distinct = f"{rows} is tables[{other}].rows and len({keys}) == len({rows})"
-                    self.code.first(f"if {distinct}: return budget.spend(len({rows}))")
+                    self.code.first(f"if {distinct}: budget.spend(len({rows})); return 0")
 
     def conditions(self, conditions: list[Condition], looping: bool = False) -> None:
         """Opens loops whose innermost body runs once for each way in which all the conditions hold."""

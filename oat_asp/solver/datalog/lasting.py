@@ -52,7 +52,7 @@ def slots_in(terms: Iterable[Any], found: set[Any]) -> set[Any]:
 
 
 class Rewriter:
-    """`limits` are the ages at which `#aged` must change. `added` are rules for unusual readers."""
+    """`limits` are the ages at which `#aged` must change. `added` are further rules that it needs."""
 
     def __init__(self, rules: Sequence[Rule], schema: Schema) -> None:
         self._flow = AgeFlow(rules, schema)
@@ -67,6 +67,11 @@ class Rewriter:
                 return None
             if _is_age(head):
                 return evolve(rule, head=(Atom((*_born(head)[:2], JUST_NOW)),))
+            if row_name(_viewed(head)) == "in":
+                # The names are found apart, so that a new situation does not look through all that stands.
+                names = Atom((f"#new {head[0]} {rule.body[0]}", head[1]))
+                self.added[name_of(names.term)] = evolve(rule, head=(names,), body=rule.body[:-1])
+                rule = evolve(rule, body=(names, rule.body[-1]))
         rule = self._timeless(rule)
         has_view = any(_VIEW.fullmatch(name_of(atom.term)) for atom in atoms(*rule.literals))
         return rule.mapped(_viewed, _viewed) if has_view else rule

@@ -15,9 +15,10 @@ from typing import Any
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Row, Term
 from oat_asp.solver.datalog.budget import Budget, Unsupported
+from oat_asp.solver.datalog.joins import Join
 from oat_asp.solver.datalog.table import Indexer, Output, Table, touched
 
-_LARGEST_DELTA, _MOST_POINTS = 1000, 10_000_000
+LARGEST_DELTA, _MOST_POINTS = 1000, 10_000_000
 # So few effects cannot pass the most points.
 _SAFE = 100
 _SPARE_CELLS = 1024
@@ -65,7 +66,6 @@ class Account(Output):
     """One rule's Deltas, by action and cell. As a table it has an atom for each silence on a matter."""
 
     __slots__ = ("_ledger", "deltas")
-    counts = True
 
     def __init__(self, ledger: Ledger) -> None:
         super().__init__(set(), ledger.details[5].stale)
@@ -77,18 +77,24 @@ class Account(Output):
         self.recount([])
 
     def recount(self, derived: list[Row]) -> None:
-        cells, old = self._ledger.cells, self.deltas
-        deltas: dict[Term, dict[Cell, int]] = defaultdict(dict)
-        for _, action, delta, key in derived:
-            deltas[action][cells[key]] = delta
-        self.extra = {}
-        if sum(map(len, deltas.values())) < len(derived):
-            deltas = {}
-            self._enter(deltas, derived)
         _check_range(derived)
-        if deltas != old:
+        self.extra = {}
+        deltas: dict[Term, dict[Cell, int]] = {}
+        self._enter(deltas, derived)
+        self._take(deltas)
+
+    def fill(self, join: Join, tables: list[Table], budget: Budget) -> bool:
+        """Has a join enter each Delta directly. That fails, and alters nothing, if a cell has several."""
+        deltas: dict[Term, dict[Cell, int]] = defaultdict(dict)
+        if join(tables, deltas, budget, (), self._ledger.cells) > sum(map(len, deltas.values())):
+            return False
+        self._take(deltas)
+        return True
+
+    def _take(self, deltas: dict[Term, dict[Cell, int]]) -> None:
+        if deltas != self.deltas:
+            self._ledger.note(self.deltas, deltas)
             self.deltas = deltas
-            self._ledger.note(old, deltas)
         self.replace(_matters(deltas))
 
     def settle(self, gained: list[Row], lost: list[Row]) -> None:
@@ -236,7 +242,7 @@ class Ledger:
 
 
 def _check_range(derived: list[Row]) -> None:
-    if max(map(abs, map(itemgetter(2), derived)), default=0) > _LARGEST_DELTA:
+    if max(map(abs, map(itemgetter(2), derived)), default=0) > LARGEST_DELTA:
         raise Unsupported("a Delta out of range")
 
 

@@ -17,9 +17,10 @@ from oat_asp.solver.datalog.layout import Component, Layout
 from oat_asp.solver.datalog.ledger import Account, Ledger
 from oat_asp.solver.datalog.recursion import Recursion
 from oat_asp.solver.datalog.table import Output, Rows, Table, Union
+from oat_asp.solver.datalog.totals import FUNCTIONS, Totals
 from oat_asp.solver.datalog.units import Single
 
-Unit: TypeAlias = Single | Recursion | Ledger
+Unit: TypeAlias = Single | Recursion | Ledger | Totals
 
 
 class Inlet:
@@ -155,6 +156,8 @@ class Network:
         if component.rules[0].label == LEDGER:
             scored, attachments, futures, _ = reads.values()
             return self.ledger.connect(component.rules[0], scored, attachments, futures, output)
+        if component.rules[0].label in FUNCTIONS:
+            return Totals(component.rules[0], next(iter(reads.values())), output)
         return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
 
     def _union(self, tables: tuple[Table, ...]) -> Table:

@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 from oat_asp.asp.terms import Row, Term
 
 Rows: TypeAlias = set[Row]
-# The atoms that were added, and those that were removed.
+# The atoms that were added, after those that were removed. Some may be among both.
 Change: TypeAlias = tuple[Rows, Rows]
 # Under each key is a list of atoms, or a set once a long list has had to lose some.
 Index: TypeAlias = dict[Term, Any]
 Indexer: TypeAlias = Callable[[Iterable[Row], Index], None]
 
-_FEW, _MANY = 16, 512
+_FEW, _MANY = 16, 64
 
 
 class Table:
@@ -69,20 +69,28 @@ class Table:
             return
         self.rows = rows
         if len(rows) > _MANY and len(old.intersection(islice(rows, 8))) < 4:
-            self.invalidate()
+            # Little is gained by telling the few atoms that stay from the others.
+            self._note(rows, old)
             for union in self.unions:
                 union.exchange(rows, old)
         elif self._watched or self.unions or len(rows) > _FEW:
-            self._note(rows - old, old - rows)
+            self._pass_on(rows - old, old - rows)
         else:
             self.invalidate()
 
     def update(self, added: Rows, removed: Rows) -> None:
         """Adds atoms that it does not hold, and removes some that it does."""
         if added or removed:
+            if self._log and self._log[-1][0] is self.rows:
+                self.rows = set(self.rows)
             self.rows -= removed
             self.rows |= added
-            self._note(added, removed)
+            self._pass_on(added, removed)
+
+    def _pass_on(self, added: Rows, removed: Rows) -> None:
+        self._note(added, removed)
+        for union in self.unions:
+            union.absorb(added, removed)
 
     def _note(self, added: Rows, removed: Rows) -> None:
         log = self._log
@@ -100,8 +108,6 @@ class Table:
         stale = self.stale
         for reader in self.readers:
             stale[reader] = 1
-        for union in self.unions:
-            union.absorb(added, removed)
 
     def invalidate(self) -> None:
         """Says that any of its atoms may have changed."""
@@ -115,13 +121,9 @@ class Table:
 
 
 class Output(Table):
-    """What one rule derives. While it follows changes, `extra` counts an atom's derivations beyond the first.
-
-    One that `counts` must always be given every derivation.
-    """
+    """What one rule derives. While it follows changes, `extra` counts an atom's further derivations."""
 
     __slots__ = ("extra",)
-    counts = False
 
     def clear(self) -> None:
         self.replace(set())

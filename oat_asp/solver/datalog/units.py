@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import chain, repeat
-from typing import Any
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Row
 from oat_asp.solver.datalog.budget import Budget
 from oat_asp.solver.datalog.joins import Join, Joins, joins_of
-from oat_asp.solver.datalog.table import Change, Output, Table, size_of, touched
+from oat_asp.solver.datalog.ledger import LARGEST_DELTA, Account
+from oat_asp.solver.datalog.table import Change, Output, Rows, Table, size_of, touched
 
 # Up to this many steps, evaluating anew is quicker than following changes.
 LIGHT = 48
@@ -55,12 +55,19 @@ class Single:
         if self._join is None:
             self._joins = joins_of(self.rules[0])
             self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
-            self._join = (self._joins.listed if self.output.counts else self._joins.whole)(self._tables)
-        rows: Any = [] if self.output.counts else set()
-        before = budget.granted - budget.left
-        self._join(self._tables, rows, budget)
+        before, output, self._cost = budget.granted - budget.left, self.output, 0
+        if not isinstance(output, Account):
+            self._join = self._join or self._joins.whole(self._tables)
+            rows: Rows = set()
+            self._join(self._tables, rows, budget)
+            output.replace(rows)
+        else:
+            self._join = self._join or self._joins.entering(self._tables, LARGEST_DELTA)
+            if not output.fill(self._join, self._tables, budget):
+                derived: list[Row] = []
+                self._joins.listed(self._tables)(self._tables, derived, budget)
+                output.recount(derived)
         self._cost = cost = budget.granted - budget.left - before
-        (self.output.recount if self.output.counts else self.output.replace)(rows)
         if cost > LIGHT:
             self._seen = [table.version() for table in self._tables]
             if cost > 4 * self._planned:

@@ -146,6 +146,12 @@ LAWS = [
     """attachment("Host", near, 2 * Place) :- Place = #max { 1; P : visit(_, P, _) }.
        effect(go(3), "Host", near, 1, h).""",
     'effect((go(T); silence(N, "Guest")), "Self", near, -1, twice) :- road(_, _, T, _), note(N, T, _).',
+    """mean(S / (N + 1)) :- S = #sum { Toll, R : road(R, _, _, Toll) }, N = #count { R : road(R, _, _, _) }.
+       effect(go(To), "Self", near, M, mean) :- mean(M), road(_, 5, To, _).""",
+    """effect(go(To), "Self", near, -N, often) :-
+           candidate(go(To)), N = #count { Id : did(Id, go(To)), age(Id, Age), Age < 12 }.""",
+    """veto(dear, go(To)) :- candidate(go(To)), #min { Toll : road(_, _, To, Toll), not closed(_, To) } > 1.
+       effect(go(P), "Self", near, 2, last(V)) :- note(_, P, V), V = #max { W : past(visit(W, _, _), _) }.""",
     "unlifted(V) :- visit(V, Place, _), Place > 8.",
     "ratio(100 / (Place - 5)) :- visit(_, Place, _), closed(_, _).",
 ]
@@ -220,3 +226,19 @@ def test_a_term_that_deepens_each_cycle_ends_as_a_fault(agent_of):
     with pytest.raises(Fault, match="nested more than"):
         for _ in range(15):
             agent.step()
+
+
+RUNAWAYS = [
+    "n(0) :- go(_). n(X + 1) :- n(X).",
+    "n(1..2000000000) :- go(_).",
+    "n(1..3000). never :- go(_), n(X), n(Y), n(Z), X + Y + Z < 0.",
+    "t(a) :- go(_). t(f(X, X, X, X)) :- t(X).",
+]
+
+
+@pytest.mark.parametrize("rules", RUNAWAYS)
+def test_a_runaway_leaves_the_caller_and_ends_as_a_fault(agent_of, rules):
+    agent = agent_of(f"proposition(go). {rules}", timeout=0.2, budget=0, memory_mb=512)
+    with pytest.raises(Fault, match=r"passed its (deadline|memory cap)"):
+        agent.step("(:go)")
+    assert agent.step().primary.type == "silence"
