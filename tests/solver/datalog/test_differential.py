@@ -229,10 +229,10 @@ def test_a_term_that_deepens_each_cycle_ends_as_a_fault(agent_of):
 
 
 RUNAWAYS = [
-    "n(0) :- go(_). n(X + 1) :- n(X).",
+    "n(0) :- go(_). n(X + 1) :- n(X), X < 2000000000.",
     "n(1..2000000000) :- go(_).",
     "n(1..3000). never :- go(_), n(X), n(Y), n(Z), X + Y + Z < 0.",
-    "t(a) :- go(_). t(f(X, X, X, X)) :- t(X).",
+    "t(0, a) :- go(_). t(N + 1, f(X, X, X, X)) :- t(N, X), N < 2000000000.",
 ]
 
 
