@@ -12,6 +12,7 @@ from attrs import evolve
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.plugins import Plugins, sensor_name
+from oat_asp.cycle.symbols import with_symbols
 from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, map_leaves
@@ -44,6 +45,7 @@ def observe(
             memory.warn(f"warning: the sensor {sensor_name(sensor)} timed out; see plugin_timeout")
             action = Proposition("sensor", (("arg1", Symbol(sensor_name(sensor))),))
             inner.append(Proposition("action_result", (("action", action), ("status", Symbol("unknown")))))
+    seen = with_symbols(seen, memory.schema)
     extensions = extensions_for(seen)
     for extension in extensions:
         seen = extension.perceive(seen)

@@ -48,6 +48,12 @@ def test_the_wrong_form_stops_loading_and_the_right_one_matches(agent_of, rule, 
     assert agent_of(HEAD + rule % right).step(CALL).primary.type == "silence"
 
 
+@pytest.mark.parametrize("rule", ["denied(wipe).", "denied(T) :- call(_, T, _, _, F, _), member(F, force)."])
+def test_a_word_in_quotes_does_not_get_past_a_constant(agent_of, rule):
+    call = '(:call :tool "wipe" :size 1 :flags [:set "force"])'
+    assert agent_of(f"{HEAD}{VETO}denied(T). {rule}").step(call).primary.type == "silence"
+
+
 def test_a_text_role_cannot_be_joined_with_a_plain_one(agent_of):
     with pytest.raises(Fault, match="user of call is text and the role tool of call is not"):
         agent_of(HEAD + VETO + "user(T).")
