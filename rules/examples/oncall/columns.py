@@ -19,9 +19,9 @@ LABEL = re.compile(
     r"|namespace|cluster|region|site|station|measurement|field|target)(_?(id|name))?"
 )
 REMARK = re.compile(r"(.*_)?(notes?|comments?|message|msg|description|remarks?|text|reason)")
-# A number with text beside it. 5xx is a class of status, and 7f3a9c an id.
+# A number with text beside it. 5xx is a class of status, 2nd a place, and 7f3a9c an id.
 QUANTITY = re.compile(
-    r"(?!\dxx$|(?=.*[a-f])[0-9a-f]{5,}$)(?P<sign>[-+]?)(?P<currency>[$€£¥]?)(?P<number>-?\d[\d.,]*(?:e[-+]?\d+)?)"
+    r"(?!\dxx$|\d+(st|nd|rd|th)\b|(?=.*[a-f])[0-9a-f]{5,}$)(?P<sign>[-+]?)(?P<currency>[$€£¥]?)(?P<number>-?\d[\d.,]*(?:e[-+]?\d+)?)"
     r"\s?(?P<unit>(?:[^\W\d_]|[%‰°$€£¥/])(?:[^\W\d_]|[ /°·]|[23]\b){0,23})?"
 )
 SECONDS = {"ns": 1e-9, "µs": 1e-6, "μs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "min": 60, "h": 3600}
@@ -53,6 +53,24 @@ class TextColumn:
         return starts_again or (self.returns >= 8 and 3 * self.returns >= self.rows)
 
 
+@define
+class NumberColumn:
+    """Evidence on whether a column numbers the series: it has the same distinct values at each time."""
+
+    time: float
+    values: list[int] = Factory(list)
+    before: list[int] = Factory(list)
+    rounds: int = 0
+
+    def tells_series_apart(self, value: int, time: float) -> bool:
+        if time != self.time or len(self.values) > MOST_METRICS:
+            same = self.values == self.before and len(set(self.values)) == len(self.values) > 1
+            self.time, self.before, self.values = time, self.values, []
+            self.rounds = self.rounds + 1 if same else 0
+        self.values.append(value)
+        return self.rounds >= 8
+
+
 class Columns:
     """`labels` are the columns that have proved to be labels, and `units` each metric's first."""
 
@@ -60,6 +78,7 @@ class Columns:
         self.labels: set[str] = set()
         self.units: dict[str, str] = {}
         self._texts: dict[str, TextColumn] = {}
+        self._numbers: dict[str, NumberColumn] = {}
 
     def learn(self, row: Proposition, time: float) -> bool:
         """Takes a row as evidence. Returns whether a column has just proved to be a label."""
@@ -68,10 +87,17 @@ class Columns:
             text = _text(value)
             if text is None or role in TIMES or self._is_label(role) or REMARK.fullmatch(role):
                 continue
-            if not QUANTITY.fullmatch(text) and (role in self._texts or len(self._texts) < MOST_METRICS):
+            if not _quantity(text) and (role in self._texts or len(self._texts) < MOST_METRICS):
                 column = self._texts.setdefault(role, TextColumn(text, time))
                 if column.tells_series_apart(text, time):
                     self.labels.add(role)
+        roles = [(role, value) for role, value in row.roles if role not in TIMES]
+        if len(roles) > 1 and not any(self._is_label(role) for role, _ in roles):
+            for role, value in roles[:-1]:
+                numbers = self._numbers.setdefault(role, NumberColumn(time))
+                if isinstance(value, int) and numbers.tells_series_apart(value, time):
+                    self.labels.add(role)
+                    break
         return len(self.labels) > known
 
     def cells(self, row: Proposition) -> Iterator[tuple[str, float, str]]:

@@ -156,6 +156,17 @@ def test_series_that_share_a_column_are_kept_apart(heading, interleaved):
     assert sensed([*rows, (300 * 300, {heading: "net", "value": 20})]) == [("net", "active")]
 
 
+@pytest.mark.parametrize("names", [(0, 1), ("10.0.0.1", "10.0.0.2"), ("1st floor", "2nd floor")])
+def test_a_label_may_look_like_a_number(names):
+    levels = dict(zip(names, (0, 1000), strict=True))
+    rows = [
+        (300 * n, {"at": at, "value": base + each})
+        for n, each in enumerate(STEADY)
+        for at, base in levels.items()
+    ]
+    assert sensed([*rows, (300 * 300, {"at": names[1], "value": 20})]) == [(str(names[1]), "active")]
+
+
 def test_a_status_that_changes_with_the_outage_starts_no_new_series():
     rows = [
         (300 * n, {"health": "bad" if each > 50 else "ok", "cpu": each})
