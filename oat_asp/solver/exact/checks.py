@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from oat_asp.asp.syntax import Atom, Literal, Rule, terms
@@ -53,17 +54,21 @@ def _screens(text: _Text) -> list[tuple[Literal, ...]]:
 
 @lru_cache(maxsize=4096)
 def _guards(text: _Text) -> tuple[str, str]:
+    """Clingo drops a part that can never matter before it checks safety. Such a part gets no guard."""
     found = _written(text.rule, False)
-    return found if is_safe("".join(found)) else _written(text.rule, True)
+    if not is_safe("".join(chain(*found))):
+        sums, others = _written(text.rule, True)
+        found = list(filter(is_safe, sums)), list(filter(is_safe, others))
+    return "".join(found[0]), "".join(found[1])
 
 
-def _written(rule: Rule, whole_body: bool) -> tuple[str, str]:
+def _written(rule: Rule, whole_body: bool) -> tuple[list[str], list[str]]:
     sums, others = guards(rule, whole_body)
     texts = [
         str(Rule((Atom((INEXACT[0], (BLOCK,), (RULE,), n, cause)),), body))
         for n, (cause, body) in enumerate([*others, *sums])
     ]
-    return "".join(texts[len(others) :]), "".join(texts[: len(others)])
+    return texts[len(others) :], texts[: len(others)]
 
 
 def is_safe(text: str) -> bool:

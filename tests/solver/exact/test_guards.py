@@ -45,6 +45,7 @@ def test_an_overflow_is_a_fault_and_a_small_number_is_exact(result, rule, of_thr
     ("rule", "values", "expected"),
     [
         ("out(N) :- n(N), T = N + 1, T <= M + 1 : n(M).", (5, 2), 2),
+        ("out(N) :- n(N), #sum { Free * 2 : n(N) }.", (5,), 5),
         ("out(S) :- S = #sum+ { N : n(N) }.", (5, -3), 5),
         ("out(S) :- S = #sum { N : n(N) }.", (2**31 - 2, 1), 2**31 - 1),
         ("out(N + 1) :- n(N), N != none.", (None, 4), 5),
