@@ -37,7 +37,7 @@ def stripped(text: str) -> str:
 @click.option("--errors", is_flag=True, help="List each utterance whose force was missed.")
 def main(files: tuple[Path, ...], errors: bool) -> None:
     force("Load the grammar and the calendar by Monday.")
-    for file in files or sorted(SETS.glob("*.jsonl")):
+    for file in files or [SETS / f"{name}.jsonl" for name in ("development", "first", "held_out")]:
         rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line.strip()]
         started = time.process_time()
         found = [force(row["text"]) for row in rows]

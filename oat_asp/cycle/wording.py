@@ -78,11 +78,27 @@ class Wording:
             found = speech.get(place.path) if found is None and place.path in ("to", "type") else found
             if found is None or found == "":
                 return None
+            if place.style == "duration" and isinstance(found, int):
+                return _duration(found)
             return self.words(found, speech, depth + 1, spaced=place.style == "words")
 
         templates = [parse_template(text) for text in texts]
         complete = [template for template in templates if template.is_complete(say)] or templates
         return complete[0].fill(say) if complete else None
+
+
+def _duration(seconds: int) -> str:
+    """Seconds in words, to the two largest units: "9 seconds", "a minute", "1 hour 30 minutes"."""
+    counts: list[tuple[int, str]] = []
+    rest = abs(seconds)
+    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        count, rest = divmod(rest, length)
+        counts += [(count, unit)] if count or counts else []
+    parts = [f"{count} {unit}{'s' * (count != 1)}" for count, unit in counts[:2] if count] or ["0 seconds"]
+    text = " ".join(parts)
+    return "minus " * (seconds < 0) + {"1 day": "a day", "1 hour": "an hour", "1 minute": "a minute"}.get(
+        text, text
+    )
 
 
 def _listed(items: list[str]) -> str:

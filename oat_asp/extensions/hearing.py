@@ -32,6 +32,8 @@ from oat_asp.stream.record import Cycle, Entry
 # How many turns of talk back an open question is looked for, and how much of a chain is brought to mind.
 TURNS = 100
 CHAIN = 40
+# Speech that asks nothing matters to hearing only while it is the last thing said.
+_TELLING = ("report", "acknowledgment", "answer", "promise", "greeting")
 # Times before this, in 1973, count from the start of a run and name no date.
 _DATED = 1e8
 _PREFIXES = {"interpretation": "i", "time_said": "t", "start_said": "b", "value_said": "v", "need": "n"}
@@ -141,12 +143,14 @@ class Hearing(Extension):
         """What the agent has lately said to the speaker, oldest first."""
         stream, standing = self.loop.stream, self.loop.memory.standing
         responded: set[Value] = set()
-        found = []
+        found: list[Spoken] = []
         for cycle, entry in islice(stream.of_type("speak", "speech_act", latest_first=True), TURNS):
             said, id = entry.proposition, str(entry.proposition.id)
             if said.type == "speech_act" and said.get("speaker") == speaker:
                 is_answer = said.get("type") != Symbol(UNCLEAR)
                 responded.update(members(said.get("in_response_to")) if is_answer else ())
+            elif found and not named and spelling_of(said.get("type")) in _TELLING:
+                continue
             elif entry.kind == "action" and said.get("to") == speaker:
                 about = [ground.id for ground in members(said.get("about")) if isinstance(ground, Ref)]
                 needs = [

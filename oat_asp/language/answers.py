@@ -86,7 +86,10 @@ def as_answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> 
 
 def as_correction(said: Utterance, heard: Heard, words: Words, question: Spoken | None) -> Heard | None:
     """The words as a new value for something said before, as in "actually make that Thursday"."""
-    is_amendment, after_no = phrases(said.tokens, "amendment"), said.words(0, 2) == ["no", ","]
+    is_amendment, after_no = (
+        phrases(said.tokens, "amendment"),
+        said.words(0, 2) in (["no", ","], ["no", "wait"]),
+    )
     if heard.is_known or not (is_amendment or after_no or phrases(said.tokens, "correction")):
         return None
     rest = Utterance.read(said.text[said.tokens[1].end :]) if after_no else said

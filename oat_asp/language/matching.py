@@ -73,6 +73,8 @@ class Matcher:
 
     def fits(self, shape: Alternatives) -> list[Fit]:
         """The best fits that do not overlap."""
+        if not self._may_fit(shape):
+            return []
         starts = [Fit(place, place) for place in range(len(self.said.tokens))]
         chosen: list[Fit] = []
         for fit in sorted(self._advance(starts, shape), key=lambda fit: fit.rank, reverse=True):
@@ -183,9 +185,16 @@ class Matcher:
             return number
         return word(typed if re.fullmatch(r"\S*[\d#]\S*", typed) else "_".join(typed.lower().split()))
 
+    def _may_fit(self, element: Element) -> bool:
+        """False if a word that the element needs is nowhere in the utterance, which is quick to see."""
+        if isinstance(element, Alternatives):
+            return any(all(map(self._may_fit, sequence)) for sequence in element.sequences)
+        return not isinstance(element, str) or element in self.said.stems or element in ("is", "has")
+
     def _advance(self, fits: Sequence[Fit], element: Element) -> list[Fit]:
         if isinstance(element, Alternatives):
-            moved = [fit for sequence in element.sequences for fit in self._follow(fits, sequence)]
+            possible = (sequence for sequence in element.sequences if all(map(self._may_fit, sequence)))
+            moved = [fit for sequence in possible for fit in self._follow(fits, sequence)]
         elif isinstance(element, Whole):
             whole = self.said.whole() == element.words
             places = tuple(at for at in range(len(self.said.tokens)) if not self.said.is_passable(at))
@@ -233,7 +242,7 @@ class Matcher:
 
     def _follow(self, fits: Sequence[Fit], sequence: Sequence[Element]) -> Sequence[Fit]:
         for element in sequence:
-            fits = self._advance(fits, element)
+            fits = fits and self._advance(fits, element)
         return fits
 
     def _next(self, fit: Fit) -> Iterator[int]:

@@ -151,15 +151,18 @@ def _cues(said: Utterance, heard: Heard, own: str | None) -> Iterator[Term]:
     )
     if any(span.start == 0 for span in phrases(said.tokens, "assent")) and set(cues) <= {"assertion"}:
         cues.append("accept")
+    # An author's question, such as "can you explain?", is one whatever its form.
+    cues = ["question"] if heard.type == "question" and heard.is_known else cues
     yield from (("shows", rank, (cue,)) for rank, cue in enumerate(cues, 1))
     if said.words(1, 2) in ([], [","], ["."]):
         yield "heading", _term(said.words()[0])
     main = findings[0] if findings and not own else None
     named = {said.tokens[place].word for place in said.matter() if main and place >= main.end}
+    says_yes = any(each.rule == "accept_word" for each in findings)
     signs = {
         "stalls": stalling and not is_assent,
         "bare_no": main and main.rule == "decline_word",
-        "unnamed_change": main and main.rule == "request_order" and named <= listed("pronouns"),
+        "unclear_order": main and main.move == "request" and (says_yes or named <= listed("pronouns")),
     }
     yield from ((sign,) for sign, holds in signs.items() if holds)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import dropwhile
 
 from attrs import frozen
@@ -14,7 +15,7 @@ from oat_asp.language.times import Mention, find_times
 from oat_asp.language.tokens import BREAKS, Token, check_utterance, listed, lists, source, stems, tokenize
 
 
-@frozen
+@frozen(slots=False)
 class Utterance:
     """`asides` are the places of the words that give an urgency or a time, which a pattern passes over.
 
@@ -55,7 +56,11 @@ class Utterance:
         return {each.rule for each in self.findings if each.force != "thanks"} == {"accept_mild"}
 
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
-        return [token.word for token in self.tokens[start:end]]
+        return self._words[start:end]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return [token.word for token in self.tokens]
 
     def source(self, start: int, end: int) -> str:
         return source(self.text, self.tokens[start:end])
@@ -87,9 +92,14 @@ class Utterance:
 
     def is_passable(self, place: int) -> bool:
         """Whether a pattern may pass over this token."""
-        word = self.tokens[place].word
-        is_slight = word in BREAKS or word in listed("fillers") or word in listed("currencies")
-        return is_slight or place in self.asides or self._hedges(place)
+        return place in self._passable
+
+    @cached_property
+    def _passable(self) -> frozenset[int]:
+        slight = BREAKS | listed("fillers") | listed("currencies")
+        return self.asides.union(
+            at for at, word in enumerate(self._words) if word in slight or self._hedges(at)
+        )
 
     def _hedges(self, place: int) -> bool:
         """Whether this token is part of "seems to", "seems to be" or "seems to have"."""

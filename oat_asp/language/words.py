@@ -112,6 +112,7 @@ class Words:
 
 
 @lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def literals(text: str) -> tuple[str, ...]:
     """The words of a pattern as they are compared: stemmed, without punctuation or fillers."""
     ignored = BREAKS | listed("fillers")

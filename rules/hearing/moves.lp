@@ -8,8 +8,8 @@
 %         whole(Frame)       this frame of grammars/coverage.toml accounts for every word
 %         about(known)       the words name a matter that the agent has patterns for; about(other) if it is not the
 %                            task in hand
-%         bare_no, mild, stalls, unnamed_change   the words are a mere "no" or "okay", put off a decision, or give
-%                            an order that names nothing
+%         bare_no, mild, stalls, unclear_order   the words are a mere "no" or "okay", put off a decision, or give
+%                            an order that names nothing or follows a yes
 %         answers_question, talked_since          the agent has another question open, or last spoke of other things
 % Gives   makes(Move), or unconfirmed(Move), or either(Move, Other); nothing for ordinary talk
 
@@ -65,10 +65,10 @@ reading(2, talk) :- heading(Name), may_mean(_, (_, Name)), main(Cue), nearest(Cu
 reading(3, move(Move)) :- stalls, asked_change(Move), not shows(0, _).
 reading(4, talk) :- stalls, not shows(0, _).
 
-% 5. An assent beside a change, and an order that names no change, may mean either. So may a bare no.
+% 5. An assent beside a change, or beside an order that may be no change, may mean either. So may a bare no.
 reading(5, either(Assent, Change)) :- main(Cue), nearest(Cue, Assent), assent(Assent), asked_change(Change), not whole(assent).
 reading(5, either(Assent, Change)) :-
-    unnamed_change, main(Cue), nearest(Cue, Change), change(Change), shows(_, accept), nearest(accept, Assent),
+    unclear_order, main(Cue), nearest(Cue, Change), change(Change), shows(_, accept), nearest(accept, Assent),
     assent(Assent).
 reading(5, either(refine, reject)) :- bare_no, open_move(refine), open_move(reject), not asked_change(_).
 

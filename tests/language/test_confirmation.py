@@ -161,3 +161,14 @@ def test_at_a_gate_the_person_is_asked_and_only_a_plain_yes_passes():
     assert made == ["(commission): migrate", "(answer): none", "(approve): yes", "(approve): yes"]
     assert sum("Do you approve this as it stands" in line for line in said) == 3
     assert result.exit_code == 0
+
+
+def test_an_agent_that_hears_the_words_itself_holds_its_gate(tell):
+    with Agent(EXAMPLES / "team" / "lead.lp") as lead:
+        lead.step()
+        lines = ["migrate the data", "an hour", "yes", "Go ahead on the test box", "approve or what", "yes"]
+        heard = []
+        for line in lines:
+            heard.append(tell(lead, line, speaker="Operator")[0]["speech_act"]["type"])
+            lead.step()
+    assert heard == ["commission", "answer", "approve", "unclear", "unclear", "approve"]

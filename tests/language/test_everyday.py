@@ -49,7 +49,7 @@ def test_a_bare_number_makes_no_move_while_a_question_waits():
             "By when should I write the report on sales and costs?",
         ),
         (["write a report on sales", "5"], "I'll write the report on sales. Deadline: by 5."),
-        (["migrate the data tomorrow, not today"], "I'll migrate the data. Deadline: tomorrow."),
+        (["migrate the data tomorrow, not today"], "I'll migrate the data, starting tomorrow."),
         (["if the website goes down, restart it"], 'I cannot wait on "if the website goes down".'),
         (["if you can, restart the website"], "I'll fix the website."),
         (["the website was down yesterday"], "If you want me to take that on, just ask."),

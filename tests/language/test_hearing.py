@@ -146,3 +146,12 @@ def test_a_mistake_in_the_patterns_stops_the_agent_at_load(desk, write):
     write("desk/more.words", "restrat: kick {system}")
     with pytest.raises(Fault, match=r"more.words:1: restrat is not a declared type; did you mean restart\?"):
         Agent(desk)
+
+
+def test_a_reason_leaves_out_what_another_person_asked(desk, tell):
+    with Agent(desk, facts='attachment("Bob", near, 80).') as agent:
+        tell(agent, "restart the web server", speaker="Bob")
+        assert (
+            tell(agent, "why did you say that?")[1][0]
+            == "I said that for a reason that concerns someone else."
+        )

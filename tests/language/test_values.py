@@ -62,7 +62,7 @@ def shown(acts):
         ("drain East - Edge", ["unconfirmed"]),
         ("drain Marks and Spencer", ["unconfirmed"]),
         ("post it to 4 Oak Ave., Flat C, Leeds", ['(:post :to "4 Oak Ave., Flat C, Leeds")']),
-        ("post it to the depot, unless it is shut", ["unconfirmed"]),
+        ("post it to the depot, unless it is shut", ["condition"]),
         ("refund three hundred and twelve", ["(:refund :sum 312)"]),
         ("refund 1.5 million", ["(:refund :sum 1500000)"]),
         ("refund 3 400", ["unconfirmed"]),

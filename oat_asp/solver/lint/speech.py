@@ -110,6 +110,9 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
         return
     declared = linter.schema.types.get(name)
     arities = [arity for each, arity in uses if each == name]
+    if manner == ("reason",):
+        # Explanations word any predicate in this manner.
+        arities += [len(head) - 1 for each in linter.rules for head in each.heads() if head[0] == name]
     contents = [speech[3] for speech in linter.speech]
     if declared is None and not arities and type(kind) is tuple and name not in linter.excused:
         meant = likely_typo(
@@ -126,7 +129,7 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
             rule, f"{name} is a type of speech, and a phrase is for a type of content", advice, name
         )
         return
-    manners = [("plain",), *(speech[4] for speech in linter.speech)]
+    manners = [("plain",), ("reason",), *(speech[4] for speech in linter.speech)]
     if manner not in manners and (found := misspelling(manner, manners)):
         linter.report(rule, f"no speech has the manner {found[1]}", f"did you mean {found[2]}?", found[0])
         return
@@ -140,7 +143,7 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
         role = path.partition(".")[0]
         meant = likely_typo(role, roles)
         if role in (*roles, *_OF_THE_SPEECH):
-            if style in ("", "words"):
+            if style in ("", "words", "duration"):
                 continue
             cause, advice = f"{field} has an unknown style", f"write {{{path}}} or {{{path}:words}}"
         elif not arities and not meant and role.isidentifier() and any(map(_may_refer, contents)):
