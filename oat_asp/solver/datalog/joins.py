@@ -11,7 +11,7 @@ from attrs import evolve
 
 from oat_asp.asp.rewriting import Namer, replace_in
 from oat_asp.asp.syntax import Comparison, Rule
-from oat_asp.asp.terms import ANY, Term, Var, aligned, operations, subterms, unify, variables
+from oat_asp.asp.terms import ANY, Op, Term, Var, aligned, operations, subterms, unify, variables
 from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.code import Code, indexer, key_of
 from oat_asp.solver.datalog.lasting import row_name
@@ -58,11 +58,20 @@ class Joins:
 
     def seeded(self, tables: Sequence[Table], place: int) -> Join:
         """As `whole`, with the atoms in a further argument in place of one table."""
-        return self._join(tables, place, "out.add({0})")
+        return self._join(tables, self.plan.joined[place], "out.add({0})")
 
     def grouped(self, tables: Sequence[Table], place: int) -> Join:
         """As `seeded`, but it appends to a list, and to each seed's own list in a last argument."""
-        return self._join(tables, place, "out.append(head := {0}); groups.setdefault(seed, []).append(head)")
+        return self._join(
+            tables,
+            self.plan.joined[place],
+            "out.append(head := {0}); groups.setdefault(seed, []).append(head)",
+        )
+
+    def rederiving(self, tables: Sequence[Table]) -> Join:
+        """As `whole`, but it need derive only the atoms in a further argument."""
+        head = replace_in(self.plan.head or ("",), lambda part: ANY if type(part) is Op else None)
+        return self._join(tables, Read(head, -1, False) if variables(head) else None, "out.add({0})")
 
     def finder(self, tables: Sequence[Table], driver: int, place: int) -> Join | None:
         """A function that adds the driver's atoms to which the seeds of another table lead, if they can."""
@@ -78,11 +87,10 @@ class Joins:
             self._made[driver, place] = writer.finish(f"out.add({writer.code.value(found.atom)})")
         return self._made[driver, place]
 
-    def _join(self, tables: Sequence[Table], place: int | None, emit: str) -> Join:
-        key = place, emit, *[len(table.rows).bit_length() // 2 for table in tables]
+    def _join(self, tables: Sequence[Table], seed: Read | None, emit: str) -> Join:
+        key = seed, emit, *[len(table.rows).bit_length() // 2 for table in tables]
         if key not in self._made:
             plan, writer = self.plan, _Writer(tables, self._orders_input)
-            seed = None if place is None else plan.joined[place]
             if seed:
                 writer.seed(seed)
             writer.conditions([each for each in plan.body if each is not seed], looping=bool(seed))

@@ -170,6 +170,26 @@ def test_atoms_that_are_kept_by_their_changes_are_those_of_a_fresh_start(monkeyp
     assert len(followed) > 3 * len(seeds)
 
 
+RECURSIONS = [
+    "p3(X,Y) :- p0(X,Y). p3(X,Z) :- p3(X,Y), p0(Y,Z).",
+    "p3(X,Y) :- p0(X,Y). p3(X,Z) :- p3(X,Y), p3(Y,Z), not p1(Y,_).",
+    "p3(X,0) :- p1(X,_). p4(Y,N+1) :- p3(X,N), p0(X,Y), N < 4. p3(Y,N) :- p4(X,N), p0(Y,X). p3(7,2).",
+    "p3(X,X) :- p1(X,_). p3(R,Z) :- p3(R,X), p0(X,Y), p0(Y,Z). p0(X,X) :- p3(_,X).",
+]
+
+
+@pytest.mark.parametrize("text", RECURSIONS)
+def test_a_recursion_follows_edges_that_come_and_go(text, seeds=range(2)):
+    for seed in seeds:
+        rng, network = random.Random(seed), network_of(text)
+        pool = [f"p0({n},{n // 8 * 8 + rng.randrange(8)})" for n in [*range(96)] * 2]
+        pool += [f"p1({n},0)" for n in range(0, 96, 4)]
+        facts = set(rng.sample(pool, 140))
+        for _ in range(40):
+            facts ^= set(rng.sample(pool, rng.choice([1, 1, 3])))
+            assert by_network(network, facts) == by_network(network_of(text), facts), seed
+
+
 @pytest.mark.parametrize(
     "rule",
     [
