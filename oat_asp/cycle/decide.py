@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from functools import partial
 from time import perf_counter
 from typing import cast
@@ -12,6 +11,7 @@ from attrs import evolve
 from oat_asp.asp.terms import Term, show
 from oat_asp.cycle.derived import Derived
 from oat_asp.cycle.feed import feed_of
+from oat_asp.cycle.garbage import collector_paused
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.orient import Orientation
 from oat_asp.cycle.wording import Wording
@@ -35,17 +35,12 @@ def decide(orientation: Orientation, solver: Solver, came: float | None = None) 
     began = came or started - orientation.seconds
     cycle.revision = solver.revision
     if orientation.settings.fast:
-        # The engine makes many tuples and no loops, so the collector would only scan them in vain.
-        collecting = gc.isenabled()
         try:
-            gc.disable()
-            _by_changes(orientation, solver, began, started)
+            with collector_paused():
+                _by_changes(orientation, solver, began, started)
             return
         except Unsupported as reason:
             cycle.fallback_reason = str(reason)
-        finally:
-            if collecting:
-                gc.enable()
     answer = solver.solve(_within_deadline(orientation.problem, began), orientation.consult)
     derived = Derived(cycle, answer, orientation)
     derived.check()
@@ -81,7 +76,9 @@ def _record(derived: Derived, started: float) -> None:
         "rules": solved - started,
         "lift": perf_counter() - solved,
     }
-    cycle.timings = {name: round(seconds, 6) for name, seconds in (timings | derived.answer.timings).items()}
+    cycle.timings = {
+        name: int(seconds * 1e6 + 0.5) / 1e6 for name, seconds in (timings | derived.answer.timings).items()
+    }
 
 
 def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
@@ -90,7 +87,7 @@ def _lift(cycle: Cycle, answer: Answer, derived: Derived) -> None:
     cycle.optimal, cycle.blocked = answer.optimal, answer.primary is None
     cycle.effects = [Effect._make(derived.open_all(effect)) for effect in answer.effects]
     cycle.breaches = [Breach(*map(opened, breach)) for breach in answer.breaches]
-    cycle.reports = list(map(derived.open_all, answer.reports))
+    cycle.reports = derived.reports()
     for critic, action in answer.vetoes:
         name = critic if type(critic) is str else show(_by_label(opened(critic)))
         cycle.vetoes.append(Veto(name, derived.from_terms.proposition(opened(action)), opened(action)))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import cast
 
 from attrs import evolve
+from msgspec.json import encode
 
-from oat_asp.asp.terms import NONE, Function, Row, Term, Var, show, unify
+from oat_asp.asp.terms import NONE, Function, Row, Term, Var, in_order, show, unify
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.orient import Orientation
@@ -19,6 +21,8 @@ from oat_asp.notation.values import Proposition, Ref, Value, map_roles, referenc
 from oat_asp.solver.datalog.lasting import SLOT_NAMES
 from oat_asp.solver.exchange import Answer
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
+
+_FEW_REPORTS = 500
 
 
 class _Opened(dict[OpenTerm, OpenTerm]):
@@ -61,6 +65,20 @@ class Derived:
 
     def open_all(self, terms: Iterable[Term | None]) -> tuple[OpenTerm, ...]:
         return tuple(map(self._opened.__getitem__, terms))
+
+    def reports(self) -> list[OpenTerm]:
+        """The reported atoms, opened. A few come in term order, and many in the order of their JSON."""
+        if len(atoms := self.answer.reports) <= _FEW_REPORTS:
+            return list(map(self.open_all, in_order(atoms)))
+        marks = [encode(name) for name in {*SLOT_NAMES, *(cast(Function, each)[0] for each in self.names)}]
+        found: list[OpenTerm] = []
+        for _, group in groupby(atoms, len):
+            columns = list(zip(*group, strict=True))
+            named = (any(map(encode(column).__contains__, marks)) for column in columns)
+            found += zip(
+                *(self.open_all(c) if n else c for c, n in zip(columns, named, strict=True)), strict=True
+            )
+        return sorted(found, key=encode)
 
     def _renamed(self) -> None:
         """Forgets what rested on the names."""

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.from_terms import FromTerms
+from oat_asp.cycle.garbage import collector_paused
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
@@ -34,9 +35,11 @@ class Planner(Extension):
                 problems[atom[1]].append(atom[2])
         for entry in previous.entries if previous and problems else ():
             if entry.kind == "action" and entry.term[0] == "make_plan" and entry.term[-1] in problems:
-                yield from self._plan(
-                    entry.term[-1], problems[entry.term[-1]], Ref(str(entry.proposition.id))
-                )
+                with collector_paused():
+                    found = [
+                        *self._plan(entry.term[-1], problems[entry.term[-1]], Ref(str(entry.proposition.id)))
+                    ]
+                yield from found
 
     def _plan(self, goal: OpenTerm, atoms: list[OpenTerm], action: Ref) -> Iterator[Proposition]:
         task, terms = _numbered(atoms)

@@ -76,7 +76,10 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
             return rule
 
         def in_time(edge: Edge) -> bool:
-            return edge.positive and (edge.producer.part != "act" or rule.part == "act")
+            producer = edge.producer
+            if edge.consumer.part == "observe" and producer.part != "observe" and not producer.is_fact:
+                return False
+            return edge.positive and (producer.part != "act" or rule.part == "act")
 
         feeding = graph.before((edge.producer for edge in graph.inputs[rule] if in_time(edge)), in_time)
         reaching = tuple(derived_types(feeding, schema))

@@ -116,7 +116,7 @@ class CycleSolve:
         answer.atoms["member"] = self._members()
         answer.derived.sort(key=lambda each: (_PHASES.index(each[0]), order(each[1])))
         reports = self.program.outline.schema.reports
-        answer.reports = in_order([atom for each in reports for atom in grounding.atoms(*each)])
+        answer.reports = [atom for each in reports for atom in grounding.atoms(*each)]
         answer.timings["ground"] = grounding.seconds
         self._time("act")
 
