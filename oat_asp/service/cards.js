@@ -41,7 +41,7 @@ function drawSections(sections) {
 }
 
 function frame(card, badge, heading, ...parts) {
-  return element('article', {class: `card ${card.kind}${card.waiting ? ' waiting' : ''}`},
+  return element('article', {class: `card for-${card.kind}${card.waiting ? ' waiting' : ''}`},
     div('top',
       element('h2', {tabindex: -1}, badge && [span(`badge ${card.waiting ? 'warn' : ''}`, badge), ' '], heading),
       card.why && server.explain && button('link why', () => select(card.why), 'Why?')),
@@ -98,7 +98,7 @@ function openingCard(card, post) {
   };
   // With several ways to open, Enter leaves the choice to an agent.
   onEnter(task, () => card.moves.length === 1 ? open(card.moves[0]) : card.hears && open(null));
-  return element('article', {class: 'card opening'},
+  return element('article', {class: 'card'},
     div('row', labelled, card.moves.map(move => action('', capital(move.name), () => open(move)))),
     card.tasks.length > 0 && div('row known', span('muted', 'It knows'), card.tasks.map(name => button('button small', () => { task.value = name; task.focus(); }, name))));
 }
@@ -114,7 +114,7 @@ function messageCard(card, post) {
   onEnter(words, send);
   const acknowledge = !isQuestion && settling(action('main', 'Acknowledge', () => reply({type: 'acknowledgment', utterance: 'Acknowledged.'})));
   return frame(card, capital(card.type), ['to ', named(card.member), span('muted', card.other !== 'Self' && [' from ', named(card.other)], ` · ${clock(card)}`)],
-    div('answers', div('row', acknowledge, labelled, action(isQuestion ? 'main' : '', 'Reply', send))));
+    div('answers', acknowledge && div('row', acknowledge), div('row', labelled, action(isQuestion ? 'main' : '', 'Reply', send))));
 }
 
 function callCard(card, post) {

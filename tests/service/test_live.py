@@ -120,7 +120,7 @@ def test_a_person_passes_every_gate_of_review_and_allows_a_tool_call(serve, visi
             "reason": "It cannot be undone.",
         }
         asked = pool.submit(review.ok, "/approvals", call | {"wait": 50}, **coder)
-        expect(tab.locator(".card.call")).to_contain_text("<i>old</i>.py")
+        expect(tab.locator(".for-call")).to_contain_text("<i>old</i>.py")
         tab.get_by_role("button", name="Allow").click()
         assert asked.result() == {"allow": True, "by": "Operator", "reason": ""}
 

@@ -13,13 +13,14 @@ _VERB = re.compile(
     r"|owns|owes|lacks|prefers|requires|covers|contains|exceeds|depends|belongs|blocks|allows|delegates)( |$)"
 )
 _PARTICIPLE = re.compile(
-    r"(\w+[^e]ed|agreed|stuck|lost|held|met|sent|told|said|heard|taken|given|(un)?known)( |$)"
+    r"(\w+[^e]ed|agreed|stuck|lost|held|met|sent|told|said|heard|\w*taken|given|(un)?known)( |$)"
 )
 _STATE = re.compile(
     r"(\w{3,}(able|ible|ous|ful|less)|(pend|wait|miss|runn|fail|fir|work|ris|fall)ing|on|off|in|at|out|up|down"
     r"|over|under|too|next|open|done|due|overdue|late|ready|busy|idle|free|full|empty|new|fresh|stale|safe"
     r"|unsafe|urgent|broken|current|active|critical|high|low|hot|cold|wet|dry|near|far|worth)( |$)"
 )
+_RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 _LONGEST = 240
 
 
@@ -38,7 +39,11 @@ class Argument(NamedTuple):
     def __str__(self) -> str:
         if not self.is_number or not self.label:
             return self.text
-        return f"{self.text} {self.label}" if _is_plural(self.label) else f"{self.label} {self.text}"
+        return (
+            f"{self.text} {self.label}"
+            if _is_plural(self.label) or self.label == "percent"
+            else f"{self.text} ({self.label})"
+        )
 
 
 def bracketed(arguments: Sequence[Argument]) -> str:
@@ -56,8 +61,14 @@ def spaced(name: str) -> str:
     return name.removeprefix(INTERNAL).replace("_", " ").strip()
 
 
+def comparison(left: Argument, relation: str, right: Argument) -> str:
+    """As in `the minutes (12) were below the limit (15)`."""
+    one, other = (f"the {each.label} ({each.text})" if each.label else each.text for each in (left, right))
+    return f"{one} {'were' if _is_plural(left.label) else 'was'} {_RELATIONS[relation]} {other}"
+
+
 def clause(predicate: str, arguments: Sequence[Argument], holds: bool = True) -> str:
-    """As in `Ann gave up tea`, `soup was ruled out` or `the trust for Ann was level 40`.
+    """As in `Ann gave up tea`, `soup was ruled out` or `the toll for ferry was 9 coins`.
 
     Where the name does not show who did what to whom, the arguments follow in brackets, with their labels.
     """

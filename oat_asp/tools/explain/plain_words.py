@@ -15,14 +15,13 @@ from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.findings import Premise
 from oat_asp.stream.record import Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
-from oat_asp.tools.explain.clauses import Argument, bracketed, clause, spaced
+from oat_asp.tools.explain.clauses import Argument, bracketed, clause, comparison, spaced
 from oat_asp.tools.explain.formatting import INTERNAL, as_written, clipped, listed
 from oat_asp.tools.explain.stored_rules import RuleRevision
 
 _LONGEST_QUOTE = 200
 _LONGEST_VALUE = 120
 _AS_REASON = Proposition("speak", (("manner", Symbol("reason")),))
-_RELATIONS = {"<": "was below", "<=": "was at most", ">": "was above", ">=": "was at least"}
 _LINKS = ("about", "in_response_to")
 
 
@@ -98,9 +97,10 @@ class PlainWords:
             return f"I said to {self.entity(each.get('to'))}{force}: {quoted(self.utterance(each))}"
         if entry.kind == "action":
             return f"I chose to {self.action(each)}"
-        if each.type == "speech_act":
+        if each.type in ("speech_act", "overheard"):
+            to = f" to {self.entity(each.get('hearer'))}" * ("hearer" in each)
             words = quoted(each.get("utterance")) if "utterance" in each else self.value(each.get("content"))
-            return f"{self.entity(each.get('speaker'))} said{force}" + (f": {words}" if words else "")
+            return f"{self.entity(each.get('speaker'))} said{to}{force}" + (f": {words}" if words else "")
         acted = each.get("action")
         if each.type == "action_result" and isinstance(acted, Ref) and (done := self.stream.get(acted.id)):
             result = self.value(each.get("value"))
@@ -129,7 +129,7 @@ class PlainWords:
             left, right = (
                 Argument(_label(n), str(side), True) for n, side in zip(names[1:], atom[2:], strict=True)
             )
-            return f"{left} {_RELATIONS[atom[1]]} {right}"
+            return comparison(left, atom[1], right)
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
             atom = atom[1]
         name = as_written(atom[0])
@@ -150,7 +150,7 @@ class PlainWords:
         if roles is not None and len(atom) == len(roles) + 2:
             if type(atom[1]) is Handle and (found := self.stream.locate(atom[1].label)):
                 entry = found[0].entries[found[1]]
-                is_event = entry.proposition.type in ("speech_act", "action_result")
+                is_event = entry.proposition.type in ("speech_act", "overheard", "action_result")
                 return self.event(entry) if is_event else self.fact(entry.proposition, holds)
             return self.fact(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))), holds)
         if (atom[0], "reason") in self._phrased:

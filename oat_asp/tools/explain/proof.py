@@ -81,6 +81,7 @@ class Proof:
             own = [*(shaping or motive or [step for step in library if step.atom in self.roots])[:1], *own]
         # The comment of a rule that only prices the action may be about the rules above it.
         own[1:] = [step for step in own[1:] if step.atom[0] != "effect" or not step.rule.rules_since_comment]
+        own[1:] = sorted(own[1:], key=lambda step: not step.rule.sentence and not own[0].rule.library)
         groups: dict[object, list[ProofStep]] = {}
         for step in own or self.steps[:1]:
             groups.setdefault((step.rule.path, step.rule.sentence or step.rule.line), []).append(step)
@@ -106,6 +107,12 @@ class Proof:
         return list(
             dict.fromkeys(filter(None, (self.rerun.words.premise(marked[each.term]) for each in premises)))
         )
+
+    def conclusion(self, step: ProofStep) -> str:
+        """What a step gave, in words, unless that is only the action or its worth."""
+        if self.subject in subterms(step.atom) or step.atom[0] == "effect":
+            return ""
+        return self.rerun.words.premise(Premise("holds", step.atom, ()))
 
     def _is_from_library(self, premise: Premise) -> bool:
         rule = self.rerun.site(self.rerun.origin(premise.term))

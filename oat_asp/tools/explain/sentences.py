@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
+from oat_asp.asp.terms import name_of, subterms
 from oat_asp.notation.safe import printable
 from oat_asp.solver.whynot.findings import Flip
 from oat_asp.stream.record import Cycle, Effect, Entry, points
@@ -26,6 +27,7 @@ from oat_asp.tools.explain.vetoes import TracedVeto
 
 _LONGEST = 900
 _MOST_PREMISES = 4
+_MOST_EXCLUDED = 2
 _MOST_PARTS = 4
 _MOST_GROUNDS = 3
 _MOST_PLACES = 16
@@ -104,8 +106,15 @@ def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
         if rule.sentence or not fresh:
             parts = [f"{lead}: {cited(rule)}", *[ended(f"Here, {here}")] * bool(fresh)]
         else:
-            parts = [ended(f"{lead} ({rule}), for which {here}")]
-        parts += dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))
+            gave = proof.conclusion(group[0])
+            parts = [
+                ended(
+                    f"{lead} ({rule}), " + (f"by which {gave}, since {here}" if gave else f"for which {here}")
+                )
+            ]
+        parts += [*dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))][
+            :_MOST_EXCLUDED
+        ]
         if fresh or not n or rule.sentence and proof.reasons()[0][0].rule.library:
             yield Sentence("reason", " ".join(parts), rule)
 
@@ -116,7 +125,8 @@ def _exclusions(step: ProofStep, proof: Proof, words: PlainWords) -> Iterator[st
         others = words.arguments(proof.rerun.open(head))
         differing = [each for each in others if each and each not in same and not each.isdigit()]
         obstructed = words.premise(proof.rerun.open_premise(obstacle))
-        if obstructed and differing and head[0] not in ("effect", "about"):
+        names = {name_of(part) for part in subterms(head) if type(part) is tuple}
+        if obstructed and differing and not names & {"speak", "effect", "about"}:
             yield ended(f"It did not apply to {', '.join(differing)}, since {obstructed}")
 
 
@@ -149,7 +159,7 @@ def grounds(
         latest[0] = outside[-1]
     if not latest:
         return
-    yield _events("It rested on this.", latest, words)
+    yield _events(f"It rested on this{', among other things' * (len(events) > len(latest))}.", latest, words)
     is_old = latest[-1][0].number < cycle.number
     heard = [
         (cycle, n) for n, entry in enumerate(cycle.entries) if _is_speech(entry) and entry.kind == "percept"

@@ -116,12 +116,19 @@ class Inbox:
             ]
         }
         if name(part(turn, "made").get("mover")) != move.member and (speech := _speech_of(cycle, turn)):
-            told |= {
-                "words": "\n".join(
-                    shown_lines(name(speech.get("utterance") or part(turn, "made").get("move")))
-                ),
-                "why": f"{move.keeper}/{speech.id}",
-            }
+            words, made = (
+                name(speech.get("utterance") or ""),
+                f"{name(speech.get('type'))} {name(move.task)}: ",
+            )
+            # A maker who gave no words is quoted by the start of their detail, which the card has whole.
+            if not (
+                speech.type == "overheard"
+                and words.startswith(made)
+                and (proposal or _long_detail(turn, stream))
+            ):
+                told["words"] = "\n".join(shown_lines(words))
+            if speech.type == "speak":
+                told["why"] = f"{move.keeper}/{speech.id}"
             if proposal is None:
                 told["proposal"] = sections(_long_detail(turn, stream))
         earlier = (

@@ -68,7 +68,7 @@ function drawAccount(account) {
 function drawReasons({member, node, cycle}) {
   // A decision, and silence beside a deed, are accounted for by the first thing done.
   const told = node.account ? node : ['decision', 'action'].includes(node.kind) && cycle?.nodes.find(each => each.kind === 'action' && each.account);
-  const choice = told?.choice || cycle?.nodes.find(each => each.choice)?.choice || cycle?.choice;
+  const choice = node.kind !== 'percept' && (told?.choice || cycle?.nodes.find(each => each.choice)?.choice || cycle?.choice);
   const command = `oat why STORE ${node.id}${model.members.length > 1 ? ` --member ${member.name}` : ''}`;
   const untraced = !server.explain && !cycle?.traced && !['percept', 'inner'].includes(node.kind);
   return [
