@@ -196,6 +196,8 @@ digest_item(reply(Act), Matter, Name, held_by(Content, How, Person)) :-
 
 _oat_ack_done(Act, How, What) :- grouped(reply(Act), _, What), _oat_ack_command(Act, How, _, _).
 _oat_ack_minutes(Act, (Seconds + 59) / 60) :- _oat_ack_length(Act, Seconds).
+
+% Whoever gave a command is told what it covered.
 _oat_ack_reply(Act, confirmation, now_acknowledged(What, Minutes)) :-
     _oat_ack_done(Act, acknowledged, What), _oat_ack_minutes(Act, Minutes).
 _oat_ack_reply(Act, confirmation, now_snoozed(What, Minutes)) :-
@@ -203,8 +205,12 @@ _oat_ack_reply(Act, confirmation, now_snoozed(What, Minutes)) :-
 _oat_ack_reply(Act, confirmation, now_handed_over(What, Other)) :-
     _oat_ack_done(Act, handed_over, What), _oat_ack_recipient(Act, Other).
 _oat_ack_reply(Act, confirmation, now_closed(What)) :- _oat_ack_done(Act, closed, What).
+
+% Someone has asked what is open.
 _oat_ack_reply(Act, answer, now_open(What)) :- _oat_ack_done(Act, listed, What).
 _oat_ack_reply(Act, answer, nothing_open) :- _oat_ack_heeded(Act, listed, _, _), not open_matter(_, _, _).
+
+% Whoever gave a command that changed nothing is told why.
 _oat_ack_reply(Act, repair, Mistake) :- _oat_ack_mistake(Act, Mistake).
 
 % Each command is answered with what it covered, or with why it changed nothing.

@@ -109,6 +109,7 @@ focus_reason(reason_for(Question), Question, Focus, Target, _oat_focus_reasons_s
     _oat_focus_in_question(Question, Focus, Target).
 member(_oat_focus_reasons_set(Focus), Ground) :- _oat_focus_in_question(_, Focus, _), refers(Focus, about, Ground).
 
+% Someone has asked why the agent attended to something.
 focus_answer(speak(Asker, answer, Reason, plain), Asker) :-
     focus_reason(Reason, Question, _, _, _), _oat_asked_why(Question, Asker, _).
 speech_offer(speak(Asker, answer, Reason, plain), Reason) :- focus_answer(speak(Asker, answer, Reason, plain), _).

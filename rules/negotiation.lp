@@ -91,7 +91,7 @@ _oat_good_rank(Good, Rank) :-
     _oat_negotiation_turn(_), good(Good, _), Rank = #count { Other : good(Other, _), Other <= Good }.
 _oat_deal_lots(Deal, Lots) :- _oat_deal_lots_so_far(Deal, Rank, Lots), not _oat_good_rank(_, Rank + 1).
 
-% Each choice is a speech act that spells out both sides' lots.
+% Each turn the agent may accept the offer on the table, or offer a split that gives it what it aspires to this round.
 _oat_deal_speech(speak(Partner, Type, split(mine(Lots), yours(Lots), Turn), Manner), Deal) :-
     _oat_deal_option(Type, Manner, Deal), _oat_deal_lots(Deal, Lots), _oat_negotiation_partner(Partner),
     _oat_negotiation_turn(Turn).
@@ -106,6 +106,8 @@ _oat_negotiation_speech(Speech) :- _oat_walk_away_speech(Speech).
 primary_speech_offer(Speech, position(Round)) :- _oat_negotiation_speech(Speech), _oat_negotiation_round(Round).
 about(Speech, Act) :- _oat_negotiation_speech(Speech), _oat_act_to_answer(Act).
 in_response_to(Speech, Act) :- _oat_negotiation_speech(Speech), _oat_act_to_answer(Act).
+
+default_phrase(position, reason, "in round {round} I aspired to {aspiration} points").
 
 % The position holds the aspiration and the estimate of the partner's values.
 position(position(Round), Id, Round, Aspiration, partner_prizes(Round)) :-

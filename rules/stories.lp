@@ -47,6 +47,7 @@ outcome(result(Sort, Entity, Horizon, Ground), Conduct, Entity, Horizon, Delta, 
 
 %% Telling
 
+% A story that is worth telling is told once to each hearer.
 storytelling(speak(To, story, tale(Kind, Subject), plain), To) :-
     worth_telling(To, Kind, Subject), not did(_, speak(To, story, tale(Kind, Subject), _)).
 speech_offer(speak(To, story, tale(Kind, Subject), plain), Subject) :-

@@ -112,6 +112,8 @@ effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directiv
 
 recent_action(_oat_lately(Action), Action) :-
     did(Action, switch_task(_, _)), in(Action, Situation), _oat_previous(Situation).
+
+% The agent has just left one task for another, which whoever asked for it should know.
 news_event(Task, switched, task_switched(Task), Recent) :-
     recent_action(Recent, Action), did(Action, switch_task(_, Task)), _oat_task_open(Task).
 also_about(News, Recent) :- news(News, _, _, switched, _, Recent, _).

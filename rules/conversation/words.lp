@@ -18,6 +18,11 @@ default_phrase(words, plain, "\"{text}\"").
 default_phrase(move_payload, plain, "{summary}").
 default_phrase(agreed, plain, "{task}").
 
+% For explanations.
+default_phrase(turn, reason, "{made.mover} made the move {made.move} on {thread.task}").
+default_phrase(conversation, reason, "the conversation{? with {arg4}}{? on {arg5}} stood{? at {arg6}}").
+default_phrase(last_move, reason, "the last move{? of {arg2}} was{? {arg3}}{? ({arg4})}").
+
 %% The usual words
 
 % Opening.

@@ -11,7 +11,7 @@ courtesy(farewell, farewell, goodbye).
 courtesy(thanks, acknowledgment, welcome).
 courtesy(apology, acknowledgment, no_harm).
 
-% A greeting that returns one's own is not returned again.
+% A courtesy is returned, unless it was itself the return of one.
 _oat_courtesy_due(Reading, Speaker, Reply, Content) :-
     heard(Reading, Act, Speaker, Type, _), courtesy(Type, Reply, Content), speech_act(Act, _, _, _, Earlier),
     not did(Earlier, speak(Speaker, Type, Content, _)).

@@ -76,7 +76,7 @@ ended(Need) :- need(Need, "Self", information(_, _, _), _), not _oat_need_open(N
 
 %% The question
 
-% It is on offer for as long as the need stands, so an ignored question can be followed up.
+% The agent needs to know something, and may ask for it for as long as the need stands.
 message(From, question, query(From, Property, Subject), Need) :-
     _oat_need_open(Need, Property, Subject, From, _), Property != truth.
 message(From, question, whether(From, Subject), Need) :- _oat_need_open(Need, truth, Subject, From, _).

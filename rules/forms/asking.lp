@@ -12,16 +12,19 @@ proposition(value_unplaced(value)).
 
 %% The next question
 
+% A value that the form needs is still missing, so the agent asks for the first such.
 _oat_role_missing(Form, Order, Role, Question) :-
     _oat_open_form(Form, _, Kind), form_role(Kind, Order, Role, Question), not form_value(Form, Role, _).
 _oat_form_question(Form, role_question(Role, Question)) :-
     _oat_role_missing(Form, Order, Role, Question),
     (Order, Role) <= (Other, Rival) : _oat_role_missing(Form, Other, Rival, _).
 
-% With every value in hand it reads back one action. After a no it asks what to change instead.
+% With every value in hand, the agent reads the action back before it acts.
 _oat_form_question(Form, read_back(Action)) :-
     _oat_form_ready(Form, Action), _oat_latest_form_turn(Form, _, going_on), not form_confirmed(Form, _),
     Action <= Other : _oat_form_ready(Form, Other).
+
+% The speaker has said no to the read-back, or what they want cannot be had, so the agent asks what to change.
 _oat_form_question(Form, what_to_change) :- form_complete(Form), _oat_latest_form_turn(Form, _, objecting).
 _oat_form_question(Form, change_to_suit(Content)) :-
     form_complete(Form), form_obstacle(Form, Content), _oat_latest_form_turn(Form, _, going_on),

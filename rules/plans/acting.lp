@@ -71,7 +71,7 @@ _oat_step_due(Goal, Number, Step) :-
     _oat_aim_active(Goal), next_step(Goal, Number, Step), not _oat_step_under_way(_, Goal, _),
     not _oat_plan_failed(Goal).
 
-% Two aims that need the same step share one attempt at it.
+% The next step of the plan is due, or under way. Two aims that need the same step share one attempt at it.
 _oat_plan_action(Step, Goal) :- _oat_step_due(Goal, _, Step), not subtask(Step), not _oat_step_under_way(_, _, Step).
 _oat_plan_action(carry_on(Step), Goal) :- _oat_step_due(Goal, _, Step), _oat_step_under_way(_, _, Step).
 _oat_plan_action(carry_on(Step), Goal) :- _oat_aim_active(Goal), _oat_step_under_way(_, Goal, Step).

@@ -135,6 +135,7 @@ _oat_aim_active(Goal) :-
     plan_aim(Goal, _, Root), not suspended(Root), not solved(Root),
     not aim_solved(Goal), not _oat_waits_for_subgoal(Goal).
 
+% A goal has no plan that still holds, so the agent may look for one.
 candidate(make_plan(Goal)) :- _oat_aim_active(Goal), not current_plan(_, Goal, _).
 advances_aim(make_plan(Goal), Goal) :- _oat_aim_active(Goal), not current_plan(_, Goal, _).
 

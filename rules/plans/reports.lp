@@ -34,25 +34,34 @@ standing(news).
 
 %% Events, each with its root task, its kind and its ground
 
+% A step of the plan is done, which whoever follows the task may like to know.
 news_event(Root, step, step_taken(Task, Step, Number, Length), Attempt) :-
     _oat_step_succeeded(Attempt, Step), attempt(Attempt, Goal, Step, Number, Length, _), plan_aim(Goal, Task, Root),
     not aim_solved(Goal).
+
+% A step has failed, which whoever follows the task should know.
 news_event(Root, step_failed, step_failed(Task, Step), Failure) :-
     failure(Failure, Goal, Step, _), not past(failure(Failure, _, _, _), _), plan_aim(Goal, Task, Root).
 news_event(Root, step_failed, step_failed(Task, Subtask), Failure) :-
     past(failure(Failure, Goal, Subtask, _), 1), subtask(Subtask), plan_aim(Goal, Task, Root).
+
+% Work has turned to a part that must come first, or back from it, which is news too.
 news_event(Root, subtask, subtask_begun(Task, Subtask), Goal) :-
     past(subgoal(Goal, Parent, Subtask), 1), plan_aim(Parent, Task, Root).
 news_event(Root, resuming, resuming(Task, Subtask), Goal) :-
     subgoal(Goal, Parent, Subtask), aim_solved(Goal), plan_aim(Parent, Task, Root),
     not aim_solved(Parent).
 
-% A goal that is met as soon as it is formed is no news.
+% The task is done, which is news unless it was so as soon as its goal was formed.
 news_event(Task, solved, task_solved(Task), Goal) :-
     solved(Task), past(goal(Goal, "Self", Task), _), goal(Goal, _, _).
+
+% No plan could be found for the task.
 news_event(Task, cannot_solve, task_unsolved(Task), Plan) :-
     goal(Goal, "Self", Task), current_plan(Plan, Goal, (impossible; too_hard)),
     not past(plan(Plan, _, _, _, _, _), _).
+
+% The plan rests on something that the agent does not know.
 news_event(Root, not_enough_knowledge, not_enough_knowledge(Task, Fluent), Assumption) :-
     assumption(Assumption, Goal, Fluent), current_plan(_, Goal, _), plan_aim(Goal, Task, Root),
     not past(assumption(Assumption, _, _), _).
@@ -107,6 +116,7 @@ default_phrase(task_unsolved, plain, "I can't find a way to {task:words}.").
 default_phrase(not_enough_knowledge, plain, "I don't know enough to {task:words}.").
 default_phrase(news, reason, "my task was to {task:words}").
 default_phrase(goal, reason, "my goal was to {content:words}").
+default_phrase(plan_aim, reason, "I was working to {arg3:words}").
 default_phrase(subgoal, reason, "I first had to {content:words}").
 default_phrase(plan, reason, "I had looked for a plan").
 default_phrase(attempt, reason, "I had begun to {step:words}").

@@ -37,6 +37,7 @@ member(_oat_queue(Speaker), Task) :- _oat_waiting_for(Speaker, Task).
 _oat_queue_told(Speaker, _oat_queue(Speaker)) :- _oat_waiting_for(Speaker, _).
 _oat_queue_told(Speaker, none) :- _oat_status_asked(_, Speaker), not _oat_waiting_for(Speaker, _).
 
+% Someone has asked how things stand, and is told what is being done and what waits.
 _oat_status(Speaker, workload(Task, Queue)) :-
     _oat_queue_told(Speaker, Queue), current(Task), not _oat_private_task(Task, Speaker).
 _oat_status(Speaker, otherwise_busy(Queue)) :-

@@ -138,7 +138,11 @@ def _labels(program: Program) -> dict[tuple[Signature, int], str]:
         for n, part in enumerate(atom[1:])
         if type(part) is Var and len(part.name) > 2 and part.name[0] != "_"
     )
-    return {use[1:3]: use[3] for use in sorted(uses, key=lambda use: (use[0], uses[use]))}
+    ranks: dict[tuple[Signature, int], dict[tuple[bool, int], str]] = defaultdict(dict)
+    for (own, predicate, n, name), count in uses.items():
+        ranked = ranks[predicate, n]
+        ranked[own, count] = "" if (own, count) in ranked else name
+    return {place: ranked[max(ranked)] for place, ranked in ranks.items()}
 
 
 def known_names(program: Program) -> KnownNames:

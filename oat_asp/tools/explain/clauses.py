@@ -79,7 +79,11 @@ def clause(predicate: str, arguments: Sequence[Argument], holds: bool = True) ->
         if subject.is_name and len(rest) < 2 and (rest or subject.text[0].isupper()):
             text = " ".join([subject.text, name, *map(str, rest)])
         else:
-            text = f"it {name} {subject}" if arguments and not rest else f"it {name}{bracketed(arguments)}"
+            text = (
+                f"it {name} {subject}"
+                if subject.is_number and not rest
+                else f"it {name}{bracketed(arguments)}"
+            )
         return text if holds else f"it was not so that {text}"
     if (is_participle := _PARTICIPLE.match(name)) or _STATE.match(name):
         if subject.is_name and not (rest and (is_participle or subject.text[0].islower())):

@@ -65,11 +65,11 @@ class Account:
         if self.entry.kind == "action" and self.entry.proposition.type == "silence":
             return list(self._silence(comparison))
         proof = self._proof(comparison)
+        ids = [link.id for link in stated_links(self.cycle, self.place)]
         told = [
             Sentence("done", ended(self.words.event(self.entry))),
-            *(reasons(proof, self.words) if proof else ()),
+            *(reasons(proof, self.words, ids) if proof else ()),
         ]
-        ids = [link.id for link in stated_links(self.cycle, self.place)]
         if proof:
             steps = [*(step for group in proof.reasons() for step in group), *proof.steps[:1]]
             ids += [id for step in steps for id in proof.rerun.read(step.origin)]

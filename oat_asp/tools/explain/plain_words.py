@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from oat_asp.asp.terms import Row, Var, is_ground, signature
@@ -119,6 +119,11 @@ class PlainWords:
             return "it was not so that " * (not holds) + phrase
         return clause(proposition.type, self._roles(proposition), holds)
 
+    def phrased(self, ids: Iterable[str]) -> list[str]:
+        """The clauses for those of these propositions that were derived, and have a phrase as a reason."""
+        derived = (each for each in map(self.stream.entry, ids) if each and each.kind == "derived")
+        return list(filter(None, (self._phrase(each.proposition, ("reason",)) for each in derived)))
+
     def premise(self, premise: Premise) -> str:
         """A literal, whose term has been opened, as a clause; "" if it tells a reader nothing."""
         atom: Row = premise.term
@@ -131,21 +136,21 @@ class PlainWords:
             )
             return comparison(left, atom[1], right)
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
-            atom = atom[1]
+            atom, names = atom[1], ()
         name = as_written(atom[0])
         if name.startswith(INTERNAL) or name in ("refers", "in", "told", "past"):
             return ""
         if signature(atom) == ("did", 2):
             deed = self.arguments(atom)[1]
             return deed and f"I had {'' if premise.kind == 'holds' else 'not '}chosen to {deed}"
-        text = self._atom((name, *atom[1:]), premise.kind == "holds")
+        text = self._atom((name, *atom[1:]), names, premise.kind == "holds")
         return f"{text}, and no other" if text and premise.alone else text
 
     def arguments(self, atom: OpenTerm) -> list[str]:
         """Each argument of an atom in words, with "" for those that are left out."""
         return [self.value(self.from_terms.value(part)) for part in _without_wildcards(atom)[1:]]
 
-    def _atom(self, atom: OpenTerm, holds: bool) -> str:
+    def _atom(self, atom: OpenTerm, variables: Sequence[str], holds: bool) -> str:
         roles = self.from_terms.types.get(atom[0])
         if roles is not None and len(atom) == len(roles) + 2:
             if type(atom[1]) is Handle and (found := self.stream.locate(atom[1].label)):
@@ -155,9 +160,12 @@ class PlainWords:
             return self.fact(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))), holds)
         if (atom[0], "reason") in self._phrased:
             return self.fact(self.from_terms.proposition(_without_wildcards(atom)), holds)
-        labels = self.rules.names.labels if self.rules else {}
+        usual = self.rules.names.labels if self.rules else {}
+        labels = dict(enumerate(map(_label, variables)))
         shown = [
-            Argument(_label(labels.get((signature(atom), n), "")), text, type(atom[n + 1]) is int)
+            Argument(
+                labels.get(n) or _label(usual.get((signature(atom), n), "")), text, type(atom[n + 1]) is int
+            )
             for n, text in enumerate(self.arguments(atom))
             if text
         ]

@@ -92,12 +92,16 @@ def cited(rule: RuleText) -> str:
     return f"{words.removesuffix('.')} ({rule})."
 
 
-def reasons(proof: Proof, words: PlainWords) -> Iterator[Sentence]:
-    """For each rule that holds the reason: what it says, what met it here, and what it excluded."""
+def reasons(proof: Proof, words: PlainWords, about: Sequence[str]) -> Iterator[Sentence]:
+    """For each rule that holds the reason: what it says, what met it here, and what it excluded.
+
+    What the action was `about` stands in where a library's rule was met by bookkeeping alone.
+    """
     told: set[str] = {""}
     for n, group in enumerate(proof.reasons()):
         own = [step for step in group if not step.rule.library]
         fresh = [each for each in proof.conditions(own or group[:1]) if each not in told][:_MOST_PREMISES]
+        fresh = fresh or ([] if n or own else words.phrased(about))
         told.update(fresh)
         rule = group[0].rule
         whose = "a library's rule" if rule.library else "my rule"

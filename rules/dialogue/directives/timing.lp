@@ -91,6 +91,7 @@ _oat_talks_of(speak(To, Type, Content, Manner), Ground) :-
 
 %% The promise
 
+% The agent was asked for something that it can do, and may promise it with the times that were given.
 _oat_undertaking(Directive, undertaking(Task, Seconds, Words)) :-
     requested(Directive, _, Task), _oat_time_to_deadline(Directive, Seconds, Words), not directive_waits(Directive).
 _oat_undertaking(Directive, later_undertaking(Task, Seconds, Words, Start)) :-

@@ -17,3 +17,8 @@ step(dump_and_restore, 2, restore).
 % Who might do each part. The workers know better.
 suited("Admin", (replicate; switch_over; dump; restore)).
 suited("Developer", (dump; restore)).
+
+% How `oat why` words these.
+phrase(suited, reason, "{arg1} is suited to {arg2}").
+phrase(step, reason, "step {arg2} of {arg1} is {arg3}").
+phrase(plan, reason, "{arg2} takes {arg3} min of downtime").
