@@ -59,13 +59,14 @@ def step(cycle: Cycle, place: int, rerun: Rerun | None) -> tuple[RuleText | None
     site = None
     if rerun and (atoms := rerun.atoms(place)):
         origins = [rerun.origin(*atoms), *(rerun.origin(score_atom(effect)) for effect in effects)]
-        # What a library read in order to keep its books is folded with the rest of that step.
-        if not rerun.words.gist(entry):
-            links += [Link("read", id, False) for origin in origins for id in rerun.read(origin)]
         site = rerun.site(origins[0])
         if site and site.library and not rerun.rules.full and entry.kind != "derived":
             gains = [score_atom(each) for each in effects if each.delta > 0]
-            site = Proof(rerun, [*atoms, *gains], entry.term).reasons()[0][0].rule
+            reason = Proof(rerun, [*atoms, *gains], entry.term).reasons()[0]
+            site, origins = reason[0].rule, [*(each.origin for each in reason), *origins]
+        # What a library read in order to keep its books is folded with the rest of that step.
+        if not rerun.words.gist(entry):
+            links += [Link("read", id, False) for origin in origins for id in rerun.read(origin)]
     unique: dict[str, Link] = {}
     for link in links:
         if link.stated or link.id != entry.proposition.id:
