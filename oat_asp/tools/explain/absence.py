@@ -22,7 +22,6 @@ from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, offers
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
-    listed,
     name_text,
     proposition_text,
     score_json,
@@ -45,6 +44,7 @@ from oat_asp.tools.explain.sentences import (
     Sentence,
     cited,
     ended,
+    instead_of,
     only_in,
     stakes,
     unmet,
@@ -103,9 +103,9 @@ class WhyNot(Explanation):
         for n, each in enumerate({each.most_telling.site: each for each in self.nearest}.values()):
             told.append(unmet("Another rule" if n else "The nearest rule", each))
         if self.best and self.verdict == "outscored":
-            told.append(Sentence("worth", worth(only_in(self.best, self.chosen), would=True)))
+            told.append(Sentence("worth", worth(only_in(self.best, self.chosen), "It would")))
         if self.verdict != "done":
-            done = listed(words.action(each) for each in self.chosen.actions if each.type != "silence")
+            done = instead_of(self.chosen, None, words)
             gains = (
                 stakes([p for p in only_in(self.chosen, self.best) if p.hundredths > 0]) if self.best else ""
             )
@@ -199,7 +199,8 @@ def why_not(
     `where` narrows the options that match, and `full` opens the libraries' steps.
     """
     record = find_cycle(stream, cycle)
-    rerun = (reruns := Reruns(stream, full))[record]
+    reruns = Reruns(stream, full)
+    rerun = Rerun(stream, record, reruns.stored_rules[record.revision])
     terms = PatternTerms(rerun)
     patterns = terms.readings(parse_pattern(action.strip().removesuffix(".")))
     fitting = [option for option in rerun.options if any(unify(pattern, option) for pattern in patterns)]

@@ -68,10 +68,7 @@ class Chain:
         implied: deque[tuple[ChainNode, Link]] = deque()
 
         def open_node(node: ChainNode) -> None:
-            made = node.entry.kind in ("derived", "action", "option")
-            node.site, links = step(
-                node.cycle, node.place, rerun := self._reruns.get(node.cycle) if made else None
-            )
+            node.site, links = step(node.cycle, node.place, rerun := self._reruns.get(node.cycle, node.place))
             node.plain = rerun.words.gist(node.entry) if rerun else ""
             for link in links:
                 (stated if link.stated else implied).append((node, link))

@@ -20,6 +20,7 @@ from oat_asp.tools.explain.stored_rules import RuleText, site_json
 class FailedRule:
     """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it."""
 
+    wanted: Function
     site: RuleText
     held: list[str]
     literal: str
@@ -73,9 +74,11 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
         giver = rerun.site(failure.giver)
         cause = f"the rule at {giver} stood in its way" if giver else "that was not the case"
         cause += f": {giver.text}" if giver and giver.text != site.text else ""
-        return FailedRule(site, [], "", "", cause, deeper)
+        return FailedRule(failure.wanted, site, [], "", "", cause, deeper)
     held = [] if folded else list(map(text, failure.held))
-    return FailedRule(site, held, text(failure.literal), instance, _cause(failure, instance, rerun), deeper)
+    return FailedRule(
+        failure.wanted, site, held, text(failure.literal), instance, _cause(failure, instance, rerun), deeper
+    )
 
 
 def nearest_rules(rerun: Rerun, wanted: list[Function]) -> list[FailedRule]:

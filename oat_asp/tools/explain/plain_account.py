@@ -10,8 +10,8 @@ from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
-from oat_asp.tools.explain.failed_rules import failed_rule, nearest_rules, offers
-from oat_asp.tools.explain.formatting import listed, name_text
+from oat_asp.tools.explain.failed_rules import nearest_rules, offers
+from oat_asp.tools.explain.formatting import name_text
 from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
 from oat_asp.tools.explain.plain_words import PlainWords
 from oat_asp.tools.explain.proof import Proof
@@ -24,6 +24,7 @@ from oat_asp.tools.explain.sentences import (
     cause,
     ended,
     grounds,
+    instead_of,
     only_in,
     other_rules,
     reasons,
@@ -33,6 +34,7 @@ from oat_asp.tools.explain.sentences import (
     weight_change,
     worth,
 )
+from oat_asp.tools.explain.vetoes import TracedVeto
 
 _MOST_VETOES = 3
 _ANY_SPEECH = ("speak", ANY, ANY, ANY, ANY)
@@ -101,32 +103,41 @@ class Account:
         return [part for part in parts if part.hundredths < 0 and _is_passive(part)]
 
     def _scores(self, comparison: BundleComparison) -> Iterator[Sentence]:
-        chosen, rival, silence = comparison.chosen, comparison.runner_up, comparison.silence
         speech = self.entry.proposition.type == "speak"
         spared = stakes(self._spared(comparison))
         avoided = f" {'Silence' if speech else 'Not doing it'} would have cost {spared}." * bool(spared)
-        yield Sentence("worth", worth(self._own_parts(chosen)) + avoided)
+        yield Sentence("worth", worth(self._own_parts(comparison.chosen)) + avoided)
         yield from self._unvalued(comparison)
-        if rival is None:
-            yield from [Sentence("rival", "Nothing else was allowed.")] * bool(silence)
-        else:
-            margin = _margin(chosen, rival)
-            instead = self._instead(rival, chosen)
-            omitted = (
-                "Silence"
-                if not self._instead(rival, None)
-                else f"The same without {'saying' if speech else 'doing'} it"
+        yield from self._rival(comparison, comparison.runner_up, comparison.barred[:1])
+
+    def _rival(
+        self, comparison: BundleComparison, rival: ScoredBundle | None, vetoes: list[TracedVeto]
+    ) -> Iterator[Sentence]:
+        """What came second, what was vetoed, and what would have changed the choice."""
+        chosen, silence = comparison.chosen, comparison.silence
+        instead = instead_of(rival, chosen, self.words) if rival else ""
+        if rival and instead:
+            text = (
+                f"Next best was to {instead}, which {_margin(chosen, rival)}.{self._lost_on(chosen, rival)}"
             )
-            text = f"Next best was to {instead}, which {margin}." if instead else f"{omitted} {margin}."
-            text += self._lost_on(chosen, rival) if instead else ""
-            if silence and instead and comparison.silence_allowed:
+            if silence and comparison.silence_allowed and instead_of(chosen, None, self.words):
                 text += f" Doing and saying nothing {_margin(chosen, silence)}."
             yield Sentence("rival", text)
+        elif rival:
+            without = f"The same without {'saying' if self.entry.proposition.type == 'speak' else 'doing'} it"
+            yield Sentence(
+                "rival",
+                f"{without if instead_of(rival, None, self.words) else 'Silence'} {_margin(chosen, rival)}.",
+            )
         if not self.cycle.optimal:
             yield Sentence("rival", "The search ran out of time, so this was not proved best.")
-        yield from (veto_reason(each, self.words) for each in comparison.barred[:1])
-        if rival:
-            yield from self._change(chosen, rival)
+        yield from (veto_reason(each, self.words) for each in vetoes)
+        if rival and (change := overtaking_weight(chosen, rival)):
+            yield weight_change(
+                change, "it would have been better " + (f"to {instead}" if instead else "not to")
+            )
+        elif rival and chosen.hundredths > rival.hundredths:
+            yield ONLY_FACTS
 
     def _lost_on(self, chosen: ScoredBundle, rival: ScoredBundle) -> str:
         """The cause on which the rival fell furthest behind, with what gave it less there."""
@@ -150,15 +161,6 @@ class Account:
         proof = Proof(self.rerun, [score_atom(part.key)], part.key.action)
         return proof.conditions(proof.steps[:1])
 
-    def _change(self, chosen: ScoredBundle, rival: ScoredBundle) -> Iterator[Sentence]:
-        instead = self._instead(rival, chosen)
-        if change := overtaking_weight(chosen, rival):
-            yield weight_change(
-                change, "it would have been better " + (f"to {instead}" if instead else "not to")
-            )
-        elif chosen.hundredths > rival.hundredths:
-            yield ONLY_FACTS
-
     def _unvalued(self, comparison: BundleComparison) -> Iterator[Sentence]:
         """For an action that served only the agent, the missing fact that left a like option worthless."""
         rerun, term = self.rerun, self.entry.term
@@ -170,22 +172,13 @@ class Account:
         wanted: list[Function] = [
             ("effect", each, ANY, ANY, ANY, ANY) for each in alike if rerun.open(each) != term
         ]
-        for failure in rerun.ask(calls.nearest_rules, wanted[:_MOST_VETOES]) if wanted else ():
-            rule = failed_rule(failure, rerun)
-            if rule and failure.held and not rule.deeper and not rule.site.library:
-                option = self.words.action(rerun.action(failure.wanted[1]))
+        for rule in nearest_rules(rerun, wanted[:_MOST_VETOES]) if wanted else ():
+            if rule.held and not rule.deeper and not rule.site.library:
+                option = self.words.action(rerun.action(rule.wanted[1]))
                 yield Sentence(
                     "reason", f"To {option} was worth nothing, since {rule.cause} ({rule.site}).", rule.site
                 )
                 return
-
-    def _instead(self, rival: ScoredBundle, chosen: ScoredBundle | None) -> str:
-        """What the rival does that the chosen bundle does not, in words."""
-        shared = chosen.sheet.actions if chosen else []
-        others = [
-            each for term, each in zip(rival.sheet.actions, rival.actions, strict=True) if term not in shared
-        ]
-        return listed(self.words.action(each) for each in others if each.type != "silence")
 
     def _why_silent(self, comparison: BundleComparison, kind: str) -> Iterator[Sentence]:
         """The speech on offer was outscored or vetoed, or there was none."""
@@ -205,16 +198,12 @@ class Account:
         vetoes = [each for each in comparison.barred if each.action and each.action.type != "silence"]
         yield from self._why_silent(comparison, "done")
         if rival:
-            text = f"Next best was to {self._instead(rival, chosen)}, which {_margin(chosen, rival)}."
-            yield Sentence("rival", text)
-            yield Sentence("worth", worth(only_in(rival, chosen), would=True))
-            if cost := stakes([part for part in only_in(chosen, rival) if part.hundredths < 0]):
-                yield Sentence("worth", f"Keeping quiet had a cost of {cost}.")
-            if gain := stakes([part for part in only_in(chosen, rival) if part.hundredths > 0]):
-                yield Sentence("worth", f"Keeping quiet was worth {gain}.")
-        yield from (veto_reason(each, self.words) for each in vetoes[:_MOST_VETOES])
-        if rival:
-            yield from self._change(chosen, rival)
+            yield Sentence(
+                "worth", worth(only_in(rival, chosen), f"To {instead_of(rival, chosen, self.words)} would")
+            )
+        if rival and only_in(chosen, rival):
+            yield Sentence("worth", worth(only_in(chosen, rival), "Keeping quiet"))
+        yield from self._rival(comparison, rival, vetoes[:_MOST_VETOES])
 
 
 def _margin(chosen: ScoredBundle, rival: ScoredBundle) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from oat_asp.asp.rewriting import replace
@@ -22,11 +22,12 @@ from oat_asp.solver.whynot.calls import PHRASES, survey
 from oat_asp.solver.whynot.findings import Actions, Origin, Premise
 from oat_asp.stream.record import Cycle, Entry, Handle, OpenTerm
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import INTERNAL, action_text
 from oat_asp.tools.explain.plain_words import PlainWords, quoted
 from oat_asp.tools.explain.stored_rules import RuleRevision, RuleText, StoredRules, store_name
 
-_KEPT = 64
+_KEPT = 32
 
 
 def rewound(cycle: Cycle) -> Cycle:
@@ -50,15 +51,12 @@ def rewound(cycle: Cycle) -> Cycle:
 
 
 class Rerun:
-    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them.
+    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them."""
 
-    If `lean`, history that no rule can match and rules that cannot fire are left out, which is quicker.
-    """
-
-    def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision, lean: bool = False) -> None:
+    def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision) -> None:
         self.stream, self.cycle, self.rules = stream, cycle, rules
         memory = Memory(rules.solver.outline, stream, cycle.number - 1)
-        self._orientation = orient(rewound(cycle), memory, Settings(fast=lean))
+        self._orientation = orient(rewound(cycle), memory, Settings(fast=False))
         self.problem = self._orientation.problem
         self._run(None)
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
@@ -169,32 +167,22 @@ def _by_name(term: OpenTerm, names: Mapping[Any, OpenTerm]) -> OpenTerm:
 
 
 class Reruns:
-    """A cache of the latest reruns of a stream's cycles. Indexing raises Fault if the rerun failed."""
+    """The latest reruns of a stream's cycles. `notes` says why any could not be run."""
 
-    def __init__(self, stream: Stream, full: bool = False, lean: bool = False) -> None:
-        self.stream, self.lean = stream, lean
-        self.stored_rules = StoredRules(stream, full)
-        self._done: dict[int, Rerun | Fault] = {}
+    def __init__(self, stream: Stream, full: bool = False) -> None:
+        self.stream, self.stored_rules = stream, StoredRules(stream, full)
         self.notes: dict[str, None] = {}
+        self._rerun = lru_cache(_KEPT)(self._run)
 
-    def get(self, cycle: Cycle) -> Rerun | None:
-        """The rerun, or else None, with the cause added to `notes`."""
+    def get(self, cycle: Cycle, place: int | None = None) -> Rerun | None:
+        """The rerun, unless it failed, or no rule made the entry at this place."""
+        is_input = place is not None and cycle.entries[place].kind in ("percept", "inner")
+        return None if is_input else self._rerun(cycle.number)
+
+    def _run(self, number: int) -> Rerun | None:
         try:
-            return self[cycle]
+            cycle = find_cycle(self.stream, number)
+            return Rerun(self.stream, cycle, self.stored_rules[cycle.revision])
         except Fault as fault:
-            self.notes[f"The rules of cycle {cycle.number} could not be run again: {fault}"] = None
+            self.notes[f"The rules of cycle {number} could not be run again: {fault}"] = None
             return None
-
-    def __getitem__(self, cycle: Cycle) -> Rerun:
-        if cycle.number not in self._done:
-            if len(self._done) >= _KEPT:
-                del self._done[next(iter(self._done))]
-            try:
-                self._done[cycle.number] = Rerun(
-                    self.stream, cycle, self.stored_rules[cycle.revision], self.lean
-                )
-            except Fault as fault:
-                self._done[cycle.number] = fault
-        if isinstance(found := self._done[cycle.number], Fault):
-            raise found
-        return found

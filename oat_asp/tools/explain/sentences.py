@@ -219,14 +219,23 @@ def _placed_cause(part: ScorePart) -> str:
     return cause(part) + (f", {part.site}" if part.site and not part.site.library else "")
 
 
-def worth(parts: Sequence[ScorePart], would: bool = False) -> str:
-    """A sentence on the gains and costs among these parts. If `would`, they did not come about."""
+def worth(parts: Sequence[ScorePart], subject: str = "It") -> str:
+    """A sentence on the gains and costs among these parts. A `subject` in "would" did not come about."""
     gains = stakes([part for part in parts if part.hundredths > 0])
     costs = stakes([part for part in parts if part.hundredths < 0])
-    be, have = ("would have been", "would have had") if would else ("was", "had")
+    be, have = ("have been", "have had") if subject.endswith(" would") else ("was", "had")
     if gains:
-        return f"It {be} worth {gains}" + (f", at a cost of {costs}." if costs else ".")
-    return f"It {have} a cost of {costs}." if costs else "No rule gave it any worth of its own."
+        return f"{subject} {be} worth {gains}" + (f", at a cost of {costs}." if costs else ".")
+    return f"{subject} {have} a cost of {costs}." if costs else f"{subject} {have} no worth of its own."
+
+
+def instead_of(bundle: ScoredBundle, other: ScoredBundle | None, words: PlainWords) -> str:
+    """What one bundle does that the other does not, in words."""
+    shared = other.sheet.actions if other else ()
+    own = [
+        each for term, each in zip(bundle.sheet.actions, bundle.actions, strict=True) if term not in shared
+    ]
+    return listed(words.action(each) for each in own if each.type != "silence")
 
 
 def only_in(bundle: ScoredBundle, other: ScoredBundle) -> list[ScorePart]:

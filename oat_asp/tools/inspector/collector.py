@@ -64,7 +64,9 @@ class Inspector:
         member = self._members[name]
         cycle, place = find_proposition(member.stream, id)
         steps = Chain(member.reruns, cycle, place, DEPTH, LIMIT).nodes()
-        nodes = [member.node(each.cycle, each.place, member.rerun(each.cycle, each.place)) for each in steps]
+        nodes = [
+            member.node(each.cycle, each.place, member.reruns.get(each.cycle, each.place)) for each in steps
+        ]
         return {"cycle": member.explained(cycle, member.reruns.get(cycle), [place]), "nodes": nodes}
 
     def whole(

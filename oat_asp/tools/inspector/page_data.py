@@ -41,10 +41,6 @@ class PageData:
         self.name, self.reruns, self.stream = name, reruns, reruns.stream
         self._plain_words: dict[str, PlainWords] = {}
 
-    def rerun(self, cycle: Cycle, place: int) -> Rerun | None:
-        """The cycle run again, if rules made this entry."""
-        return self.reruns.get(cycle) if cycle.entries[place].kind not in ("percept", "inner") else None
-
     def cycle(self, cycle: Cycle, rerun: Rerun | None = None) -> PageObject:
         """With a rerun it also has the rule at each step."""
         recorded = compare_bundles(cycle, None)

@@ -20,10 +20,10 @@ INTERNAL = re.compile(r"_oat_|_Oat|:-|Handle|\b(thread|stage|move|turn|speak)\("
 def utterances(store):
     for file in member_stores(store).values():
         with Stream(file) as stream:
-            reruns = Reruns(stream, lean=True)
+            reruns = Reruns(stream)
             for cycle, entry in stream.of_type("speak"):
                 if entry.kind == "action":
-                    yield reruns[cycle], cycle.entries.index(entry)
+                    yield reruns.get(cycle), cycle.entries.index(entry)
 
 
 def authors_rules(rerun, place):
