@@ -2,14 +2,13 @@
 
 const EVERY_MS = 1000;
 const SHOWN_MS = 3000;
-const RECENT = 8;
 const NO_INSPECTION = 'This token may not inspect, so only what was said to it and by it is shown.';
 
 const trouble = element('p', {class: 'notice bad', role: 'alert', hidden: true});
 const outcome = element('p', {class: 'notice outcome', role: 'status', onclick: () => outcome.replaceChildren()});
 const idle = element('p', {class: 'empty muted', hidden: true}, 'Nothing waits for you.');
 const [cardList, openingList, recentList, speaking] = ['cards', 'openings', 'recent', 'speaking'].map(id => element('div', {id}));
-const inbox = {cards: new Map(), recent: [], position: '0', parties: ''};
+const inbox = {cards: new Map(), parties: ''};
 let data = null, seen = '', signingIn = false, pressed = false, fading, wake = () => {};
 // One key for each request until it is answered, so sending it again after a lost answer does nothing twice.
 const retryKeys = new Map();
@@ -59,7 +58,7 @@ function showCards(cards) {
   idle.hidden = shown.some(card => card.waiting);
   if (hadFocus || document.activeElement === idle) {
     const next = shown.find(card => card.topic && card.topic === (hadFocus || inbox.answered)?.topic) || shown.find(card => card.waiting);
-    (next?.node.querySelector('h2') || Object.assign(idle, {tabIndex: -1})).focus();
+    (next?.node.querySelector(next.type === 'question' ? 'textarea' : 'h2') || Object.assign(idle, {tabIndex: -1})).focus();
     inbox.answered = hadFocus || inbox.answered;
   }
   const count = shown.filter(card => card.waiting).length;
@@ -91,25 +90,14 @@ function showSpeaking({people, hearers}) {
   if (hadFocus) words.focus();
 }
 
-// The last things said to these people or by them. All the earlier pages are passed over.
-async function showRecent(people) {
-  for (let turns = 0; turns < 20; turns++) {
-    const {messages, next} = await ask('speech', {after: inbox.position});
-    if (next === inbox.position) break;
-    inbox.position = next;
-    inbox.recent = [...inbox.recent, ...messages.filter(each => people.includes(each.to) || people.includes(each.sender))].slice(-RECENT);
-  }
+function showRecent(messages) {
   const party = name => named(name === 'Self' ? model.title : name);
-  redraw(recentList, div('', inbox.recent.length > 0 && [
+  redraw(recentList, div('', messages.length > 0 && [
     element('h2', {}, 'Lately'),
-    element('ul', {}, inbox.recent.toReversed().map(each => element('li', {},
-      span('muted', party(each.sender), ' to ', party(each.to), ': '), element('bdi', {class: 'text'}, visible(each.utterance || each.type))))),
+    element('ul', {}, messages.map(each => element('li', {},
+      span('muted', party(each.sender), ' to ', party(each.to), ': '), element('bdi', {class: 'text'}, each.words)))),
   ]));
 }
-
-// Characters that could hide or reorder text are written as escapes.
-const visible = words => words.slice(0, 2000).replace(/[\0-\x08\v-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/g,
-  found => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 // A recorded cycle never changes, so only later ones are fetched, unless a range reaches further back.
 async function refreshCycles(status) {
@@ -159,6 +147,7 @@ function askForToken() {
   onEnter(token, enter);
   warnOf(sessionStorage.getItem('oat-token') ? 'That token is not known.' : '');
   showCards([]);
+  showRecent([]);
   [signingIn, idle.hidden, inbox.parties, model.absent] = [true, true, '', 'Sign in first, on the Waiting tab.'];
   speaking.replaceChildren(div('card', element('h2', {}, 'This service needs a token'), div('row', labelled, action('main', 'Sign in', enter))));
   narrow({tab: 'waiting'});
@@ -172,12 +161,12 @@ async function refresh() {
   const known = [...inbox.cards.values()].filter(card => card.kind !== 'message').map(card => card.key).slice(0, 200);
   const waiting = await ask('inspection/waiting', {known});
   showCards(waiting.cards);
+  showRecent(waiting.recent);
   showSpeaking(status.may.includes('speak') ? waiting : {people: [], hearers: []});
   const failing = (await ask('outbox')).waiting.filter(message => message.tries > 1);
-  const undelivered = failing.length && `${counted(failing.length, 'message')} could not be delivered so far: ${visible(failing[0].cause || '')}`;
+  const undelivered = failing.length && `${counted(failing.length, 'message')} could not be delivered so far: ${failing[0].cause}`;
   warnOf(status.fault || status.refused_edit || undelivered || '');
   if (!data) update({title: status.name, members: [], commitments: []});
-  await showRecent(waiting.people);
   model.absent = mayInspect ? '' : NO_INSPECTION;
   if (mayInspect) await refreshCycles(status);
   byId('tab-waiting').lastChild.textContent = tabs.waiting.count();
@@ -190,7 +179,7 @@ async function keepLive() {
     try {
       if (!signingIn && !document.hidden) await refresh();
     } catch (error) {
-      [data, inbox.position, inbox.recent] = [null, '0', []];
+      data = null;
       if (error.status === 401) askForToken();
       else warnOf(error.status ? error.message : 'The service cannot be reached; trying again.');
     }

@@ -180,7 +180,9 @@ async def _why(call: Call, given: _WhyArguments) -> dict[str, Any]:
     def from_the_record(runtime: LocalRuntime) -> str:
         # What the rules merely read on the way includes other members' conversations.
         stream = runtime.streams[REFEREE]
-        sentences, _ = account_of(stream, *find_proposition(stream, turn), rerun=None)
+        sentences, _ = account_of(
+            call.service.inspector.reruns(REFEREE), *find_proposition(stream, turn), rerun=None
+        )
         return " ".join(each.text for each in sentences)
 
     return {"text": await call.run(from_the_record)}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from oat_asp.asp.terms import (
     ANY,
     Function,
     Op,
+    Row,
     Signature,
     Term,
     Var,
@@ -24,7 +25,7 @@ from oat_asp.asp.terms import (
 )
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
-from oat_asp.solver.stage import Stage, key, step
+from oat_asp.solver.stage import Stage, step
 from oat_asp.solver.whynot.findings import Origin, Premise
 
 MOST_READS = 8
@@ -133,19 +134,27 @@ class Trace:
             firings.append(pattern._replace(head=head, premises=tuple(premises)))
         known: dict[Signature, list[Function]] = defaultdict(list)
         for atom in dict.fromkeys([*self.given, *(each.head for each in firings if not each.excluded)]):
-            for index in {signature(atom), key(atom)}:
-                known[index].append(atom)
-        standing_in: dict[Function, Function] = {}
+            known[signature(atom)].append(atom)
+
+        @cache
+        def by_values(predicate: Signature, places: tuple[int, ...]) -> dict[Row, list[Function]]:
+            index = defaultdict(list)
+            for atom in reversed(known[predicate]):
+                index[tuple(atom[n] for n in places)].append(atom)
+            return index
+
+        @cache
+        def stand_in(atom: Function) -> Function:
+            if (pattern := _with_wildcards(atom)) == atom:
+                return atom
+            places = tuple(n for n, part in enumerate(pattern) if part == atom[n])
+            alike = by_values(signature(pattern), places).get(tuple(pattern[n] for n in places), ())
+            return next((each for each in alike if unify(pattern, each)), pattern)
 
         def whole(premise: Premise) -> Premise:
-            atom = premise.term
-            if premise.kind != "holds":
-                return premise._replace(term=_with_wildcards(atom))
-            if atom not in standing_in:
-                pattern = _with_wildcards(atom)
-                fitting = (each for each in reversed(known[key(pattern)]) if unify(pattern, each))
-                standing_in[atom] = atom if pattern == atom else next(fitting, pattern)
-            return premise._replace(term=standing_in[atom])
+            return premise._replace(
+                term=(stand_in if premise.kind == "holds" else _with_wildcards)(premise.term)
+            )
 
         return [firing._replace(premises=tuple(map(whole, firing.premises))) for firing in firings]
 

@@ -83,12 +83,14 @@ class Why(Explanation):
 
 
 def account_of(
-    stream: Stream, cycle: Cycle, place: int, rerun: Rerun | None, further: int = 0
+    reruns: Reruns, cycle: Cycle, place: int, rerun: Rerun | None, further: int = 0
 ) -> tuple[list[Sentence], BundleComparison]:
     """The account of an entry, and the rivals that it tells of. With no rerun, only the record is told."""
     subject = main_action(cycle, place)
     choice = compare_bundles(cycle, rerun, subject, further)
-    return Account(stream, cycle, subject, rerun).sentences(choice), choice
+    return Account(rerun.words if rerun else reruns.recorded_words(cycle), cycle, subject, rerun).sentences(
+        choice
+    ), choice
 
 
 def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, full: bool = False) -> Why:
@@ -98,7 +100,7 @@ def why(stream: Stream, id: int | str, depth: int = DEPTH, limit: int = LIMIT, f
     """
     cycle, place = find_proposition(stream, id)
     reruns = Reruns(stream, full)
-    account, choice = account_of(stream, cycle, place, rerun := reruns.get(cycle), _FURTHER)
+    account, choice = account_of(reruns, cycle, place, rerun := reruns.get(cycle), _FURTHER)
     if rerun and main_action(cycle, place) != place:
         choice = compare_bundles(cycle, rerun, place, _FURTHER)
     chain = Chain(reruns, cycle, place, depth, limit)

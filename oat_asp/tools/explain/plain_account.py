@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from oat_asp.asp.terms import ANY, Function
 from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
-from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
 from oat_asp.tools.explain.failed_rules import nearest_rules, offers
 from oat_asp.tools.explain.formatting import name_text
@@ -55,9 +54,9 @@ def main_action(cycle: Cycle, place: int) -> int:
 class Account:
     """Tells why an entry is in its cycle. Without a `rerun` it tells what the record alone shows."""
 
-    def __init__(self, stream: Stream, cycle: Cycle, place: int, rerun: Rerun | None) -> None:
-        self.stream, self.cycle, self.place, self.rerun = stream, cycle, place, rerun
-        self.entry, self.words = cycle.entries[place], rerun.words if rerun else PlainWords(stream)
+    def __init__(self, words: PlainWords, cycle: Cycle, place: int, rerun: Rerun | None) -> None:
+        self.stream, self.cycle, self.place, self.rerun = words.stream, cycle, place, rerun
+        self.entry, self.words = cycle.entries[place], words
 
     def sentences(self, comparison: BundleComparison) -> list[Sentence]:
         """`comparison` weighs the cycle's choice against the rivals of this entry."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -102,7 +102,13 @@ class Proof:
             if self.subject not in subterms(premise.term)
             and (premise.kind == "holds" or not step.rule.library)
         ]
-        premises.sort(key=self._is_from_library)
+        alike: dict[object, list[OpenTerm]] = defaultdict(list)
+        for premise in premises:
+            alike[premise.term[0]] += [premise.term] * (premise.term not in alike[premise.term[0]])
+        # One case of each predicate comes before a second of any.
+        premises.sort(
+            key=lambda each: (alike[each.term[0]].index(each.term) > 0, self._is_from_library(each))
+        )
         marked = {each.term: each for each in sorted(premises, key=lambda each: each.alone)}
         return list(
             dict.fromkeys(filter(None, (self.rerun.words.premise(marked[each.term]) for each in premises)))

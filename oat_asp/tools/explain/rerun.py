@@ -172,12 +172,23 @@ class Reruns:
     def __init__(self, stream: Stream, full: bool = False) -> None:
         self.stream, self.stored_rules = stream, StoredRules(stream, full)
         self.notes: dict[str, None] = {}
+        self._words: dict[str, PlainWords] = {}
         self._rerun = lru_cache(_KEPT)(self._run)
 
     def get(self, cycle: Cycle, place: int | None = None) -> Rerun | None:
         """The rerun, unless it failed, or no rule made the entry at this place."""
         is_input = place is not None and cycle.entries[place].kind in ("percept", "inner")
         return None if is_input else self._rerun(cycle.number)
+
+    def recorded_words(self, cycle: Cycle) -> PlainWords:
+        """The words that a cycle's rules give without being run."""
+        if cycle.revision not in self._words:
+            try:
+                rules = self.stored_rules[cycle.revision]
+                self._words[cycle.revision] = PlainWords(self.stream, rules, rules.names.phrases)
+            except Fault:
+                self._words[cycle.revision] = PlainWords(self.stream)
+        return self._words[cycle.revision]
 
     def _run(self, number: int) -> Rerun | None:
         try:

@@ -32,6 +32,9 @@ class Inspector:
         self._members = {name: PageData(name, Reruns(stream)) for name, stream in streams.items()}
         self._read: dict[str, dict[int, PageObject]] = {}
 
+    def reruns(self, name: str) -> Reruns:
+        return self._members[name].reruns
+
     def latest(self) -> PageObject:
         """Each member's latest cycles as they were recorded, with as many earlier ones that hold speech."""
         for name, member in self._members.items():

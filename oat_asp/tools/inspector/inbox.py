@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -11,16 +11,21 @@ from oat_asp.conversations.payloads import PAYLOAD, as_json, restored
 from oat_asp.conversations.records import brief, name, part
 from oat_asp.extensions.hearing import Hearing
 from oat_asp.notation.values import Proposition
+from oat_asp.runtime.base import Position
 from oat_asp.runtime.local import LocalRuntime
-from oat_asp.runtime.society.messages import public_id
+from oat_asp.runtime.society.messages import Message, public_id
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
+from oat_asp.tools.explain.formatting import clipped
 from oat_asp.tools.inspector.page_data import SPEECH_TYPES, PageObject, text
 from oat_asp.tools.inspector.proposals import changes, sections, shown_lines
 from oat_asp.tools.inspector.unanswered import Unanswered
 
 _MOST_TURNS = 2000
 _SHORT = 200
+_RECENT = 8
+_MOST_SAID = 200
+_LONGEST = 2000
 _THREAD = ("protocol", "opener", "number")
 
 
@@ -30,6 +35,8 @@ class Inbox:
     def __init__(self, runtime: LocalRuntime) -> None:
         self.runtime = runtime
         self._unanswered = {agent: Unanswered(stream) for agent, stream in runtime.streams.items()}
+        self._position: Position | None = None
+        self._said: deque[Message] = deque(maxlen=_MOST_SAID)
         self._cards: dict[str, dict[str, PageObject]] = {}
 
     def of(self, caller: str | None) -> PageObject:
@@ -52,8 +59,33 @@ class Inbox:
         return {
             "people": people,
             "hearers": [each.name for each in members if not each.referee] or list(runtime.loops),
+            "recent": self._recent(people),
             "cards": sorted(cards, key=lambda card: (not card["waiting"], card["kind"] == "opening")),
         }
+
+    def _recent(self, people: Sequence[str]) -> list[PageObject]:
+        """The last things said to these people or by them, latest first."""
+        self._position = self._position or self._start()
+        while page := self.runtime.transcript(self._position):
+            self._position = page[-1][0]
+            self._said.extend(message for _, message in page)
+        own = (each for each in reversed(self._said) if each.to in people or each.sender in people)
+        return [
+            {
+                "sender": each.sender,
+                "to": each.to,
+                "words": _shown(clipped(each.utterance or each.type, _LONGEST)),
+            }
+            for each in islice(own, _RECENT)
+        ]
+
+    def _start(self) -> Position:
+        """A position from which the transcript has its last messages."""
+        if self.runtime.manifest:
+            return max(self.runtime.end()[0] - _MOST_SAID, 0), 0
+        [stream] = self.runtime.streams.values()
+        speech = islice(stream.of_type(*SPEECH_TYPES, latest_first=True), _MOST_SAID)
+        return min((cycle.number for cycle, _ in speech), default=0), 0
 
     def _move_cards(self, person: str) -> list[PageObject]:
         groups: dict[object, list[Move]] = defaultdict(list)
@@ -126,7 +158,7 @@ class Inbox:
                 and words.startswith(made)
                 and (proposal or _long_detail(turn, stream))
             ):
-                told["words"] = "\n".join(shown_lines(words))
+                told["words"] = _shown(words)
             if speech.type == "speak":
                 told["why"] = f"{move.keeper}/{speech.id}"
             if proposal is None:
@@ -169,10 +201,14 @@ class Inbox:
                     "waiting": True,
                     "id": id,
                     "type": name(speech.get("type")),
-                    "words": "\n".join(shown_lines(name(speech.get("utterance")))),
+                    "words": _shown(name(speech.get("utterance"))),
                     "time": cycle.time,
                     "why": f"{agent}/{speech.id}",
                 }
+
+
+def _shown(words: str) -> str:
+    return "\n".join(shown_lines(words))
 
 
 def tool_call_card(call: PageObject) -> PageObject:
@@ -183,7 +219,7 @@ def tool_call_card(call: PageObject) -> PageObject:
         "waiting": True,
         "other": call["caller"],
         "tool": text(call["tool"]),
-        "words": "\n".join(shown_lines(call["reason"])),
+        "words": _shown(call["reason"]),
         "proposal": sections(call["arguments"]),
         "seconds": call["seconds_left"],
     }

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from oat_asp.conversations.records import name
-from oat_asp.errors import Fault
 from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, Symbol
@@ -18,7 +17,6 @@ from oat_asp.tools.explain.comparison import BundleComparison, compare_bundles
 from oat_asp.tools.explain.formatting import action_text, clipped, score_json, spoken
 from oat_asp.tools.explain.links import step
 from oat_asp.tools.explain.plain_account import main_action
-from oat_asp.tools.explain.plain_words import PlainWords
 from oat_asp.tools.explain.rerun import Rerun, Reruns
 from oat_asp.tools.explain.scores import rows
 from oat_asp.tools.explain.stored_rules import RuleText
@@ -39,7 +37,6 @@ class PageData:
 
     def __init__(self, name: str, reruns: Reruns) -> None:
         self.name, self.reruns, self.stream = name, reruns, reruns.stream
-        self._plain_words: dict[str, PlainWords] = {}
 
     def cycle(self, cycle: Cycle, rerun: Rerun | None = None) -> PageObject:
         """With a rerun it also has the rule at each step."""
@@ -68,7 +65,7 @@ class PageData:
         nodes = {node["id"]: node for node in data["nodes"]}
         decided = [n for n, entry in enumerate(cycle.entries) if entry.kind in ("action", "decision")]
         for place in dict.fromkeys(main_action(cycle, each) for each in (*decided, *places)):
-            account, choice = account_of(self.stream, cycle, place, rerun)
+            account, choice = account_of(self.reruns, cycle, place, rerun)
             node = nodes[cycle.entries[place].proposition.id]
             node["account"] = [
                 {"kind": each.kind, "text": text(each.text), "rule": _site(each.rule)} for each in account
@@ -82,7 +79,7 @@ class PageData:
         entry = cycle.entries[place]
         proposition = entry.proposition
         site, links = step(cycle, place, rerun)
-        words = rerun.words if rerun else self._words(cycle.revision)
+        words = rerun.words if rerun else self.reruns.recorded_words(cycle)
         gist = "the decision" if entry.kind == "decision" else words.gist(entry)
         data: PageObject = {
             "id": proposition.id,
@@ -107,16 +104,6 @@ class PageData:
             speech = _speech(proposition, self.name)
             data |= {"speech": speech, "text": speech.pop("words")}
         return data
-
-    def _words(self, revision: str) -> PlainWords:
-        """The words that rules give without being run."""
-        if revision not in self._plain_words:
-            try:
-                rules = self.reruns.stored_rules[revision]
-                self._plain_words[revision] = PlainWords(self.stream, rules, rules.names.phrases)
-            except Fault:
-                self._plain_words[revision] = PlainWords(self.stream)
-        return self._plain_words[revision]
 
 
 def _vetoes(choice: BundleComparison) -> PageObject:

@@ -13,6 +13,7 @@ from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
 ASKING = ("question", "warning", "reminder", "escalation")
+ENDING = ("all_clear", "stand_down", "correction")
 _MOST_READ = 5000
 _MOST_LOOSE = 20
 _MOST_PEOPLE = 10
@@ -26,8 +27,8 @@ class _Asked(NamedTuple):
 class Unanswered:
     """A message that is about standing propositions waits while it is the latest about one that still stands.
 
-    An acknowledgment ends its wait, and so does a later standing proposition that links the matter to
-    someone's words, such as an `ownership`. Any other message waits until its hearer answers it.
+    An acknowledgment or an all clear ends its wait, and so does a later standing proposition that links the
+    matter to someone's words, such as an `ownership`. Any other message waits until its hearer answers it.
     `people` are the last who spoke or were spoken to.
     """
 
@@ -47,8 +48,11 @@ class Unanswered:
                 self.people = [*(known for known in self.people if known != person), person][-_MOST_PEOPLE:]
             if not said:
                 self._hear(person, each)
+            elif name(each.get("type")) in ENDING:
+                for matter in self._matters(each):
+                    self._asked.pop((person, matter), None)
             elif name(each.get("type")) in ASKING and not self._is_about_a_tool_call(each):
-                matters = [id for id in _ids(each, "about") if self._began(id)]
+                matters = self._matters(each)
                 self._asked.update({(person, id): _Asked(cycle, each) for id in matters or [str(each.id)]})
         self._read, standing = self.stream.length, set(self.stream.standing())
         loose = [key for key, asked in self._asked.items() if key[1] == asked.speech.id][-_MOST_LOOSE:]
@@ -83,9 +87,15 @@ class Unanswered:
         """Such a question is answered by allowing the call, or declining it."""
         return any(each and each.type == "tool_call" for each in map(self.stream.get, _ids(speech, "about")))
 
-    def _began(self, id: str) -> bool:
-        found = self.stream.locate(id)
-        return found is not None and id in found[0].began
+    def _matters(self, speech: Proposition) -> list[str]:
+        """The standing propositions that it is about. Percepts count only if there is no conclusion."""
+        found = {id: self.stream.locate(id) for id in _ids(speech, "about")}
+        kinds = {
+            id: place[0].entries[place[1]].kind
+            for id, place in found.items()
+            if place and id in place[0].began
+        }
+        return [id for id, kind in kinds.items() if kind == "derived"] or list(kinds)
 
     def _taken(self) -> Iterator[tuple[str, int]]:
         """Each matter that a standing proposition links to a speech act, with the cycle in which it did."""

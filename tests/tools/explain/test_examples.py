@@ -23,7 +23,7 @@ def utterances(store):
             reruns = Reruns(stream)
             for cycle, entry in stream.of_type("speak"):
                 if entry.kind == "action":
-                    yield reruns.get(cycle), cycle.entries.index(entry)
+                    yield reruns, reruns.get(cycle), cycle.entries.index(entry)
 
 
 def authors_rules(rerun, place):
@@ -43,8 +43,8 @@ def authors_rules(rerun, place):
 def test_each_utterance_has_an_account_that_names_the_authors_rules(name, tmp_path):
     result = oat("run", name, "--store", tmp_path / "store", input="")
     assert result.exit_code == 0, result.output
-    for rerun, place in utterances(tmp_path / "store"):
-        account, _ = account_of(rerun.stream, rerun.cycle, place, rerun)
+    for reruns, rerun, place in utterances(tmp_path / "store"):
+        account, _ = account_of(reruns, rerun.cycle, place, rerun)
         text = " ".join(sentence.text for sentence in account)
         assert text.startswith("I said to ") and account[1].kind == "reason" and account[1].rule, text
         assert not INTERNAL.search(text) and "_oat_" not in json.dumps(

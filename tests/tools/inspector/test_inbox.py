@@ -53,3 +53,22 @@ def test_a_question_about_nothing_that_stands_waits_for_a_reply(watch):
     [question] = watch("smoke")
     assert list(watch("dried", room="hall")) == [question]
     assert watch(Speech("Self", "answer", in_response_to=question)) == {}
+
+
+def test_a_warning_that_someone_has_taken_on_in_words_waits_no_more():
+    with AgentRuntime("oncall", None) as runtime:
+        for name in ("DiskFull", "CertOld"):
+            alert = {
+                "@type": "alert",
+                "name": name,
+                "status": "firing",
+                "severity": "critical",
+                "fingerprint": name,
+            }
+            runtime.cycle("Self", situation_from_json([alert]))
+        runtime.say("Lead", "ack DiskFull")
+        waiting = Inbox(runtime).of("Operator")
+        assert ["CertOld" in card["words"] for card in waiting["cards"]] == [True]
+        assert all(each["to"] == "Operator" for each in waiting["recent"]) and len(waiting["recent"]) >= 2
+        runtime.cycle("Self", situation_from_json([alert | {"status": "resolved"}]))
+        assert Inbox(runtime).of("Operator")["cards"] == []
