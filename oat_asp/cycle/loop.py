@@ -25,6 +25,7 @@ from oat_asp.errors import Fault, StoreFault
 from oat_asp.notation.situation import Situation
 from oat_asp.solver.client import Solver, start_worker
 from oat_asp.solver.source import read_sources
+from oat_asp.stream.archive import latest_cycles
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
@@ -141,7 +142,7 @@ class Loop:
 
     def add_sensor(self, sensor: Sensor, warm_up: int = 0) -> None:
         """Adds a sensor, which is first shown the input of the last `warm_up` cycles."""
-        for cycle in self.stream.cycles(self.stream.length - warm_up + 1):
+        for cycle in latest_cycles(self.stream, warm_up, self.warnings.append):
             read_sensor(sensor, evolve(cycle.raw, time=cycle.time))
         self.sensors.append(sensor)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oat_asp.errors import Fault
 from oat_asp.stream.database import reporting
+from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import ARCHIVED, ARCHIVED_NAME, Stream
 
 _SITUATION_OF = "rtrim(action, replace(action, '.', ''))"
@@ -55,6 +56,19 @@ def with_archives(
         if path:
             warn(f"warning: the archive {path} is missing, so history stops at cycle {archived}")
         yield stream, 1, archived
+
+
+def latest_cycles(stream: Stream, count: int, warn: Callable[[str], None]) -> Iterator[Cycle]:
+    """That many of the last cycles, oldest first, from the archives if they reach so far."""
+    start = stream.length - count + 1
+    archived: list[Cycle] = []
+    for part, first, last in with_archives(stream, warn, stream.length):
+        if last <= stream.archived:
+            archived[:0] = part.cycles(max(first, start), last)
+        if first <= start:
+            break
+    yield from archived
+    yield from stream.cycles(max(start, stream.archived + 1))
 
 
 def check_archive(stream: Stream, path: Path, last: int) -> None:

@@ -106,6 +106,9 @@ def test_history_reads_on_into_the_archives(store, write):
     prune(store, 61, "second.db")
     with Agent(write("gardener.lp", GARDENER), store) as agent:
         assert [time for time, _ in agent.history("bed")] == [12, 9]
+        shown = []
+        agent.add_sensor(lambda situation: shown.append(situation.time), warm_up=70)
+        assert shown == [*range(11, 81)]
         (store.parent / "first.db").unlink()
         assert [time for time, _ in agent.history("dry")] == [70, 55, 40]
         assert "first.db is missing" in agent.step().warnings[0]
