@@ -17,8 +17,8 @@ from oat_asp.tools.verify.steps import Step
 from oat_asp.tools.verify.templates import instances, size
 from oat_asp.tools.verify.world import World
 
-# The share of the time that it may take, and how many steps it times before it judges whether a level fits.
-_SHARE, _TIMED = 0.6, 30
+# The share of the time that it may take, and the share that a level gets before its pace is judged.
+_SHARE, _TRIAL = 0.6, 0.08
 # Where no states merge and the whole space is out of reach, short runs are still worth this share.
 _SHORT_SHARE = 0.1
 _MOST_CHOICES = 1_000_000
@@ -35,25 +35,24 @@ def search_all(world: World, search: Search) -> bool:
     frontier: list[tuple[Step, ...]] = [()]
     seen, allowed = {state_of(world, limits.cycles)}, _SHARE
     while frontier and search.depth < limits.cycles:
-        began, taken, reached = search.spent(), 0, []
+        began, reached = search.spent(), []
         for done, path in enumerate(frontier):
             world.go_to(path)
             world.mark()
             steps = list(_steps(world, percepts, limits.percepts))
+            plain = len(steps)
             for n, step in enumerate(steps, 1):
                 world.go_to(path)
                 if breakage := world.take(step):
                     search.found = Counterexample(world.path, breakage)
                     return True
-                if not step.failing and not step.delays:
+                if n <= plain:
                     steps += _mishaps(world, step)
                 if search.depth + 1 < limits.cycles and (state := state_of(world, limits.cycles)) not in seen:
                     seen.add(state)
                     reached.append(world.path)
-                taken += 1
-                share = (done + n / len(steps)) / len(frontier)
-                end = began + (search.spent() - began) / (share if taken > _TIMED else 1)
-                if end > allowed:
+                used, share = search.spent() - began, (done + n / len(steps)) / len(frontier)
+                if began + used / (share if used > _TRIAL else 1) > allowed:
                     return False
         growth = log(max(len(reached), 1) / len(frontier)) * (limits.cycles - search.depth - 1)
         if not can_merge(world) and growth > log(_SHARE / max(search.spent() - began, 1e-9)):
@@ -74,6 +73,12 @@ def _steps(world: World, percepts: Sequence[tuple[str, Term]], most: int) -> Ite
     for count in range(most + 1):
         for given, wait, move in product(product(percepts, repeat=count), waits, moves):
             yield Step(wait, given, move)
+            for late in _delays(world) if move else ():
+                yield Step(wait, given, move, delays=((move.split()[0], late),))
+
+
+def _delays(world: World) -> list[int]:
+    return [each for each in cast(list[int], _each(world.subject.delays)) if each]
 
 
 def _mishaps(world: World, step: Step) -> Iterator[Step]:
@@ -82,9 +87,8 @@ def _mishaps(world: World, step: Step) -> Iterator[Step]:
     done = {action.type for _, decision in world.turns for action in record_of(decision).actions}
     failable = sorted(done.intersection(subject.effectors))
     failing = (frozenset(each) for n in range(len(failable) + 1) for each in combinations(failable, n))
-    speakers = [*step.move.split()[:1], *(name for name, decision in world.turns if name and decision.speech)]
-    ticks = [0, *filter(None, cast(list[int], _each(subject.delays)))]
-    for fails, lateness in product(failing, product(ticks, repeat=len(speakers))):
+    speakers = [name for name, decision in world.turns if name and decision.speech]
+    for fails, lateness in product(failing, product([0, *_delays(world)], repeat=len(speakers))):
         delays = tuple((name, late) for name, late in zip(speakers, lateness, strict=True) if late)
         if fails or delays:
-            yield evolve(step, failing=fails, delays=delays)
+            yield evolve(step, failing=fails, delays=step.delays + delays)

@@ -54,7 +54,7 @@ def read_subject(target: str) -> Subject:
     """Raises Fault for a mistake in the rules or in a `.verify` file."""
     path = find_agent(target)
     with open_subject(path) as runtime:
-        is_society = runtime.manifest is not None
+        is_society, has_people = runtime.manifest is not None, bool(runtime.persons)
         loops = {name if is_society else "": loop for name, loop in runtime.loops.items()}
         files = _assigned(_files(path, is_society), loops)
         bounds = {name: _bounds(loop, files[name], is_society) for name, loop in loops.items()}
@@ -85,7 +85,7 @@ def read_subject(target: str) -> Subject:
         stubs,
         not any(files.values())
         or (not is_stated and any(percepts.values()))
-        or (is_society and not stated("may_request")),
+        or (has_people and not stated("may_request")),
     )
 
 

@@ -123,6 +123,8 @@ class World:
             self.path = self.path[:-1]
             return self.take(evolve(step, move=""))
         except Fault as fault:
+            if any(fault.file == each.path for files in self.subject.files.values() for each in files):
+                raise
             self._images = {}
             placed = (fault.file, fault.line) if fault.file != str(_NOWHERE) else (None, None)
             return Breakage("fault", fault.cause, "", *placed)

@@ -123,6 +123,7 @@ def test_sensors_run_and_real_effectors_do_not(write):
         ("may_wait(-1).", "whole numbers from 0"),
         ("may_perceive(pressure(9..1)).", "gives nothing"),
         ("\n:- do(silence).", "a.verify:2: a property chooses and forbids nothing"),
+        ("may_perceive(pressure(0)). violated(x) :- pressure(_, B), 9 / B > 1.", "a.verify:1: undefined"),
         ("candidate(go).", "belongs to the agent"),
         ("violated(x) :- pressure(_ _).", "a.verify:1: syntax error"),
     ],
