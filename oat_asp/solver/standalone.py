@@ -8,7 +8,7 @@ from typing import cast
 
 from oat_asp.asp.parsing import parse_statements, to_head_and_body
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Row, Signature, Term, order, read_atom, show
+from oat_asp.asp.terms import Row, Signature, Term, in_order, read_atom, show
 from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
 from oat_asp.solver.datalog.budget import Budget, Unsupported
@@ -20,6 +20,8 @@ from oat_asp.solver.program import Program
 _EFFORT = 100_000
 
 _stratified: dict[str, tuple[Layout, list[Signature]] | None] = {}
+# A network is out of here while a thread uses it, and stays out if that fails.
+_idle: dict[str, Network] = {}
 
 
 def best_model(solver: Solver, name: str, facts: Iterable[Term]) -> list[Row] | None:
@@ -29,10 +31,12 @@ def best_model(solver: Solver, name: str, facts: Iterable[Term]) -> list[Row] | 
         _stratified[name] = solver.call(_lay_out, name)
     if found := _stratified[name]:
         with suppress(Unsupported):
-            network = Network(found[0])
+            network = _idle.pop(name, None) or Network(found[0])
             network.inlets[0].give(grouped(cast(list[Row], given)))
             network.run(0, Budget(_EFFORT, solver.seconds))
-            return sorted((row for each in found[1] for row in network.table(each, 0, True).rows), key=order)
+            model = in_order([row for each in found[1] for row in network.table(each, 0, True).rows])
+            _idle[name] = network
+            return model
     return solver.call(_solve, name, "".join(f"{show(fact)}." for fact in given))
 
 

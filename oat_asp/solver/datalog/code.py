@@ -72,8 +72,8 @@ class Code:
         self._numbers: set[str] = set()
         self._names = 0
 
-    def function(self) -> Any:
-        names: dict[str, Any] = {**_NAMES, "indexers": self.indexers}
+    def function(self, **more: object) -> Any:
+        names: dict[str, Any] = {**_NAMES, **more, "indexers": self.indexers}
         exec(_compiled("\n".join(self.lines)), names)  # noqa: S102
         return names["run"]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeAlias
 
@@ -23,7 +23,7 @@ Join: TypeAlias = Callable[..., int]
 
 # Atoms are joined in the author's order, unless a later one promises this many times fewer rows.
 _SMALLER = 3
-_LARGE, _FEW, _SAMPLE = 64, 4, 48
+_LARGE, _FEW, _SELDOM, _SAMPLE = 64, 4, 7, 48
 _EXTREMES = {"#min": ("min", "<", ("#sup",)), "#max": ("max", ">", ("#inf",))}
 _KEPT = 4096
 # The ledger gives these atoms only by their first argument.
@@ -103,7 +103,7 @@ class Joins:
                 last = emit.format(whole, *parts)
             if not seed:
                 writer.skip_if_functional(plan.body)
-            self._made[key] = writer.finish(last)
+            self._made[key] = writer.finish(last, partial(self._join, seed=seed, emit=emit))
         return self._made[key]
 
 
@@ -124,17 +124,21 @@ class _Writer:
         self.code = Code("tables, out, budget, seeds=(), groups=None", orders_input)
         self.code.line("left, derived = budget.left, 0")
         self.tables = tables
+        # About how often the innermost loop so far will turn.
+        self._turned = 1
 
     def seed(self, read: Read) -> None:
+        self._turned = _LARGE
         self.code.scan("seed", "seeds")
         self.code.match_arguments(read.atom, "seed")
 
-    def finish(self, innermost: str) -> Join:
+    def finish(self, innermost: str, anew: object = None) -> Join:
+        """`anew` gives the function that takes over once a table that was tiny has grown."""
         for line in innermost.split("\n"):
             self.code.line(line)
         self.code.depth = 1
         self.code.line("budget.left = left; return derived")
-        made: Join = self.code.function()
+        made: Join = self.code.function(anew=anew)
         return made
 
     def skip_if_functional(self, body: list[Condition]) -> None:
@@ -244,6 +248,7 @@ class _Writer:
 
     def _span(self, span: Interval) -> None:
         code = self.code
+        self._turned *= _LARGE
         values = f"range({code.value(span.low)}, {code.value(span.high)} + 1)"
         if code.knows(span.variable):
             known = code.value(span.variable)
@@ -253,18 +258,28 @@ class _Writer:
 
     def _read(self, read: Read) -> None:
         code, atom, table = self.code, read.atom, f"tables[{read.table}]"
-        holds = "not in" if read.negated else "in"
+        holds, size = "not in" if read.negated else "in", len(self.tables[read.table].rows)
+        # What few turns will need is fetched only if one of them gets that far.
+        seldom = self._turned <= _SELDOM
+        fetch = code.let if seldom else code.before
         if code.knows(atom):
-            code.require(f"{code.value(atom)} {holds} {code.before(f'{table}.rows')}")
+            code.require(f"{code.value(atom)} {holds} {fetch(f'{table}.rows')}")
             return
         named = [part.name for part in subterms(atom) if type(part) is Var and part != ANY]
         keys = [name for name in dict.fromkeys(named) if name in code.bound]
         open_ended = len(keys) < len(set(named))
+        if open_ended and seldom and size <= _SELDOM and atom[0] != _DETAIL:
+            self._turned *= max(size, 1)
+            code.first(f"if len({table}.rows) > {_SAMPLE}: return anew(tables)(tables, out, budget, seeds, groups)")
+            code.scan(row := code.name(), f"{table}.rows")
+            code.match_arguments(atom, row)
+            return
+        self._turned *= (_FEW if keys else max(size, 1)) if open_ended else 1
         if atom[0] == _DETAIL or (open_ended and self._first_suffices(read, keys)):
-            self._read_by_first(read)
+            self._read_by_first(read, fetch)
             return
         if not keys and len(named) == len(set(named)) and all(type(part) is Var for part in atom[1:]):
-            found = code.before(f"{table}.rows")
+            found = fetch(f"{table}.rows")
             check = f"not {found}" if read.negated else found
         else:
             numbers = {
@@ -277,7 +292,7 @@ class _Writer:
                 atom, lambda part: Var(numbers.get(part.name, "_")) if type(part) is Var else None
             )
             code.indexers.append(indexer(renamed, tuple(numbers[name] for name in keys)))
-            index = code.before(f"{table}.index(indexers[{len(code.indexers) - 1}])")
+            index = fetch(f"{table}.index(indexers[{len(code.indexers) - 1}])")
             key = key_of([code.bound[name] for name in keys])
             found, check = f"{index}.get({key}, ())", f"{key} {holds} {index}"
         if open_ended:
@@ -292,10 +307,10 @@ class _Writer:
             return False
         return len(rows) <= _FEW * len({row[1] for row in rows})
 
-    def _read_by_first(self, read: Read) -> None:
+    def _read_by_first(self, read: Read, fetch: Callable[[str], str]) -> None:
         code = self.code
         code.indexers.append(indexer((read.atom[0], Var("V0"), *[ANY] * (len(read.atom) - 2)), ("V0",)))
-        index = code.before(f"tables[{read.table}].index(indexers[{len(code.indexers) - 1}])")
+        index = fetch(f"tables[{read.table}].index(indexers[{len(code.indexers) - 1}])")
         parts = [code.name() for _ in read.atom[2:]]
         code.probe(f"_, _, {', '.join(parts)}", f"{index}.get({code.value(read.atom[1])}, ())")
         for pattern, part in zip(read.atom[2:], parts, strict=True):
@@ -305,13 +320,13 @@ class _Writer:
         code = self.code
         weights = code.let("{}")
         for key, conditions in total.elements:
-            depth, bound = code.depth, dict(code.bound)
+            depth, bound, turned = code.depth, dict(code.bound), self._turned
             self.conditions(conditions)
             parts = [code.value(term) for term in key[1:]]
             if not parts and total.function != "#count":
                 raise Unsupported("an empty tuple")
             code.line(f"{weights}[({''.join(f'{part}, ' for part in parts)})] = {parts[0] if parts else 0}")
-            code.depth, code.bound = depth, bound
+            code.depth, code.bound, self._turned = depth, bound, turned
         if total.function in _EXTREMES:
             function, relation, empty = _EXTREMES[total.function]
             plain = f"{function}({weights}.values(), key=order, default={empty!r})"

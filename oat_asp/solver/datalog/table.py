@@ -73,10 +73,12 @@ class Table:
             self._note(rows, old)
             for union in self.unions:
                 union.exchange(rows, old)
-        elif self._watched or self.unions or len(rows) > _FEW:
+        elif self._watched or len(rows) > _FEW:
             self._pass_on(rows - old, old - rows)
         else:
             self.invalidate()
+            for union in self.unions:
+                union.absorb(rows - old, old - rows)
 
     def update(self, added: Rows, removed: Rows) -> None:
         """Adds atoms that it does not hold, and removes some that it does."""
@@ -88,7 +90,10 @@ class Table:
             self._pass_on(added, removed)
 
     def _pass_on(self, added: Rows, removed: Rows) -> None:
-        self._note(added, removed)
+        if self._watched or len(self.rows) > _FEW:
+            self._note(added, removed)
+        else:
+            self.invalidate()
         for union in self.unions:
             union.absorb(added, removed)
 
@@ -100,7 +105,7 @@ class Table:
             self.indexes = {}
         log.append((added, removed))
         self._logged += len(added) + len(removed)
-        if self._logged > len(self.rows) + 4 * _FEW:
+        if self._logged > len(self.rows) + 2 * _FEW:
             old = len(log) // 2
             self._first += old
             self._logged -= size_of(log[:old])
@@ -154,22 +159,29 @@ class Output(Table):
 
 
 class Union(Table):
-    """The atoms of several tables."""
+    """The atoms of several tables. `_extra` counts the further sources of an atom that has several."""
 
-    __slots__ = ("sources",)
+    __slots__ = ("_extra", "_sources")
 
     def __init__(self, sources: Sequence[Table], stale: bytearray) -> None:
-        self.sources = sources
+        self._sources = sources
         super().__init__(self._gathered(), stale)
         for source in sources:
             source.unions.append(self)
 
     def absorb(self, added: Rows, removed: Rows) -> None:
         """Follows a change of one source."""
-        for source in self.sources if removed else ():
-            if source.rows:
-                removed = removed - source.rows
-        self.update(added - self.rows, removed)
+        extra = self._extra
+        if extra and (shared := extra.keys() & removed):
+            removed = removed - shared
+            for row in shared:
+                if count := extra.pop(row) - 1:
+                    extra[row] = count
+        if not self.rows.isdisjoint(added):
+            for row in added & self.rows:
+                extra[row] = extra.get(row, 0) + 1
+            added = added - self.rows
+        self.update(added, removed)
 
     def exchange(self, rows: Rows, old: Rows) -> None:
         """Follows a source that has replaced most of its atoms."""
@@ -179,7 +191,13 @@ class Union(Table):
             self.replace(self._gathered())
 
     def _gathered(self) -> Rows:
-        return set().union(*[source.rows for source in self.sources])
+        rows: Rows = set()
+        self._extra: dict[Row, int] = {}
+        for source in self._sources:
+            for row in source.rows & rows:
+                self._extra[row] = self._extra.get(row, 0) + 1
+            rows |= source.rows
+        return rows
 
 
 def size_of(changes: list[Change]) -> int:
