@@ -39,7 +39,7 @@ class Options:
 
 
 PARTS: dict[str, Callable[[Options], Any]] = {
-    "races": lambda given: [races.race(*course, given.cpu, seconds=1) for course in races.courses()],
+    "races": lambda given: [races.race(*course, given.cpu, seconds=0.6) for course in races.courses()],
     "command": lambda given: [races.command_line(size, given.cpu) for size in (100, 1000)],
     "standing": lambda given: races.standing_state(given.cpu),
     "history": lambda given: trials.history(given.cpu),

@@ -49,7 +49,7 @@ def through_oat_run(task: Pick, inputs: list[Readings], cpu: bool) -> tuple[floa
                 "--format",
                 "json",
             ]
-            runs = [command_ms(command, cpu) for _ in range(3)]
+            runs = [command_ms(command, cpu) for _ in range(2)]
             times.append(min(ms for ms, _ in runs))
     choices = [Choice((json.loads(line)["primary"]["arg1"],)) for line in runs[0][1].splitlines()]
     return (times[1] - times[0]) / (len(inputs) - 2), choices

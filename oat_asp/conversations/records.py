@@ -19,7 +19,7 @@ def records(stream: Stream, *types: str, ended: bool = False) -> Iterator[tuple[
     if ended:
         found = stream.of_type(*types)
     else:
-        places = filter(None, map(stream.locate, stream.standing()))
+        places = filter(None, map(stream.locate, stream.standing(types=types)))
         found = ((cycle, cycle.entries[place]) for cycle, place in places)
     for cycle, entry in found:
         if entry.proposition.type in types and (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from heapq import merge
 from itertools import groupby
 from os import PathLike
@@ -176,13 +176,14 @@ class Stream:
             entries = cycle.entries[::-1] if latest_first else cycle.entries
             yield from ((cycle, each) for each in entries if each.lifted and each.proposition.type in types)
 
-    def standing(self, after: int | None = None) -> list[str]:
+    def standing(self, after: int | None = None, types: Container[str] | None = None) -> list[str]:
         """The ids that stand once the cycle `after` is over, by default the last, oldest first."""
         sql = (
-            "SELECT id, rowid FROM standing WHERE until IS NULL AND since <= ?1 "
-            "UNION ALL SELECT id, rowid FROM standing WHERE until > ?1 AND since <= ?1 ORDER BY 2"
+            "SELECT id, rowid, type FROM standing WHERE until IS NULL AND since <= ?1 "
+            "UNION ALL SELECT id, rowid, type FROM standing WHERE until > ?1 AND since <= ?1 ORDER BY 2"
         )
-        return [row[0] for row in self.query(sql, self.length if after is None else after)]
+        rows = self.query(sql, self.length if after is None else after)
+        return [id for id, _, kind in rows if types is None or kind in types]
 
     def concerning(self, standing: str, last: int) -> list[str]:
         """The actions about a standing proposition up to the cycle `last`, oldest first."""

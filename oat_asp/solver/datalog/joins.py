@@ -270,7 +270,9 @@ class _Writer:
         open_ended = len(keys) < len(set(named))
         if open_ended and seldom and size <= _SELDOM and atom[0] != _DETAIL:
             self._turned *= max(size, 1)
-            code.first(f"if len({table}.rows) > {_SAMPLE}: return anew(tables)(tables, out, budget, seeds, groups)")
+            code.first(
+                f"if len({table}.rows) > {_SAMPLE}: return anew(tables)(tables, out, budget, seeds, groups)"
+            )
             code.scan(row := code.name(), f"{table}.rows")
             code.match_arguments(atom, row)
             return
