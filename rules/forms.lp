@@ -77,6 +77,7 @@ _oat_answers_other_question(Act) :-
     speech_act(Act, _, _, _, Question), did(Question, speak(_, question, _, _)), not _oat_form_reply(_, _, Act, _, _).
 
 % No other library takes these for a task of its own.
+hears_requests :- form_role(_, _, _, _).
 no_task(Reading) :- _oat_form_hears(_, Reading, _).
 no_task(Reading) :- _oat_form_called_off(_, Reading).
 not_a_move(Act) :- _oat_form_asked(Reading, _, _), heard(Reading, Act, _, _, _).

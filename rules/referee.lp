@@ -12,4 +12,5 @@ speech_offer(Speech, Breach) :- deadline_warning(Speech, _, Breach).
 effect(Speech, Party, near, 10, informed) :- deadline_warning(Speech, Party, _).
 attachment(Party, near, 50) :- deadline_warning(_, Party, _).
 
-default_phrase(missed_deadline, plain, "{debtor} has missed the deadline agreed with {creditor} for {conditions}.").
+default_phrase(missed_deadline, plain,
+               "{debtor} has missed the deadline agreed with {creditor} for {conditions:words}.").

@@ -64,7 +64,11 @@ _oat_task_ready(Task) :- _oat_task_open(Task), not _oat_task_blocked(Task).
 
 _oat_task_current(Work, Task) :- planning(Work, "Self", Task, in_progress), _oat_task_ready(Task).
 current(Task) :- _oat_task_current(_, Task).
-suspended(Task) :- goal(_, "Self", Task), not current(Task).
+suspended(Task) :- goal(_, "Self", Task), not current(Task), not _oat_only_aim(Task).
+
+% A goal of the agent's own that has no rival is worked on from the cycle in which it is taken up.
+_oat_only_aim(Task) :-
+    _oat_task_ready(Task), not requested(_, _, Task), not current(_), Other = Task : _oat_task_ready(Other).
 
 % With nothing in hand it takes up a task. Work that offers no action of its own is simply carried on.
 _oat_task_option(take_up(Task), Task) :- _oat_task_ready(Task), not current(_).
@@ -90,7 +94,8 @@ _oat_task_option(Switch, Task) :- _oat_task_switch(Switch, Task).
 
 %% Scores
 
-candidate(Action) :- _oat_task_option(Action, _).
+candidate(Action) :- _oat_task_option(Action, Task), not _oat_only_aim(Task).
+subordinate(Action) :- _oat_task_option(Action, Task), _oat_only_aim(Task).
 about(Action, Goal) :- _oat_task_option(Action, Task), goal(Goal, "Self", Task).
 about(Action, Directive) :-
     _oat_task_option(Action, Task), requested(Directive, _, Task), not directive_waits(Directive).
@@ -104,6 +109,15 @@ effect(Action, Entity, interest_horizon, Delta, progress(Because)) :-
     _oat_task_option(Action, Task), _oat_task_worth(Task, Entity, Delta, Because).
 effect(take_up(Task), "Self", comfort_horizon, 2, unfinished) :-
     _oat_task_option(take_up(Task), _), goal(Goal, "Self", Task), plan(_, Goal, found, _, _, _).
+
+% Of several things that were asked for in one breath, the first comes first.
+_oat_asked_together(Task, Act, Situation, Speaker) :-
+    _oat_task_option(take_up(Task), _), directive(_, Speaker, Task, _, Act, _), in(Act, Situation).
+effect(take_up(Task), "Self", comfort_horizon, 1, asked_first) :-
+    _oat_asked_together(Task, Act, Situation, Speaker), _oat_asked_together(_, Later, Situation, Speaker), Act < Later,
+    Act <= Other : _oat_asked_together(_, Other, Situation, Speaker).
+
+% To change tasks costs the agent something.
 effect(Switch, "Self", comfort_horizon, -switching_cost, switching) :- _oat_task_switch(Switch, _).
 effect(switch_task(Work, Task), "Self", comfort_horizon, -Delta, effort(Directive)) :-
     _oat_task_interrupted(Directive, _, Work, Task), directive_effort(Directive, Delta).

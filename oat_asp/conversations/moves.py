@@ -68,7 +68,8 @@ class Move:
 
     It is `waiting` if the conversation cannot go forward without the member. `approves` is what it would
     agree to, and `deadline` the seconds on the table. The agent `keeper`, which is `to` or the referee, has
-    the conversation in its stream, and values are as it perceives them.
+    the conversation in its stream, and values are as it perceives them. An opening move that is
+    `only_by_name` is not made by a request in everyday words.
     """
 
     name: str
@@ -84,6 +85,7 @@ class Move:
     place: Roles = field(default=(), repr=False)
     approves: Value | None = field(default=None, repr=False)
     deadline: int | None = None
+    only_by_name: bool = False
     keeper: str = field(default=Factory(lambda move: move.to, takes_self=True))
 
     @property
@@ -267,14 +269,25 @@ def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
                 place,
                 before if "gate" in may or "agrees" in may else None,
                 number(stage, "deadline"),
-                agent,
+                keeper=agent,
             )
 
 
 def _opening(agent: str, member: str, hearer: str, record: Proposition) -> Move:
     move, protocol, leads_to = (name(record.get(role)) for role in ("move", "protocol", "leads_to"))
     needs, place = record.get("needs") is not None, _given(protocol=record.get("protocol"))
-    return Move(move, member, hearer, protocol, "start", leads_to, needs, place=place, keeper=agent)
+    return Move(
+        move,
+        member,
+        hearer,
+        protocol,
+        "start",
+        leads_to,
+        needs,
+        place=place,
+        only_by_name="only_by_name" in record,
+        keeper=agent,
+    )
 
 
 def _given(**roles: Value | None) -> Roles:

@@ -15,6 +15,7 @@ from attrs import evolve
 
 from oat_asp.asp.terms import LARGEST
 from oat_asp.notation.jsonform import from_json, to_json
+from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, SetOf, Value
 from oat_asp.stream.store import Stream
 
@@ -46,6 +47,15 @@ def content_from_json(given: object, types: Container[str]) -> Value | None:
 def as_json(value: Value | None) -> Any:
     """The value as JSON, with each payload as it was sent."""
     return None if value is None else _unwrapped(to_json(value))
+
+
+def lines_in_full(value: Value | None) -> list[str]:
+    """A payload as lines for a person to read, since its summary leaves some out. Other values give none."""
+    if not isinstance(value, Proposition) or value.type != PAYLOAD:
+        return []
+    whole = as_json(value)
+    text = whole if isinstance(whole, str) else json.dumps(whole, ensure_ascii=False, indent=2)
+    return [printable(line.expandtabs()) for line in text.split("\n")]
 
 
 def notes_for(value: Value | None) -> Iterator[tuple[str, str]]:
@@ -87,9 +97,20 @@ def _dumped(given: object) -> str:
 
 
 def _summary(given: object, text: str) -> str:
+    """A line for an utterance. An object gives its short texts, and names its other parts."""
     whole = given if isinstance(given, str) else text
+    if isinstance(given, list) and given and all(map(_is_line, given)):
+        whole = "; ".join(given)
+    elif isinstance(given, dict) and given:
+        said = "; ".join(filter(_is_line, given.values()))
+        rest = ", ".join(key for key, inner in given.items() if not _is_line(inner))
+        whole = f"{said} (with {rest})" if said and rest else said or f"its {rest}"
     start = " ".join("".join(c if c.isprintable() else " " for c in whole[:_SUMMARY]).split())
     return start if len(whole) <= _SUMMARY else f"{start}... ({len(whole):,} characters)"
+
+
+def _is_line(given: object) -> bool:
+    return isinstance(given, str) and 0 < len(given) <= _SUMMARY and "\n" not in given
 
 
 def _unwrapped(obj: Any) -> Any:

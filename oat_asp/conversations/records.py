@@ -12,6 +12,7 @@ from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
 SELF = Symbol("Self")
+_TEXT_ROLES = {PAYLOAD: "summary", "words": "text"}
 
 
 def records(stream: Stream, *types: str, ended: bool = False) -> Iterator[tuple[Cycle, Proposition]]:
@@ -48,7 +49,9 @@ def number(proposition: Proposition, role: str) -> int | None:
 
 
 def name(value: Value | None) -> str:
-    """A party, a state or a move as plain text."""
+    """A party, a state or a move as plain text, or the words for a task or a detail."""
+    if isinstance(value, Proposition) and value.type in _TEXT_ROLES:
+        value = value.get(_TEXT_ROLES[value.type])
     return value.name if isinstance(value, Symbol) else value if isinstance(value, str) else brief(value)
 
 
@@ -58,8 +61,8 @@ def brief(value: Value | None) -> str:
         return printable(value.name)
     if isinstance(value, SetOf):
         return f"[{', '.join(map(brief, value.items))}]"
-    if isinstance(value, Proposition) and value.type == PAYLOAD:
-        return brief(value.get("summary"))
+    if isinstance(value, Proposition) and value.type in _TEXT_ROLES:
+        return brief(value.get(_TEXT_ROLES[value.type]))
     if isinstance(value, Proposition):
         inner = ", ".join(brief(each) for _, each in value.roles)
         return printable(value.type) + (f"({inner})" if inner else "")

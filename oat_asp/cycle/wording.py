@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import cache
 
 from oat_asp.asp.terms import Term
@@ -80,11 +81,22 @@ class Wording:
                 return None
             if place.style == "duration" and isinstance(found, int):
                 return _duration(found)
+            if place.style == "date" and isinstance(found, str):
+                return _date(found)
             return self.words(found, speech, depth + 1, spaced=place.style == "words")
 
         templates = [parse_template(text) for text in texts]
         complete = [template for template in templates if template.is_complete(say)] or templates
         return complete[0].fill(say) if complete else None
+
+
+def _date(text: str) -> str:
+    """An ISO date in words, as in "Friday 4 January". Other text stays as it is."""
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        return text
+    return f"{day:%A} {day.day} {day:%B}"
 
 
 def _duration(seconds: int) -> str:

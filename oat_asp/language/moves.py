@@ -125,6 +125,7 @@ def _left_over(said: Utterance, heard: Heard, coverage: Coverage, is_named: bool
 def _move_facts(heard: Heard, moves: Sequence[Move]) -> Iterator[Term]:
     for move in moves:
         kinds = ["open_move", *["passes_gate"] * bool(move.gate), *["opening"] * (move.task is None)]
+        kinds += ["only_by_name"] * move.only_by_name
         yield from ((kind, _term(move.name)) for kind in kinds)
     if isinstance(content := heard.content, Proposition) and heard.is_known:
         yield "about", ("known",)

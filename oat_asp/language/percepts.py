@@ -85,7 +85,10 @@ def _details(heard: Heard, of: Ref | None) -> Iterator[Proposition]:
             yield made(
                 kind, of=of, seconds=time.seconds, words=time.words, at=time.at.isoformat("T", "seconds")
             )
-    yield from (made("value_said", of=of, role=word(role), value=value) for role, value in heard.values)
+    # The patterns' own values for a role come before the calendar's.
+    dated = dict(each for time in (heard.start, heard.time) if time for each in time.values())
+    values = [*heard.values, *(each for each in dated.items() if each[0] not in dict(heard.values))]
+    yield from (made("value_said", of=of, role=word(role), value=value) for role, value in values)
 
 
 def _answered(heard: Heard) -> Ref | None:

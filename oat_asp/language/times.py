@@ -8,7 +8,7 @@ from datetime import datetime, time, timedelta, tzinfo
 from functools import cache
 from zoneinfo import available_timezones
 
-from attrs import frozen
+from attrs import field, frozen
 from dateutil import tz
 from dateutil.relativedelta import SU, relativedelta
 
@@ -106,11 +106,20 @@ class Mention:
 
 @frozen
 class TimeSaid:
-    """A time as it was said, as the speaker's clock will show it, and as seconds from when it was heard."""
+    """A time as it was said, as the speaker's clock will show it, and as seconds from when it was heard.
+
+    `names` holds `date` if the words pick out one day, and `time` if they pick out a time of day.
+    """
 
     words: str
     at: datetime
     seconds: int
+    names: frozenset[str] = field(default=frozenset(), eq=False)
+
+    def values(self) -> list[tuple[str, str]]:
+        """The `date` and the `time` that it names, in ISO 8601. A moment that has passed gives neither."""
+        both = (("date", f"{self.at:%Y-%m-%d}"), ("time", f"{self.at:%H:%M}"))
+        return [(role, value) for role, value in both if role in self.names and self.seconds >= 0]
 
 
 def find_times(tokens: Sequence[Token]) -> list[Mention]:
@@ -174,8 +183,20 @@ def read_time(
     moment = answers.choose(readings)
     # A length is time that passes, and anything else is what a clock will show, even if clocks change.
     if "length" in pieces:
-        return _time_said(words, now.timestamp() + (moment - clock).total_seconds(), now)
-    return _time_said(words, _timestamp(moment, there.tzinfo), now)
+        return _time_said(words, now.timestamp() + (moment - clock).total_seconds(), now, _named(pieces))
+    return _time_said(words, _timestamp(moment, there.tzinfo), now, _named(pieces))
+
+
+def _named(pieces: dict[str, str]) -> frozenset[str]:
+    if "length" in pieces:
+        return frozenset(
+            ["date"] + ["time"] * (not re.search(r"day|\dd|week|night|month|year", pieces["length"]))
+        )
+    is_one_day = "day" in pieces and not re.search(
+        r"^(?!.*day next).*(week|weekend|month|year|eo[wm])$", pieces["day"]
+    )
+    is_today = pieces.get("part", "").startswith(("tonight", "this"))
+    return frozenset(["date"] * (is_one_day or is_today) + ["time"] * ("clock" in pieces))
 
 
 def beginning(mention: Mention, time_said: TimeSaid, now: datetime) -> TimeSaid:
@@ -196,9 +217,9 @@ def _timestamp(clock: datetime, zone: tzinfo | None) -> float:
     return clock.replace(tzinfo=zone).timestamp()
 
 
-def _time_said(words: str, timestamp: float, now: datetime) -> TimeSaid:
+def _time_said(words: str, timestamp: float, now: datetime, names: frozenset[str] = frozenset()) -> TimeSaid:
     at = datetime.fromtimestamp(timestamp, now.tzinfo).replace(tzinfo=None)
-    return TimeSaid(words, at, round(timestamp - now.timestamp()))
+    return TimeSaid(words, at, round(timestamp - now.timestamp()), names)
 
 
 def only_time(text: str, now: datetime) -> TimeSaid | None:

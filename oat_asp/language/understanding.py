@@ -132,7 +132,8 @@ def _respelt(said: Utterance, words: Words, now: datetime, was_asked: bool) -> l
     if not typos or len(text) > MAX_CHARACTERS:
         return []
     acts = _acts(Utterance.read(text), words, now, Answers(), was_asked)
-    if not acts[0].is_known:
+    # A guess that rests on a typo and still leaves much over is not worth asking about.
+    if not acts[0].is_known or len(acts[0].leftover.split()) > 2:
         return []
     return [
         evolve(act, leftover=" ... ".join(filter(None, (said.quoted([*typos]), act.leftover))))

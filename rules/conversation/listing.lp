@@ -1,10 +1,13 @@
 % The moves that are open to others, written to the stream so that a person or a program can be shown them.
 %
+% Reads   hears_requests   other rules deal with requests in everyday words
 % Gives   the set `open` of each turn
 % Lifts   takes_part, for each way in which another party can open a conversation
 
+#defined hears_requests/0.
+
 proposition(may(move, leads_to, needs, gate, awaited, agrees, by)).
-proposition(takes_part(protocol, move, leads_to, needs, by)).
+proposition(takes_part(protocol, move, leads_to, needs, by, only_by_name)).
 standing(takes_part).
 _oat_private(takes_part).
 
@@ -17,18 +20,23 @@ _oat_needs(Protocol, Move, none) :- transition(Protocol, _, _, Move, _), not nee
 % Anyone may open a conversation, unless the role has appointed holders.
 _oat_may_open(Protocol, Role, Party) :- _oat_opening(Protocol, Role, _), appointed(Protocol, Role, Party).
 _oat_may_open(Protocol, Role, none) :- _oat_opening(Protocol, Role, _), not appointed(Protocol, Role, _).
-_oat_takes_part(Protocol, Move, To, Needs, Party) :-
+
+% Everyday words open it too, unless other rules hear requests in words. Then it takes the move's own name.
+_oat_only_by_name(true) :- hears_requests.
+_oat_only_by_name(none) :- not hears_requests.
+
+_oat_way_in(way(Protocol, Move, To, Needs, Party, ByName)) :-
     transition(Protocol, start, Role, Move, To), _oat_may_open(Protocol, Role, Party),
-    _oat_needs(Protocol, Move, Needs).
-_oat_announced(Id, Protocol, Move, To, Needs, Party) :- takes_part(Id, Protocol, Move, To, Needs, Party).
+    _oat_needs(Protocol, Move, Needs), _oat_only_by_name(ByName).
+_oat_announced(Id, way(Protocol, Move, To, Needs, Party, ByName)) :-
+    takes_part(Id, Protocol, Move, To, Needs, Party, ByName).
 
 #program act.
 
-% The ways to open are recorded once, and again if the rules change.
-takes_part(opens(Protocol, Move, Party), Protocol, Move, To, Needs, Party) :-
-    _oat_takes_part(Protocol, Move, To, Needs, Party), not _oat_announced(_, Protocol, Move, To, Needs, Party).
-ended(Id) :-
-    _oat_announced(Id, Protocol, Move, To, Needs, Party), not _oat_takes_part(Protocol, Move, To, Needs, Party).
+% The ways to open are recorded once, and again if they change.
+takes_part(opens(Protocol, Move, Party), Protocol, Move, To, Needs, Party, ByName) :-
+    _oat_way_in(Way), Way = way(Protocol, Move, To, Needs, Party, ByName), not _oat_announced(_, Way).
+ended(Id) :- _oat_announced(Id, Way), not _oat_way_in(Way).
 
 %% Later moves
 
@@ -36,9 +44,9 @@ ended(Id) :-
 _oat_onward(Protocol, State, Role, Move, To) :-
     _oat_entered(_, Protocol, State), _oat_legal(Protocol, State, Role, Move, To).
 
-% A role has a way forward if it has a move that neither gives up nor goes back.
+% A role has a way forward if it has a move that neither gives up, goes back nor stays put.
 _oat_advances(Protocol, State, Role) :-
-    _oat_onward(Protocol, State, Role, Move, To), not voids(Protocol, Move, _),
+    _oat_onward(Protocol, State, Role, Move, To), not voids(Protocol, Move, _), To != State,
     success(Protocol, To) : final(Protocol, To).
 
 % A move may pass a gate or agree to something. It is awaited unless the other role has a way forward.

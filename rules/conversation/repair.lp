@@ -95,12 +95,13 @@ in_response_to(speak(Party, repair, Refusal, Why), Act) :-
     _oat_misstep(Act, Party, Refusal), _oat_why(Act, Why), Act <= Other : _oat_misstep(Other, Party, Refusal).
 
 % The words for each reason.
-default_phrase(refused_move, illegal, "You cannot {move}{? on {task}}{?, which stands at {state}}.").
-default_phrase(refused_move, duplicate, "I already have your {move}{? on {task}}.").
-default_phrase(refused_move, late, "Your {move}{? on {task}} came too late.").
-default_phrase(refused_move, incomplete, "Your {move}{? on {task}} needs a detail, and no deadline below zero.").
-default_phrase(refused_move, ambiguous, "Which task do you mean by {move}?").
-default_phrase(refused_move, unknown, "I know of no conversation for your {move}{? on {task}}.").
+default_phrase(refused_move, illegal, "You cannot {move:words}{? on {task:words}}{?, which stands at {state:words}}.").
+default_phrase(refused_move, duplicate, "I already have your {move:words}{? on {task:words}}.").
+default_phrase(refused_move, late, "Your {move:words}{? on {task:words}} came too late.").
+default_phrase(refused_move, incomplete,
+               "Your {move:words}{? on {task:words}} needs a detail, and no deadline below zero.").
+default_phrase(refused_move, ambiguous, "Which task do you mean by {move:words}?").
+default_phrase(refused_move, unknown, "I know of no conversation for your {move:words}{? on {task:words}}.").
 
 %% Early moves
 

@@ -64,6 +64,7 @@ _oat_directive_in(Directive, Thread, State) :-
     not concluded(Thread, _).
 
 % What the agent can do and was asked in words, it answers in words.
+hears_requests :- able(_).
 informal_conversation(Thread) :-
     _oat_directive_in(Directive, Thread, _), _oat_request_in_words(Directive, _, Task, _), able(Task).
 

@@ -9,6 +9,7 @@ proposition(change_to_suit(obstacle)).
 proposition(form_gap(form, question)).
 proposition(value_refused(property, value, set(allowed))).
 proposition(value_unplaced(value)).
+proposition(time_unplaced(text(words))).
 
 %% The next question
 
@@ -56,6 +57,12 @@ _oat_value_remark(Act, value_refused(Role, Value, none)) :-
 _oat_value_remark(Act, value_unplaced(Value)) :-
     _oat_form_hears(Form, Reading, Act), heard(Reading, _, _, _, answer(Value)), not _oat_value_meant(Form, Act, _, _).
 
+_oat_time_spoken(Act, Words) :- _oat_form_hears(_, _, Act), start_said(_, Act, _, Words).
+_oat_time_spoken(Act, Words) :- _oat_form_hears(_, _, Act), time_said(_, Act, _, Words).
+_oat_value_remark(Act, time_unplaced(Words)) :-
+    _oat_time_spoken(Act, Words), _oat_form_hears(Form, _, Act), not heard(_, Act, _, _, answer(_)),
+    not _oat_value_named(Form, Act, date, _), not _oat_value_named(Form, Act, time, _).
+
 % The speaker should know that a value which they gave was not taken.
 message(Speaker, acknowledgment, Remark, Reading) :- _oat_value_remark(Act, Remark), heard(Reading, Act, Speaker, _, _).
 
@@ -64,5 +71,6 @@ default_phrase(read_back, plain, "Shall I {action:words}?").
 default_phrase(what_to_change, plain, "What should I change?").
 default_phrase(change_to_suit, plain, "{obstacle}. What should I change?").
 default_phrase(value_refused, plain, "Sorry, {value:words} is not possible.{? I can offer {allowed:words}.}").
-default_phrase(value_unplaced, plain, "I can't tell what {value:words} is meant to change.").
+default_phrase(value_unplaced, plain, "I can't tell how to use \"{value:words}\" here.").
+default_phrase(time_unplaced, plain, "I can't use \"{words}\" for this.").
 default_phrase(form_gap, reason, "your answer before I could go on").

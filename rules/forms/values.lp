@@ -27,10 +27,12 @@ _oat_value_named(Form, Act, Role, Value) :-
 _oat_value_fits(Form, Act, Role, Value) :- _oat_value_named(Form, Act, Role, Value).
 
 % Any other value is for the role that was asked for or, in a correction, for whichever roles allow it.
+% The roles `date` and `time` take only what the calendar makes of the words.
 _oat_bare_value(Form, Act, Value) :-
     _oat_form_hears(Form, Reading, Act), heard(Reading, _, _, _, answer(Value)), not _oat_value_named(Form, Act, _, _).
 _oat_role_asked(Form, Act, Role) :- _oat_form_reply(Form, _, Act, Type, role_question(Role, _)), Type != correction.
-_oat_value_fits(Form, Act, Role, Value) :- _oat_bare_value(Form, Act, Value), _oat_role_asked(Form, Act, Role).
+_oat_value_fits(Form, Act, Role, Value) :-
+    _oat_bare_value(Form, Act, Value), _oat_role_asked(Form, Act, Role), Role != date, Role != time.
 _oat_value_fits(Form, Act, Role, Value) :-
     _oat_bare_value(Form, Act, Value), not _oat_role_asked(Form, Act, _),
     _oat_form_has_role(Form, Kind, Role), allowed_value(Kind, Role, Value).

@@ -1,7 +1,7 @@
 % Which of the protocol moves open to a speaker their everyday words make, and whether an assent approves.
 % It is solved on its own when words are heard, so that the cycle's speech_act arrives as that move.
 %
-% Reads   open_move(Move), passes_gate(Move), opening(Move)
+% Reads   open_move(Move), passes_gate(Move), opening(Move), only_by_name(Move)
 %         named(Move)        the line begins with the move's own name
 %         heading(Word)      the line is this word alone, or this word and a colon
 %         shows(Rank, Cue)   a force or finer move that grammars/english.lark finds; the lowest Rank is most salient
@@ -60,6 +60,9 @@ reading(2, talk) :- answers_question.
 
 % Nor does the name of a move that is not open begin a conversation about that name.
 reading(2, talk) :- heading(Name), may_mean(_, (_, Name)), main(Cue), nearest(Cue, Move), opening(Move).
+
+% A request stays one if the agent's rules hear requests themselves.
+reading(2, talk) :- main(Cue), nearest(Cue, Move), only_by_name(Move).
 
 % 3. To put off a decision makes no move, unless a change is asked for beside it.
 reading(3, move(Move)) :- stalls, asked_change(Move), not shows(0, _).

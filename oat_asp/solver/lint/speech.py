@@ -143,7 +143,7 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
         role = path.partition(".")[0]
         meant = likely_typo(role, roles)
         if role in (*roles, *_OF_THE_SPEECH):
-            if style in ("", "words", "duration"):
+            if style in ("", "words", "duration", "date"):
                 continue
             cause, advice = f"{field} has an unknown style", f"write {{{path}}} or {{{path}:words}}"
         elif not arities and not meant and role.isidentifier() and any(map(_may_refer, contents)):

@@ -12,6 +12,7 @@ from itertools import islice
 import click
 
 from oat_asp.conversations import commitments
+from oat_asp.conversations.payloads import lines_in_full
 from oat_asp.errors import Fault
 from oat_asp.language.doubt import Unsure
 from oat_asp.language.times import only_time
@@ -173,6 +174,8 @@ class Session:
         warn(f"{'Waiting for' if any(move.waiting for move in moves) else 'Open to'} {name}:")
         for number, move in enumerate(moves, 1):
             warn(f"  {number}. {move}" if person else f"  {move}")
+            for line in lines_in_full(move.approves):
+                warn(f"     | {line}")
         return True
 
     def _why(self, person: str, wanted: str) -> list[str]:

@@ -43,6 +43,8 @@ def matches(pattern: Value, value: Value | None, loop: Loop) -> bool:
     if value is None:
         return pattern == _MISSING
     if isinstance(pattern, Proposition):
+        # An undeclared term may share its name with a library's type, whose roles the pattern was given.
+        value = with_roles(value, loop)
         return (
             isinstance(value, Proposition)
             and value.type == pattern.type

@@ -35,6 +35,9 @@ task_for(fix_bug(System, Severity), fix_bug(System, none)) :- heard(_, _, _, _, 
 task_for(fix_bug(System, Severity), fix_bug(System, none)) :- called_off(fix_bug(System, Severity)).
 urgent(Reading) :- heard(Reading, _, _, _, fix_bug(_, critical)).
 
+% "I meant the mail server" corrects the system.
+corrected_task(fix_bug(Old, none), system, New, fix_bug(New, none)) :- system(Old), system(New).
+
 % A restart is the cheaper repair. If its effector fails, the next plan restores the system instead.
 desired(fix_bug(System, none), running(System)) :- system(System).
 adds(diagnose(System), diagnosed(System)) :- system(System).

@@ -1,9 +1,16 @@
 """The effectors: a search that ranks the made-up places of restaurants.csv, and a book of reservations."""
 
 import csv
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from oat_asp import Agent, Proposition
+
+MEAL = timedelta(hours=2)
+
+
+def start_of(booking: Proposition) -> datetime:
+    return datetime.fromisoformat(f"{booking['date']}T{booking['time']}")
 
 
 def setup(agent: Agent) -> None:
@@ -16,13 +23,12 @@ def setup(agent: Agent) -> None:
     book = [action for _, action in agent.history("reserve") if action.id not in failed]
 
     def has_room(name: str, wanted: Proposition) -> bool:
-        sitting = (name, wanted["day"], wanted["meal"])
-        taken = sum(
-            each["people"] for each in book if (each["restaurant"], each["day"], each["meal"]) == sitting
+        place, start = places[name], start_of(wanted)
+        is_open = (
+            place["closed"] != f"{start:%A}" and place["opens"] <= wanted["time"] <= place["last_seating"]
         )
-        return bool(
-            places[name]["closed"] != wanted["day"] and taken + wanted["people"] <= int(places[name]["seats"])
-        )
+        seated = [each for each in book if each["restaurant"] == name and abs(start_of(each) - start) < MEAL]
+        return is_open and sum(each["people"] for each in [*seated, wanted]) <= int(place["seats"])
 
     def search(wanted: Proposition) -> str | None:
         """The best-rated place of that cuisine that is open and has room."""

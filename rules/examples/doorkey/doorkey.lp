@@ -7,16 +7,16 @@
 proposition(sight(number(ahead), number(right), thing)).
 proposition(compass(number(facing))).
 proposition(key_in_hand).
-proposition(position(square)).
+proposition(whereabouts(square)).
 proposition(tile(square, thing)).
-standing(position, ()).
+standing(whereabouts, ()).
 standing(tile, square).
 
 %% Where it is, counted from where it started
 
 heading(0, 1, 0; 1, 0, 1; 2, -1, 0; 3, 0, -1).
 here((0, 0)) :- first_step(_).
-here(Square) :- was(position(_, Square)).
+here(Square) :- was(whereabouts(_, Square)).
 
 %% The map
 
@@ -71,9 +71,9 @@ performs(walk(Stance), 2) :- primary(walk(Stance)).
 performs(take(Stance), 3) :- primary(take(Stance)).
 performs(unlock(Stance), 5) :- primary(unlock(Stance)).
 
-position(reached(Next), Next) :- primary(walk(Stance)), stance(Stance, Next).
-position(started(Start), (0, 0)) :- first_step(Start).
+whereabouts(reached(Next), Next) :- primary(walk(Stance)), stance(Stance, Next).
+whereabouts(started(Start), (0, 0)) :- first_step(Start).
 
 ended(Id) :- last_step(_, _), was(tile(Id, _, _)).
-ended(Id) :- last_step(_, _), was(position(Id, _)).
+ended(Id) :- last_step(_, _), was(whereabouts(Id, _)).
 ended(Id) :- last_step(_, _), goal(Id, _, _).

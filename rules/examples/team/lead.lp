@@ -7,11 +7,12 @@
 #include "oat/protocols/cfa.lp".
 #include "oat/reasons.lp".
 #include "playbook.lp".
+#include "names.lp".
 
 proposition(aim(task, provided)).
 proposition(ruled_out(project, plan)).
 standing(ruled_out).
-phrase(aim, plain, "to complete the {task}{?, given: {provided}}").
+phrase(aim, plain, "to see it through{?, given: {provided}}").
 
 %% What matters
 
@@ -98,10 +99,31 @@ detail(Project, replan, nobody_can(Part)) :-
 detail(Project, replan, "the result was sent back") :-
     project(Project, _, executing), last_move(Project, _, refine, _).
 effect(Speech, "Operator", far, 40, recovery) :- option(Speech, _, replan, Why), Why != none.
-phrase(nobody_can, plain, "nobody can {arg1}").
+phrase(nobody_can, plain, "nobody can do {arg1}").
 
 % With no step left, it submits the work.
 effect(Speech, "Operator", far, 30, progress) :- option(Speech, Project, submit), not pending(Project, _, _).
+
+%% Explaining
+
+proposition(meaning(plan)).
+proposition(plan_means(plan, first, then, number(minutes))).
+
+% A question concerns the plan that it names, or else the one on the table.
+asked_about(Act, Plan) :- speech_act(Act, "Operator", question, meaning(Plan), _), plan(_, Plan, _).
+asked_about(Act, Plan) :-
+    speech_act(Act, "Operator", question, meaning(none), _), project(Project, _, _), agreed_terms(Project, Plan, _),
+    plan(_, Plan, _).
+explanation(plan_means(Plan, First, Then, Minutes), Act) :-
+    asked_about(Act, Plan), plan(_, Plan, Minutes), step(Plan, 1, First), step(Plan, 2, Then).
+explanation(no_plan_yet, Act) :- speech_act(Act, "Operator", question, meaning(_), _), not asked_about(Act, _).
+
+% The Operator should know what they are asked to approve.
+speech_offer(speak("Operator", answer, Content, plain), Act) :- explanation(Content, Act).
+in_response_to(speak("Operator", answer, Content, plain), Act) :- explanation(Content, Act).
+effect(speak("Operator", answer, Content, plain), "Operator", far, 20, informed) :- explanation(Content, _).
+phrase(plan_means, plain, "With {plan} we do {first} and then {then}. Expected downtime in minutes: {minutes}.").
+phrase(no_plan_yet, plain, "There is no plan yet. Nothing runs until you have approved the aim and then a plan.").
 
 %% Repair
 

@@ -22,3 +22,7 @@ suited("Developer", (dump; restore)).
 phrase(suited, reason, "{arg1} is suited to {arg2}").
 phrase(step, reason, "step {arg2} of {arg1} is {arg3}").
 phrase(plan, reason, "{arg2} takes {arg3} min of downtime").
+% What it calls the task and the plans. The workers share its names for the parts.
+phrase(migration, plain, "the migration").
+phrase(live_copy, plain, "a live copy").
+phrase(dump_and_restore, plain, "a dump and restore").

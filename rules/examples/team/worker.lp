@@ -4,6 +4,7 @@
 % Gives   the action work(Part, Round); the details and the effects of its moves
 
 #include "oat/protocols/cfa.lp".
+#include "names.lp".
 
 #defined skill/2.
 #defined obstacle/2.

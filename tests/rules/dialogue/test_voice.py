@@ -115,3 +115,9 @@ def test_weights_alone_remove_the_escalation(talker):
     agent.wait(24, every=60)
     assert len(agent.speech) > 1
     assert {(action["to"], action["manner"]) for _, action in agent.speech} == {("Operator", "polite")}
+
+
+def test_an_agent_with_no_weights_of_its_own_asks_what_was_meant(agent_of):
+    agent = agent_of('#include "oat/dialogue.lp".')
+    decision = agent.step({"@type": "speech_act", "speaker": "Ann", "utterance": "wug blorp"})
+    assert [each["type"] for each in decision.speech] == ["question"] and decision.score == 1000

@@ -82,3 +82,16 @@ def test_the_open_moves_carry_a_person_through_a_gate(puppet):
     lead.step(plain("Operator", "reject"))
     assert conversations(lead.streams) == []
     assert [move.name for move in open_moves(lead.streams, "Operator")] == ["commission"]
+
+
+def test_an_approval_in_reply_to_an_earlier_proposal_does_not_pass_the_present_one(puppet):
+    lead = puppet("Lead", "three_phase")
+    lead.step(plain("Operator", "commission", "job"))
+    lead.step(wish("Operator", "propose", detail="first"))
+    (first,) = lead.decision.speech
+    lead.step(plain("Operator", "refine"), wish("Operator", "propose", detail="second"))
+    (second,) = lead.decision.speech
+    lead.step(plain("Operator", "approve") | {"in_response_to": {"@id": first.id}})
+    assert missteps(lead.decision) == ["late"] and not lead.conversation().approvals
+    lead.step(plain("Operator", "approve") | {"in_response_to": {"@id": second.id}})
+    assert lead.conversation().to_json()["approvals"] == {"intent": "second"}

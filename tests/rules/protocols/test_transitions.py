@@ -102,7 +102,7 @@ def test_moves_are_put_into_words(pair):
     owner, _ = pair(rules='move_phrase(withdraw, "Never mind {task}.").')
     owner.step(wish("Worker", "request", "paint", "two coats", 60), wish("Worker", "request", "sweep"))
     assert [speech["utterance"] for speech in owner.decision.speech] == [
-        "Please do paint, on these terms: two coats, within 60 s.",
+        "Please do paint, on these terms: two coats, within a minute.",
         "Please do sweep.",
     ]
     owner.step(wish("Worker", "withdraw", "sweep"))

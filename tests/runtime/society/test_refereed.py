@@ -1,6 +1,7 @@
 """The referee's ledger: deadlines, trust, restarts, and protocols of the author's own."""
 
 import pytest
+from support import oat
 
 from oat_asp import Fault, Society, Speech
 from oat_asp.conversations import commitments, conversations
@@ -69,3 +70,11 @@ def test_a_signature_is_for_the_text_that_was_shown(tmp_path):
 def test_a_faulty_manifest_names_its_cause(tmp_path, protocol, members, cause):
     with pytest.raises(Fault, match=cause):
         Society(manifest(tmp_path, protocol, members))
+
+
+def test_the_console_shows_in_full_what_a_person_would_approve(tmp_path):
+    (tmp_path / "sign.lp").write_text(SIGN_OFF)
+    with Society(manifest(tmp_path, "sign.lp"), tmp_path / "store") as society:
+        text = "preamble\\n" * 300 + "the catch"
+        society.speak("Bot", move("Ann", "offer", f':detail "{text}"'))
+    assert "| the catch" in oat("run", tmp_path, "-", "--store", tmp_path / "store", input="").stderr
