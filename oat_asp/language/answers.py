@@ -77,7 +77,11 @@ def as_answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> 
         return evolve(heard, content=content, in_response_to=question.id)
     value = time.words if time and values is not None else _free_value(said, words, values or ())
     asks_deadline = listed("deadline_roles").intersection(question.topics)
-    if asks_deadline and values is None and not is_only(said.tokens, "no_time"):
+    if (
+        asks_deadline
+        and (values is None or heard.start and not heard.time)
+        and not is_only(said.tokens, "no_time")
+    ):
         return evolve(unanswered, doubt=Doubt("bad_time", said.text))
     # A time among other words, as in "any day but Friday", is only part of the text.
     reply = reply if values is not None else evolve(reply, time=None, start=None)

@@ -11,7 +11,7 @@ from oat_asp.language.doubt import Doubt
 from oat_asp.language.heard import UNCLEAR, Heard, Spoken, as_words
 from oat_asp.language.tokens import lists, plain_words
 from oat_asp.language.words import Words
-from oat_asp.notation.values import Proposition, Value, type_of
+from oat_asp.notation.values import Proposition, Value, spelling_of, type_of
 
 # The problems whose question a plain yes answers.
 CONFIRMING = ("unconfirmed", "cannot_wait")
@@ -43,7 +43,7 @@ def held_back(
     if first.type == "accept" and not first.is_move and asked is None:
         doubt = Doubt("unknown", text)
     else:
-        question = _question(guesses, words, asked or "", " now" * bool(early))
+        question = _question(text, guesses, words, asked or "", " now" * bool(early))
         doubt = Doubt("cannot_wait" if early else "unconfirmed", early or first.leftover, options=(question,))
     unclear = Heard(UNCLEAR, as_words(text), first.urgency, doubt=doubt, guesses=tuple(guesses))
     return [*kept, evolve(unclear, heard_again=first.heard_again, answered=first.answered)]
@@ -72,7 +72,7 @@ def _timed(act: Heard, reads: Collection[str]) -> Heard:
     return evolve(act, time=None) if act.time == act.start else act
 
 
-def _question(guesses: Sequence[Heard], words: Words, asked: str, when: str) -> str:
+def _question(text: str, guesses: Sequence[Heard], words: Words, asked: str, when: str) -> str:
     first, forms = guesses[0], lists()["confirmations"]
     if first.is_move:
         place = first.content if isinstance(first.content, Proposition) else Proposition("move", ())
@@ -91,15 +91,26 @@ def _question(guesses: Sequence[Heard], words: Words, asked: str, when: str) -> 
         )
         for act in guesses
     )
-    return str(forms.get(first.type, forms["assertion"]).format(said=" and ".join(said) + when))
+    # A type's name can stand as a verb only if its phrase words it, or the speaker used it so.
+    verbs = {kind for kind, _, _ in _phrases(words)} | set(text.lower().split())
+    kinds = (spelling_of(act.content) for act in guesses)
+    is_verb = all(kind in verbs or kind.split("_")[0] in verbs for kind in kinds)
+    return str(
+        forms.get(first.type if is_verb else "", forms["assertion"]).format(said=" and ".join(said) + when)
+    )
+
+
+def _phrases(words: Words) -> list[tuple[str, str, str]]:
+    return [(kind, "plain", text) for kind, text in words.phrases if text[-1:] not in ".!?"]
 
 
 def _in_words(content: Value | None, words: Words) -> str:
     """Content by the author's phrases that are no whole sentences, or else by its name and values."""
     if content is None:
         return "it"
-    parts = [(kind, "plain", text) for kind, text in words.phrases if text[-1:] not in ".!?"]
-    wording = Wording([*parts, ("words", "plain", "{text}"), ("answer", "plain", "{value}")], lambda _: None)
+    wording = Wording(
+        [*_phrases(words), ("words", "plain", "{text}"), ("answer", "plain", "{value}")], lambda _: None
+    )
     if isinstance(content, Proposition) and all(kind != content.type for kind, _, _ in wording.phrases):
         return " ".join([plain_words(content.type), *(_in_words(value, words) for _, value in content.roles)])
     return wording.words(content, Proposition("speak", ()), spaced=True)

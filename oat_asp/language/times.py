@@ -60,7 +60,7 @@ _PART_BEGINS = {"first thing": 9, "morning": 6, "afternoon": 12, "evening": 18, 
 # The words before a time, under what they make of it.
 _LEAD = re.compile(
     r"(?<![^ ])(?:(?P<start>(?:but )?(?:not (?:before|until)|no (?:earlier|sooner) than)"
-    r"|(?:starting|beginning)(?: at| on| from| in)?|from|as of)"
+    r"|(?:starting|beginning)(?: at| on| from| in)?|from|between|as of)"
     r"|(?P<after>(?:but )?(?:only |any ?time |some ?time |not until )?after)"
     r"|(?P<deadline>(?:due )?(?:by|before)|until|within|due(?: on)?|no later than)|(?P<in>in)|(?P<for>for)"
     r"|(?P<at>on|at)) $"

@@ -107,7 +107,7 @@ def test_a_yes_completes_the_guess_with_its_time_and_urgency(desk, tell):
 def test_a_no_drops_the_guess_and_a_hedged_yes_is_asked_about_again(desk, tell):
     with Agent(desk) as agent:
         tell(agent, "restart the web server gently")
-        assert tell(agent, "yes, if Ann agrees")[1][0].endswith("Do you want me to restart Web?")
+        assert tell(agent, "yes, if Ann agrees")[1][0].endswith("restart Web?")
         assert tell(agent, "no")[1] == ["All right, I won't act on that."]
         assert tell(agent, "yes")[1] != ["Rebooting Web."]
 
@@ -115,9 +115,7 @@ def test_a_no_drops_the_guess_and_a_hedged_yes_is_asked_about_again(desk, tell):
 def test_a_typo_is_checked(desk, tell):
     with Agent(desk) as agent:
         assert tell(agent, "restart the mail sevrer")[1][0].startswith('I am not sure about "sevrer"')
-        assert tell(agent, "retsart mail")[1] == [
-            'I am not sure about "retsart". Do you want me to restart Mail?'
-        ]
+        assert tell(agent, "retsart mail")[1] == ['I am not sure about "retsart". Do you mean: restart Mail?']
 
 
 HASTY = """

@@ -11,7 +11,7 @@ from oat_asp.errors import Fault
 pytest.importorskip("httpx")
 
 UNKNOWN = "the inbox thing is wedged again"
-ASKED = f'I am not sure about "{UNKNOWN}". Do you want me to restart Mail?'
+ASKED = f'I am not sure about "{UNKNOWN}". Do you mean: restart Mail?'
 READING = {"type": "request", "urgency": "high", "content": {"@type": "restart", "system": "Mail"}}
 
 

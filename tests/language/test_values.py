@@ -125,6 +125,7 @@ def test_a_correction(listener, text, values, time):
         ("drain n-1 at 3pm", 5, None),
         ("drain n-1 tomorrow", 14, 38),
         ("drain n-1 after 1pm and by 4pm", 3, 6),
+        ("drain n-1 between 1pm and 4pm", 3, 6),
         ("drain n-1 by 4pm", None, 6),
     ],
 )
