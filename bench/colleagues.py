@@ -6,7 +6,8 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
-from oat_asp.conversations import commitments, conversations
+from oat_asp.conversations.commitments import commitments
+from oat_asp.conversations.moves import conversations
 from oat_asp.runtime.society.viewpoint import Viewpoint
 from oat_asp.stream.store import Stream
 

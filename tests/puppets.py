@@ -1,6 +1,7 @@
 """Agents that make whichever legal move they are told to prefer, and the post between them."""
 
-from oat_asp.conversations import commitments, conversations
+from oat_asp.conversations.commitments import commitments
+from oat_asp.conversations.moves import conversations
 from oat_asp.cycle.agent import loop_of
 from oat_asp.notation.values import Proposition, Symbol, map_leaves
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from oat_asp.conversations import commitments
+from oat_asp.conversations.commitments import commitments
 from oat_asp.errors import Fault
 from oat_asp.stream.store import Stream
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve
 from dateutil import tz
 
-from oat_asp.conversations import open_moves
+from oat_asp.conversations.moves import open_moves
 from oat_asp.cycle.extension import Extension, is_unheard
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.observe import fresh_names, place

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from oat_asp.asp.terms import Term, is_constant, name_of
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Unsure
 from oat_asp.language.force import ForceMatch

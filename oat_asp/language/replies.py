@@ -9,7 +9,7 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from oat_asp.asp.terms import Term, is_constant
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.language.answers import as_answer, as_correction, as_hour, is_bare, is_stall
 from oat_asp.language.confirmation import held_back
 from oat_asp.language.coverage import is_only

@@ -11,8 +11,7 @@ from typing import Any
 
 from attrs import evolve
 
-from oat_asp.conversations import Move, open_moves
-from oat_asp.conversations.moves import opening_moves
+from oat_asp.conversations.moves import Move, open_moves, opening_moves
 from oat_asp.conversations.records import name as plain
 from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import Decision, record_of

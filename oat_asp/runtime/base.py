@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from oat_asp.conversations import Conversation, Move, conversations, open_moves
+from oat_asp.conversations.moves import Conversation, Move, conversations, open_moves
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.schema_warnings import SchemaWarnings
 from oat_asp.errors import Fault

@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import cache
 
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.language.replies import Listener
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words

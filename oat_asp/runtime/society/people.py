@@ -8,7 +8,7 @@ from time import time
 
 from attrs import evolve
 
-from oat_asp.conversations import Move, open_moves
+from oat_asp.conversations.moves import Move, open_moves
 from oat_asp.conversations.records import brief
 from oat_asp.errors import Fault
 from oat_asp.extensions.hearing import Hearing

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from attrs import field, frozen
 
-from oat_asp.conversations import Move, open_moves
+from oat_asp.conversations.moves import Move, open_moves
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.errors import Fault, StoreFault
 from oat_asp.notation.situation import Situation

@@ -11,7 +11,7 @@ from itertools import islice
 
 import click
 
-from oat_asp.conversations import commitments
+from oat_asp.conversations.commitments import commitments
 from oat_asp.conversations.payloads import lines_in_full
 from oat_asp.errors import Fault
 from oat_asp.language.doubt import Unsure

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from oat_asp.conversations import conversations
+from oat_asp.conversations.moves import conversations
 from oat_asp.errors import Fault
 from oat_asp.runtime.society.feeds import Feed
 from oat_asp.runtime.society.manifest import Manifest

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import islice
 from time import monotonic
 
-from oat_asp.conversations import commitments
+from oat_asp.conversations.commitments import commitments
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.account import DEPTH, LIMIT

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.conversations.payloads import PAYLOAD, as_json, restored
 from oat_asp.conversations.records import brief, name, part
 from oat_asp.extensions.hearing import Hearing

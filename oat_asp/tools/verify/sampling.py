@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed
 from hypothesis import strategies as st
 
 from oat_asp.asp.terms import Op, Term
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.tools.verify.search import Counterexample, Search
 from oat_asp.tools.verify.steps import Step
 from oat_asp.tools.verify.subject import Subject

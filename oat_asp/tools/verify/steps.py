@@ -9,7 +9,7 @@ from itertools import groupby
 from attrs import evolve, frozen
 
 from oat_asp.asp.terms import Term
-from oat_asp.conversations import Move
+from oat_asp.conversations.moves import Move
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.notation.printer import to_text
 from oat_asp.solver.schema import Schema

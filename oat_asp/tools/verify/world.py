@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 from attrs import evolve
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.conversations import Move
 from oat_asp.conversations.choosing import IllegalMove
+from oat_asp.conversations.moves import Move
 from oat_asp.errors import Fault
 from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.solver.client import Solver

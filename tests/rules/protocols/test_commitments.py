@@ -4,7 +4,7 @@ import pytest
 from puppets import Puppet, lifted, plain, play, wish
 from support import json_lines, oat
 
-from oat_asp.conversations import commitments
+from oat_asp.conversations.commitments import commitments
 
 CREDITOR = """
 #include "oat/commitments.lp".

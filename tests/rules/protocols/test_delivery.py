@@ -5,7 +5,8 @@ import random
 import pytest
 from puppets import REPAIRS, missteps, plain, play, wish
 
-from oat_asp.conversations import commitments, open_moves
+from oat_asp.conversations.commitments import commitments
+from oat_asp.conversations.moves import open_moves
 from oat_asp.notation.jsonform import to_json
 
 EAGER = """

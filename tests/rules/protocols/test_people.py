@@ -3,7 +3,7 @@
 import pytest
 from puppets import REPAIRS, lifted, missteps, plain, wish
 
-from oat_asp.conversations import conversations, open_moves
+from oat_asp.conversations.moves import conversations, open_moves
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Symbol
 

@@ -4,7 +4,8 @@ import pytest
 from support import oat
 
 from oat_asp import Fault, Society, Speech
-from oat_asp.conversations import commitments, conversations
+from oat_asp.conversations.commitments import commitments
+from oat_asp.conversations.moves import conversations
 from oat_asp.notation.parser import parse_value
 
 MEMBERS = "[members.Ann]\nperson = true\n[members.Bot]\nprogram = true\n"
