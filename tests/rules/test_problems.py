@@ -49,6 +49,10 @@ def test_the_optimum_is_perceived_and_no_constant_rewrites_a_fact(solved, saved)
     assert (solution["status"], solution["cost"], taken(picked)) == ("optimal", -7, {"n", "tin cup"})
 
 
+def test_an_undefined_operation_drops_its_instance_as_in_clingo(solved):
+    assert solved(PACK + "odd(N + 1) :- item(N, _, _).")[0]["status"] == "optimal"
+
+
 def test_options_reach_clingo(solved):
     _, picked, _ = solved(rules='solver_option(pack, "-c n=4 --opt-strategy=bb").')
     assert taken(picked) == {"Tent"}
@@ -86,6 +90,7 @@ def test_the_best_answer_in_the_time_limit_is_found_not_optimal(solved):
         (PACK, "time_limit(pack, soon).", "whole number of seconds"),
         (PACK, "given(pack, 7).", "not an atom"),
         (":~ X = 1..3. [2000000000, X]", "", "overflow"),
+        (PACK + ":~ take(N), item(N, W, _). [W * 1000000000, N]", "", "pack.lp:6: overflow"),
     ],
 )
 def test_what_cannot_be_solved_is_perceived_with_its_cause(solved, problem, rules, cause):

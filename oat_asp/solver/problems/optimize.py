@@ -19,6 +19,7 @@ from oat_asp.asp.terms import Term, read_term, show
 from oat_asp.errors import Fault
 from oat_asp.solver.problems.conflict import find_conflict
 from oat_asp.solver.problems.encoding import Encoding, ground
+from oat_asp.solver.problems.overflow import raise_overflow
 from oat_asp.solver.program import Program
 from oat_asp.spelling import likely_typo, suggestion
 
@@ -46,6 +47,7 @@ def check_problems(program: Program, encodings: dict[str, Encoding], folder: str
     words = {name: set(re.findall(r"\w+", encoding.text)) for name, encoding in encodings.items()}
     for encoding in encodings.values():
         encoding.load()
+        raise_overflow(encoding, ())
     for rule in program.rules:
         for head in rule.heads():
             match head:
@@ -70,6 +72,7 @@ def solve_problem(
         if type(fact) is not tuple or not fact[0]:
             raise Fault(f"{show(fact)} is given as a fact, but is not an atom", encoding.sources[0].path)
     facts = [show(fact) for fact in given]
+    raise_overflow(encoding, facts)
     strategies: list[list[str]] = [[]]
     if _OPTIMISES.search(encoding.text) and not any(each.startswith(_CHOOSES_STRATEGY) for each in options):
         strategies.insert(0, _CORE_GUIDED)

@@ -2,6 +2,8 @@
 
 #include "oat/problems.lp".
 
+#const longest_period = 1000.
+
 proposition(period(number(shifts))).
 proposition(staff(person)).
 proposition(dislike(person, number(shift), number(amount))).
@@ -28,7 +30,9 @@ ended(Id) :- outdated(Id).
 latest(Person, Shift, Amount) :-
     dislike(Id, Person, Shift, Amount), not outdated(Id), Id >= Other : dislike(Other, Person, Shift, _).
 
-given(rota, shift(1..Shifts)) :- current(_, Shifts).
+% A period too long to plan has no rota, which the manager is told.
+given(rota, shift(1..Shifts)) :- current(_, Shifts), Shifts <= longest_period.
+given(rota, too_long) :- current(_, Shifts), Shifts > longest_period.
 given(rota, person(Person)) :- staff(_, Person).
 given(rota, dislikes(Person, Shift, Amount)) :- latest(Person, Shift, Amount).
 given(rota, promised(Person, Shift)) :- booked(Person, Shift).

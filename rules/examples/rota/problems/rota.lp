@@ -2,6 +2,9 @@
 %
 % Reads   shift(Shift), person(Person), away(Person, Shift), dislikes(Person, Shift, Amount),
 %         promised(Person, Shift)   what people have already been told
+%         too_long                  the period is more than may be planned
+
+:- too_long.
 
 % Each shift has one person, who is not away.
 { works(Person, Shift) : person(Person) } = 1 :- shift(Shift).
@@ -19,6 +22,7 @@ most((Shifts + People - 1) / People + 1) :-
 #minimize { 1@2, Shift : promised(Person, Shift), shift(Shift), not works(Person, Shift) }.
 #minimize { Amount@1, Shift : works(Person, Shift), dislikes(Person, Shift, Amount) }.
 
+#defined too_long/0.
 #defined away/2.
 #defined dislikes/3.
 #defined promised/2.
