@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import cast
 
@@ -28,14 +28,15 @@ _FEW_REPORTS = 500
 class _Opened(dict[OpenTerm, OpenTerm]):
     """Terms with ids where they have slots and names, each worked out once. `lost` are unlifted percepts."""
 
-    def __init__(self, slots: Slots, names: dict[Term, Handle]) -> None:
-        self._slots, self._names = slots, names
+    def __init__(self, slots: Slots, names: dict[Term, Handle], same: Mapping[Term, Term]) -> None:
+        self._slots, self._names, self._same = slots, names, same
         self.lost: dict[Handle, Handle] = {}
 
     def __missing__(self, term: OpenTerm) -> OpenTerm:
         opened = term
         if type(term) is tuple and len(term) > 1:
-            if found := self._slots.handle(term) if term[0] in SLOT_NAMES else self._names.get(term):
+            slot = term if term[0] in SLOT_NAMES else self._same.get(term) if self._same else None
+            if found := self._slots.handle(slot) if slot else self._names.get(term):
                 opened = self.lost.get(found, found)
             elif (parts := tuple(map(self.__getitem__, term))) != term:
                 opened = parts
@@ -44,7 +45,7 @@ class _Opened(dict[OpenTerm, OpenTerm]):
 
 
 class Derived:
-    """`names` maps each name that the rules gave a proposition to its id."""
+    """`names` maps each name that the rules gave a new proposition to its id."""
 
     def __init__(
         self, cycle: Cycle, answer: Answer, orientation: Orientation, slots: Slots | None = None
@@ -52,12 +53,10 @@ class Derived:
         self.cycle, self.answer, self.orientation = cycle, answer, orientation
         self.memory, self.outline = orientation.memory, orientation.memory.outline
         self.slots = orientation.slots if slots is None else slots
-        self.names: dict[Term, Handle] = {
-            name: self.slots.open(id) for name, id in answer.atoms.get("_oat_same", ())
-        }
+        self.names: dict[Term, Handle] = {}
         self.from_terms = FromTerms(self.outline.schema, self._members)
         self._sets: dict[OpenTerm, list[OpenTerm]] | None = None
-        self._opened = _Opened(self.slots, self.names)
+        self._opened = _Opened(self.slots, self.names, answer.same)
 
     def open(self, term: Term | None) -> OpenTerm:
         """The term with ids where it has slots and names."""
@@ -66,11 +65,17 @@ class Derived:
     def open_all(self, terms: Iterable[Term | None]) -> tuple[OpenTerm, ...]:
         return tuple(map(self._opened.__getitem__, terms))
 
+    def all_names(self) -> dict[Term, Handle]:
+        """`names`, and those under which a standing proposition was derived again."""
+        return {name: self.slots.open(id) for name, id in self.answer.same.items()} | self.names
+
     def reports(self) -> list[OpenTerm]:
         """The reported atoms, opened. A few come in term order, and many in the order of their JSON."""
         if len(atoms := self.answer.reports) <= _FEW_REPORTS:
             return list(map(self.open_all, in_order(atoms)))
-        marks = [encode(name) for name in {*SLOT_NAMES, *(cast(Function, each)[0] for each in self.names)}]
+        marks = [
+            encode(name) for name in {*SLOT_NAMES, *(cast(Function, each)[0] for each in self.all_names())}
+        ]
         found: list[OpenTerm] = []
         for _, group in groupby(atoms, len):
             columns = list(zip(*group, strict=True))
@@ -93,7 +98,7 @@ class Derived:
         grounds = {told[1] for _, told in atoms.get("_oat_told", ()) if told[0] == "about"}
         unlifted = {term for (term,) in atoms.get("unlifted", ())} - grounds
         self._keep_out(set(filter(None, map(self.slots.handle, unlifted))))
-        derived = [(phase, atom) for phase, atom in self.answer.derived if atom[1] not in self.names]
+        derived = [(phase, atom) for phase, atom in self.answer.derived if atom[1] not in self.answer.same]
         self.names |= {a[1]: Handle("lost", 0, 0, f"unlifted_{a[0]}") for _, a in derived if a[1] in unlifted}
         derived = self._not_yet_standing([each for each in derived if each[1][1] not in unlifted])
         derived = self._grounds_first(derived)

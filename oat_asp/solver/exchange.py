@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -102,7 +102,8 @@ class Answer:
     """What the rules made of one cycle. Values are in hundredths, and `primary` is None when blocked.
 
     `derived` pairs a phase with an atom. `effects` and `breaches` are those of the chosen bundle.
-    `atoms` holds the arguments of the rest of the report, by predicate.
+    `atoms` holds the arguments of the rest of the report, by predicate. `same` has the id of the standing
+    proposition that each name derived again.
     """
 
     primary: Term | None = None
@@ -114,5 +115,6 @@ class Answer:
     effects: list[ScorePart] = field(factory=list)
     breaches: list[BreachPart] = field(factory=list)
     atoms: dict[str, list[Row]] = field(factory=dict)
+    same: Mapping[Term, Term] = field(factory=dict)
     reports: list[Function] = field(factory=list)
     timings: dict[str, float] = field(factory=dict)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from operator import itemgetter
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from oat_asp.asp.terms import SILENCE, Function, Row, Term, order
 from oat_asp.solver.grounding import Grounding
@@ -18,6 +18,14 @@ Option: TypeAlias = tuple[Term, int]
 
 _TOP_LEVEL = 30_000
 _GUIDED = 64
+
+
+class Untied(list[Option]):
+    """Options that are already in the order in which Decide breaks ties."""
+
+
+def preference(option: Option) -> tuple[Any, ...]:
+    return -option[1], option[0] != SILENCE, order(option[0])
 
 
 class Ranked:
@@ -69,12 +77,14 @@ class Ranking:
 
 def best(options: list[Option], count: int | None = None) -> list[Option]:
     """The first options of a ranking, with ties in the order in which Decide breaks them."""
+    if type(options) is Untied:
+        return options[:count]
     end = len(options) if count is None else count
     while 0 < end < len(options) and options[end][1] == options[end - 1][1]:
         end += 1
     found = options[:end]
     if len(set(map(itemgetter(1), found))) < len(found):
-        found.sort(key=lambda option: (-option[1], option[0] != SILENCE, order(option[0])))
+        found.sort(key=preference)
     return found[:count]
 
 

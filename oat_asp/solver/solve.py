@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from time import perf_counter
 
@@ -16,7 +16,7 @@ from oat_asp.solver.ranking import Ranking, best, odd_speech
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
 
-_REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("_oat_same", 2), ("ended", 1), ("unlifted", 1))
+_REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("ended", 1), ("unlifted", 1))
 
 
 def solve_plain(program: Program, problem: Problem, consult: Consult) -> Answer:
@@ -113,6 +113,7 @@ class CycleSolve:
         for name, arity in _REPORTED:
             if found := grounding.atoms(name, arity):
                 answer.atoms[name] = [atom[1:] for atom in in_order(found)]
+        answer.same = self.same()
         answer.atoms["member"] = self._members()
         answer.derived.sort(key=lambda each: (_PHASES.index(each[0]), order(each[1])))
         reports = self.program.outline.schema.reports
@@ -140,6 +141,10 @@ class CycleSolve:
         """The atoms of a declared type so far, without those that were sensed."""
         found = self.grounding.atoms(*predicate)
         return [atom for atom in found if atom not in self._sensed] if found else []
+
+    def same(self) -> Mapping[Term, Term]:
+        """The latest standing proposition that was derived again under each name."""
+        return dict(atom[1:] for atom in in_order(self.grounding.atoms("_oat_same", 2)))
 
     @cached_property
     def _sensed(self) -> set[Function]:

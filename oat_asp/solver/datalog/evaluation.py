@@ -12,7 +12,7 @@ from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.compiling import Compiled
 from oat_asp.solver.datalog.network import Network, grouped
 from oat_asp.solver.datalog.sorting import SortedTable
-from oat_asp.solver.datalog.table import Rows
+from oat_asp.solver.datalog.table import Rows, Table
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.stage import Stage
 
@@ -50,6 +50,9 @@ class Evaluation(Grounding):
                 if any((name[1:], *atom[1:]) in held for atom in denied):
                     raise Unsupported(f"{name[1:]} is both true and false")
         self.seconds += perf_counter() - started
+
+    def table(self, name: str, arity: int) -> Table:
+        return self.network.table((name, arity), self._layer)
 
     def rows(self, name: str, arity: int) -> Rows:
         """The atoms that facts and rules have given so far, without those that were only sensed."""

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from time import perf_counter
 
-from oat_asp.asp.terms import LARGEST, Function, Signature
+from oat_asp.asp.terms import ANY, LARGEST, Function, Signature, Term, Var
+from oat_asp.solver.datalog.code import indexer
 from oat_asp.solver.datalog.evaluation import Evaluation
 from oat_asp.solver.datalog.shortlist import Searcher, Shortlist
+from oat_asp.solver.datalog.table import Index
 from oat_asp.solver.datalog.trials import try_bundles
 from oat_asp.solver.exchange import Answer, Consult, Problem
 from oat_asp.solver.ranking import Ranking
@@ -14,6 +17,26 @@ from oat_asp.solver.search import Outcome
 from oat_asp.solver.solve import CycleSolve
 
 _WEIGHED = 100
+_BY_NAME = indexer(("_oat_same", Var("V0"), ANY), ("V0",))
+
+
+class _Latest(Mapping[Term, Term]):
+    """The latest id under each name in an index, which is valid until the engine next runs."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    def __getitem__(self, name: Term) -> Term:
+        if name not in self._index:
+            raise KeyError(name)
+        latest: Term = max(self._index[name])[2]
+        return latest
+
+    def __iter__(self) -> Iterator[Term]:
+        return iter(self._index)
+
+    def __len__(self) -> int:
+        return len(self._index)
 
 
 class DatalogSolve(CycleSolve):
@@ -35,6 +58,10 @@ class DatalogSolve(CycleSolve):
     def derived(self, predicate: Signature) -> list[Function]:
         rows = self.evaluation.rows(*predicate)
         return list(rows - self.evaluation.inlet.table(predicate).rows) if rows else []
+
+    def same(self) -> Mapping[Term, Term]:
+        table = self.evaluation.table("_oat_same", 2)
+        return _Latest(table.index(_BY_NAME)) if table.rows else {}
 
     def ranking(self) -> Ranking:
         evaluation = self.evaluation

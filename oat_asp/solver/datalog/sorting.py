@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from operator import itemgetter, neg
+from operator import itemgetter
+from typing import Any
 
 from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.table import Table, size_of, touched
-from oat_asp.solver.ranking import Option, Ranked, odd_speech
+from oat_asp.solver.ranking import Option, Ranked, Untied, odd_speech, preference
+
+_TOP, _MANY = 8, 32
 
 
 class SortedTable(Ranked):
@@ -16,7 +19,7 @@ class SortedTable(Ranked):
     def __init__(self, table: Table) -> None:
         super().__init__([])
         self._table, self._seen = table, -1
-        self._costs: list[int] | None = None
+        self._keys: list[Any] | None = None
 
     def refresh(self) -> None:
         changes, rows = self._table.since(self._seen), self._table.rows
@@ -28,20 +31,29 @@ class SortedTable(Ranked):
         self._seen = self._table.version()
         if whole:
             super().__init__(rows)
-            self._costs = None
+            self._keys = None
         elif moved:
             self._move(list(map(itemgetter(1, 2), moved - rows)), list(map(itemgetter(1, 2), come)))
 
     def _move(self, gone: list[Option], come: list[Option]) -> None:
+        """Many ties near the top would be sorted in every cycle, so then they are kept in order too."""
         options, worths = self.options, self.worths
-        costs = self._costs = self._costs or list(map(neg, map(itemgetter(1), options)))
+        if type(options) is not Untied and len(options) > _MANY and options[_TOP][1] == options[_MANY][1]:
+            options = self.options = Untied(sorted(options, key=preference))
+            self._keys = None
+        key: Any = preference if type(options) is Untied else _cost
+        keys = self._keys = self._keys or list(map(key, options))
         for option in gone:
             if worths.get(option[0]) == option[1]:
-                place = options.index(option, bisect_left(costs, -option[1]))
-                del worths[option[0]], options[place], costs[place]
+                place = options.index(option, bisect_left(keys, key(option)))
+                del worths[option[0]], options[place], keys[place]
         for option in come:
             if option[0] not in worths:
-                place = bisect_left(costs, -option[1])
+                place = bisect_left(keys, found := key(option))
                 worths[option[0]] = option[1]
                 options.insert(place, option)
-                costs.insert(place, -option[1])
+                keys.insert(place, found)
+
+
+def _cost(option: Option) -> int:
+    return -option[1]

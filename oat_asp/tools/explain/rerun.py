@@ -133,7 +133,7 @@ class Rerun:
     def spellings(self) -> dict[str, list[Term]]:
         """For each id that the rules could see, the terms that stood for it."""
         found = defaultdict(list)
-        for term, handle in (*self._derived.slots.items(), *self._derived.names.items()):
+        for term, handle in (*self._derived.slots.items(), *self._derived.all_names().items()):
             found[handle.label].append(term)
         return found
 

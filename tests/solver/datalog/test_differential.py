@@ -211,6 +211,17 @@ def test_lone_primaries_with_many_ties_are_picked_alike(agent_of, seed):
         assert outcome(fast, percepts) == outcome(plain, percepts)
 
 
+def test_many_standing_ties_are_broken_alike(agent_of):
+    rules = """proposition(job(number(n), number(pay))). standing(job, n). attachment(a, b, 1).
+        proposition(seen(n)). standing(seen). seen(s(N), N) :- job(_, N, _).
+        about(go(N), s(N)) :- job(_, N, _).
+        candidate(go(N)) :- job(_, N, _). effect(go(N), a, b, Pay, s(N)) :- job(_, N, Pay)."""
+    fast, plain, rng = agent_of(rules), agent_of(rules, fast=False), random.Random(1)
+    for numbers in [range(60), *(rng.sample(range(9), 2) for _ in range(8))]:
+        percepts = [{"@type": "job", "n": n, "pay": int(n > 8 or rng.random() < 0.5)} for n in numbers]
+        assert outcome(fast, percepts) == outcome(plain, percepts)
+
+
 def test_a_deadline_that_has_passed_still_gives_an_unvetoed_bundle(agent_of):
     agent = agent_of("\n".join([BASE, PARTS[0], PARTS[13]]), deadline=0.001)
     decision = agent.step([{"@type": "offer", "item": 4 * n, "gain": n, "cost": 0} for n in range(1, 200)])
