@@ -275,12 +275,13 @@ class Stream:
         self.database.executemany("REPLACE INTO notes VALUES (?, ?, ?)", rows)
 
     def _index_standing(self, cycle: Cycle) -> None:
-        run = self.database.execute
-        types = {each.id: each.type for each in cycle.propositions} if cycle.began else {}
-        for id in cycle.began:
-            run("INSERT INTO standing VALUES (?, ?, ?, NULL)", (id, types[id], cycle.number))
-        for id in cycle.ended:
-            run("UPDATE standing SET until = ? WHERE id = ?", (cycle.number, id))
+        run, run_many = self.database.execute, self.database.executemany
+        if cycle.began:
+            types = {each.id: each.type for each in cycle.propositions}
+            rows = [(id, types[id], cycle.number) for id in cycle.began]
+            run_many("INSERT INTO standing VALUES (?, ?, ?, NULL)", rows)
+        if cycle.ended:
+            run_many("UPDATE standing SET until = ? WHERE id = ?", [(cycle.number, id) for id in cycle.ended])
         sql = "INSERT OR IGNORE INTO concerns SELECT id, ?, ? FROM standing WHERE id = ? AND until IS NULL"
         for action in cycle.actions:
             for ground in members(action.get("about")):
