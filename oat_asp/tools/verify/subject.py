@@ -10,6 +10,7 @@ from attrs import frozen
 from oat_asp.asp.terms import Term
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.settings import find_agent
+from oat_asp.errors import Fault
 from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.runtime.society_runtime import SocietyRuntime
@@ -53,6 +54,8 @@ def open_subject(path: Path) -> AgentRuntime | SocietyRuntime:
 def read_subject(target: str) -> Subject:
     """Raises Fault for a mistake in the rules or in a `.verify` file."""
     path = find_agent(target)
+    if path.suffix.lower() == SUFFIX:
+        raise Fault("this holds properties; name the agent, a .lp file or a folder, in its place", target)
     with open_subject(path) as runtime:
         is_society, has_people = runtime.manifest is not None, bool(runtime.persons)
         loops = {name if is_society else "": loop for name, loop in runtime.loops.items()}
