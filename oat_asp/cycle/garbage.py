@@ -3,17 +3,35 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+_paused = False
 
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For work that makes many tuples and no loops among them, which the collector would scan in vain."""
-    collecting = gc.isenabled()
+    global _paused
+    ours = gc.isenabled()
     try:
-        gc.disable()
+        if ours:
+            _paused = True
+            gc.disable()
         yield
     finally:
-        if collecting:
-            gc.enable()
+        if ours:
+            _resume()
+
+
+def _resume() -> None:
+    global _paused
+    if _paused:
+        _paused = False
+        gc.enable()
+
+
+# The thread that paused the collector does not come along to a forked child.
+os.register_at_fork(after_in_child=_resume)

@@ -1,4 +1,5 @@
 %%% Decide, 3: what each action, and each way of not acting, is worth. Values are in hundredths of a point.
+% The Datalog engine keeps these sums, and checks single effects as faults.lp does, in datalog/ledger.py.
 % Reads options.lp, critics.lp, attachment/3, effect/5,6, future/2, wellbeing/3 and guardrail/4.
 
 _oat_scored(Action) :- _oat_option(Action), not _oat_rejected(Action).

@@ -31,21 +31,21 @@ def test_a_child_that_is_forked_while_another_thread_solves_can_run(write):
     slow = write("slow.lp", "n(1..1500) :- not did(_, _). never :- n(X), n(Y), n(Z), X + Y + Z < 0.")
     quick = write("quick.lp", "candidate(go). attachment(a, b, 1). effect(go, a, b, 1, x).")
     script = f"""
-import os, signal, threading, time
+import gc, os, signal, threading, time
 from oat_asp import Agent
 busy, idle = Agent({str(slow)!r}, fast=False, timeout=5), Agent({str(quick)!r}, fast=False)
 threading.Thread(target=busy.step, daemon=True).start()
 time.sleep(0.1)
 if not os.fork():
     signal.alarm(20)
-    print(idle.step().primary.type, flush=True)
+    print(idle.step().primary.type, gc.isenabled(), flush=True)
     os._exit(0)
 os.wait()
 from oat_asp.solver import client
 client._shared.process.kill()
 os._exit(0)
 """
-    assert run(script) == b"go\n"
+    assert run(script) == b"go True\n"
 
 
 def test_a_system_that_refuses_the_memory_limit_still_runs_and_stops_a_runaway(write):
