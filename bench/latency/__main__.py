@@ -32,13 +32,13 @@ def _longevity(cpu: bool) -> Any:
 
 
 @frozen
-class Options:
+class RunOptions:
     cpu: bool
     earlier: Path | None
     cases: Path | None
 
 
-PARTS: dict[str, Callable[[Options], Any]] = {
+PARTS: dict[str, Callable[[RunOptions], Any]] = {
     "races": lambda given: [races.race(*course, given.cpu, seconds=0.6) for course in races.courses()],
     "command": lambda given: [races.command_line(size, given.cpu) for size in (100, 1000)],
     "standing": lambda given: races.standing_state(given.cpu),
@@ -81,7 +81,7 @@ def main(parts: tuple[str, ...], cpu: bool, write: bool, saved: Path | None, **p
     results: dict[str, Any] = {"machine": machine(cpu, os.getloadavg()[0])}
     for part in parts or PARTS:
         started = time.monotonic()
-        results[part] = PARTS[part](Options(cpu, **paths))
+        results[part] = PARTS[part](RunOptions(cpu, **paths))
         click.echo(f"{part} took {time.monotonic() - started:.0f} s", err=True)
         if saved:
             saved.write_text(json.dumps(results, indent=1))

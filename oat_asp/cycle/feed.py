@@ -33,7 +33,7 @@ class _Given(NamedTuple):
     context: list[Row]
 
 
-class Feed:
+class ChangeFeed:
     """Remembers the facts that it gave for each id. It can follow any memory of the same rules."""
 
     def __init__(self, evaluation: Evaluation) -> None:
@@ -144,9 +144,9 @@ class Feed:
         return groups
 
 
-def feed_of(evaluation: Evaluation) -> Feed:
-    if not isinstance(evaluation.fed_by, Feed):
-        evaluation.fed_by = Feed(evaluation)
+def feed_of(evaluation: Evaluation) -> ChangeFeed:
+    if not isinstance(evaluation.fed_by, ChangeFeed):
+        evaluation.fed_by = ChangeFeed(evaluation)
     return evaluation.fed_by
 
 

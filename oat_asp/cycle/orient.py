@@ -29,7 +29,7 @@ _RUN = 4
 
 
 class Orientation:
-    """A cycle as the rules will see it. `problem` states all of it for clingo; `Feed` gives only its changes.
+    """A cycle as the rules will see it. `problem` states all of it; `ChangeFeed` gives its changes.
 
     `sensed` are its percepts, but for those that are `passing`: these concern this cycle alone, and are kept
     by type, as their places and a column of terms for each role. `replaced` are the ids of the standing

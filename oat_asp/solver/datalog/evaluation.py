@@ -12,7 +12,7 @@ from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.compiling import Compiled
 from oat_asp.solver.datalog.network import Network, grouped
 from oat_asp.solver.datalog.sorting import SortedTable
-from oat_asp.solver.datalog.table import Rows, Table
+from oat_asp.solver.datalog.table import AtomTable, Rows
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.stage import Stage
 
@@ -51,7 +51,7 @@ class Evaluation(Grounding):
                     raise Unsupported(f"{name[1:]} is both true and false")
         self.seconds += perf_counter() - started
 
-    def table(self, name: str, arity: int) -> Table:
+    def table(self, name: str, arity: int) -> AtomTable:
         return self.network.table((name, arity), self._layer)
 
     def rows(self, name: str, arity: int) -> Rows:

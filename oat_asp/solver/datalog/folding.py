@@ -1,4 +1,4 @@
-"""Rewrites the rules that derive or read `effect`, so that the `Ledger` can keep the sums."""
+"""Rewrites the rules that derive or read `effect`, so that the `EffectLedger` can keep the sums."""
 
 from __future__ import annotations
 

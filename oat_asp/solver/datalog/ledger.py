@@ -15,8 +15,8 @@ from typing import Any
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Row, Term
 from oat_asp.solver.datalog.budget import Budget, Unsupported
-from oat_asp.solver.datalog.joins import Join
-from oat_asp.solver.datalog.table import Indexer, Output, Table, touched
+from oat_asp.solver.datalog.table import AtomTable, Indexer, Output, touched
+from oat_asp.solver.datalog.writer import Join
 
 LARGEST_DELTA, _MOST_POINTS = 1000, 10_000_000
 # So few effects cannot pass the most points.
@@ -62,12 +62,12 @@ class _Cells(dict[Row, Cell]):
         self._arities = {key[:4]: len(key) for key in kept}
 
 
-class Account(Output):
+class EffectAccount(Output):
     """One rule's Deltas, by action and cell. As a table it has an atom for each silence on a matter."""
 
     __slots__ = ("_ledger", "deltas")
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: EffectLedger) -> None:
         super().__init__(set(), ledger.details[5].stale)
         self._ledger = ledger
         self.deltas: dict[Term, dict[Cell, int]] = {}
@@ -83,7 +83,7 @@ class Account(Output):
         self._enter(deltas, derived)
         self._take(deltas)
 
-    def fill(self, join: Join, tables: list[Table], budget: Budget) -> bool:
+    def fill(self, join: Join, tables: list[AtomTable], budget: Budget) -> bool:
         """Has a join enter each Delta directly. That fails, and alters nothing, if a cell has several."""
         deltas: dict[Term, dict[Cell, int]] = defaultdict(dict)
         if join(tables, deltas, budget, (), self._ledger.cells) > sum(map(len, deltas.values())):
@@ -126,12 +126,12 @@ class Account(Output):
                 raise Unsupported("two Deltas for one Because")
 
 
-class _Details(Table):
+class _Details(AtomTable):
     """Stands for `effect/5` or `effect/6` in a rule that knows the action. It is its own rows and index."""
 
     __slots__ = ("_arity", "_ledger")
 
-    def __init__(self, ledger: Ledger, arity: int, stale: bytearray) -> None:
+    def __init__(self, ledger: EffectLedger, arity: int, stale: bytearray) -> None:
         super().__init__(self, stale)  # type: ignore[arg-type]
         self._ledger, self._arity = ledger, arity
 
@@ -152,12 +152,12 @@ class _Details(Table):
         ]
 
 
-class Ledger:
+class EffectLedger:
     """Takes the place of a rule, and derives `_oat_value` for the terms that are scored."""
 
     def __init__(self, stale: bytearray) -> None:
         self.cells = _Cells()
-        self.accounts: list[Account] = []
+        self.accounts: list[EffectAccount] = []
         self.details = {arity: _Details(self, arity, stale) for arity in (5, 6)}
         self._changed: set[Term] = set()
         self._values: dict[Term, int] = {}
@@ -165,7 +165,9 @@ class Ledger:
         self._seen = [-1, -1, -1]
         self._most_cells = _SPARE_CELLS
 
-    def connect(self, rule: Rule, scored: Table, attachments: Table, futures: Table, output: Table) -> Ledger:
+    def connect(
+        self, rule: Rule, scored: AtomTable, attachments: AtomTable, futures: AtomTable, output: AtomTable
+    ) -> EffectLedger:
         self.rules, self._output = [rule], output
         self._tables = scored, attachments, futures
         return self
@@ -176,7 +178,7 @@ class Ledger:
         for details in self.details.values():
             details.invalidate()
 
-    def deltas(self, action: Term, accounts: list[Account] | None = None) -> dict[Cell, int]:
+    def deltas(self, action: Term, accounts: list[EffectAccount] | None = None) -> dict[Cell, int]:
         """An action's effects, from all the rules."""
         found: dict[Cell, int] = {}
         for account in accounts or self.accounts:
@@ -223,7 +225,7 @@ class Ledger:
                 counted[cell] = delta
         return counted
 
-    def _derive(self, scored: Table) -> None:
+    def _derive(self, scored: AtomTable) -> None:
         values, given, changes = self._values, self._given, scored.since(self._seen[0])
         if changes is None or 2 * len(self._changed) > len(given):
             self._given = {term: ("_oat_value", term, values.get(term, 0)) for _, term in scored.rows}

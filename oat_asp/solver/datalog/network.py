@@ -14,13 +14,13 @@ from oat_asp.asp.terms import Row, Signature
 from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.folding import LEDGER
 from oat_asp.solver.datalog.layout import Component, Layout
-from oat_asp.solver.datalog.ledger import Account, Ledger
+from oat_asp.solver.datalog.ledger import EffectAccount, EffectLedger
 from oat_asp.solver.datalog.recursion import Recursion
-from oat_asp.solver.datalog.table import Output, Rows, Table, Union
+from oat_asp.solver.datalog.table import AtomTable, Output, Rows, Union
 from oat_asp.solver.datalog.totals import FUNCTIONS, Totals
 from oat_asp.solver.datalog.units import Single
 
-Unit: TypeAlias = Single | Recursion | Ledger | Totals
+Unit: TypeAlias = Single | Recursion | EffectLedger | Totals
 
 
 class Inlet:
@@ -29,14 +29,16 @@ class Inlet:
     A predicate's atoms come either all at once in each cycle, or as changes.
     """
 
-    def __init__(self, tables: dict[Signature, Table], stale: bytearray) -> None:
+    def __init__(self, tables: dict[Signature, AtomTable], stale: bytearray) -> None:
         self._tables, self._stale = tables, stale
         self._filled: Iterable[Signature] = ()
         # How often each atom has been added as a change, and not removed.
         self.held: dict[Row, int] = {}
 
-    def table(self, predicate: Signature) -> Table:
-        return self._tables.get(predicate) or self._tables.setdefault(predicate, Table(set(), self._stale))
+    def table(self, predicate: Signature) -> AtomTable:
+        return self._tables.get(predicate) or self._tables.setdefault(
+            predicate, AtomTable(set(), self._stale)
+        )
 
     def give(self, groups: dict[Signature, Rows]) -> None:
         """Replaces all that it was given in this way before."""
@@ -90,14 +92,14 @@ class Network:
         self._layout = layout
         self._stale = stale = bytearray([1]) * sum(len(layer.components) for layer in layout.layers)
         self._tables: list[Any] = [Output(layout.facts.get(n) or set(), stale) for n in range(layout.size)]
-        self.ledger = Ledger(stale)
+        self.ledger = EffectLedger(stale)
         for _, number in layout.writers.get(("#effect", 3), ()):
-            self._tables[number] = Account(self.ledger)
+            self._tables[number] = EffectAccount(self.ledger)
         for (name, arity), number in layout.layers[0].inlets.items():
             if name == "#detail":
                 self._tables[number] = self.ledger.details[arity]
-        self._unions: dict[tuple[Table, ...], Table] = {}
-        self._wholes: dict[tuple[Signature, int, bool], Table] = {}
+        self._unions: dict[tuple[AtomTable, ...], AtomTable] = {}
+        self._wholes: dict[tuple[Signature, int, bool], AtomTable] = {}
         self._units: list[Unit] = []
         self._layers: list[tuple[int, int]] = []
         self.inlets: list[Inlet] = []
@@ -122,7 +124,7 @@ class Network:
             rule = units[place].rules[0]
             raise Unsupported(f"{rule.file}:{rule.line}: {error}") from None
 
-    def table(self, predicate: Signature, layer: int, given: bool = False) -> Table:
+    def table(self, predicate: Signature, layer: int, given: bool = False) -> AtomTable:
         """What facts and rules make of a predicate by the end of a layer, with what was `given` if asked."""
         found = self._wholes.get((predicate, layer, given))
         if found is None:
@@ -160,7 +162,7 @@ class Network:
             return Totals(component.rules[0], next(iter(reads.values())), output)
         return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
 
-    def _union(self, tables: tuple[Table, ...]) -> Table:
+    def _union(self, tables: tuple[AtomTable, ...]) -> AtomTable:
         if len(tables) == 1:
             return tables[0]
         return self._unions.get(tables) or self._unions.setdefault(tables, Union(tables, self._stale))

@@ -11,9 +11,10 @@ from operator import attrgetter
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature
 from oat_asp.solver.datalog.budget import Budget, Unsupported
-from oat_asp.solver.datalog.joins import Join, Joins, joins_of
-from oat_asp.solver.datalog.table import Rows, Table, touched
+from oat_asp.solver.datalog.joins import Joins, joins_of
+from oat_asp.solver.datalog.table import AtomTable, Rows, touched
 from oat_asp.solver.datalog.units import LIGHT
+from oat_asp.solver.datalog.writer import Join
 
 # A round costs about as much as this many steps. From a few rounds on, terms may be growing without end.
 _ROUND, _WEIGHED_FROM = 20, 4
@@ -23,17 +24,17 @@ _LONGEST_WAIT = 32
 class _Member:
     """One rule of a recursion. For the recursion's predicates, `tables` are its own."""
 
-    def __init__(self, rule: Rule, tables: Mapping[Function, Table], doubtful: bool) -> None:
+    def __init__(self, rule: Rule, tables: Mapping[Function, AtomTable], doubtful: bool) -> None:
         self.rule, self.doubtful, self._reads = rule, doubtful, tables
         self.needs = [tables[atom] for atom, needed in rule.reads() if needed]
         self.gives = signature(rule.heads()[0])
-        self.tables: list[Table] = []
+        self.tables: list[AtomTable] = []
         self.joins: dict[int | str, Join] = {}
 
     def is_idle(self) -> bool:
         return not all(map(attrgetter("rows"), self.needs))
 
-    def fire(self, latest: Mapping[Table, Rows] | None, out: Rows, budget: Budget) -> None:
+    def fire(self, latest: Mapping[AtomTable, Rows] | None, out: Rows, budget: Budget) -> None:
         """Derives what the rule can: from everything, or only with one of the latest atoms."""
         joins, made = self._compiled(), self.joins
         if latest is None:
@@ -66,11 +67,11 @@ class Recursion:
         self,
         rules: Sequence[Rule],
         doubtful: Sequence[Rule],
-        reads: Mapping[Function, Table],
-        outputs: Mapping[Signature, Table],
+        reads: Mapping[Function, AtomTable],
+        outputs: Mapping[Signature, AtomTable],
     ) -> None:
         self.rules, self._outputs = rules, outputs
-        self._own = {each: Table(set(), bytearray()) for each in outputs}
+        self._own = {each: AtomTable(set(), bytearray()) for each in outputs}
         tables = {atom: self._own.get(signature(atom), table) for atom, table in reads.items()}
         self._members = [_Member(rule, tables, rule in doubtful) for rule in rules]
         self._seeds = list(
@@ -108,8 +109,8 @@ class Recursion:
 
     def _follow(self, seen: list[int], budget: Budget) -> bool:
         """Whether the changes could be followed. If not, the recursion's own tables are of no more use."""
-        latest: dict[Table, Rows] = {}
-        removed: dict[Table, Rows] = {}
+        latest: dict[AtomTable, Rows] = {}
+        removed: dict[AtomTable, Rows] = {}
         for table, version in zip(self._inputs, seen, strict=True):
             changes = table.since(version)
             if changes is None or (changes and table in self._tested):
@@ -129,8 +130,8 @@ class Recursion:
         return True
 
     def _retract(
-        self, removed: dict[Table, Rows], latest: dict[Table, Rows], budget: Budget
-    ) -> dict[Table, Rows] | None:
+        self, removed: dict[AtomTable, Rows], latest: dict[AtomTable, Rows], budget: Budget
+    ) -> dict[AtomTable, Rows] | None:
         """Deletes what rested on removed atoms, and returns it. What has other support joins the `latest`.
 
         It gives up, and for a while, where that is much of the whole.
@@ -149,8 +150,8 @@ class Recursion:
         self._wait = self._failures
         return doomed
 
-    def _overdelete(self, lost: dict[Table, Rows], budget: Budget) -> dict[Table, Rows] | None:
-        doomed: dict[Table, Rows] = {table: set() for table in self._own.values()}
+    def _overdelete(self, lost: dict[AtomTable, Rows], budget: Budget) -> dict[AtomTable, Rows] | None:
+        doomed: dict[AtomTable, Rows] = {table: set() for table in self._own.values()}
         found = [(self._own[each], lost[table]) for each, table in self._seeds if table in lost]
         while lost:
             for member in self._members:
@@ -167,7 +168,7 @@ class Recursion:
                 return None
         return doomed
 
-    def _rederive(self, doomed: dict[Table, Rows], latest: dict[Table, Rows], budget: Budget) -> None:
+    def _rederive(self, doomed: dict[AtomTable, Rows], latest: dict[AtomTable, Rows], budget: Budget) -> None:
         for table, rows in doomed.items():
             table.update(set(), rows)
         found = [(each, doomed[self._own[each]] & table.rows) for each, table in self._seeds]
@@ -178,15 +179,15 @@ class Recursion:
         for each, rows in found:
             self._add(each, rows, latest)
 
-    def _add(self, predicate: Signature, rows: Rows, latest: dict[Table, Rows]) -> None:
+    def _add(self, predicate: Signature, rows: Rows, latest: dict[AtomTable, Rows]) -> None:
         table = self._own[predicate]
         if new := rows - table.rows:
             table.update(new, set())
             latest[table] = latest[table] | new if table in latest else new
 
-    def _fixpoint(self, latest: dict[Table, Rows] | None, budget: Budget) -> dict[Table, Rows]:
+    def _fixpoint(self, latest: dict[AtomTable, Rows] | None, budget: Budget) -> dict[AtomTable, Rows]:
         """Derives until nothing is new. Given the latest atoms, it returns those of all rounds."""
-        added: dict[Table, Rows] = {}
+        added: dict[AtomTable, Rows] = {}
         rounds, follows = 0, latest is not None
         while latest is None or latest:
             derived: dict[Signature, Rows] = {}

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from oat_asp.solver.datalog.budget import Unsupported
-from oat_asp.solver.datalog.table import Table, size_of, touched
+from oat_asp.solver.datalog.table import AtomTable, size_of, touched
 from oat_asp.solver.ranking import Option, Ranked, Untied, odd_speech, preference
 
 _TOP, _MANY = 8, 32
@@ -16,7 +16,7 @@ _TOP, _MANY = 8, 32
 class SortedTable(Ranked):
     """Follows a table of actions and their worth."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: AtomTable) -> None:
         super().__init__([])
         self._table, self._seen = table, -1
         self._keys: list[Any] | None = None

@@ -19,7 +19,7 @@ Indexer: TypeAlias = Callable[[Iterable[Row], Index], None]
 _FEW, _MANY = 16, 64
 
 
-class Table:
+class AtomTable:
     """A change sets `stale` at the number of each of its `readers`.
 
     Changes are kept for a while, unless the table is small and nobody has asked for its `version`.
@@ -125,7 +125,7 @@ class Table:
             stale[reader] = 1
 
 
-class Output(Table):
+class Output(AtomTable):
     """What one rule derives. While it follows changes, `extra` counts an atom's further derivations."""
 
     __slots__ = ("extra",)
@@ -158,12 +158,12 @@ class Output(Table):
         self.update(new - held, removed)
 
 
-class Union(Table):
+class Union(AtomTable):
     """The atoms of several tables. `_extra` counts the further sources of an atom that has several."""
 
     __slots__ = ("_extra", "_sources")
 
-    def __init__(self, sources: Sequence[Table], stale: bytearray) -> None:
+    def __init__(self, sources: Sequence[AtomTable], stale: bytearray) -> None:
         self._sources = sources
         super().__init__(self._gathered(), stale)
         for source in sources:

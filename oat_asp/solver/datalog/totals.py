@@ -12,7 +12,7 @@ from oat_asp.asp.rewriting import names_in, outer_names
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, positive, terms
 from oat_asp.asp.terms import ANY, Function, Row, Term, Var, name_of, operations, order, variables
 from oat_asp.solver.datalog.budget import Budget
-from oat_asp.solver.datalog.table import Rows, Table, size_of
+from oat_asp.solver.datalog.table import AtomTable, Rows, size_of
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.schema import Schema
 
@@ -92,7 +92,7 @@ class _Group:
 class Totals:
     """Takes the place of a rule, and derives each group's total from a table of groups and their tuples."""
 
-    def __init__(self, rule: Rule, tuples: Table, output: Table) -> None:
+    def __init__(self, rule: Rule, tuples: AtomTable, output: AtomTable) -> None:
         self.rules, self._tuples, self._output = [rule], tuples, output
         self._name, self._function = rule.heads()[0][0], rule.label
         self._groups: dict[Term, _Group] = {}

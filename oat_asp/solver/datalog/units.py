@@ -12,9 +12,10 @@ from itertools import chain, repeat
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Row
 from oat_asp.solver.datalog.budget import Budget
-from oat_asp.solver.datalog.joins import Join, Joins, joins_of
-from oat_asp.solver.datalog.ledger import LARGEST_DELTA, Account
-from oat_asp.solver.datalog.table import Change, Output, Rows, Table, size_of, touched
+from oat_asp.solver.datalog.joins import Joins, joins_of
+from oat_asp.solver.datalog.ledger import LARGEST_DELTA, EffectAccount
+from oat_asp.solver.datalog.table import AtomTable, Change, Output, Rows, size_of, touched
+from oat_asp.solver.datalog.writer import Join
 
 # Up to this many steps, evaluating anew is quicker than following changes.
 LIGHT = 48
@@ -26,11 +27,11 @@ class Single:
     """A rule that does not feed itself. It is compiled when it first has something to read."""
 
     def __init__(
-        self, rule: Rule, reads: Mapping[Function, Table], needs: list[Table], output: Output
+        self, rule: Rule, reads: Mapping[Function, AtomTable], needs: list[AtomTable], output: Output
     ) -> None:
         self.rules, self.output = [rule], output
         self._reads, self._needs = reads, needs
-        self._tables: list[Table] = []
+        self._tables: list[AtomTable] = []
         self._joins: Joins
         self._join: Join | None = None
         self._groups: _Groups | None = None
@@ -56,7 +57,7 @@ class Single:
             self._joins = joins_of(self.rules[0])
             self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
         before, output, self._cost = budget.granted - budget.left, self.output, 0
-        if not isinstance(output, Account):
+        if not isinstance(output, EffectAccount):
             self._join = self._join or self._joins.whole(self._tables)
             rows: Rows = set()
             self._join(self._tables, rows, budget)
@@ -117,7 +118,7 @@ class _Groups:
     """What a rule derives from each atom of its driver."""
 
     def __init__(
-        self, joins: Joins, tables: list[Table], driver: int, output: Output, budget: Budget
+        self, joins: Joins, tables: list[AtomTable], driver: int, output: Output, budget: Budget
     ) -> None:
         self._joins, self._tables, self._driver, self._output = joins, tables, driver, output
         self._join = joins.grouped(tables, driver)
