@@ -6,11 +6,11 @@ from random import Random
 
 from attrs import frozen
 
-ENTITIES = ("self", "partner", "public")
+ENTITIES = ("agent", "partner", "public")
 HORIZONS = ("near", "mid", "far")
 FUTURES = {"calm": 70, "storm": 30}
 LIMIT = 3
-GUARDED = "self"
+GUARDED = "agent"
 ALARM = 90
 RESOURCES = 12
 

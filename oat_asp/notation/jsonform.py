@@ -87,7 +87,7 @@ def _column(objs: Sequence[Any]) -> Iterable[Value]:
 def load_json(text: str) -> Any:
     """Decode JSON with exact decimals, refusing repeated keys and numbers out of range."""
     try:
-        return _DECODER.decode(text)
+        return (_DECODER if _LONG_NUMBER in text.translate(_AS_ZEROS) else _QUICK_DECODER).decode(text)
     except json.JSONDecodeError as error:
         place = "the end" if error.pos >= len(text.rstrip()) else f"column {error.colno}"
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -185,3 +185,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(
     parse_float=read_number, parse_int=read_number, object_pairs_hook=_without_repeats
 )
+# A whole number with fewer digits than these needs no check.
+_LONG_NUMBER = "0" * 100
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+_QUICK_DECODER = json.JSONDecoder(parse_float=read_number, object_pairs_hook=_without_repeats)

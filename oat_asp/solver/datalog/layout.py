@@ -9,9 +9,9 @@ from typing import Any
 from attrs import define, field, frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import ANY, Function, Signature, Term, is_ground, signature, unify
+from oat_asp.asp.terms import ANY, Function, Row, Signature, Term, is_ground, signature, unify
 from oat_asp.solver.datalog.lasting import row_name
-from oat_asp.solver.datalog.table import Rows
+from oat_asp.solver.datalog.table import Facts, Rows
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.stage import key
 
@@ -65,18 +65,20 @@ class LayoutBuilder:
         """The number of a new layer. The cycle may give it the atoms that it `accepts`."""
         self.layout.layers.append(layer := Layer(private))
         self._accepts.append(accepts)
-        facts: dict[Signature, Rows] = defaultdict(set)
+        facts: dict[Signature, list[Row]] = defaultdict(list)
         others = []
         for rule in rules:
             if rule.table:
-                facts[signature(rule.heads()[0])].update(rule.table.lines)
+                facts[signature(rule.heads()[0])].extend(
+                    tuple(map(self._terms.setdefault, row, row)) for row in rule.table.lines
+                )
             elif rule.is_fact and is_ground(head := rule.heads()[0]):
-                facts[signature(head)].add(self._shared(head))
+                facts[signature(head)].append(self._shared(head))
             else:
                 others.append(rule)
         for (name, arity), rows in facts.items():
             heads: list[Any] = list(rows) if len(rows) < 8 else [(name, *[ANY] * arity)]
-            self.layout.facts[self._table(heads)] = rows
+            self.layout.facts[self._table(heads)] = Facts(rows)
         graph = Graph(others)
         for members in graph.components():
             inner = [edge for rule in members for edge in graph.inputs[rule] if edge.producer in members]

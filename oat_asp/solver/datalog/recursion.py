@@ -81,7 +81,7 @@ class Recursion:
         # More atoms in these tables can take a result away.
         self._tested = {reads[atom] for rule in rules for atom, needed in rule.reads() if not needed}
         self._seen: list[int] | None = None
-        self._planned = self._failures = self._wait = 0
+        self._failures = self._wait = 0
 
     def run(self, budget: Budget) -> None:
         seen, self._seen = self._seen, None
@@ -102,8 +102,6 @@ class Recursion:
         cost = budget.granted - budget.left - before
         if cost > 4 * LIGHT:
             self._seen = [table.version() for table in self._inputs]
-        if cost > 4 * max(self._planned, LIGHT):
-            self._planned = cost
             for member in self._members:
                 member.joins.clear()
 

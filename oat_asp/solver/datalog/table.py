@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -17,6 +17,20 @@ Index: TypeAlias = dict[Term, Any]
 Indexer: TypeAlias = Callable[[Iterable[Row], Index], None]
 
 _FEW, _MANY = 16, 64
+
+
+class Facts(set[Row]):
+    """Atoms that never change. Loops meet them as they lie in memory, which is quicker."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._written = list(dict.fromkeys(rows))
+        super().__init__(self._written)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._written)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Facts, (self._written,)
 
 
 class AtomTable:

@@ -36,7 +36,7 @@ class Single:
         self._join: Join | None = None
         self._groups: _Groups | None = None
         self._seen: list[int] | None = None
-        self._cost, self._planned, self._calm = _IDLE, 0, 0
+        self._cost, self._calm = _IDLE, 0
         self._patience = 1
 
     def run(self, budget: Budget) -> None:
@@ -53,7 +53,7 @@ class Single:
                 self._seen = [table.version() for table in self._tables]
                 return
         self._groups = None
-        if self._join is None:
+        if not self._tables:
             self._joins = joins_of(self.rules[0])
             self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
         before, output, self._cost = budget.granted - budget.left, self.output, 0
@@ -71,8 +71,8 @@ class Single:
         self._cost = cost = budget.granted - budget.left - before
         if cost > LIGHT:
             self._seen = [table.version() for table in self._tables]
-            if cost > 4 * self._planned:
-                self._join, self._planned = None, cost
+            # Where there is much to do, the order of the join follows the tables' sizes.
+            self._join = None
 
     def _follow(self, seen: list[int], budget: Budget) -> bool:
         """Redoes only what the changes reach, unless that is much of the rule's work."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import TypeAlias
 
 from oat_asp.asp.rewriting import replace_in
@@ -13,7 +14,7 @@ from oat_asp.solver.datalog.budget import Unsupported
 from oat_asp.solver.datalog.code import Code, indexer, key_of
 from oat_asp.solver.datalog.lasting import row_name
 from oat_asp.solver.datalog.plan import Condition, Interval, Read, Total
-from oat_asp.solver.datalog.table import AtomTable
+from oat_asp.solver.datalog.table import AtomTable, Facts
 
 # It takes a table for each of the plan's atoms, a collection for its results, and the budget.
 Join: TypeAlias = Callable[..., int]
@@ -21,6 +22,7 @@ Join: TypeAlias = Callable[..., int]
 # Atoms are joined in the author's order, unless a later one promises this many times fewer rows.
 _SMALLER = 3
 _LARGE, _FEW, _SELDOM, _SAMPLE = 64, 4, 7, 48
+_LONG = 2048
 _EXTREMES = {"#min": ("min", "<", ("#sup",)), "#max": ("max", ">", ("#inf",))}
 # The ledger gives these atoms only by their first argument.
 DETAIL = "#detail"
@@ -76,7 +78,10 @@ class JoinWriter:
             places = [place for place, each in enumerate(ranks) if each == rank]
             if rank == _LOOP and len(places) > 1:
                 turns = [self._turns(waiting[place]) for place in places]
-                places = [p for p, n in zip(places, turns, strict=True) if n <= _SMALLER * min(turns)]
+                short = [p for p, n in zip(places, turns, strict=True) if n <= _SMALLER * min(turns)]
+                places = (
+                    places if not looping and self._reaches(waiting[short[0]], waiting[places[0]]) else short
+                )
             condition = waiting.pop(places[0])
             if not looping and rank != _LOOP:
                 self.code.loop("_", "(0,)")
@@ -130,6 +135,15 @@ class JoinWriter:
         # The fewer keys repeat in the sample, the more of them the table has beyond it.
         repeats = 1 - len(keys) / max(len(sample), 1)
         return max(fitting / max(len(keys), 1) * repeats**2, 1) if sample else 1
+
+    def _reaches(self, small: Condition, large: Condition) -> bool:
+        """Whether one atom leads to most of a long list of facts, which is then best read in order."""
+        assert isinstance(small, Read) and isinstance(large, Read)
+        facts, names = self.tables[large.table].rows, variables(small.atom)
+        shared = [n for n, part in enumerate(large.atom) if type(part) is Var and part.name in names]
+        if type(facts) is not Facts or len(facts) < _LONG or not shared:
+            return False
+        return len(set(map(itemgetter(*shared), facts))) <= len(self.tables[small.table].rows)
 
     def _fits(self, pattern: Term) -> bool:
         """Whether matching can bind the pattern's variables."""
