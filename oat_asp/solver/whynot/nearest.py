@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from oat_asp.asp.rewriting import (
     substitute,
     unifier,
 )
-from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Rule, atoms, rebuilt
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Rule, rebuilt
 from oat_asp.asp.terms import (
     ANY,
     Function,
@@ -50,16 +50,21 @@ _SHOWN = 3
 
 
 class _Miss(NamedTuple):
-    """`named` counts the parts of the wanted atom that rules spell out, and `held` is a share of the body."""
+    """`named` are the names in the question that the rules on the way spell out, or that atoms held for.
+
+    `refuted` counts further literals that a table rules out for the values in question. It is `own` if it
+    passes through one of the author's rules, and `held` is a share of the body.
+    """
 
     failure: FailedLiteral
-    named: int
+    named: frozenset[Term]
+    refuted: int
     own: bool
     held: float
 
     @property
-    def nearness(self) -> tuple[int, bool, float]:
-        return self.named, self.own, self.held
+    def nearness(self) -> tuple[int, int, bool, float]:
+        return len(self.named), -self.refuted, self.own, self.held
 
 
 class Nearest:
@@ -70,6 +75,8 @@ class Nearest:
         self.probes, self.attempts = count(), count()
         self.known: dict[Term, _Miss | None] = {}
         self.namer = Namer("Any")
+        self.asked: frozenset[Term] = frozenset()
+        self.atoms = cache(grounding.atoms)
         phases = program.phases
         self.rules: dict[Signature, list[tuple[Rule, Term, tuple[Literal, ...]]]] = defaultdict(list)
         for rule in (*phases.facts, *phases.observe, *phases.orient):
@@ -80,9 +87,14 @@ class Nearest:
 
     def failures(self, wanted: Sequence[Function]) -> list[FailedLiteral]:
         """Nearest first. A rule that passes on whatever a helper gives counts only if the helper can."""
+        self.asked = _names(part for atom in wanted for part in atom[1:])
         misses = [miss for atom in wanted for miss in self._misses(atom, ())]
         misses.sort(key=lambda miss: miss.nearness, reverse=True)
-        kept = [m.failure for m in misses if m.named == misses[0].named and (m.named or self._ends_well(m))]
+        kept = [
+            m.failure
+            for m in misses
+            if m.nearness[:2] == misses[0].nearness[:2] and (m.named or self._ends_well(m))
+        ]
         by_cause: dict[object, FailedLiteral] = {}
         for each in kept:
             by_cause.setdefault((each.deepest.file, each.deepest.line, each.deepest.literal), each)
@@ -105,11 +117,11 @@ class Nearest:
     def _misses(self, wanted: Function, path: tuple[Rule, ...]) -> Iterator[_Miss]:
         pattern = replace(wanted, lambda part: self.namer.fresh() if is_open(part) else None)
         for rule, head, body in self.rules[signature(wanted)]:
-            bound = unifier(head, pattern) if rule not in path else None
+            bound = _bindings(head, pattern, body) if rule not in path else None
             if bound and (body or bound[1]) and next(self.attempts) < _MOST_ATTEMPTS:
                 with suppress(Fault):
                     if miss := self._attempt(wanted, rule, (*bound[1], *body), bound[0], path):
-                        yield miss._replace(named=miss.named + _spelt_out(head, wanted))
+                        yield miss._replace(named=miss.named | self.asked & _names(_agreed(head, wanted)))
 
     def _attempt(
         self,
@@ -126,6 +138,13 @@ class Nearest:
         if reached == len(pairs):
             return None
         literal, found = pairs[reached][0], []
+        carrying = [
+            (n, instance.term)
+            for n, (written, instance) in enumerate(pairs)
+            if isinstance(instance, Atom) and not instance.nots and names_in(written) & fixed
+        ]
+        held_for = self.asked & _names(part for n, atom in carrying if n < reached for part in atom[1:])
+        refuted = sum(self._is_refuted(atom) for n, atom in carrying if n > reached)
         for witness in witnesses:
             *held, instance = (
                 rebuilt(each, partial(substitute, values=witness)) for _, each in pairs[: reached + 1]
@@ -136,19 +155,18 @@ class Nearest:
             deeper = None
             if isinstance(instance, Atom) and not instance.nots and len(path) < _DEPTH:
                 deeper = self._nearest(replace_in(instance.term, _blank), (*path, rule))
-            named = deeper.named if deeper and names_in(literal) & fixed else 0
+            named = deeper.named if deeper and names_in(literal) & fixed else frozenset()
             held_share = (reached + (deeper.held if deeper else 0)) / len(pairs)
             failure = evolve(failure, deeper=deeper.failure) if deeper else failure
+            own = not rule.library or bool(deeper and deeper.own)
             found.append(
-                _Miss(failure, named + self._named_by(pairs[:reached], fixed), not rule.library, held_share)
+                _Miss(failure, named | held_for, refuted + (deeper.refuted if deeper else 0), own, held_share)
             )
         return max(found, key=lambda miss: miss.nearness)
 
-    def _named_by(self, held: Sequence[tuple[Literal, Literal]], fixed: set[str]) -> int:
-        """An atom that held for the very values that were asked about names them as well as a head does."""
-        carrying = [pair for pair in held if is_positive(pair[0]) and names_in(pair[0]) & fixed]
-        gains = (_constants(instance) - _constants(written) for written, instance in carrying)
-        return max(gains, default=0)
+    def _is_refuted(self, atom: Function) -> bool:
+        table = self.atoms(*signature(atom))
+        return bool(table) and not any(unify(atom, each) for each in table)
 
     def _progress(self, body: Sequence[Literal]) -> tuple[int, list[dict[str, Term]]]:
         """How many literals hold together, and some values of the variables for which they do."""
@@ -175,7 +193,7 @@ class Nearest:
             return evolve(failure, value=next((atom[1] for atom in self.grounding.atoms(head[0], 1)), None))
         if not isinstance(literal, Atom):
             return failure
-        atoms = sorted(self.grounding.atoms(*signature(literal.term)), key=order, reverse=True)
+        atoms = sorted(self.atoms(*signature(literal.term)), key=order, reverse=True)
         if literal.nots == 1:
             present = tuple(atom for atom in atoms if unify(literal.term, atom))[:_SHOWN]
             givers = [rule for rule, _, _ in self.rules[signature(literal.term)] if rule.is_plain]
@@ -187,7 +205,7 @@ class Nearest:
                 for atom in atoms
                 if type(literal.term[1]) is not tuple or atom[1][0] == literal.term[1][0]
             ]
-        atoms.sort(key=lambda atom: -_spelt_out(literal.term, atom))
+        atoms.sort(key=lambda atom: -len(list(_agreed(literal.term, atom))))
         later = next((name for name, head in self.late if unify(head, literal.term)), "")
         return evolve(failure, present=tuple(atoms[:_SHOWN]), later=later)
 
@@ -196,19 +214,37 @@ def _blank(part: Term) -> Var | None:
     return ANY if is_open(part) else None
 
 
-def _constants(literal: Literal) -> int:
-    return sum(not is_open(part) for atom in atoms(literal) for part in subterms(atom.term))
+def _bindings(
+    head: Term, pattern: Term, body: Sequence[Literal]
+) -> tuple[dict[str, Term], list[Comparison]] | None:
+    """The unifier of a head and a pattern. It reaches into a term that the body builds with `X = f(Y)`."""
+    built = [
+        each.terms
+        for each in body
+        if isinstance(each, Comparison) and (each.relations, each.nots) == (("=",), 0)
+        if type(each.terms[0]) is Var and type(each.terms[1]) is tuple and each.terms[1][1:]
+        if each.terms[0] in subterms(head)
+        and not operations(each.terms[1])
+        and ANY not in subterms(each.terms[1])
+    ]
+    lefts, rights = ([pair[side] for pair in built] for side in (0, 1))
+    return unifier(("", head, *lefts), ("", pattern, *rights)) or unifier(head, pattern)
 
 
-def _spelt_out(left: Term, right: Term) -> int:
-    """How many names and values two atoms have in the same places, their predicate aside."""
+def _names(terms: Iterable[Term]) -> frozenset[Term]:
+    """The numbers, strings and names of functions in these terms."""
+    parts = (part for term in terms for part in subterms(term) if type(part) not in (Var, Op))
+    return frozenset(part[:1] if type(part) is tuple else part for part in parts)
 
-    def shared(one: Term, other: Term) -> int:
-        if type(one) is tuple and type(other) is tuple:
-            return 1 + sum(map(shared, one[1:], other[1:])) if signature(one) == signature(other) else 0
-        return int(type(one) not in (Var, Op) and one == other)
 
-    return shared(left, right) - 1
+def _agreed(left: Term, right: Term) -> Iterator[Term]:
+    """The names and values that two terms have in the same places."""
+    if type(left) is tuple and type(right) is tuple and signature(left) == signature(right):
+        yield left[:1]
+        for one, other in zip(left[1:], right[1:], strict=True):
+            yield from _agreed(one, other)
+    elif type(left) not in (Var, Op) and left == right:
+        yield left
 
 
 def _in_safe_order(pairs: list[tuple[Literal, Literal]]) -> list[tuple[Literal, Literal]]:

@@ -15,7 +15,7 @@ from attrs import evolve
 
 from oat_asp.asp.rewriting import Namer
 from oat_asp.asp.syntax import Atom, Comparison
-from oat_asp.asp.terms import Term, order, signature
+from oat_asp.asp.terms import ANY, Term, order, signature
 from oat_asp.errors import Fault
 from oat_asp.solver.stage import Stage, Step, step
 from oat_asp.solver.whynot.findings import Flip, Sheet
@@ -33,7 +33,11 @@ class SensitivitySearch:
         self.exhaustive = True
         self.rival = trial.best(demand.denied())
         # Rules that read a weight may change anything with it, so then no weight can be skipped.
-        self.linear = all(signature(a) != _ATTACHMENT for r in trial.program.rules for a, _ in r.reads())
+        self.linear = not any(
+            signature(atom) == _ATTACHMENT and atom[3] != ANY
+            for rule in trial.program.rules
+            for atom, _ in rule.reads()
+        )
 
     def smallest(self) -> Flip | None:
         if (rival := self.rival) is None:

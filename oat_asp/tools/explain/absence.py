@@ -18,7 +18,7 @@ from oat_asp.spelling import suggestion
 from oat_asp.stream.record import Cycle, Handle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import tie_break
-from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, offers
+from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, offers, unmet_worth
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
@@ -59,6 +59,7 @@ from oat_asp.tools.patterns import parse_pattern
 SEARCH_SECONDS = 10.0
 _LISTED = 8
 _NEAREST = 3
+_PURPOSE = {"vetoed": " that could have grounded it", "outscored": " that could have given it worth"}
 
 
 @define
@@ -100,8 +101,10 @@ class WhyNot(Explanation):
         if self.verdict == "vetoed":
             told += [veto_reason(each, words) for each in (self.vetoes or self.critics)[:_NEAREST]]
         told += self.obstacles
-        for n, each in enumerate({each.most_telling.site: each for each in self.nearest}.values()):
-            told.append(unmet("Another rule" if n else "The nearest rule", each))
+        for n, each in enumerate({each.deepest.site: each for each in self.nearest}.values()):
+            told.append(
+                unmet("Another rule" if n else f"The nearest rule{_PURPOSE.get(self.verdict, '')}", each)
+            )
         if self.best and self.verdict == "outscored":
             told.append(Sentence("worth", worth(only_in(self.best, self.chosen), "It would")))
         if self.verdict != "done":
@@ -140,7 +143,7 @@ class WhyNot(Explanation):
             yield veto_lines(f"{fewest} of critics that together rule it out", self.critics)
         else:
             yield veto_lines("Vetoes", self.vetoes or self.critics)
-        grounding = " that could have grounded it" * (self.verdict == "vetoed")
+        grounding = _PURPOSE.get(self.verdict, "")
         for n, each in enumerate(self.nearest):
             yield ["Another way stops at" if n else f"The nearest rule{grounding}", *each.lines(whole=not n)]
         yield self.notes
@@ -233,6 +236,8 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
         answer.change = flip._replace(entity=rerun.open(flip.entity), horizon=rerun.open(flip.horizon))
         answer.changed_choice = rival_bundle(flip.sheet, rerun)
+    if not contest.barrier and not any(part.hundredths > 0 for part in only_in(answer.best, answer.chosen)):
+        answer.nearest = unmet_worth(rerun, matches[:_NEAREST])[:1]
     if contest.barrier and (
         ungrounded := [each.action for each in vetoes if each.action and each.critic == ("ungrounded",)]
     ):
@@ -242,7 +247,10 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
 def _explain_absence(
     answer: WhyNot, rerun: Rerun, patterns: list[Term], fitting: list[Term], lexicon: KnownNames
 ) -> None:
-    answer.nearest = nearest_rules(rerun, offers(patterns))[:_NEAREST]
+    nearest = nearest_rules(rerun, offers(patterns))
+    answer.nearest = [each for n, each in enumerate(nearest) if not (n and each.deepest.site.library)][
+        :_NEAREST
+    ]
     for atom in rerun.survey.origins:
         if atom[0] == "subordinate" and len(atom) == 3 and any(unify(each, atom[1]) for each in patterns):
             action, primary = (rerun.label(rerun.open(part), rerun.action(part)) for part in atom[1:])

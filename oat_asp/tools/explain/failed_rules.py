@@ -29,10 +29,9 @@ class FailedRule:
     deeper: FailedRule | None
 
     @property
-    def most_telling(self) -> FailedRule:
-        """The deepest rule on the way down, or the deepest of the author's that does more than rename."""
-        below = self.deeper.most_telling if self.deeper else self
-        return self if below.site.library and not self.site.library and ")," in self.site.code else below
+    def deepest(self) -> FailedRule:
+        """The deepest rule on the way down."""
+        return self.deeper.deepest if self.deeper else self
 
     def lines(self, whole: bool = True) -> Iterator[str]:
         """Each rule down to the one whose failure has no rule behind it, or if not `whole`, just that one."""
@@ -70,10 +69,16 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
         return None
     deeper = failed_rule(failure.deeper, rerun) if failure.deeper else None
     folded, instance = site.library and not rerun.rules.full, text(failure.instance)
-    if folded and INTERNAL in instance:
-        giver = rerun.site(failure.giver)
-        cause = f"the rule at {giver} stood in its way" if giver else "that was not the case"
-        cause += f": {giver.text}" if giver and giver.text != site.text else ""
+    # Below an atom that an author can read, what a library lacked is only its bookkeeping.
+    is_public = INTERNAL not in instance and "speak(" not in instance
+    is_telling = failure.present and is_public if site.library else ")," in site.code
+    if deeper and deeper.deepest.site.library and is_telling and not rerun.rules.full:
+        deeper = None
+    if folded and (INTERNAL in instance or (instance.startswith("past(") and "…" in instance)):
+        cause = "that was not the case"
+        if isinstance(failure.instance, Atom):
+            atom = failure.present[0] if failure.instance.nots and failure.present else failure.instance.term
+            cause = rerun.words.atom(rerun.open_atom(atom), holds=bool(failure.instance.nots)) or cause
         return FailedRule(failure.wanted, site, [], "", "", cause, deeper)
     held = [] if folded else list(map(text, failure.held))
     return FailedRule(
@@ -84,6 +89,13 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
 def nearest_rules(rerun: Rerun, wanted: list[Function]) -> list[FailedRule]:
     """The rules that came nearest to giving any of these atoms, the nearest first."""
     return list(filter(None, (failed_rule(each, rerun) for each in rerun.ask(calls.nearest_rules, wanted))))
+
+
+def unmet_worth(rerun: Rerun, actions: Iterable[Term]) -> list[FailedRule]:
+    """The author's rules that came near to giving one of these options an effect."""
+    wanted: list[Function] = [("effect", each, ANY, ANY, ANY, ANY) for each in actions]
+    found = nearest_rules(rerun, wanted) if wanted else []
+    return [rule for rule in found if rule.held and not rule.site.library and not rule.deepest.site.library]
 
 
 def offers(actions: Iterable[Term]) -> list[Function]:

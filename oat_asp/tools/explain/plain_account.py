@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from oat_asp.asp.terms import ANY, Function
+from oat_asp.asp.terms import ANY
 from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
-from oat_asp.tools.explain.failed_rules import nearest_rules, offers
+from oat_asp.tools.explain.failed_rules import nearest_rules, offers, unmet_worth
 from oat_asp.tools.explain.formatting import name_text
 from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
 from oat_asp.tools.explain.plain_words import PlainWords
@@ -168,16 +168,13 @@ class Account:
             return
         valued = {atom[1] for atom in rerun.survey.origins if atom[0] == "effect"}
         alike = [each for each in rerun.options if each not in valued and rerun.open(each)[:2] == term[:2]]
-        wanted: list[Function] = [
-            ("effect", each, ANY, ANY, ANY, ANY) for each in alike if rerun.open(each) != term
-        ]
-        for rule in nearest_rules(rerun, wanted[:_MOST_VETOES]) if wanted else ():
-            if rule.held and not rule.deeper and not rule.site.library:
-                option = self.words.action(rerun.action(rule.wanted[1]))
-                yield Sentence(
-                    "reason", f"To {option} was worth nothing, since {rule.cause} ({rule.site}).", rule.site
-                )
-                return
+        for rule in unmet_worth(rerun, [each for each in alike if rerun.open(each) != term][:_MOST_VETOES])[
+            :1
+        ]:
+            option, last = self.words.action(rerun.action(rule.wanted[1])), rule.deepest
+            yield Sentence(
+                "reason", f"To {option} was worth nothing, since {last.cause} ({last.site}).", last.site
+            )
 
     def _why_silent(self, comparison: BundleComparison, kind: str) -> Iterator[Sentence]:
         """The speech on offer was outscored or vetoed, or there was none."""
@@ -189,7 +186,7 @@ class Account:
         else:
             yield Sentence(kind, "I said nothing, because I had nothing to say: no rule offered any speech.")
             nearest = nearest_rules(self.rerun, offers([_ANY_SPEECH])) if self.rerun else []
-            own = [each for each in nearest if not each.most_telling.site.library]
+            own = [each for each in nearest if not each.deepest.site.library]
             yield from (unmet("My nearest rule for speech", each) for each in own[:1])
 
     def _silence(self, comparison: BundleComparison) -> Iterator[Sentence]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from oat_asp.asp.terms import Row, Var, is_ground, signature
+from oat_asp.asp.terms import Op, Row, Var, is_ground, signature
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.brief import brief
@@ -76,7 +76,7 @@ class PlainWords:
         if action.type == "silence":
             return "keep quiet"
         if action.type != "speak":
-            return self._phrase(action) or self._with_roles(action)
+            return self._phrase(action) or self._with_roles(action) + self._objects(action)
         manner = action.get("manner")
         how = "" if manner in (None, Symbol("plain"), action.get("type")) else f" ({spaced(brief(manner))})"
         return f"say {quoted(self.utterance(action))} to {self.entity(action.get('to'))}{how}"
@@ -115,7 +115,8 @@ class PlainWords:
 
     def fact(self, proposition: Proposition, holds: bool = True) -> str:
         """A clause that says that a proposition was so, or that it was not."""
-        if phrase := self._phrase(proposition, ("reason",)):
+        is_whole = holds or len(proposition.roles) >= len(self.from_terms.types.get(proposition.type, ()))
+        if is_whole and (phrase := self._phrase(proposition, ("reason",))):
             return "it was not so that " * (not holds) + phrase
         return clause(proposition.type, self._roles(proposition), holds)
 
@@ -143,14 +144,15 @@ class PlainWords:
         if signature(atom) == ("did", 2):
             deed = self.arguments(atom)[1]
             return deed and f"I had {'' if premise.kind == 'holds' else 'not '}chosen to {deed}"
-        text = self._atom((name, *atom[1:]), names, premise.kind == "holds")
+        text = self.atom((name, *atom[1:]), names, premise.kind == "holds")
         return f"{text}, and no other" if text and premise.alone else text
 
     def arguments(self, atom: OpenTerm) -> list[str]:
         """Each argument of an atom in words, with "" for those that are left out."""
         return [self.value(self.from_terms.value(part)) for part in _without_wildcards(atom)[1:]]
 
-    def _atom(self, atom: OpenTerm, variables: Sequence[str], holds: bool) -> str:
+    def atom(self, atom: OpenTerm, variables: Sequence[str] = (), holds: bool = True) -> str:
+        """A clause that says that an atom held or did not; "" if all that it held for is left out."""
         roles = self.from_terms.types.get(atom[0])
         if roles is not None and len(atom) == len(roles) + 2:
             if type(atom[1]) is Handle and (found := self.stream.locate(atom[1].label)):
@@ -158,7 +160,7 @@ class PlainWords:
                 is_event = entry.proposition.type in ("speech_act", "overheard", "action_result")
                 return self.event(entry) if is_event else self.fact(entry.proposition, holds)
             return self.fact(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))), holds)
-        if (atom[0], "reason") in self._phrased:
+        if (atom[0], "reason") in self._phrased and (holds or is_ground(atom)):
             return self.fact(self.from_terms.proposition(_without_wildcards(atom)), holds)
         usual = self.rules.names.labels if self.rules else {}
         labels = dict(enumerate(map(_label, variables)))
@@ -183,6 +185,12 @@ class PlainWords:
             for role, value in proposition.roles
             if role not in _LINKS and not (counters and type(value) is int) and (text := self.value(value))
         ]
+
+    def _objects(self, action: Proposition) -> str:
+        """For an action whose arguments are all ids, what they are, as in ` (the order S1.f1)`."""
+        ids = [value.id for role, value in action.roles if role not in _LINKS and isinstance(value, Ref)]
+        found = [] if self._roles(action) else filter(None, map(self.stream.get, ids))
+        return bracketed([Argument("", f"the {spaced(each.type)} {each.id}") for each in found])
 
     def _with_roles(self, proposition: Proposition) -> str:
         return spaced(proposition.type) + bracketed(self._roles(proposition))
@@ -214,6 +222,8 @@ def _without_wildcards(term: OpenTerm) -> OpenTerm:
     """The atom with `none` for each `_`, and the bare name of each argument that holds one."""
 
     def ground(part: OpenTerm) -> OpenTerm:
-        return ("none",) if type(part) is Var else part if is_ground(part) else (part[0] or "none",)
+        if type(part) in (Var, Op):
+            return ("none",)
+        return part if is_ground(part) else (part[0] or "none",)
 
     return (term[0], *map(ground, term[1:]))

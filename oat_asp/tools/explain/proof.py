@@ -116,7 +116,8 @@ class Proof:
 
     def conclusion(self, step: ProofStep) -> str:
         """What a step gave, in words, unless that is only the action or its worth."""
-        if self.subject in subterms(step.atom) or step.atom[0] == "effect":
+        said = self.subject[3:4] if type(self.subject) is tuple and self.subject[0] == "speak" else ()
+        if step.atom[0] == "effect" or {self.subject, *said} & set(subterms(step.atom)):
             return ""
         return self.rerun.words.premise(Premise("holds", step.atom, ()))
 

@@ -62,9 +62,9 @@ class Rerun:
         recorded = [entry.term for entry in cycle.entries if entry.kind == "action"]
         if list(map(self.open, self.chosen)) != recorded:
             self._run(self._as_options(recorded, stream))
-        self._origins = {self._open_atom(atom): origin for atom, origin in self.survey.origins.items()}
+        self._origins = {self.open_atom(atom): origin for atom, origin in self.survey.origins.items()}
         self._derivations = {
-            self.open(atom[1]): self._open_atom(atom) for _, atom in self.survey.answer.derived
+            self.open(atom[1]): self.open_atom(atom) for _, atom in self.survey.answer.derived
         }
 
     def _run(self, recorded: Actions | None) -> None:
@@ -102,11 +102,11 @@ class Rerun:
         """The term with ids where the rules saw slots and names."""
         return self._derived.open(term)
 
-    def _open_atom(self, atom: Function) -> OpenTerm:
+    def open_atom(self, atom: Function) -> OpenTerm:
         return (atom[0], *map(self.open, atom[1:]))
 
     def open_premise(self, premise: Premise) -> Premise:
-        return premise._replace(term=self._open_atom(premise.term))
+        return premise._replace(term=self.open_atom(premise.term))
 
     def folded(self, term: OpenTerm) -> OpenTerm:
         """The term with `…` for each part that only the libraries know, unless they are shown in full."""

@@ -253,8 +253,8 @@ def weight_change(change: Flip, outcome: str) -> Sentence:
 
 
 def unmet(lead: str, nearest: FailedRule) -> Sentence:
-    """What the most telling rule on the way to a missing atom needed."""
-    rule = nearest.most_telling
+    """What the deepest rule on the way to a missing atom needed."""
+    rule = nearest.deepest
     needs = f"It needs {rule.literal}, but" if rule.literal else "But"
     return Sentence("reason", f"{lead}: {cited(rule.site)} {ended(f'{needs} {rule.cause}')}", rule.site)
 

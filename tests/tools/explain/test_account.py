@@ -112,6 +112,40 @@ def test_silence_names_what_the_nearest_rule_for_speech_lacked(lived):
     assert "Heat is worth a warning (agent.lp:3). It needs Degrees > 30, but 20 > 30 is false." in text
 
 
+def test_why_not_finds_the_authors_rule_among_the_libraries(lived):
+    rules = KITCHEN.replace("dialogue/voice.lp", "dialogue.lp")
+    text = account(why_not(lived(rules, "(:order :guest :Ann :dish :soup)"), 1, "speak(Ann)"))
+    assert "The nearest rule: A dish is ruled out once it runs short (agent.lp:8)." in text
+
+
+def test_why_not_follows_a_move_to_the_authors_rule_or_to_the_state_of_its_conversation(lived):
+    rules = """#include "oat/protocols/cfa.lp". attachment("Bo", now, 1).
+        way(oil; tar). banned(tar). skill(weld).
+        detail(Job, counter, Way) :- conversation(Job, cfa, _, _, _, _), way(Way), not banned(Way).
+        effect(Speech, "Bo", now, 5, help) :- option(Speech, Job, promise),
+            conversation(Job, _, _, _, Part, _), skill(Part)."""
+    stream = lived(rules, "(:speech_act :speaker :Bo :type :request :content :paint)")
+    asked = {
+        "speak(Bo, counter, move(detail: tar))": "It needs not banned(Way), but there is banned(tar)",
+        "speak(Bo, promise)": "there is no skill(paint), only skill(weld)",
+        "speak(Bo, report)": "paint, requested)",
+    }
+    for action, reason in asked.items():
+        assert reason in account(why_not(stream, 1, action, seconds=0))
+
+
+def test_a_librarys_veto_names_the_authors_rule_behind_it(lived):
+    rules = '#include "oat/guard.lp".\n% Records are kept.\n'
+    rules += 'forbidden(Call, "No.") :- tool_call(Call, "delete", _).'
+    text = account(
+        why_not(lived(rules, {"@type": "tool_call", "tool": "delete", "arguments": {}}), 1, "allow")
+    )
+    assert (
+        "allow (the tool call S1.f1)" in text
+        and "Behind it is my rule: Records are kept (agent.lp:3)." in text
+    )
+
+
 def test_the_runner_up_is_told_with_what_it_lost_on(lived):
     rules = """attachment(me, now, 1). toll(bridge, 2; ferry, 9). candidate(go(Way)) :- toll(Way, _).
         effect(go(Way), me, now, 20, arrival) :- toll(Way, _).
