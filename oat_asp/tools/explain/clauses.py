@@ -33,8 +33,10 @@ class Argument(NamedTuple):
 
     @property
     def is_name(self) -> bool:
-        """Whether it is one word, and so can be the subject of a clause."""
-        return not self.is_number and re.fullmatch(r"[\w#\-]+", self.text) is not None
+        """Whether it is one word, or a few after an article, and so can be the subject of a clause."""
+        return (
+            not self.is_number and re.fullmatch(r"[\w#\-]+|(the|an?)( [\w#\-]+){1,3}", self.text) is not None
+        )
 
     def __str__(self) -> str:
         if not self.is_number or not self.label:

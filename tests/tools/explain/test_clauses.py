@@ -15,6 +15,7 @@ ANN, TEA, LEVEL = Argument("guest", "Ann"), Argument("drink", "tea"), Argument("
         ("offered", [ANN, TEA], True, "it was offered (guest: Ann, drink: tea)"),
         ("stuck", [Argument("", '"too old"')], True, 'it was stuck ("too old")'),
         ("out_of_touch", [ANN, LEVEL], True, "Ann was out of touch (level: 40)"),
+        ("next", [Argument("part", "the copy")], True, "the copy was next"),
         ("pending", [], False, "nothing was pending"),
         ("speed", [LEVEL], True, "the speed was 40 (level)"),
         ("trust", [ANN, LEVEL], True, "the trust for Ann was 40 (level)"),
