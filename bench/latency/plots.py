@@ -30,7 +30,8 @@ def plot(results: Results, path: Path) -> None:
     )
     for rules, style, label in (("sentry", "o-", "looked up"), ("historian", "o--", "counted through")):
         times = results["history"][rules]
-        panels[3].loglog([int(n) for n in times], list(times.values()), style, color="C3", label=label)
+        panels[3].semilogx([int(n) for n in times], list(times.values()), style, color="C3", label=label)
+    panels[3].set_ylim(bottom=0)
     panels[3].legend(frameon=False)
     _label(panels[3], "A full memory window", "cycles of memory", "median ms")
     curve = results["longevity"]["curve"]
