@@ -13,7 +13,16 @@ from oat_asp.asp.terms import ANY, Function, Row, Signature, Term, is_ground, si
 from oat_asp.solver.datalog.lasting import row_name
 from oat_asp.solver.datalog.table import Facts, Rows
 from oat_asp.solver.graph import Graph
-from oat_asp.solver.stage import key
+
+# History is filed by the name of one argument, so that a change wakes only the rules that could match it.
+FILED_BY = {("past", 2): 1, ("did", 2): 2, ("refers", 3): 2}
+
+
+def inlet_of(atom: Row) -> Signature:
+    """An atom's signature, told apart by type where it is history and its type is known."""
+    predicate = atom[0], len(atom) - 1
+    part = atom[FILED_BY[predicate]] if predicate in FILED_BY else None
+    return (f"{atom[0]} {part[0]}", predicate[1]) if type(part) is tuple else predicate
 
 
 @frozen
@@ -26,7 +35,7 @@ class Component:
     rules: list[Rule]
     doubtful: list[Rule] | None
     reads: dict[Function, tuple[int, ...]]
-    needs: list[Function]
+    needs: list[tuple[int, ...]]
     outputs: dict[Signature, int]
 
 
@@ -83,8 +92,8 @@ class LayoutBuilder:
         for members in graph.components():
             inner = [edge for rule in members for edge in graph.inputs[rule] if edge.producer in members]
             reads = {atom: self._sources(atom) for rule in members for atom, _ in rule.reads()}
-            needs = [] if inner else [atom for atom, needed in members[0].reads() if needed]
-            if all(map(reads.__getitem__, needs)):
+            needs = [] if inner else [reads[atom] for atom, needed in members[0].reads() if needed]
+            if all(needs):
                 doubtful = [edge.consumer for edge in inner if not edge.positive] if inner else None
                 layer.components.append(Component(members, doubtful, reads, needs, self._outputs(members)))
         return len(self._accepts) - 1
@@ -112,9 +121,9 @@ class LayoutBuilder:
         found = list(self._sources((row_name(atom), *atom[1:]))) if is_view else []
         for number, layer in enumerate(layout.layers):
             if layout.sees(reader, number) and not is_view and self._accepts[number](atom):
-                if key(atom) not in layer.inlets:
-                    layer.inlets[key(atom)] = self._number()
-                found.append(layer.inlets[key(atom)])
+                if inlet_of(atom) not in layer.inlets:
+                    layer.inlets[inlet_of(atom)] = self._number()
+                found.append(layer.inlets[inlet_of(atom)])
         for number, table in layout.writers.get(signature(atom), ()):
             if layout.sees(reader, number) and any(unify(head, atom) for head in self._heads[table]):
                 found.append(table)

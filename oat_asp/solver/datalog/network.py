@@ -13,7 +13,7 @@ from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Row, Signature
 from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.folding import LEDGER
-from oat_asp.solver.datalog.layout import Component, Layout
+from oat_asp.solver.datalog.layout import FILED_BY, Component, Layout, inlet_of
 from oat_asp.solver.datalog.ledger import EffectAccount, EffectLedger
 from oat_asp.solver.datalog.recursion import Recursion
 from oat_asp.solver.datalog.table import AtomTable, Output, Rows, Union
@@ -24,7 +24,7 @@ Unit: TypeAlias = Single | Recursion | EffectLedger | Totals
 
 
 class Inlet:
-    """A point at which the cycle gives atoms to the rules. `past` has a table for each type that is read.
+    """A point at which the cycle gives atoms to the rules. History has a table for each type that is read.
 
     A predicate's atoms come either all at once in each cycle, or as changes.
     """
@@ -67,10 +67,10 @@ class Inlet:
 
     def _by_table(self, rows: Rows) -> dict[Signature, Rows]:
         groups = grouped(rows)
-        for row in groups.pop(("past", 2), ()):
-            groups.setdefault((f"past {row[1][0]}", 2), set()).add(row)
-            if ("past", 2) in self._tables:
-                groups.setdefault(("past", 2), set()).add(row)
+        for predicate in FILED_BY.keys() & groups.keys():
+            for row in groups[predicate] if predicate in self._tables else groups.pop(predicate):
+                if (filed := inlet_of(row)) != predicate and filed in self._tables:
+                    groups.setdefault(filed, set()).add(row)
         return groups
 
 
@@ -98,7 +98,7 @@ class Network:
         for (name, arity), number in layout.layers[0].inlets.items():
             if name == "#detail":
                 self._tables[number] = self.ledger.details[arity]
-        self._unions: dict[tuple[AtomTable, ...], AtomTable] = {}
+        self._unions: dict[tuple[int, ...], AtomTable] = {}
         self._wholes: dict[tuple[Signature, int, bool], AtomTable] = {}
         self._units: list[Unit] = []
         self._layers: list[tuple[int, int]] = []
@@ -129,11 +129,12 @@ class Network:
         found = self._wholes.get((predicate, layer, given))
         if found is None:
             sees = self._layout.sees
-            tables = [self._tables[n] for at, n in self._layout.writers.get(predicate, ()) if sees(layer, at)]
-            tables += [
-                each.table(predicate) for at, each in enumerate(self.inlets) if given and sees(layer, at)
-            ]
-            found = self._wholes[predicate, layer, given] = self._union(tuple(tables))
+            numbers = tuple(n for at, n in self._layout.writers.get(predicate, ()) if sees(layer, at))
+            found = self._union(numbers)
+            if given:
+                inlets = [each.table(predicate) for at, each in enumerate(self.inlets) if sees(layer, at)]
+                found = self._united([*(self._tables[number] for number in numbers), *inlets])
+            self._wholes[predicate, layer, given] = found
         return found
 
     def size(self) -> int:
@@ -147,22 +148,26 @@ class Network:
         spent.update({rule: spent.get(rule, 0) + share for rule in unit.rules})
 
     def _unit(self, component: Component) -> Unit:
-        tables = self._tables.__getitem__
-        reads = {atom: self._union(tuple(map(tables, numbers))) for atom, numbers in component.reads.items()}
-        for table in set(reads.values()):
+        rule, unions = component.rules[0], self._unions
+        reads = list(map(self._union, component.reads.values()))
+        for table in set(reads):
             table.readers.append(len(self._units))
-        outputs = {predicate: tables(number) for predicate, number in component.outputs.items()}
+        outputs = {predicate: self._tables[number] for predicate, number in component.outputs.items()}
         if component.doubtful is not None:
-            return Recursion(component.rules, component.doubtful, reads, outputs)
+            by_atom = dict(zip(component.reads, reads, strict=True))
+            return Recursion(component.rules, component.doubtful, by_atom, outputs)
         output = next(iter(outputs.values()), None) or Output(set(), self._stale)
-        if component.rules[0].label == LEDGER:
-            scored, attachments, futures, _ = reads.values()
-            return self.ledger.connect(component.rules[0], scored, attachments, futures, output)
-        if component.rules[0].label in FUNCTIONS:
-            return Totals(component.rules[0], next(iter(reads.values())), output)
-        return Single(component.rules[0], reads, [reads[atom] for atom in component.needs], output)
+        if rule.label == LEDGER:
+            return self.ledger.connect(rule, reads[0], reads[1], reads[2], output)
+        if rule.label in FUNCTIONS:
+            return Totals(rule, reads[0], output)
+        needs = list(map(unions.__getitem__, component.needs))
+        return Single(rule, lambda atom: unions[component.reads[atom]], needs, output)
 
-    def _union(self, tables: tuple[AtomTable, ...]) -> AtomTable:
-        if len(tables) == 1:
-            return tables[0]
-        return self._unions.get(tables) or self._unions.setdefault(tables, Union(tables, self._stale))
+    def _union(self, numbers: tuple[int, ...]) -> AtomTable:
+        if numbers not in self._unions:
+            self._unions[numbers] = self._united([self._tables[number] for number in numbers])
+        return self._unions[numbers]
+
+    def _united(self, tables: list[AtomTable]) -> AtomTable:
+        return tables[0] if len(tables) == 1 else Union(tables, self._stale)

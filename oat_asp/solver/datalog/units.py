@@ -6,7 +6,7 @@ of its body literals, the driver, and redoes only those of them that a change re
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import chain, repeat
 
 from oat_asp.asp.syntax import Rule
@@ -27,10 +27,10 @@ class Single:
     """A rule that does not feed itself. It is compiled when it first has something to read."""
 
     def __init__(
-        self, rule: Rule, reads: Mapping[Function, AtomTable], needs: list[AtomTable], output: Output
+        self, rule: Rule, read: Callable[[Function], AtomTable], needs: list[AtomTable], output: Output
     ) -> None:
         self.rules, self.output = [rule], output
-        self._reads, self._needs = reads, needs
+        self._read, self._needs = read, needs
         self._tables: list[AtomTable] = []
         self._joins: Joins
         self._join: Join | None = None
@@ -55,7 +55,7 @@ class Single:
         self._groups = None
         if not self._tables:
             self._joins = joins_of(self.rules[0])
-            self._tables = [self._reads[atom] for atom in self._joins.plan.atoms]
+            self._tables = list(map(self._read, self._joins.plan.atoms))
         before, output, self._cost = budget.granted - budget.left, self.output, 0
         if not isinstance(output, EffectAccount):
             self._join = self._join or self._joins.whole(self._tables)
