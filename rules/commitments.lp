@@ -1,4 +1,5 @@
-% Commitments: who owes what to whom, and by when. Each is perceived every cycle until it is settled.
+% Commitments: who owes what to whom, and by when. A commitment-creating speech act makes one, with its conditions
+% of satisfaction, and it is perceived every cycle until it is settled.
 %
 % Reads   speech of the type promise, said or heard, whose content is Conditions or within(Conditions, Seconds)
 %         undertakes(Debtor, Creditor, Conditions, Deadline, Source)   any other way to take one on

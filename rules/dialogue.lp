@@ -1,4 +1,5 @@
-% Dialogue structure as propositions. Each part states what it reads and gives, and can be included alone.
+% Explicit dialogue structure at the propositional layer.
+% Each part states what it reads and gives, and can be included alone.
 
 #include "oat/dialogue/classes.lp".
 #include "oat/dialogue/voice.lp".

@@ -9,7 +9,8 @@
 %         requires(Protocol, State, Gate)              a claim for `oat protocol` to check
 %         owes(Protocol, State, Role), reviewing(Protocol, State), excuses(Protocol, Move)
 %
-% Each part below states what it reads from an agent's own rules and what it gives them.
+% conversation/engine.lp keeps the conversations, and the other parts make their moves speech acts.
+% Each part states what it reads from an agent's own rules and what it gives them.
 
 #include "oat/voice.lp".
 #include "oat/conversation/engine.lp".

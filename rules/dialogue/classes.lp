@@ -1,4 +1,4 @@
-% Searle's five classes of speech act.
+% Searle's five classes of speech act. An act's type is its illocutionary force.
 %
 % Gives   speech_class(Type, Class)   state more of these facts for types of your own
 

@@ -14,6 +14,7 @@
 %         said(Ground, To)                     a message on this ground has been spoken to this hearer
 %         being_said(Ground, Type)             in Act: a message on this ground is spoken in this cycle
 %
+% Speech is an intervention in the hearer's well-being (WBM), weighed by the ATTM like any other action.
 % Nothing here counts attempts. Repeating oneself costs less as time passes, and a rising stake pays for a
 % harsher manner or a more distant hearer.
 

@@ -1,4 +1,4 @@
-% Intent, Planning and Execution, between an approver and a team, with a gate after each.
+% Intent, Planning and Execution, between an approver and a team, with an approval gate after each.
 %
 % Gives   the protocol three_phase
 
