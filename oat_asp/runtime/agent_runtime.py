@@ -12,6 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.conversations.moves import Move, open_moves, opening_moves
+from oat_asp.conversations.payloads import restored
 from oat_asp.conversations.records import name as plain
 from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
@@ -165,7 +166,11 @@ class AgentRuntime(LocalRuntime):
             for place, entry in enumerate(filter(_is_speech, cycle.entries), 1)
             if (cycle.number, place) > after
         )
-        return list(islice(said, PAGE))
+        return [(position, self._whole(message)) for position, message in islice(said, PAGE)]
+
+    def _whole(self, message: Message) -> Message:
+        """The agent's rules pass a payload on by its digest alone."""
+        return evolve(message, content=message.content and restored(message.content, self.loop.stream))
 
     def end(self) -> Position:
         return self.loop.stream.length + 1, 0
