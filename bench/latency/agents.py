@@ -35,7 +35,7 @@ _GRID = {"left": 0, "right": 1, "forward": 2, "pickup": 3, "toggle": 5}
 
 def sample(name: str, ask: Ask) -> Iterator[list[float]]:
     """A shipped example on its own sample. The first pass warms up."""
-    for turn in range(5):
+    for turn in range(4):
         laps = ask(oat=["run", name])["ms"]
         yield laps if turn else []
 

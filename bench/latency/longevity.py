@@ -55,7 +55,7 @@ def longevity(cycles: int, cpu: bool) -> dict[str, Any]:
 
 
 @click.command()
-@click.argument("cycles", type=click.IntRange(100), default=50_000)
+@click.argument("cycles", type=click.IntRange(100), default=30_000)
 @click.option("--cpu", is_flag=True, help="Use CPU time.")
 def main(cycles: int, cpu: bool) -> None:
     click.echo(json.dumps(longevity(cycles // 100 * 100, cpu)))
