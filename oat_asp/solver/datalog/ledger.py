@@ -13,7 +13,7 @@ from operator import attrgetter, itemgetter, mul
 from typing import Any
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import Row, Term
+from oat_asp.asp.terms import IDLE, SILENCE, Row, Term
 from oat_asp.solver.datalog.budget import Budget, Unsupported
 from oat_asp.solver.datalog.table import AtomTable, Indexer, Output, touched
 from oat_asp.solver.datalog.writer import Join
@@ -165,11 +165,10 @@ class EffectLedger:
         self._seen = [-1, -1, -1]
         self._most_cells = _SPARE_CELLS
 
-    def connect(
-        self, rule: Rule, scored: AtomTable, attachments: AtomTable, futures: AtomTable, output: AtomTable
-    ) -> EffectLedger:
-        self.rules, self._output = [rule], output
-        self._tables = scored, attachments, futures
+    def connect(self, rule: Rule, reads: list[AtomTable], outputs: list[AtomTable]) -> EffectLedger:
+        """The tables are those of the rule that `folding.py` writes, in its order."""
+        self.rules, self._tables, self._matters = [rule], reads[:3], reads[3]
+        self._output, self._passive = outputs
         return self
 
     def note(self, *actions: Iterable[Term]) -> None:
@@ -211,6 +210,8 @@ class EffectLedger:
                 held = self._counted(held)
             values[action] = sum(map(mul, held.values(), map(_weight, held)))
         self._derive(scored)
+        passive = SILENCE, IDLE, *map(itemgetter(1), self._matters.rows)
+        self._passive.replace({("#passive", term, values.get(term, 0)) for term in passive})
         self._seen, self._changed = seen, set()
 
     def _counted(self, held: dict[Cell, int]) -> dict[Cell, int]:

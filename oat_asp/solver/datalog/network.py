@@ -158,7 +158,7 @@ class Network:
             return Recursion(component.rules, component.doubtful, by_atom, outputs)
         output = next(iter(outputs.values()), None) or Output(set(), self._stale)
         if rule.label == LEDGER:
-            return self.ledger.connect(rule, reads[0], reads[1], reads[2], output)
+            return self.ledger.connect(rule, reads, list(outputs.values()))
         if rule.label in FUNCTIONS:
             return Totals(rule, reads[0], output)
         needs = list(map(unions.__getitem__, component.needs))
