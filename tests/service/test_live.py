@@ -77,14 +77,14 @@ def test_a_person_passes_every_gate_of_team(serve, visit, size):
     assert violations(tab) == []
     approve(tab, "Planning", "dump_and_restore")
     hurry(team, "execution")
-    approve(tab, "Execution", "I have done migration")
+    approve(tab, "Execution", "I have done")
     expect(tab.get_by_text("Nothing waits for you")).to_be_focused()
     said = [each["type"] for each in team.ok("/speech")["messages"] if each["sender"] == "Operator"]
     assert said[1:] == ["answer", *["approve"] * 4]
 
     tab.click("#tab-conversation")
-    tab.locator(".message", has_text="We must plan migration again").click()
-    expect(tab.locator(".account")).to_contain_text("Admin gave up replicate")
+    tab.locator(".message", has_text="We must plan").click()
+    expect(tab.locator(".account")).to_contain_text("Admin gave up")
     expect(tab.locator(".rule").first).to_contain_text("lead.lp:")
     assert violations(tab) == [] and "_oat_" not in tab.inner_text("body")
 
@@ -149,7 +149,7 @@ def test_a_card_shows_its_own_proposal_and_a_stale_one_approves_nothing(serve, v
     tab = visit(team)
     tab.get_by_label("Token").fill(TOKEN)
     tab.keyboard.press("Enter")
-    expect(tab.locator(".card.waiting blockquote")).to_contain_text("I propose to complete the migration")
+    expect(tab.locator(".card.waiting blockquote")).to_contain_text("given: quickly")
 
     held = []
     tab.route("**/inspection/waiting?*", lambda route: held.append(route))
