@@ -88,7 +88,7 @@ def test_a_click_on_an_utterance_shows_its_chain_and_each_view_draws(visit, tmp_
     expect(tab.locator(".turn").nth(1).locator(".phase")).to_contain_text(
         ["12.5", "risk", "wait", "too near"]
     )
-    tab.fill("#search", "METERS: 40")
+    tab.fill("#search", "METERS 40.0")
     expect(tab.locator(".cycle b")).to_have_text(["2"])
     tab.fill("#search", "(")
     tab.fill("#last", "1")
