@@ -120,6 +120,15 @@ def leaves(value: Value) -> Iterator[Value]:
         yield value
 
 
+def embedded(value: Value) -> Iterator[Proposition]:
+    """The propositions in a value, at any depth, outermost first."""
+    for each in members(value):
+        if isinstance(each, Proposition):
+            yield each
+            for _, inner in each.roles:
+                yield from embedded(inner)
+
+
 def references(value: Value) -> Iterator[Ref]:
     """The references in a value, at any depth."""
     return (leaf for leaf in leaves(value) if isinstance(leaf, Ref))

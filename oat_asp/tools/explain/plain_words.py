@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from oat_asp.asp.terms import Op, Row, Var, is_ground, signature
 from oat_asp.cycle.from_terms import FromTerms
 from oat_asp.cycle.wording import Wording
 from oat_asp.notation.brief import brief
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, embedded
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.findings import Premise
 from oat_asp.stream.record import Entry, Handle, OpenTerm
@@ -68,7 +68,7 @@ class PlainWords:
     def gist(self, entry: Entry) -> str:
         """What a library derived, without its bookkeeping; "" for other entries, or if shown in full."""
         inner = entry.kind == "derived" and self.rules and not self.rules.full
-        folds = inner and any(name in self.library_names for name in _types(entry.proposition))
+        folds = inner and any(each.type in self.library_names for each in embedded(entry.proposition))
         return self.proposition(entry.proposition) if folds else ""
 
     def action(self, action: Proposition) -> str:
@@ -200,13 +200,6 @@ class PlainWords:
         if any((name, manner) in self._phrased for manner in manners):
             return clipped(self._wording.words(value, _AS_REASON), _LONGEST_VALUE)
         return ""
-
-
-def _types(value: Value) -> Iterator[str]:
-    if isinstance(value, Proposition):
-        yield value.type
-        for _, inner in value.roles:
-            yield from _types(inner)
 
 
 def _label(variable: str) -> str:

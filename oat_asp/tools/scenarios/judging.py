@@ -9,7 +9,7 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
-from oat_asp.notation.values import Proposition, Symbol, Value, members
+from oat_asp.notation.values import Proposition, Symbol, Value, embedded
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 from oat_asp.spelling import suggestion
 from oat_asp.tools.scenarios.patterns import matches, names_in, with_roles
@@ -80,7 +80,7 @@ def check_spelling(expect: Expect, loops: Mapping[str, Loop]) -> None:
 
 def _check_roles(pattern: Value, loops: Mapping[str, Loop]) -> None:
     """Each role must be declared for its type, or have been seen in one of that type."""
-    for part in _propositions(pattern):
+    for part in embedded(pattern):
         declared = [loop.schema.types[part.type] for loop in loops.values() if part.type in loop.schema.types]
         roles = [role.name for each in declared for role in each]
         places = range(1, 1 + max(map(len, declared), default=len(part.roles)))
@@ -90,18 +90,10 @@ def _check_roles(pattern: Value, loops: Mapping[str, Loop]) -> None:
         stored = (
             each for loop in loops.values() for cycle in loop.stream.cycles() for each in cycle.propositions
         )
-        seen = [inner for each in stored for inner in _propositions(each) if inner.type == part.type]
+        seen = [inner for each in stored for inner in embedded(each) if inner.type == part.type]
         if unseen := [role for role in sorted(odd) if not any(role in each for each in seen)]:
             advice = f"its roles are {', '.join(roles)}" if roles else "give its arguments by position"
             raise Fault(f"this could never fail, since no {part.type} has the role {unseen[0]}; {advice}")
-
-
-def _propositions(value: Value) -> Iterator[Proposition]:
-    for each in members(value):
-        if isinstance(each, Proposition):
-            yield each
-            for _, inner in each.roles:
-                yield from _propositions(inner)
 
 
 def _texts(loops: Mapping[str, Loop]) -> Iterator[str]:
