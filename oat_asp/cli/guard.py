@@ -39,9 +39,9 @@ def command(
     AGENT is rules that include oat/guard.lp, and COMMAND starts the server. The guard is itself an MCP server
     on standard input and output, so give this whole command line to an MCP client.
     """
-    if not all(map(find_spec, ("mcp", "httpx"))):
+    if not all(map(find_spec, ("mcp", "httpx", "uvloop"))):
         raise Fault("oat guard needs the mcp extra; in the project's folder, run: pip install '.[mcp]'")
-    import anyio
+    import uvloop
 
     from oat_asp.cli.lint_on_load import vet
     from oat_asp.cycle.agent import loop_of
@@ -62,4 +62,4 @@ def command(
         vet(loop_of(guard.agent))
         if not society and loop_of(guard.agent).solver.outline.senses.read & _GATES:
             raise Fault("these rules read a society's gates; give its address with --society", agent)
-        anyio.run(run_proxy, guard, server, ask_timeout, lambda text: click.echo(printable(text), err=True))
+        uvloop.run(run_proxy(guard, server, ask_timeout, lambda text: click.echo(printable(text), err=True)))

@@ -6,9 +6,11 @@ on capabilities with each other. The server gets a call as it was parsed here, w
 
 from __future__ import annotations
 
+import asyncio
 import os
 import signal
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
@@ -47,7 +49,7 @@ class Proxy:
         self._judging: dict[types.RequestId, anyio.CancelScope] = {}
         # The requests that the server has yet to answer, each with its verdict if it is a tool call.
         self._running: dict[types.RequestId, Verdict | None] = {}
-        self._one_at_a_time = anyio.CapacityLimiter(1)
+        self._judge_thread = ThreadPoolExecutor(1)
 
     async def from_client(self, message: types.JSONRPCMessage, tasks: TaskGroup) -> None:
         if isinstance(message, types.JSONRPCRequest):
@@ -159,7 +161,7 @@ class Proxy:
         return reply
 
     async def _in_turn(self, work: Callable[[], _T]) -> _T:
-        return await anyio.to_thread.run_sync(work, limiter=self._one_at_a_time)
+        return await asyncio.get_running_loop().run_in_executor(self._judge_thread, work)
 
     async def _refuse(self, id: types.RequestId, code: int, cause: str) -> None:
         error = types.ErrorData(code=code, message=cause)
