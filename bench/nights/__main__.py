@@ -3,7 +3,7 @@
     python -m bench.nights [--nights 1000] [--first 0] [--show]
 
 It exits 1 if a critical outage was not told within a minute, an all clear came while one still fired, or a
-message came twice running.
+message came over and over.
 """
 
 import sys
@@ -17,7 +17,7 @@ from .judge import judge
 from .play import Shift
 from .world import make_night
 
-FAILURES = ("not told", "false all clears", "said twice over")
+FAILURES = ("not told", "false all clears", "said over and over")
 
 
 @click.command()

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, frozen
 
 from .world import LENGTH, PEOPLE, Night, Outage
 
 LIMIT = 60
+# A flap during a receiver's outage may rightly leave a few like pages in a row.
+MOST_REPEATS = 6
 STORM, STORM_SECONDS = 20, 15 * 60
 CALLS = ("warning", "reminder", "escalation", "update")
 REPLIES = ("confirmation", "repair")
@@ -55,14 +57,10 @@ def judge(night: Night, log: Log) -> tuple[Counter[str], list[str]]:
         failures += [
             f"at {message.time:.0f} s {each.name} on {each.host} fired: {message.words}" for each in wrong[:1]
         ]
-    for before, message in pairwise(log.received):
-        if (
-            message.type not in REPLIES
-            and evolve(before, time=message.time) == message
-            and message.time < before.time + 5
-        ):
-            tally["said twice over"] += 1
-            failures.append(f"at {message.time:.0f} s this came twice: {message.words}")
+    for (_, kind, words), run in groupby(log.received, lambda each: (each.person, each.type, each.words)):
+        if kind not in REPLIES and len(list(run)) > MOST_REPEATS:
+            tally["said over and over"] += 1
+            failures.append(f"this came over and over: {words}")
     return tally, failures
 
 
@@ -86,7 +84,8 @@ def _how_told(night: Night, log: Log, outage: Outage, deadline: float) -> str:
     twins = [each for each in night.outages if each.name == outage.name]
     if all(each.host == outage.host for each in twins) and any(each.names(outage.name) for each in fresh):
         return "told by a name that one host has"
-    if _believed_firing(log, outage, so_far):
+    ended = max(outage.end, log.arrivals[outage])
+    if _believed_firing(log, outage, [each for each in so_far if each.time <= ended]):
         return "a flap, told and never cleared"
     storm = sum(log.arrivals.get(each, LENGTH) <= deadline for each in twins) >= STORM
     if storm and any(each.names(outage.name) and each.time >= deadline - STORM_SECONDS for each in calls):
@@ -104,10 +103,9 @@ def _believed_firing(log: Log, outage: Outage, so_far: list[Received]) -> bool:
         about = [each for each in so_far if each.person == person and each.names(outage.name, outage.host)]
         about = [each for each in about if each.type in (*CALLS, "all_clear")]
         if about and about[-1].type in CALLS:
-            return not any(
-                about[-1].time <= each.time <= outage.start and each.names(outage.name)
-                for each in log.acknowledged
-            )
+            answers = (each for each in log.acknowledged if about[-1].time <= each.time <= outage.start)
+            if not any(each.names(outage.name) for each in answers):
+                return True
     return False
 
 

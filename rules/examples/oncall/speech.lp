@@ -47,7 +47,11 @@ effect(speak(To, Type, Content, Manner), To, now, -Cost, interruption) :-
 announced(Incident) :- informed(Incident, _).
 announced(Lesser) :- eases_to(Incident, Lesser), informed(Incident, _).
 unannounced(Incident, Gravity, What) :-
-    open(Incident, _, Gravity, What), not announced(Incident), not on_hold(Incident), not overshadowed(Incident).
+    open(Incident, _, Gravity, What), not announced(Incident), not waived(Incident), not overshadowed(Incident).
+
+% The gravest is announced even if it was taken on unseen, with others of its name.
+waived(Incident) :- on_hold(Incident), open(Incident, _, Gravity, _), Gravity < 10.
+waived(Incident) :- dismissed(Incident, _).
 
 % Incidents of one gravity are alike by their name and history, or by a label. Below the gravest, all are alike.
 alike(Incident, name, (Name, Gravity, History)) :-
@@ -215,7 +219,7 @@ updated(Incident, To) :-
 % The gravest trouble is worth a word even if it ended while it waited its turn.
 news(Incident, To, all_clear, came_and_went(Brief)) :-
     closed(Incident, resolved(_, _, _)), not announced(Incident), on_call(To),
-    evidence(Incident, Sign), gravity(Sign, 10), sign_name(Sign, _, Brief), not ownership(_, Incident, _, _, _, _).
+    evidence(Incident, Sign), gravity(Sign, 10), sign_name(Sign, _, Brief).
 
 % A firing that was taken for a late copy, and that no resolve has followed, might have been real.
 news(Incident, To, update, maybe_firing(Brief)) :-

@@ -169,6 +169,14 @@ def test_a_critical_alert_that_ends_while_it_waits_is_still_told(desk):
     ]
 
 
+def test_a_critical_alert_that_is_acknowledged_unseen_is_still_announced(desk):
+    for host in "abcd":
+        desk.post(0, alert(instance=host))
+    desk.say(0.1, "ack DiskFull")
+    [(kind, words)] = desk.wait(60)
+    assert kind == "warning" and "on d" in words
+
+
 def test_a_missing_heartbeat_is_an_incident(desk):
     beat = alert("Watchdog", severity="none")
     assert [said for minute in range(5) for said in desk.post(minute, beat)] == []
