@@ -50,7 +50,8 @@ class Feeder:
 
     def _warn_if_backwards(self, given: Situation, tolerance: float) -> bool:
         last = self._runtime.loop.previous
-        if not last or (given.time or 0) >= last.time - tolerance:
+        # In a live pipe, an empty cycle had its time from the clock and not from the input.
+        if not last or (given.time or 0) >= last.time - tolerance or tolerance and not last.raw.propositions:
             return False
         cause = f"from {time_text(evolve(last.raw, time=last.time))} to {time_text(given)}"
         self._warn(str(Fault(f"warning: time runs backwards here, {cause}", given.file, given.line)))
