@@ -53,6 +53,11 @@ _oat_ack_command(Act, listed, everything, none) :- speech_act(Act, _, (request; 
 command(Act) :- _oat_ack_command(Act, _, _, _).
 _oat_ack_speaker(Act, Person) :- _oat_ack_command(Act, _, _, _), speech_act(Act, Person, _, _, _).
 
+% No other library takes a command for a task, or for the opening of a conversation.
+hears_requests :- responder(_).
+not_a_move(Act) :- command(Act).
+no_task(Reading) :- command(Act), interpretation(Reading, Act, _, _, _).
+
 %% What a command covers
 
 _oat_ack_about(Message, Matter) :-

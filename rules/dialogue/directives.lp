@@ -105,11 +105,15 @@ message(Speaker, decline, unwillingness(Task), Directive) :-
     _oat_directive_pending(Directive, Speaker, Task), able(Task), not _oat_directive_in(Directive, _, _).
 replies(Directive, Act) :- directive(Directive, _, _, _, Act, _).
 
-% Each of these answers is a move, and any other move that answers the request rests on it too.
+% Each of these answers is a move.
 move_in_words(speak(To, Move, Content, Manner), Thread, Move) :-
     conveys(speak(To, Move, Content, Manner), Directive), Move = (promise; decline),
     _oat_directive_in(Directive, Thread, requested).
-about(Speech, Directive) :- option(Speech, Thread, _), _oat_directive_in(Directive, Thread, requested).
+
+% Another move answers the request only if something speaks for it, so that no promise is made just to end a silence.
+about(Speech, Directive) :- _oat_directive_answer(Speech, Directive, _, _).
+about(Speech, Directive) :-
+    option(Speech, Thread, _), _oat_directive_in(Directive, Thread, requested), effect(Speech, _, _, Gain, _), Gain > 0.
 
 %% Scores
 

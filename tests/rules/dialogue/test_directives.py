@@ -99,6 +99,11 @@ def test_with_the_protocol_included_a_request_gets_one_promise_and_one_commitmen
     assert len(agent.standing("commitment")) == 2 and len(agent.standing("directive")) == 1
 
 
+def test_with_the_protocol_included_it_still_declines_what_it_cannot_do(talker):
+    agent = talker("dialogue", f'#include "oat/protocols/cfa.lp".\n{CHORES} manner(decline, plain, 100, 20).')
+    assert agent.hear("request", ":fly") + agent.wait(1) == ["Sorry, I don't know how to do that."]
+
+
 def test_a_request_that_is_written_as_a_move_is_promised_reported_and_reworked_by_moves(talker):
     agent = talker("dialogue", f'#include "oat/protocols/cfa.lp".\n{CHORES}')
 
