@@ -159,7 +159,7 @@ def _cues(said: Utterance, heard: Heard, own: str | None) -> Iterator[Term]:
         yield "heading", _term(said.words()[0])
     main = findings[0] if findings and not own else None
     named = {said.tokens[place].word for place in said.matter() if main and place >= main.end}
-    says_yes = any(each.rule == "accept_word" for each in findings)
+    says_yes = any(each.force == "accept" and said.tokens[each.start].word != "okay" for each in findings)
     signs = {
         "stalls": stalling and not is_assent,
         "bare_no": main and main.rule == "decline_word",
