@@ -18,7 +18,10 @@ from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 @frozen
 class FailedRule:
-    """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it."""
+    """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it.
+
+    `plain_cause` says in words that an atom was missing, if one was.
+    """
 
     wanted: Function
     site: RuleText
@@ -27,6 +30,7 @@ class FailedRule:
     instance: str
     cause: str
     deeper: FailedRule | None
+    plain_cause: str = ""
 
     @property
     def deepest(self) -> FailedRule:
@@ -80,9 +84,20 @@ def failed_rule(failure: FailedLiteral, rerun: Rerun) -> FailedRule | None:
             atom = failure.present[0] if failure.instance.nots and failure.present else failure.instance.term
             cause = rerun.words.atom(rerun.open_atom(atom), holds=bool(failure.instance.nots)) or cause
         return FailedRule(failure.wanted, site, [], "", "", cause, deeper)
+    missing = (
+        failure.instance.term if isinstance(failure.instance, Atom) and not failure.instance.nots else None
+    )
+    plain_cause = rerun.words.atom(rerun.open_atom(missing), holds=False) if missing else ""
     held = [] if folded else list(map(text, failure.held))
     return FailedRule(
-        failure.wanted, site, held, text(failure.literal), instance, _cause(failure, instance, rerun), deeper
+        failure.wanted,
+        site,
+        held,
+        text(failure.literal),
+        instance,
+        _cause(failure, instance, rerun),
+        deeper,
+        plain_cause,
     )
 
 

@@ -71,6 +71,7 @@ class Account:
             Sentence("done", ended(self.words.event(self.entry))),
             *(reasons(proof, self.words, ids) if proof else ()),
         ]
+        told += self._unvalued(comparison) if self.entry.kind == "action" else ()
         if proof:
             steps = [*(step for group in proof.reasons() for step in group), *proof.steps[:1]]
             ids += [id for step in steps for id in proof.rerun.read(step.origin)]
@@ -106,7 +107,6 @@ class Account:
         spared = stakes(self._spared(comparison))
         avoided = f" {'Silence' if speech else 'Not doing it'} would have cost {spared}." * bool(spared)
         yield Sentence("worth", worth(self._own_parts(comparison.chosen)) + avoided)
-        yield from self._unvalued(comparison)
         yield from self._rival(comparison, comparison.runner_up, comparison.barred[:1])
 
     def _rival(
@@ -149,7 +149,10 @@ class Account:
         if lost <= 0 or not theirs or chosen.hundredths <= rival.hundredths:
             return ""
         ours = self._conditions(next((part for part in only_in(chosen, rival) if cause(part) == name), None))
-        differing = "; ".join([each for each in self._conditions(theirs) if each not in ours][:2])
+        met = self._conditions(theirs)
+        differing = "; ".join([each for each in met if each not in ours][:2])
+        if differing and (contrast := [each for each in ours if each not in met]):
+            differing += f", while {contrast[0]}"
         place = f" ({theirs.site})" if theirs.site and not theirs.site.library else ""
         return " " + ended(f"It lost most on {name}{place}" + f", since {differing}" * bool(differing))
 
@@ -173,7 +176,9 @@ class Account:
         ]:
             option, last = self.words.action(rerun.action(rule.wanted[1])), rule.deepest
             yield Sentence(
-                "reason", f"To {option} was worth nothing, since {last.cause} ({last.site}).", last.site
+                "reason",
+                f"To {option} was worth nothing, since {last.plain_cause or last.cause} ({last.site}).",
+                last.site,
             )
 
     def _why_silent(self, comparison: BundleComparison, kind: str) -> Iterator[Sentence]:

@@ -139,13 +139,19 @@ class PlainWords:
         if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
             atom, names = atom[1], ()
         name = as_written(atom[0])
-        if name.startswith(INTERNAL) or name in ("refers", "in", "told", "past"):
+        if name.startswith(INTERNAL) or name in ("refers", "in", "told", "past", "member", "society_member"):
             return ""
         if signature(atom) == ("did", 2):
             deed = self.arguments(atom)[1]
             return deed and f"I had {'' if premise.kind == 'holds' else 'not '}chosen to {deed}"
         text = self.atom((name, *atom[1:]), names, premise.kind == "holds")
         return f"{text}, and no other" if text and premise.alone else text
+
+    def reads_well(self, premise: Premise) -> bool:
+        """Whether its clause has a subject, a phrase or declared roles, and so can stand beside a comment."""
+        name = premise.term[0]
+        is_known = name in self.from_terms.types or (name, "reason") in self._phrased or name == "past"
+        return is_known or not self.premise(premise).startswith(("it ", "there "))
 
     def arguments(self, atom: OpenTerm) -> list[str]:
         """Each argument of an atom in words, with "" for those that are left out."""
@@ -206,7 +212,7 @@ def _label(variable: str) -> str:
     """A variable's name as words, unless it is a mere letter or the compiler's own."""
     return (
         re.sub("(?<=[a-z])(?=[A-Z])", " ", variable).lower()
-        if len(variable) > 2 and variable[0] != "_"
+        if len(variable) > 2 and variable not in ("Most", "Least") and variable[0] != "_"
         else ""
     )
 

@@ -92,13 +92,17 @@ class Proof:
         derived = [each for each in step.held if not (found := self.rerun.origin(each)) or found.premises]
         return bool((names & _names(step.atom[1:])) - _names(derived))
 
-    def conditions(self, steps: Sequence[ProofStep]) -> list[str]:
-        """The premises of these steps in words. Those that the author's own rules gave come first."""
+    def conditions(self, steps: Sequence[ProofStep], terse: bool = False) -> list[str]:
+        """The premises of these steps in words. Those that the author's own rules gave come first.
+
+        If `terse`, those that would not read well are left out.
+        """
         # A premise that holds the action itself only says that it was an option.
         premises = [
             premise
             for step in steps
             for premise in step.premises
+            if not terse or self.rerun.words.reads_well(premise)
             if self.subject not in subterms(premise.term)
             and (premise.kind == "holds" or not step.rule.library)
         ]

@@ -100,7 +100,8 @@ def reasons(proof: Proof, words: PlainWords, about: Sequence[str]) -> Iterator[S
     told: set[str] = {""}
     for n, group in enumerate(proof.reasons()):
         own = [step for step in group if not step.rule.library]
-        fresh = [each for each in proof.conditions(own or group[:1]) if each not in told][:_MOST_PREMISES]
+        clauses = proof.conditions(own or group[:1], terse=bool(group[0].rule.sentence))
+        fresh = [each for each in clauses if each not in told][:_MOST_PREMISES]
         fresh = fresh or ([] if n or own else words.phrased(about))
         told.update(fresh)
         rule = group[0].rule
@@ -119,7 +120,7 @@ def reasons(proof: Proof, words: PlainWords, about: Sequence[str]) -> Iterator[S
         parts += [*dict.fromkeys(text for step in own for text in _exclusions(step, proof, words))][
             :_MOST_EXCLUDED
         ]
-        if fresh or not n or rule.sentence and proof.reasons()[0][0].rule.library:
+        if fresh or not n or (rule.sentence and group[0].atom[0] != "effect"):
             yield Sentence("reason", " ".join(parts), rule)
 
 
@@ -246,7 +247,7 @@ def only_in(bundle: ScoredBundle, other: ScoredBundle) -> list[ScorePart]:
 
 def weight_change(change: Flip, outcome: str) -> Sentence:
     whom = "myself" if change.entity == "Self" else name_text(change.entity)
-    attachment = f"my attachment to {whom} ({name_text(change.horizon)})"
+    attachment = f"my attachment to {whom} (horizon: {name_text(change.horizon)})"
     return Sentence(
         "change", f"Had {attachment} been {change.changed} instead of {change.weight}, {outcome}."
     )

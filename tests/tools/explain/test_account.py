@@ -34,7 +34,7 @@ def test_speech_through_a_library_is_told_by_the_authors_rule_and_what_it_exclud
     answer = why(lived(KITCHEN, SHORT), "last")
     text = account(answer)
     assert text.startswith('I said to Ann (suggestion): "Will stew do?" The reason is my rule: A guest whose')
-    assert "(agent.lp:12). Here, it was offered (guest: Ann, dish: stew); the order for Ann was soup" in text
+    assert "(agent.lp:12). Here, the order for Ann was soup" in text
     assert "It did not apply to soup, since soup was ruled out." in text
     assert "In cycle 1, I perceived that there was a shortage (dish: soup)." in text
     assert "It was worth 1,500 to Ann (heeded), at a cost of 30 to Ann (interruption)." in text
@@ -45,7 +45,9 @@ def test_speech_through_a_library_is_told_by_the_authors_rule_and_what_it_exclud
 def test_the_weight_that_an_account_names_does_change_the_choice(lived):
     rules = "attachment(me, now, {}). attachment(you, now, 20). candidate(rest; help).\n"
     rules += "effect(rest, me, now, 2, ease). effect(help, you, now, 4, aid)."
-    assert "attachment to you (now) been 26 instead of 20" in account(why(lived(rules.format(50)), 1))
+    assert "attachment to you (horizon: now) been 26 instead of 20" in account(
+        why(lived(rules.format(50)), 1)
+    )
     for weight, chosen in ((26, "help"), (24, "rest")):
         assert lived(rules.format(50).replace("20", str(weight))).cycle(1).actions[0].type == chosen
 
@@ -100,7 +102,7 @@ def test_a_refusal_names_the_fact_that_was_missing(lived):
         effect(speak(To, yes, Part, M), To, now, 5, help) :- reply(speak(To, yes, Part, M), _), skill(Part).
         effect(speak(To, no, Part, M), "Self", now, 1, rest) :- reply(speak(To, no, Part, M), _)."""
     text = account(why(lived(rules, "(:job :part :weld)"), 1))
-    assert "there is no skill(weld), only skill(paint) (agent.lp:4)" in text
+    assert "there was no skill (part: weld) (agent.lp:4)" in text
 
 
 def test_silence_names_what_the_nearest_rule_for_speech_lacked(lived):
@@ -150,7 +152,7 @@ def test_the_runner_up_is_told_with_what_it_lost_on(lived):
     rules = """attachment(me, now, 1). toll(bridge, 2; ferry, 9). candidate(go(Way)) :- toll(Way, _).
         effect(go(Way), me, now, 20, arrival) :- toll(Way, _).
         effect(go(Way), me, now, -Coins, expense) :- toll(Way, Coins)."""
-    assert "It lost most on expense (agent.lp:3), since the toll for ferry was 9 coins." in account(
+    assert "It lost most on expense (agent.lp:3), since the toll for ferry was 9 coins, while" in account(
         why(lived(rules), 1)
     )
 
