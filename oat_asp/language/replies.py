@@ -75,7 +75,10 @@ class Listener:
         asked, pending = self._open.get("clarifies"), self._open.get("pending")
         acts = understand(said, self.words, self.now, was_asked=True)
         is_asking = (
-            asked and (asked.guesses or asked.offers_choice) or pending and type_of(pending.content) != "move"
+            asked
+            and (asked.guesses or self._picks_nothing(said, asked))
+            or pending
+            and type_of(pending.content) != "move"
         )
         move = self._move(said, acts, Answers(), bool(is_asking) and is_bare(said, acts[0], self.words))
         if move is None or not move.is_move:
@@ -152,6 +155,13 @@ class Listener:
             return evolve(heard, doubt=Doubt("no_question", said.text))
         return heard
 
+    def _picks_nothing(self, said: Utterance, asked: Spoken) -> bool:
+        """Whether this is a mere "yes" or "okay" to a choice. "Go ahead" and a move's name say more."""
+        rules = {each.rule for each in said.findings if each.force != "thanks"}
+        is_mere = bool(rules) and rules <= {"accept_word", "accept_mild", "request_please"}
+        names_move = any(move.name in said.words() for move in self.moves)
+        return asked.offers_choice and is_mere and is_plain_yes(said) and not names_move
+
     def _clarified(self, asked: Spoken, said: Utterance, fresh: list[Heard]) -> list[Heard]:
         """The earlier utterance heard again with this answer, unless it is none or changes the subject."""
         first, *answers = asked.clarifies
@@ -160,7 +170,7 @@ class Listener:
         kinds = (None, "words", "answer", "move", *(type_of(act.content) for act in again))
         is_answer = len(given.used) > len(answers) and type_of(fresh[0].content) in kinds
         # A yes to "This or that?" leaves the doubt as it was.
-        if not is_answer and not (asked.offers_choice and again[0].doubt and is_plain_yes(said)):
+        if not is_answer and not (again[0].doubt and self._picks_nothing(said, asked)):
             return []
         return [evolve(act, heard_again=first, answered=tuple(given.used)) for act in again]
 

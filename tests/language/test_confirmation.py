@@ -170,3 +170,10 @@ def test_an_agent_that_hears_the_words_itself_holds_its_gate(tell):
             heard.append(tell(lead, line, speaker="Operator")[0]["speech_act"]["type"])
             lead.step()
     assert heard == ["commission", "answer", "approve", "unclear", "unclear", "approve"]
+
+
+def test_a_mere_yes_to_a_choice_passes_no_gate_and_a_full_approval_does():
+    lines = ["migrate", "an hour", "no", "absolutely", "ok", "Sounds good, go ahead", "/quit"]
+    said = oat("chat", "team", input="\n".join(lines)).stdout
+    assert said.count("Do you mean refine or reject?") == 3
+    assert said.count("Operator to Lead (approve)") == 1
