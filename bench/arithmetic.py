@@ -14,11 +14,12 @@ from random_programs import verdicts  # noqa: E402
 
 
 def main(programs=2000, first=0):
+    found = Counter()
     with TemporaryDirectory() as folder:
-        seeds = range(first, first + programs)
-        found = Counter(verdict for seed in seeds for verdict in verdicts(seed, Path(folder)))
-    for verdict, cycles in found.most_common():
-        print(f"{cycles:6} {verdict}")
+        for done, seed in enumerate(range(first, first + programs), 1):
+            found.update(verdicts(seed, Path(folder)))
+            if done % 50 == 0 or done == programs:
+                print(f"{done} programs:", dict(found), flush=True)
     return not found.keys() <= {"exact", "overflow", "division by zero"}
 
 

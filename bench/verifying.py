@@ -136,12 +136,12 @@ def seeded(first=1, last=None):
 
 
 def at_random(agents=100, cycles=3):
+    pairs = []
     with TemporaryDirectory() as folder:
-        pairs = [
-            pair for seed in range(100, 100 + agents) for pair in both_verdicts(seed, Path(folder), cycles)
-        ]
-    holding, equal = sum(expected is None for expected, _ in pairs), sum(a == b for a, b in pairs)
-    print(f"{equal} of {len(pairs)} verdicts and shortest lengths are equal; {holding} properties hold")
+        for seed in range(100, 100 + agents):
+            pairs += both_verdicts(seed, Path(folder), cycles)
+            holding, equal = sum(expected is None for expected, _ in pairs), sum(a == b for a, b in pairs)
+            print(f"{equal} of {len(pairs)} verdicts and lengths are equal; {holding} hold", flush=True)
 
 
 if __name__ == "__main__":
