@@ -66,8 +66,11 @@ def test_a_refused_request_leaves_its_key_free(crossing):
 def test_input_with_no_time_takes_the_clock_and_speech_goes_on_from_the_last(serve):
     served = serve("crossing")
     assert served.ok("/situations", [])["time"] == pytest.approx(time.time(), abs=60)
+    greeting = {"sender": "Passenger", "type": "greeting"}
+    served.ok("/situations", {"time": 99})
+    assert served.ok("/speech", greeting)["time"] == pytest.approx(time.time(), abs=60)
     served.ok("/situations", {"time": 100})
-    assert 100 <= served.ok("/speech", {"sender": "Passenger", "type": "greeting"})["time"] < 160
+    assert 100 <= served.ok("/speech", greeting)["time"] < 160
     assert served.ok("/situations", [])["time"] == pytest.approx(time.time(), abs=60)
     assert "off the clock" in served.log
     assert served.stop(signal.SIGINT) == 0

@@ -29,7 +29,7 @@ def restore(tmp_path):
 @pytest.mark.parametrize(
     ("example", "member", "action", "rule"),
     [
-        ("assistant", "", "S8.a1", "oat/tasks.lp:97"),
+        ("assistant", "", "S8.a1", "oat/tasks.lp:91"),
         ("team", "Lead.db", "S10.a1", ".lp:"),
         ("oncall", "", "S3.a2", "speech.lp:"),
     ],

@@ -113,7 +113,7 @@ def test_it_reports_subtask_steps_resuming_and_solved(talker):
     agent = talker("plans/reports", REPORTED + SHOPPING + "holds(hot).")
     assert agent.step("(:thirst)") + agent.wait(9) == [
         "To make tea, I first have to shop.",
-        "Step 1 of 2: walk.",
+        "Step 1 of 2 is done: walk.",
         "I managed to shop. Back to the earlier task: make tea.",
         "Done: make tea.",
     ]
@@ -132,7 +132,8 @@ def test_a_subtask_that_cannot_be_solved_fails_its_parent(talker):
 def test_a_busy_hearer_is_told_only_what_the_weights_make_worthwhile(talker, near, far, reports):
     agent = talker("plans/reports", REPORTED + LEAVES, near=near, far=far)
     said = [words for n in range(6) for words in agent.step("(:meeting)" + "(:thirst)" * (n == 0))]
-    assert said == ["Step 1 of 3: fill.", "Step 2 of 3: boil.", "Done: make tea."][3 - reports :]
+    news = ["Step 1 of 3 is done: fill.", "Step 2 of 3 is done: boil.", "Done: make tea."]
+    assert said == news[3 - reports :]
     assert agent.wait(2) == ["Done: make tea."] * (reports == 0)
 
 
