@@ -3,11 +3,14 @@
 import json
 import os
 from contextlib import contextmanager
+from pathlib import Path
 
 import clingo
 from click.testing import CliRunner
 
 from oat_asp.cli import main
+
+ROOT = Path(__file__).parents[1]
 
 
 def oat(*arguments, input=None):

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from oat_asp import Agent
 from oat_asp.cli import main
 from oat_asp.cycle.loop import Loop
-from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import to_json
 from oat_asp.solver.client import worker_pid
 
 

@@ -43,7 +43,7 @@ def command(
         raise Fault("oat guard needs the mcp extra; in the project's folder, run: pip install '.[mcp]'")
     import uvloop
 
-    from oat_asp.cli.lint_on_load import vet
+    from oat_asp.cli.lint_on_load import check_loop
     from oat_asp.cycle.agent import loop_of
     from oat_asp.guard.guard import Guard
     from oat_asp.guard.proxy import TOKEN_VARIABLE, run_proxy
@@ -59,7 +59,7 @@ def command(
     with redirect_stdout(sys.stderr):
         guard = Guard(agent, store, society=society, token=os.environ.get(TOKEN_VARIABLE))
     with guard:
-        vet(loop_of(guard.agent))
+        check_loop(loop_of(guard.agent))
         if not society and loop_of(guard.agent).solver.outline.senses.read & _GATES:
             raise Fault("these rules read a society's gates; give its address with --society", agent)
         uvloop.run(run_proxy(guard, server, ask_timeout, lambda text: click.echo(printable(text), err=True)))

@@ -26,7 +26,7 @@ def check_on_load(runtime: Runtime) -> None:
         _tell(_findings(runtime.loops["Self"]))
 
 
-def vet(loop: Loop) -> None:
+def check_loop(loop: Loop) -> None:
     _tell(_findings(loop))
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from attrs import asdict
 
-from oat_asp.cli.lint_on_load import vet
+from oat_asp.cli.lint_on_load import check_loop
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
@@ -51,7 +51,7 @@ def command(
         raise Fault("the plot must be a .png, .svg or .pdf file in a folder that exists", str(picture))
     results = []
     with closing(make_environment(name, arguments)) as environment, Agent(path, store) as agent:
-        vet(loop_of(agent))
+        check_loop(loop_of(agent))
         runner = EpisodeRunner(agent, environment, lambda text: click.echo(printable(text), err=True))
         hidden = not sys.stderr.isatty() or (form == "json" and sys.stdout.isatty())
         bar = partial(click.progressbar, label="episodes", show_pos=True, file=sys.stderr, hidden=hidden)

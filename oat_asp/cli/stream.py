@@ -8,8 +8,8 @@ from itertools import count, groupby
 
 import click
 
-from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.safe import printable
+from oat_asp.notation.values import to_json
 from oat_asp.stories.episode import moment, part_of
 from oat_asp.stories.prose import Narrator
 from oat_asp.stream.record import Cycle

@@ -11,7 +11,7 @@ from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_lines
 from oat_asp.notation.safe import printable
 from oat_asp.solver.client import start_worker
-from oat_asp.tools.scenarios.coverage import Coverage
+from oat_asp.tools.scenarios.coverage import RuleCoverage
 from oat_asp.tools.scenarios.runner import find_scenarios, play
 from oat_asp.tools.scenarios.script import SUFFIX, read_scenarios
 
@@ -38,7 +38,7 @@ def command(targets: tuple[str, ...], only: str, verbose: bool, coverage: bool, 
     if not chosen:
         cause = f"no scenario's name holds {only}" if files and only else f"write some in a {SUFFIX} file"
         raise Fault(f"no scenario ran: {cause}", " ".join(targets) or None)
-    watched = Coverage() if strict or (coverage and not only) else None
+    watched = RuleCoverage() if strict or (coverage and not only) else None
     failures = 0
     for scenario, subject in chosen:
         failure = play(scenario, subject, watched)
@@ -59,7 +59,7 @@ def command(targets: tuple[str, ...], only: str, verbose: bool, coverage: bool, 
     sys.exit(1 if failures or (strict and watched and watched.idle) else 0)
 
 
-def _list_idle(coverage: Coverage) -> None:
+def _list_idle(coverage: RuleCoverage) -> None:
     lines = {file: list(read_lines(file)) for file, _ in coverage.idle}
     for file, line in coverage.idle:
         shown = Path(file).relative_to(Path.cwd()) if Path(file).is_relative_to(Path.cwd()) else file

@@ -14,9 +14,9 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.asp.terms import LARGEST
-from oat_asp.notation.jsonform import from_json, to_json
+from oat_asp.notation.jsonform import from_json
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, SetOf, Value
+from oat_asp.notation.values import Proposition, SetOf, Value, to_json
 from oat_asp.stream.store import Stream
 
 PAYLOAD = "move_payload"

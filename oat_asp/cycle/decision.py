@@ -5,8 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from typing import Any
 
-from oat_asp.notation.jsonform import to_json
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, to_json
 from oat_asp.stream.record import Cycle, points
 
 

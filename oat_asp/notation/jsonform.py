@@ -1,4 +1,4 @@
-"""Values to and from plain JSON objects."""
+"""Reads JSON as values. `values.to_json` goes the other way."""
 
 from __future__ import annotations
 
@@ -14,32 +14,12 @@ from attrs import evolve
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import TOO_DEEP, checked_decimal, checked_integer, checked_text, read_number
 from oat_asp.notation.safe import excerpt
-from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, Value, word
+from oat_asp.notation.values import MAX_DEPTH, Proposition, Ref, SetOf, Symbol, Value, is_reserved_role, word
 
 _TRUTHS = (Symbol("false"), Symbol("true"))
 _CACHED_LENGTH = 64
 _SMALL = 2**30
 _RUN = 6
-
-
-def to_json(value: Value) -> Any:
-    """The value as objects that `json.dumps` takes. Symbols and texts both become strings."""
-    if isinstance(value, Symbol):
-        return value.name
-    if isinstance(value, Proposition):
-        result: dict[str, Any] = {"@type": value.type}
-        if value.name is not None:
-            result["@id"] = value.id
-        for role, inner in value.roles:
-            result["@" + role if "@" in role and _is_reserved(role) else role] = to_json(inner)
-        return result
-    if isinstance(value, Ref):
-        return {"@id": value.id}
-    if isinstance(value, SetOf):
-        return value.listed(to_json)
-    if isinstance(value, Decimal):
-        return int(value) if str(value).lstrip("-").isdigit() else float(value)
-    return value
 
 
 def from_json(obj: object) -> Value:
@@ -146,7 +126,7 @@ def _proposition(obj: dict[Any, Any], depth: int) -> Proposition:
         if not isinstance(role, str):
             raise Fault(f"the name of a role is a string, not {kind_of(role)}")
         if not role.isidentifier():
-            role = role[1:] if _is_reserved(role) else checked_text(role)
+            role = role[1:] if is_reserved_role(role) else checked_text(role)
         small = type(inner) is int and -_SMALL < inner < _SMALL
         roles.append((role, inner if small else _value(inner, depth + 1)))
     kind = _label(obj, "@type") if "@type" in obj else "object"
@@ -164,11 +144,6 @@ def _label(obj: dict[Any, Any], key: str) -> str:
     if not isinstance(label, str) or not label:
         raise Fault(f'"{key}" must be a name in quotes, not {kind_of(label)}')
     return checked_text(label)
-
-
-def _is_reserved(role: str) -> bool:
-    """Whether a role is spelt like `@type` or `@id`. In JSON such a role takes one more `@`."""
-    return role.startswith("@") and role.lstrip("@") in ("type", "id")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

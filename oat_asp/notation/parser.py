@@ -34,7 +34,7 @@ def parse_value(text: str) -> Value:
 
 
 @define
-class _Gathering:
+class _OpenSituation:
     """A situation that may still gain propositions."""
 
     frame: Situation
@@ -56,9 +56,9 @@ class _Gathering:
 
 def parse_lines(lines: Iterable[str], file: str | None, last_lines: Mapping[str, int]) -> Iterator[Situation]:
     """Each situation once another has begun and its line in `last_lines`, if any, has been passed."""
-    waiting: deque[_Gathering] = deque()
-    named: dict[str | None, _Gathering] = {}
-    current: _Gathering | None = None
+    waiting: deque[_OpenSituation] = deque()
+    named: dict[str | None, _OpenSituation] = {}
+    current: _OpenSituation | None = None
     for form in read_forms(lines, file):
         if not isinstance(form, Form):
             continue
@@ -75,7 +75,7 @@ def parse_lines(lines: Iterable[str], file: str | None, last_lines: Mapping[str,
         else:
             current = None
         if current is None:
-            current = _Gathering(Situation(name=name, file=file, line=form.line))
+            current = _OpenSituation(Situation(name=name, file=file, line=form.line))
             waiting.append(current)
         named[current.frame.name] = current
         if declares:
@@ -89,8 +89,8 @@ def parse_lines(lines: Iterable[str], file: str | None, last_lines: Mapping[str,
                     break
                 del named[first.frame.name]
             yield waiting.popleft().finish()
-    for gathering in waiting:
-        yield gathering.finish()
+    for situation in waiting:
+        yield situation.finish()
 
 
 def _frame(declaration: Proposition, file: str | None, line: int) -> Situation:

@@ -1,4 +1,4 @@
-"""The values that propositions are made of."""
+"""The values that propositions are made of, and their JSON form."""
 
 from __future__ import annotations
 
@@ -68,8 +68,6 @@ class Proposition:
 
     def __getitem__(self, role: str) -> Any:
         """The value of a role in its JSON form: a string, a number, a list or a dict."""
-        from oat_asp.notation.jsonform import to_json
-
         return to_json(dict(self.roles)[role])
 
     def __contains__(self, role: str) -> bool:
@@ -147,3 +145,28 @@ def map_roles(proposition: Proposition, change: Callable[[Value], Value]) -> Pro
     """The proposition with `change` applied to each of its leaves."""
     roles = tuple((role, map_leaves(inner, change)) for role, inner in proposition.roles)
     return Proposition(proposition.type, roles, proposition.name, proposition.situation)
+
+
+def to_json(value: Value) -> Any:
+    """The value as objects that `json.dumps` takes. Symbols and texts both become strings."""
+    if isinstance(value, Symbol):
+        return value.name
+    if isinstance(value, Proposition):
+        result: dict[str, Any] = {"@type": value.type}
+        if value.name is not None:
+            result["@id"] = value.id
+        for role, inner in value.roles:
+            result["@" + role if "@" in role and is_reserved_role(role) else role] = to_json(inner)
+        return result
+    if isinstance(value, Ref):
+        return {"@id": value.id}
+    if isinstance(value, SetOf):
+        return value.listed(to_json)
+    if isinstance(value, Decimal):
+        return int(value) if str(value).lstrip("-").isdigit() else float(value)
+    return value
+
+
+def is_reserved_role(role: str) -> bool:
+    """Whether a role is spelt like `@type` or `@id`. In JSON such a role takes one more `@`."""
+    return role.startswith("@") and role.lstrip("@") in ("type", "id")

@@ -8,11 +8,11 @@ from functools import cache
 from oat_asp.asp.parsing import parse_statements, to_head_and_body
 from oat_asp.asp.syntax import Rule
 from oat_asp.shipped import RULES
-from oat_asp.solver.stage import Step, step
+from oat_asp.solver.stage import RuleStep, step
 
 
 @cache
-def core_steps(*names: str) -> tuple[Step, ...]:
+def core_steps(*names: str) -> tuple[RuleStep, ...]:
     """A step for each statement of rules/core/NAME.lp, for each name in turn."""
     steps = []
     for path in (RULES / "core" / f"{name}.lp" for name in names):

@@ -12,7 +12,7 @@ from oat_asp.asp.terms import Function, Signature, signature, unify
 
 
 @frozen(eq=False)
-class Edge:
+class Dependency:
     """`producer` can derive `atom`, which `consumer` reads; `positive` if it needs it true."""
 
     producer: Rule
@@ -26,8 +26,8 @@ class Graph:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.rules = rules
-        self.inputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
-        self.outputs: dict[Rule, list[Edge]] = {rule: [] for rule in rules}
+        self.inputs: dict[Rule, list[Dependency]] = {rule: [] for rule in rules}
+        self.outputs: dict[Rule, list[Dependency]] = {rule: [] for rule in rules}
         heads: dict[Signature, list[tuple[Function, Rule]]] = defaultdict(list)
         for rule in rules:
             for head in rule.heads():
@@ -36,15 +36,19 @@ class Graph:
             for atom, positive in rule.reads():
                 for head, producer in heads.get(signature(atom), ()):
                     if unify(head, atom):
-                        edge = Edge(producer, rule, atom, positive)
+                        edge = Dependency(producer, rule, atom, positive)
                         self.inputs[rule].append(edge)
                         self.outputs[producer].append(edge)
 
-    def after(self, start: Iterable[Rule], through: Callable[[Edge], bool] = lambda edge: True) -> set[Rule]:
+    def after(
+        self, start: Iterable[Rule], through: Callable[[Dependency], bool] = lambda edge: True
+    ) -> set[Rule]:
         """These rules and all that depend on them."""
         return _closure(start, lambda rule: (e.consumer for e in self.outputs[rule] if through(e)))
 
-    def before(self, start: Iterable[Rule], through: Callable[[Edge], bool] = lambda edge: True) -> set[Rule]:
+    def before(
+        self, start: Iterable[Rule], through: Callable[[Dependency], bool] = lambda edge: True
+    ) -> set[Rule]:
         """These rules and all that they depend on."""
         return _closure(start, lambda rule: (e.producer for e in self.inputs[rule] if through(e)))
 

@@ -9,7 +9,7 @@ from attrs import evolve
 from oat_asp.asp.parsing import parse_rule
 from oat_asp.asp.syntax import Rule, positive
 from oat_asp.asp.terms import Function, Var, name_of, signature
-from oat_asp.solver.graph import Edge, Graph
+from oat_asp.solver.graph import Dependency, Graph
 from oat_asp.solver.schema import Schema
 
 _CONTEXT = {("age", 2): "A,B", ("in", 2): "A,B", ("refers", 3): "A,B,C", ("member", 2): "A,B"}
@@ -75,7 +75,7 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
         if not any(signature(atom) in _CONTEXT for atom, _ in rule.reads()):
             return rule
 
-        def in_time(edge: Edge) -> bool:
+        def in_time(edge: Dependency) -> bool:
             producer = edge.producer
             if edge.consumer.part == "observe" and producer.part != "observe" and not producer.is_fact:
                 return False

@@ -9,7 +9,7 @@ from attrs import frozen
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import name_of, signature, unify
 from oat_asp.errors import Fault
-from oat_asp.solver.graph import Edge, Graph
+from oat_asp.solver.graph import Dependency, Graph
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.vocabulary import CHOICE, WEIGHED
 
@@ -68,7 +68,7 @@ def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:
     sure = [*early, *(rule for rule in graph.rules if rule not in reached)]
     earlier = [head for rule in sure for head in rule.heads() if schema.declares(head)]
 
-    def has_earlier(edge: Edge) -> bool:
+    def has_earlier(edge: Dependency) -> bool:
         if signature(edge.atom) == ("member", 2):
             return True
         declared = schema.declares(edge.atom)

@@ -71,7 +71,7 @@ class Ranking:
                 ("_oat_last", len(subordinates)),
                 ("_oat_threshold", self.price),
             ]
-            promising += [("beside", action) for action, worth in subordinates[:_GUIDED] if worth > 0]
+            promising += [("subordinate", action) for action, worth in subordinates[:_GUIDED] if worth > 0]
         return facts + [("_oat_promising", each, _TOP_LEVEL - n) for n, each in enumerate(promising)]
 
 

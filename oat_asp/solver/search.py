@@ -31,7 +31,10 @@ class Bundle:
     @property
     def actions(self) -> list[Term]:
         """The primary, then the subordinates in term order."""
-        return [self.each("primary")[0][0], *sorted((each[0] for each in self.each("beside")), key=order)]
+        return [
+            self.each("primary")[0][0],
+            *sorted((each[0] for each in self.each("chosen_subordinate")), key=order),
+        ]
 
     @property
     def breaches(self) -> list[BreachPart]:

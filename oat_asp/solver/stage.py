@@ -22,7 +22,7 @@ def key(atom: Function) -> Signature:
 
 
 @frozen
-class Step:
+class RuleStep:
     """One line of program text. `rule` is where it came from; a `quiet` line's arithmetic is not checked."""
 
     text: str
@@ -41,7 +41,7 @@ class Block:
     """Program text with one step a line, so that a message's line leads back to its rule."""
 
     text: str
-    steps: tuple[Step, ...]
+    steps: tuple[RuleStep, ...]
     gives: frozenset[Signature]
 
     @cached_property
@@ -58,13 +58,13 @@ class Block:
         return {n for n, rule in self.checked.items() if has_sum(rule)}
 
 
-def step(rule: Rule, text: str | None = None, quiet: bool = False) -> Step:
+def step(rule: Rule, text: str | None = None, quiet: bool = False) -> RuleStep:
     needs = frozenset(key(atom) for atom, needed in rule.reads() if needed)
     gives = frozenset(each for head in rule.heads() for each in (key(head), signature(head)))
-    return Step(text or str(rule), rule, needs, gives, quiet)
+    return RuleStep(text or str(rule), rule, needs, gives, quiet)
 
 
-def block(steps: Iterable[Step]) -> Block:
+def block(steps: Iterable[RuleStep]) -> Block:
     kept = tuple(steps)
     return Block("\n".join(s.text for s in kept), kept, frozenset().union(*(s.gives for s in kept)))
 
@@ -75,7 +75,7 @@ class Stage:
     def __init__(
         self,
         name: str,
-        steps: Sequence[Step],
+        steps: Sequence[RuleStep],
         guesses: Sequence[Rule] = (),
         derives: Sequence[Signature] = (),
     ) -> None:

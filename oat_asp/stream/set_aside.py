@@ -8,9 +8,8 @@ from typing import Any
 from attrs import asdict, field, frozen
 
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import to_json
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, to_json
 from oat_asp.stream.codec import pack_value, unpack_value
 from oat_asp.stream.store import Stream
 

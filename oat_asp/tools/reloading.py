@@ -22,12 +22,12 @@ def reload_rules(loops: Mapping[str, Loop]) -> dict[str, str]:
         for loop in loops.values():
             old = loop.solver
             undone_by_fault.enter_context(loop.reloading())
-            _vet(old, loop.solver)
+            _check_edit(old, loop.solver)
             _rehearse(loop)
     return {name: loop.solver.revision for name, loop in loops.items()}
 
 
-def _vet(old: Solver, new: Solver) -> None:
+def _check_edit(old: Solver, new: Solver) -> None:
     """Nobody may be there to read a warning, so one that the running rules do not draw refuses the edit."""
     written = {source.path for source in old.sources if source.text.strip()}
     for source in new.sources:

@@ -7,19 +7,20 @@
 %% The bundle
 
 { _oat_primary(Action) : _oat_as_primary(Action, _) } = 1.
-{ _oat_beside(Action) } :- _oat_place(Action, _), subordinate(Action).
-{ _oat_beside(Action) } :- _oat_place(Action, _), subordinate(Action, Primary), _oat_primary(Primary).
-:- _oat_primary(Action), _oat_beside(Action).
+{ _oat_chosen_subordinate(Action) } :- _oat_place(Action, _), subordinate(Action).
+{ _oat_chosen_subordinate(Action) } :- _oat_place(Action, _), subordinate(Action, Primary), _oat_primary(Primary).
+:- _oat_primary(Action), _oat_chosen_subordinate(Action).
 
 _oat_do(Action) :- _oat_primary(Action).
-_oat_do(Action) :- _oat_beside(Action).
+_oat_do(Action) :- _oat_chosen_subordinate(Action).
 
 % At least Count of the subordinates up to this place in term order are taken.
-_oat_taken(Place, 1) :- _oat_beside(Action), _oat_place(Action, Place).
+_oat_taken(Place, 1) :- _oat_chosen_subordinate(Action), _oat_place(Action, Place).
 _oat_taken(Place + 1, Count) :- _oat_taken(Place, Count), _oat_last(Last), Place < Last.
 _oat_taken(Place + 1, Count + 1) :-
-    _oat_taken(Place, Count), _oat_place(Action, Place + 1), _oat_beside(Action), _oat_slots(Slots), Count < Slots.
-:- _oat_slots(Slots), _oat_taken(Place, Slots), _oat_place(Action, Place + 1), _oat_beside(Action).
+    _oat_taken(Place, Count), _oat_place(Action, Place + 1), _oat_chosen_subordinate(Action),
+    _oat_slots(Slots), Count < Slots.
+:- _oat_slots(Slots), _oat_taken(Place, Slots), _oat_place(Action, Place + 1), _oat_chosen_subordinate(Action).
 
 % One thing is said to one hearer in one manner.
 :- _oat_speech(speak(To, Type, Content, _), _), #count { Manner : _oat_do(speak(To, Type, Content, Manner)) } > 1.
@@ -72,9 +73,9 @@ _oat_objection(Critic, (Term,)) :- veto(Critic, Term), _oat_holds(Term), Term !=
 :~ _oat_primary(Action), _oat_as_primary(Action, Worth), _oat_best(Best). [Best - Worth@3, primary, Action]
 
 % A slot is priced at the threshold: pay for taking worse, for leaving better, and for leaving it empty.
-:~ _oat_beside(Action), _oat_as_subordinate(Action, Worth), _oat_threshold(Price), Worth < Price.
+:~ _oat_chosen_subordinate(Action), _oat_as_subordinate(Action, Worth), _oat_threshold(Price), Worth < Price.
     [Price - Worth@3, worse, Action]
-:~ not _oat_beside(Action), _oat_as_subordinate(Action, Worth), _oat_threshold(Price), Worth > Price.
+:~ not _oat_chosen_subordinate(Action), _oat_as_subordinate(Action, Worth), _oat_threshold(Price), Worth > Price.
     [Worth - Price@3, better, Action]
 :~ _oat_slots(Slots), Count = 1..Slots, _oat_last(Last), not _oat_taken(Last, Count), _oat_threshold(Price).
     [Price@3, empty, Count]
@@ -104,10 +105,10 @@ _oat_objection(Critic, (Term,)) :- veto(Critic, Term), _oat_holds(Term), Term !=
 %% The search tries the most promising bundle first
 
 #heuristic _oat_primary(Action) : _oat_promising(primary(Action), Level). [Level, true]
-#heuristic _oat_beside(Action) : _oat_promising(beside(Action), Level), _oat_slots(_). [Level, true]
+#heuristic _oat_chosen_subordinate(Action) : _oat_promising(subordinate(Action), Level), _oat_slots(_). [Level, true]
 
 #show _oat_primary/1.
-#show _oat_beside/1.
+#show _oat_chosen_subordinate/1.
 #show _oat_holds/1.
 #show _oat_breach/6.
 #show _oat_objection/2.

@@ -5,10 +5,10 @@ import pytest
 
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import situation_from_json
-from oat_asp.notation.jsonform import from_json, load_json, proposition_from_json, to_json
+from oat_asp.notation.jsonform import from_json, load_json, proposition_from_json
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.times import read_time
-from oat_asp.notation.values import Symbol
+from oat_asp.notation.values import Symbol, to_json
 
 MARCH_14 = 1_710_374_400
 

@@ -3,11 +3,11 @@ import random
 from decimal import Decimal
 
 from oat_asp.errors import Fault
-from oat_asp.notation.jsonform import from_json, load_json, to_json
+from oat_asp.notation.jsonform import from_json, load_json
 from oat_asp.notation.parser import parse, parse_value
 from oat_asp.notation.printer import format_file, to_block, to_text
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, word
+from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, to_json, word
 
 PIECES = [*'abS1_-#.:;"\\()[] \t\n\r@é²日😀\x1b\x85\u2028\u202e\ufeff', "set", "as", "in", "situation", "@id"]
 

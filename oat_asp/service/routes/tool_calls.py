@@ -27,22 +27,22 @@ _Switch = Annotated[bool, must_be("true or false")]
 _Wait = Annotated[float, Field(ge=0, le=86400, strict=False), must_be("a number of seconds, up to 86,400")]
 
 
-class _Tool(RequestBody):
+class _ToolBody(RequestBody):
     tool: Text
     arguments: Annotated[dict[str, Any], must_be("an object")] = {}
 
 
-class ToolCallRequest(_Tool):
+class ToolCallRequest(_ToolBody):
     percepts: Annotated[list[Any], must_be("an array of propositions")] = []
     wait: _Wait = Field(0, description="Seconds to wait for a person, if the agent asks for one.")
 
 
-class ToolResultRequest(_Tool):
+class ToolResultRequest(_ToolBody):
     result: Any = None
     failed: _Switch = False
 
 
-class ApprovalRequest(_Tool):
+class ApprovalRequest(_ToolBody):
     reason: Text = ""
     wait: _Wait = ASK_SECONDS
 
@@ -60,7 +60,7 @@ class VerdictBody(BaseModel):
     cycle: int | None = Field(description="Null if the call was denied because it could not be judged.")
 
 
-class WaitingBody(BaseModel):
+class WaitingCallBody(BaseModel):
     id: str
     caller: str | None
     tool: str
@@ -113,7 +113,7 @@ async def post_approval(call: Call, body: ApprovalRequest) -> Response:
     return answer({"allow": consent.given, "by": consent.by, "reason": consent.reason})
 
 
-@router.get("/approvals", response_model=list[WaitingBody], openapi_extra=needs())
+@router.get("/approvals", response_model=list[WaitingCallBody], openapi_extra=needs())
 async def get_approvals(call: Call) -> Response:
     """The tool calls that wait for a person, oldest first."""
     return answer(call.service.approvals.listed(call.caller))
@@ -132,7 +132,7 @@ def _guard(call: Call, member: str | None) -> str:
     return agent
 
 
-async def _ask(call: Call, body: _Tool, reason: str, seconds: float) -> Consent:
+async def _ask(call: Call, body: _ToolBody, reason: str, seconds: float) -> Consent:
     arguments = json.loads(json.dumps(body.arguments, default=float))
     shown = {"tool": body.tool, "arguments": arguments, "reason": reason}
     return await call.service.approvals.ask(call.caller, shown, seconds, call.ended())

@@ -57,7 +57,7 @@ def compile_for_engine(program: Program) -> Compiled:
     accepts = {
         "observe": is_sensed,
         "weigh": _named("_oat_meets", "_oat_reasoned"),
-        "choose": _named("_oat_primary", "_oat_beside"),
+        "choose": _named("_oat_primary", "_oat_chosen_subordinate"),
         "listing": _named("_oat_listed"),
         "decide": _named("do", "primary", "_oat_held"),
     }

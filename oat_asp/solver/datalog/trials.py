@@ -28,7 +28,10 @@ def try_bundles(evaluation: Evaluation, ranking: Ranking, until: float) -> Outco
             break
         if not each or tried == _TRIALS or (tried >= _ALWAYS and perf_counter() > until):
             return None
-        facts = [("_oat_primary", each.primary), *[("_oat_beside", action) for action in each.beside]]
+        facts = [
+            ("_oat_primary", each.primary),
+            *[("_oat_chosen_subordinate", action) for action in each.beside],
+        ]
         evaluation.run(evaluation.compiled.program.choose, facts)
         if evaluation.has(("_oat_excluded", 0)):
             continue
@@ -48,7 +51,7 @@ def try_bundles(evaluation: Evaluation, ranking: Ranking, until: float) -> Outco
 
 
 def _bundle(evaluation: Evaluation, facts: list[Row]) -> Bundle:
-    shown = {"_oat_primary": [facts[0][1:]], "_oat_beside": [fact[1:] for fact in facts[1:]]}
+    shown = {"_oat_primary": [facts[0][1:]], "_oat_chosen_subordinate": [fact[1:] for fact in facts[1:]]}
     for name, arity in (("_oat_holds", 1), ("_oat_breach", 6), ("_oat_objection", 2)):
         shown[name] = [row[1:] for row in evaluation.rows(name, arity)]
     return Bundle(shown)

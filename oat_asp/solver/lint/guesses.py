@@ -32,7 +32,7 @@ def check_guesses(linter: Linter) -> None:
         cone = graph.before([rule, *constraints, *after.intersection(guesses)])
         read = [signature(atom) for each in cone for atom, _ in each.reads()]
         count = len(linter.findings)
-        if not any(linter.possible.is_open(each) for each in read):
+        if not any(linter.interpreter.is_open(each) for each in read):
             _solve(linter, rule, [each for each in graph.rules if each in cone], guesses)
         elif not rule.is_plain and not constraints:
             _check_choice(linter, rule, alone=len(after.intersection(guesses)) == 1)

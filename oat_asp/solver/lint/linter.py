@@ -59,21 +59,21 @@ class Linter:
         return [*self.program.observe.guesses, *self.program.orient.guesses]
 
     @cached_property
-    def possible(self) -> AbstractInterpreter:
+    def interpreter(self) -> AbstractInterpreter:
         return AbstractInterpreter(
             self.rules, self.schema, self.unknown, {(r.file, r.line) for r in self.guesses}
         )
 
     def makers(self, *predicates: Signature) -> list[Rule]:
         """The author's rules for these predicates."""
-        makers = self.possible.makers
+        makers = self.interpreter.makers
         return [rule for each in predicates for rule in makers.get(each, ()) if not rule.library]
 
     def derived(self, rule: Rule, *predicates: Signature) -> list[tuple[Row, int]]:
-        return [pair for pair in self.possible.derived(rule) if signature(pair[0]) in predicates]
+        return [pair for pair in self.interpreter.derived(rule) if signature(pair[0]) in predicates]
 
     def column(self, place: int, *predicates: Signature) -> list[Term]:
-        return [shape[place] for each in predicates for shape in self.possible.shapes(each)]
+        return [shape[place] for each in predicates for shape in self.interpreter.shapes(each)]
 
     @cached_property
     def options(self) -> ShapeIndex[Term]:

@@ -64,7 +64,7 @@ def _differences(one: Term, other: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> None:
-    possible = linter.possible
+    interpreter = linter.interpreter
     if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
         atom = atom[1]
     predicate, wanted = signature(atom), fill(atom, {})
@@ -72,10 +72,10 @@ def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> Non
         return
     if linter.schema.declares(atom):
         _check_percept(linter, rule, atom)
-    elif wanted not in possible.pool(predicate) and (shapes := possible.shapes(predicate)):
-        found, is_table = misspelling(wanted, shapes), possible.is_fixed(predicate)
+    elif wanted not in interpreter.pool(predicate) and (shapes := interpreter.shapes(predicate)):
+        found, is_table = misspelling(wanted, shapes), interpreter.is_fixed(predicate)
         is_setting = is_table and (len(shapes) < 2 or not needed) or predicate in linter.program.defined
-        is_optional = any(maker.library or maker.file == "facts" for maker in possible.makers[predicate])
+        is_optional = any(maker.library or maker.file == "facts" for maker in interpreter.makers[predicate])
         if found or not (is_setting or is_optional):
             advice = (
                 f"did you mean {found[2]}?" if found else f"there is only {listed(map(written, shapes), 3)}"
@@ -87,10 +87,10 @@ def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> Non
 
 def _check_percept(linter: Linter, rule: Rule, atom: Function) -> None:
     """Input can give a declared type any value of the right kind."""
-    kind, wanted, possible = name_of(atom), fill_atom(atom, {}), linter.possible
-    given = possible.given(signature(atom))
+    kind, wanted, interpreter = name_of(atom), fill_atom(atom, {}), linter.interpreter
+    given = interpreter.given(signature(atom))
     made = (
-        [shape for shape in possible.shapes(signature(atom)) if shape != given]
+        [shape for shape in interpreter.shapes(signature(atom)) if shape != given]
         if linter.makers(signature(atom))
         else []
     )
@@ -148,7 +148,7 @@ def _check_equations(linter: Linter, rule: Rule) -> None:
                 for atom, needed in rule.reads()
                 for n in range(1, len(atom))
                 if needed and atom[n] == variable
-                for shape in linter.possible.shapes(signature(atom))
+                for shape in linter.interpreter.shapes(signature(atom))
             ]
             if constant not in values and (found := misspelling(constant, values)):
                 cause = f"no rule gives {variable.name} the value {found[1]}"
@@ -157,7 +157,7 @@ def _check_equations(linter: Linter, rule: Rule) -> None:
 
 
 def _check_derived(linter: Linter, rule: Rule) -> None:
-    found = [pair for pair in linter.possible.derived(rule) if linter.schema.declares(pair[0])]
+    found = [pair for pair in linter.interpreter.derived(rule) if linter.schema.declares(pair[0])]
     for head in filter(linter.schema.declares, rule.heads()):
         kind, shapes = name_of(head), [shape for shape, _ in found if shape[0] == head[0]]
         names = [shape[1] for shape in shapes]

@@ -41,7 +41,7 @@ def _grounds(linter: Linter) -> bool:
     """Works out what no input can change, leaving out each rule in it that is at fault."""
     while True:
         try:
-            return bool(linter.possible)
+            return bool(linter.interpreter)
         except Fault as fault:
             guilty = [rule for rule in linter.rules if (rule.file, rule.line) == (fault.file, fault.line)]
             if not guilty:

@@ -64,7 +64,7 @@ def _check_grounding(linter: Linter) -> None:
         is_name = type(ground) is tuple and len(ground) > 1
         return is_name and (bool(linter.missing) or ground in _names(linter, declared))
 
-    grounded = ShapeIndex(shape[1] for shape in linter.possible.shapes(_ABOUT) if can_ground(shape[2]))
+    grounded = ShapeIndex(shape[1] for shape in linter.interpreter.shapes(_ABOUT) if can_ground(shape[2]))
     for rule, speech, level in spoken:
         always = not any(other in grounded for each, other, _ in spoken if each is rule)
         if speech in grounded or linter.is_blamed(rule) or not (always or level >= LIKELY):

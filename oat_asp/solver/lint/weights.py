@@ -98,13 +98,16 @@ def _check_twice(linter: Linter, predicate: Signature) -> None:
             )
             linter.report(rule, cause, _TWICE[predicate][1], fault=fault)
 
-    possible = linter.possible
+    interpreter = linter.interpreter
     alike = (("effect", 5), predicate) if predicate == ("effect", 6) else (predicate,)
-    rules = [rule for each in alike for rule in possible.makers.get(each, ()) if rule.is_plain]
+    rules = [rule for each in alike for rule in interpreter.makers.get(each, ()) if rule.is_plain]
     sure: dict[Term, tuple[Term, Rule]] = {}
-    varying = [rule for rule in rules if rule not in possible.fixed and not rule.library]
-    for rule in [*sorted((r for r in rules if r in possible.fixed), key=lambda r: not r.library), *varying]:
-        for atom, level in possible.derived(rule):
+    varying = [rule for rule in rules if rule not in interpreter.fixed and not rule.library]
+    for rule in [
+        *sorted((r for r in rules if r in interpreter.fixed), key=lambda r: not r.library),
+        *varying,
+    ]:
+        for atom, level in interpreter.derived(rule):
             key, value = _split(atom)
             known = sure.get(key) or (sure.get(key[:5]) if len(key) == 6 else None)
             if known and level >= LIKELY and type(value) is int and value != known[0]:
@@ -115,7 +118,7 @@ def _check_twice(linter: Linter, predicate: Signature) -> None:
     by_reason: dict[object, list[Rule]] = defaultdict(list)
     for rule in varying:
         key, value = _split(rule.heads()[0])
-        if type(value) is int and any(level > DEAD for _, level in possible.derived(rule)):
+        if type(value) is int and any(level > DEAD for _, level in interpreter.derived(rule)):
             by_reason[next(words(key[4]), None) if key[0] == "effect" else None].append(rule)
     for group in by_reason.values():
         for first, second in combinations(group[:_MAX_PAIRED], 2):
@@ -134,15 +137,15 @@ def _is_positive(rule: Rule) -> bool:
 
 def _check_futures(linter: Linter) -> None:
     """Futures with the same body hold together. Each such group must be part of some ensemble of 100."""
-    rules = linter.possible.makers.get(("future", 2), [])
+    rules = linter.interpreter.makers.get(("future", 2), [])
     if "future" in linter.unknown or any(linter.is_blamed(r) or r.library or not r.is_plain for r in rules):
         return
     groups: dict[frozenset[str], tuple[Rule, set[Row]]] = {}
     for rule in rules:
-        atoms = linter.possible.fixed.get(rule, [fill_atom(rule.heads()[0], {})])
+        atoms = linter.interpreter.fixed.get(rule, [fill_atom(rule.heads()[0], {})])
         if not all(map(is_ground, atoms)):
             return
-        body = frozenset(() if rule in linter.possible.fixed else map(str, rule.body))
+        body = frozenset(() if rule in linter.interpreter.fixed else map(str, rule.body))
         if atoms:
             groups[body] = rule, {*atoms, *groups.get(body, (rule, ()))[1]}
     if len(groups) > _MAX_GROUPS:
@@ -168,7 +171,7 @@ def _check_needed(
     linter: Linter, needers: tuple[Signature, ...], cell: slice, needed: Signature, value: str
 ) -> None:
     """Each cell that a rule names must be one that `needed` can have."""
-    pool = ShapeIndex(("", *shape[1:-1]) for shape in linter.possible.shapes(needed))
+    pool = ShapeIndex(("", *shape[1:-1]) for shape in linter.interpreter.shapes(needed))
     lacking: dict[Function, list[tuple[Rule, bool]]] = defaultdict(list)
     for rule in linter.makers(*needers):
         found = [
@@ -181,7 +184,7 @@ def _check_needed(
                 lacking[each].append((rule, never or level == ALWAYS))
                 break
     used = ShapeIndex(
-        ("", *shape[cell]) for each in needers for shape in linter.possible.shapes(each) if lacking
+        ("", *shape[cell]) for each in needers for shape in linter.interpreter.shapes(each) if lacking
     )
     told: set[object] = set()
     for missing, rules in lacking.items():

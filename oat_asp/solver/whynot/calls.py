@@ -104,14 +104,14 @@ def speaks_aloud(action: Term) -> bool:
 def contest(
     program: Program, problem: Problem, consult: Consult, chosen: Actions, actions: list[Term], seconds: float
 ) -> Contest:
-    """Why none of these options was done. The searches for a flip or a barrier get so many seconds."""
+    """Why none of these options was done. The searches for a weight or critics get `seconds`."""
     demand, until = doing(actions), perf_counter() + seconds
     trial = Trial(program, problem, consult).opened()
     if chosen and trial.best(exactly(chosen), demand):
         return Contest(None, done=True)
     if sheet := trial.best(demand):
-        flips = SensitivitySearch(trial, demand, sheet, until)
-        return Contest(sheet, flip=flips.smallest(), exhaustive=flips.exhaustive)
+        sensitivity = SensitivitySearch(trial, demand, sheet, until)
+        return Contest(sheet, flip=sensitivity.smallest(), exhaustive=sensitivity.exhaustive)
     trial = Trial(waivable(program), problem, consult).opened()
     if not (sheet := trial.best(demand, waived=True)):
         return Contest(None)

@@ -123,12 +123,12 @@ class Rivals:
 class Contest:
     """How the wanted actions fare.
 
-    `sheet` is the best bundle with one of them. If `barrier` holds critics, no such bundle is allowed, and
-    `sheet` is the best with all critics waived. `exhaustive` says that no smaller flip or barrier exists.
+    `sheet` is the best bundle with one of them. If there are `minimal_critics`, they allow no such bundle,
+    and `sheet` is the best with all critics waived. `exhaustive` says that no smaller flip or set exists.
     """
 
     sheet: Sheet | None
-    barrier: list[Objection] = field(factory=list)
+    minimal_critics: list[Objection] = field(factory=list)
     flip: Flip | None = None
     exhaustive: bool = True
     done: bool = False

@@ -17,7 +17,7 @@ from oat_asp.asp.rewriting import Namer
 from oat_asp.asp.syntax import Atom, Comparison
 from oat_asp.asp.terms import ANY, Term, order, signature
 from oat_asp.errors import Fault
-from oat_asp.solver.stage import Stage, Step, step
+from oat_asp.solver.stage import RuleStep, Stage, step
 from oat_asp.solver.whynot.findings import Flip, Sheet
 from oat_asp.solver.whynot.trial import Demand, Trial
 
@@ -106,7 +106,7 @@ class SensitivitySearch:
 def _without(stage: Stage, cell: Cell) -> Stage:
     """The stage with no rule giving a weight to this cell."""
 
-    def spared(each: Step) -> Step:
+    def spared(each: RuleStep) -> RuleStep:
         if _ATTACHMENT not in each.gives or not each.rule.is_plain:
             return each
         namer = Namer("Cell")

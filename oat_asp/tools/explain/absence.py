@@ -9,8 +9,7 @@ from typing import Any
 from attrs import define, evolve, field
 
 from oat_asp.asp.terms import ANY, IDLE, Term, name_of, signature, subterms, unify
-from oat_asp.notation.jsonform import to_json
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, to_json
 from oat_asp.solver.vocabulary import is_matter
 from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import Contest, Flip, KnownNames
@@ -229,16 +228,20 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
         answer.notes.append("It was an option, but no bundle has room for it: see subordinate_limit/1.")
         return
     vetoes = [each for each in rerun.survey.vetoes if each.action in matches]
-    answer.verdict = "vetoed" if contest.barrier else "outscored"
+    answer.verdict = "vetoed" if contest.minimal_critics else "outscored"
     answer.best, answer.exhaustive = rival_bundle(contest.sheet, rerun), contest.exhaustive
-    answer.critics = [traced_veto(each, rerun) for each in contest.barrier]
-    answer.vetoes = [evolve(traced_veto(each, rerun), outscored=not contest.barrier) for each in vetoes]
+    answer.critics = [traced_veto(each, rerun) for each in contest.minimal_critics]
+    answer.vetoes = [
+        evolve(traced_veto(each, rerun), outscored=not contest.minimal_critics) for each in vetoes
+    ]
     if (flip := contest.flip) and (answer.margin or 0) >= 0:
         answer.change = flip._replace(entity=rerun.open(flip.entity), horizon=rerun.open(flip.horizon))
         answer.changed_choice = rival_bundle(flip.sheet, rerun)
-    if not contest.barrier and not any(part.hundredths > 0 for part in only_in(answer.best, answer.chosen)):
+    if not contest.minimal_critics and not any(
+        part.hundredths > 0 for part in only_in(answer.best, answer.chosen)
+    ):
         answer.nearest = unmet_worth(rerun, matches[:_NEAREST])[:1]
-    if contest.barrier and (
+    if contest.minimal_critics and (
         ungrounded := [each.action for each in vetoes if each.action and each.critic == ("ungrounded",)]
     ):
         answer.nearest = nearest_rules(rerun, [("about", ungrounded[0], ANY)])[:1]

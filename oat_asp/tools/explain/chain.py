@@ -9,8 +9,7 @@ from typing import Any
 
 from attrs import define, field
 
-from oat_asp.notation.jsonform import to_json
-from oat_asp.notation.values import references
+from oat_asp.notation.values import references, to_json
 from oat_asp.stream.record import Cycle, Entry
 from oat_asp.tools.explain.formatting import clipped, counted, proposition_text
 from oat_asp.tools.explain.links import Link, reached, step

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from oat_asp.cycle.from_terms import FromTerms
-from oat_asp.notation.jsonform import to_json
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, to_json
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.whynot.findings import Sheet
 from oat_asp.stream.record import Breach, Cycle, Effect

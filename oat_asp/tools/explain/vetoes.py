@@ -8,8 +8,7 @@ from typing import Any
 from attrs import frozen
 
 from oat_asp.asp.terms import show
-from oat_asp.notation.jsonform import to_json
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import Proposition, to_json
 from oat_asp.solver.whynot.findings import Objection
 from oat_asp.stream.record import Cycle, OpenTerm
 from oat_asp.tools.explain.formatting import action_text, clipped, name_text

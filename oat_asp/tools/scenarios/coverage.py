@@ -15,7 +15,7 @@ Place = tuple[str, int]
 _REFEREE = RULES / "referee.lp"
 
 
-class Coverage:
+class RuleCoverage:
     """`rules` are the places of all rules that have a body. Libraries are left out."""
 
     def __init__(self) -> None:

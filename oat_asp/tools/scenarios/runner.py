@@ -15,7 +15,7 @@ from oat_asp.runtime.society.manifest import Manifest, find_manifest, read_manif
 from oat_asp.runtime.society_runtime import SocietyRuntime
 from oat_asp.solver.lint.calls import raise_first_fault
 from oat_asp.solver.source import Source
-from oat_asp.tools.scenarios.coverage import Coverage
+from oat_asp.tools.scenarios.coverage import RuleCoverage
 from oat_asp.tools.scenarios.explaining import missing, unwanted, violating, when
 from oat_asp.tools.scenarios.judging import check_spelling, witnesses
 from oat_asp.tools.scenarios.monitor import Monitor
@@ -54,7 +54,7 @@ def _subject(file: Path) -> Path:
     return next((f for f in folders if find_manifest(f) or any(f.glob("*.[lL][pP]"))), file.parent)
 
 
-def play(scenario: Scenario, subject: Path, coverage: Coverage | None = None) -> Failure | None:
+def play(scenario: Scenario, subject: Path, coverage: RuleCoverage | None = None) -> Failure | None:
     """Plays a scenario up to its first failure. Rules that cannot be loaded are a fault."""
     with _open(scenario, subject) as runtime:
         for loop in runtime.loops.values():

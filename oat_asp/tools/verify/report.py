@@ -12,7 +12,7 @@ from oat_asp.errors import Fault
 from oat_asp.tools.scenarios.runner import play
 from oat_asp.tools.scenarios.script import SUFFIX, Scenario, read_statement
 from oat_asp.tools.verify.margins import Edge, Margin
-from oat_asp.tools.verify.verdict import Verdict
+from oat_asp.tools.verify.verdict import Verification
 from oat_asp.tools.verify.world import Breakage
 
 _MOST_REASONS = 40
@@ -27,17 +27,17 @@ def _what(breakage: Breakage) -> str:
     }[breakage.kind]
 
 
-def _statements(verdict: Verdict, breakage: Breakage) -> list[str]:
+def _statements(verdict: Verification, breakage: Breakage) -> list[str]:
     last = "not violated" if breakage.kind == "violated" else "not blocked"
     return [*verdict.statements, f"{breakage.member} {last}".strip()]
 
 
-def _scenario(verdict: Verdict, breakage: Breakage) -> list[str]:
+def _scenario(verdict: Verification, breakage: Breakage) -> list[str]:
     title = {"violated": f"never {breakage.name}", "blocked": "is never blocked", "fault": "never faults"}
     return [f"scenario {title[breakage.kind]}", *(f"  {each}" for each in _statements(verdict, breakage))]
 
 
-def _reasons(verdict: Verdict, breakage: Breakage) -> list[str]:
+def _reasons(verdict: Verification, breakage: Breakage) -> list[str]:
     """What `oat test` says of the scenario, played on a fresh agent."""
     file = Path(f"counterexample{SUFFIX}")
     statements = tuple(
@@ -57,7 +57,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _last_line(verdict: Verdict) -> str:
+def _last_line(verdict: Verification) -> str:
     search, limits = verdict.search, verdict.search.limits
     bounds = f"of up to {_count(limits.cycles, 'cycle')} of up to {_count(limits.percepts, 'percept')}"
     outcome = "a violation" if search.found else "no violation"
@@ -71,7 +71,7 @@ def _edge(edge: Edge, step: int) -> str:
     return f"; at {edge.weight + step}, {_what(edge.beyond)}" if edge.beyond else ""
 
 
-def _findings(verdict: Verdict) -> Iterator[str]:
+def _findings(verdict: Verification) -> Iterator[str]:
     """What a search that found nothing shows, and what it does not."""
     doubted = {(each.file, each.line) for each in verdict.doubts}
     for rule in verdict.properties:
@@ -96,7 +96,7 @@ def _margin(margin: Margin) -> str:
     return f"{weight} may be {span}{_edge(margin.low, -1)}{_edge(margin.high, 1)}"
 
 
-def lines_of(verdict: Verdict, margins: Sequence[Margin] = ()) -> Iterator[str]:
+def lines_of(verdict: Verification, margins: Sequence[Margin] = ()) -> Iterator[str]:
     notes = [f"{Fault(each.cause, each.file, each.line)}; {each.advice}" for each in verdict.doubts]
     if verdict.search.found:
         breakage = verdict.search.found.breakage
@@ -110,7 +110,7 @@ def lines_of(verdict: Verdict, margins: Sequence[Margin] = ()) -> Iterator[str]:
     yield from (f"% {line}".rstrip() for note in (*notes, _last_line(verdict)) for line in note.split("\n"))
 
 
-def to_json(verdict: Verdict, margins: Sequence[Margin] = ()) -> dict[str, Any]:
+def to_json(verdict: Verification, margins: Sequence[Margin] = ()) -> dict[str, Any]:
     search, limits = verdict.search, verdict.search.limits
     found = None
     if search.found:

@@ -23,7 +23,7 @@ from oat_asp.tools.verify.world import Breakage, World
 
 
 @frozen
-class Verdict:
+class Verification:
     """`idle` are the properties that never came into play, and `doubts` what `oat check` finds in them.
 
     `unmet` are the atoms of each that never held. `statements` play the counterexample, if there is one.
@@ -51,7 +51,7 @@ def explore(world: World, search: Search) -> None:
 
 def verify(
     subject: Subject, limits: Limits, progress: Callable[[float], None] = lambda share: None
-) -> Verdict:
+) -> Verification:
     with World(subject) as world:
         doubts = _doubts(world)
         explore(world, search := Search(limits, progress))
@@ -69,7 +69,7 @@ def verify(
             ]
             for rule in rules
         }
-        return Verdict(subject, search, cycles, world.properties, idle, unmet, doubts, statements)
+        return Verification(subject, search, cycles, world.properties, idle, unmet, doubts, statements)
 
 
 def _doubts(world: World) -> list[Finding]:

@@ -7,7 +7,7 @@ from puppets import REPAIRS, missteps, plain, play, wish
 
 from oat_asp.conversations.commitments import commitments
 from oat_asp.conversations.moves import open_moves
-from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import to_json
 
 EAGER = """
 proposition(mood(task, number(seed))).

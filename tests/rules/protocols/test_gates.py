@@ -3,7 +3,7 @@
 import pytest
 from puppets import including, lifted, missteps, plain, wish
 
-from oat_asp.notation.jsonform import to_json
+from oat_asp.notation.values import to_json
 
 WORK = """
 candidate(dig) :- conversation(_, three_phase, team, _, _, _).

@@ -3,16 +3,15 @@
 import lzma
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from support import oat
+from support import ROOT, oat
 
 from oat_asp import Agent
 from oat_asp.stream.migration import RENAMED
 from oat_asp.stream.store import Stream
 
-SAMPLES = Path(__file__).parent / "format1"
+SAMPLES = ROOT / "tests/stores/format1"
 
 
 @pytest.fixture

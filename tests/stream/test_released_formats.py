@@ -2,16 +2,15 @@
 
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from support import oat
+from support import ROOT, oat
 
 from oat_asp import Society
 from oat_asp.service.delivery.ledger import Ledger
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format*")), ids=lambda folder: folder.name)
+@pytest.fixture(params=sorted(ROOT.glob("tests/stores/format*")), ids=lambda folder: folder.name)
 def sample(request):
     return request.param
 
