@@ -122,7 +122,8 @@ def prefixes(file, plan):
 
 def by_verify(file, body, cycles):
     file.with_suffix(".verify").write_text(f"may_perceive(p(1..2)). may_wait(1; 5). violated(it) :- {body}.")
-    result = oat("verify", file, "--cycles", cycles, "--percepts", 1, "--seconds", 900, "--format", "json")
+    bounds = "--search", "exhaustive", "--cycles", cycles, "--percepts", 1
+    result = oat("verify", file, *bounds, "--format", "json")
     verdict = json.loads(result.stdout)
     assert verdict["search"] == "exhaustive"
     assert not verdict["counterexample"] or verdict["counterexample"]["kind"] == "violated"

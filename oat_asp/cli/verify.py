@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from math import inf
 
 import click
 
@@ -17,7 +18,7 @@ from oat_asp.tools.verify.search import Limits
 from oat_asp.tools.verify.subject import read_subject
 from oat_asp.tools.verify.verdict import verify
 
-_CYCLES, _TICKS = 8, 40
+_CYCLES, _TICKS, _SECONDS = 8, 40, 45
 
 
 @click.command("verify")
@@ -30,7 +31,17 @@ _CYCLES, _TICKS = 8, 40
 )
 @click.option("--percepts", type=click.IntRange(0, 20), default=2, metavar="M", help="The most in one cycle.")
 @click.option(
-    "--seconds", type=click.FloatRange(0.1, 1e6), default=45, metavar="S", help="The time for a search."
+    "--search",
+    "kind",
+    type=click.Choice(["auto", "exhaustive", "sampled"]),
+    default="auto",
+    help="Name one for the same verdict on any machine. auto samples if not all runs fit the time.",
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0.1, 1e6),
+    metavar="S",
+    help=f"The time for a search. The default is {_SECONDS}, or no limit if --search names one.",
 )
 @click.option("--runs", type=click.IntRange(1), default=2000, metavar="N", help="The largest sample.")
 @click.option("--seed", type=int, default=0, help="Another seed gives another sample.")
@@ -42,7 +53,8 @@ def command(
     agent: str,
     cycles: int | None,
     percepts: int,
-    seconds: float,
+    kind: str,
+    seconds: float | None,
     runs: int,
     seed: int,
     weights: bool,
@@ -55,7 +67,8 @@ def command(
     """
     start_worker()
     subject = read_subject(agent)
-    limits = Limits(cycles or (_TICKS if subject.is_society else _CYCLES), percepts, seconds, runs, seed)
+    cycles = cycles or (_TICKS if subject.is_society else _CYCLES)
+    limits = Limits(cycles, percepts, seconds or (_SECONDS if kind == "auto" else inf), runs, seed, kind)
     with _bar("searching") as progress:
         verdict = verify(subject, limits, progress)
     found = []

@@ -50,6 +50,7 @@ class Bounds:
     """`stated` holds the templates of each `may_` predicate. The rest is read from the agent's rules.
 
     `numbers` are their constants and the neighbours of those. `actions` are named only if rules read results.
+    `percepts` include the speech that they read, from any speaker.
     """
 
     stated: dict[str, list[Term]]
@@ -60,7 +61,7 @@ class Bounds:
     actions: list[str]
 
 
-def read_bounds(program: Program, files: Collection[str], in_society: bool) -> Bounds:
+def read_bounds(program: Program, files: Collection[str]) -> Bounds:
     """Raises Fault for a `may_` statement that gives nothing, or what could not be input."""
     schema = program.outline.schema
     stated: dict[str, list[Term]] = {}
@@ -79,7 +80,7 @@ def read_bounds(program: Program, files: Collection[str], in_society: bool) -> B
     facts = [rule.heads()[0] for rule in own if rule.is_fact and rule.heads()[0][0] not in RESERVED]
     return Bounds(
         stated,
-        list(dict.fromkeys(_percepts(own, program, in_society))),
+        list(dict.fromkeys(_percepts(own, program))),
         [*dict.fromkeys([1, *(each + n for each in limits for n in (-1, 0, 1) if each > 1), _MONTH])],
         _few(atom[1] for atom in facts if atom[1:] and type(atom[1]) is tuple and is_word(atom[1])),
         _numbers(own),
@@ -146,11 +147,10 @@ def _few(values: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(values))[:_MOST_VALUES]
 
 
-def _percepts(own: Sequence[Rule], program: Program, in_society: bool) -> Iterator[Term]:
+def _percepts(own: Sequence[Rule], program: Program) -> Iterator[Term]:
     """A template for each percept that a rule reads, with the constants near that rule for its variables."""
     schema, graph = program.outline.schema, Graph(own)
     inner = {*derived_types(program.rules, schema), *schema.private, "action_result"}
-    inner |= {"speech_act"} if in_society else set()
     for rule in own:
         for atom, _ in rule.reads():
             atom = atom[1] if signature(atom) == ("past", 2) and type(atom[1]) is tuple else atom

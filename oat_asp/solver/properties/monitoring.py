@@ -29,6 +29,7 @@ from oat_asp.solver.properties.vocabulary import (
 )
 from oat_asp.solver.senses import browses
 from oat_asp.solver.vocabulary import CONTEXT, WRITTEN
+from oat_asp.spelling import suggestion
 
 
 @frozen
@@ -64,6 +65,7 @@ def read_properties(program: Program, files: Collection[str], in_society: bool) 
     supplied = frozenset(name for name, _ in (*BOUNDS, TRANSCRIPT))
     findings = lint(evolve(program, rules=kept), Context(supplied, supplied | {VIOLATED[0]}))
     findings = [each for each in findings if each.file in files]
+    findings += [each for each in _unread(helpers, program) if all(each[:2] != old[:2] for old in findings)]
     return Properties(rules, helpers, texts, reads, any(map(browses, own)), findings)
 
 
@@ -81,6 +83,17 @@ def _check(own: Sequence[Rule], others: Sequence[Rule], program: Program) -> Non
         if is_agents and signature(head) != VIOLATED:
             cause = f"{head[0]}/{len(head) - 1} belongs to the agent, which a property must leave as it is"
             raise Fault(f"{cause}; choose another name", rule.file, rule.line)
+
+
+def _unread(helpers: Sequence[Rule], program: Program) -> Iterator[Finding]:
+    """A rule that nothing reads was probably meant as a property or a bound, and would be ignored."""
+    read = {signature(atom) for rule in program.rules for atom, _ in rule.reads()}
+    known = [f"{name}/{arity}" for name, arity in (VIOLATED, *sorted(BOUNDS))]
+    for rule in helpers:
+        name, arity = signature(rule.heads()[0])
+        if (name, arity) not in read:
+            advice = suggestion(f"{name}/{arity}", known, "a property is written violated(name) :- ...")
+            yield Finding(rule.file, rule.line, f"nothing reads {name}/{arity}", advice.removeprefix("; "))
 
 
 def _read_name(atom: Function) -> str:

@@ -33,7 +33,8 @@ def search_all(world: World, search: Search) -> bool:
         return False
     percepts = [(name, each) for name, own in subject.percepts.items() for each in _each(own)]
     frontier: list[tuple[Step, ...]] = [()]
-    seen, allowed = {state_of(world, limits.cycles)}, _SHARE
+    may_sample = limits.kind == "auto"
+    seen, allowed = {state_of(world, limits.cycles)}, _SHARE if may_sample else 1
     while frontier and search.depth < limits.cycles:
         began, reached = search.spent(), []
         for done, path in enumerate(frontier):
@@ -55,7 +56,7 @@ def search_all(world: World, search: Search) -> bool:
                 if began + used / (share if used > _TRIAL else 1) > allowed:
                     return False
         growth = log(max(len(reached), 1) / len(frontier)) * (limits.cycles - search.depth - 1)
-        if not can_merge(world) and growth > log(_SHARE / max(search.spent() - began, 1e-9)):
+        if may_sample and not can_merge(world) and growth > log(_SHARE / max(search.spent() - began, 1e-9)):
             allowed = _SHORT_SHARE
         frontier, search.depth, search.states = reached, search.depth + 1, len(seen)
     search.depth = limits.cycles

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from time import monotonic
 from typing import NamedTuple
 
 from attrs import evolve
@@ -27,7 +29,7 @@ class Edge(NamedTuple):
 
 
 class Margin(NamedTuple):
-    """It is `exhaustive` if every search that found nothing was."""
+    """It is `exhaustive` if every weight in the span was tried, each by an exhaustive search."""
 
     member: str
     cell: str
@@ -61,14 +63,22 @@ class _Bisection:
         return Margin(self.member, self.cell, self.weight, low, high, self.exhaustive)
 
     def _edge(self, end: int) -> Edge:
+        """Bisects, and then tries the weights that this passed over, as a middling one can break alone."""
+        until = monotonic() + self.limits.seconds / 2
+        breakage, step = cache(self._breakage), 1 if end > self.weight else -1
         good, bad = self.weight, end
-        beyond = self._breakage(end) if end != good else None
-        while beyond and abs(bad - good) > 1:
-            if found := self._breakage(middle := (good + bad) // 2):
-                bad, beyond = middle, found
-            else:
-                good = middle
-        return Edge(good if beyond else end, beyond)
+        if end == good or not breakage(end):
+            good, bad = end, end + step
+        while abs(bad - good) > 1:
+            middle = (good + bad) // 2
+            good, bad = (good, middle) if breakage(middle) else (middle, bad)
+        for weight in range(self.weight + step, good, step):
+            if monotonic() > until:
+                self.exhaustive = False
+                break
+            if found := breakage(weight):
+                return Edge(weight - step, found)
+        return Edge(good, None if good == end else breakage(bad))
 
     def _breakage(self, weight: int) -> Breakage | None:
         def edit(member: str, sources: Sequence[Source]) -> Sequence[Source]:

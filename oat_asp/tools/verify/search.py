@@ -14,13 +14,17 @@ from oat_asp.tools.verify.world import Breakage
 
 @frozen
 class Limits:
-    """A run has up to so many `cycles` of so many `percepts`. A sample is of up to so many `runs`."""
+    """A run has up to so many `cycles` of so many `percepts`. A sample is of up to so many `runs`.
+
+    `kind` is exhaustive, sampled, or auto for the first if it fits the `seconds` and else the second.
+    """
 
     cycles: int
     percepts: int
     seconds: float
     runs: int
     seed: int
+    kind: str = "auto"
 
 
 class Counterexample(NamedTuple):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrs import frozen
 
-from oat_asp.asp.terms import Term
+from oat_asp.asp.terms import Op, Term, is_constant
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
@@ -57,10 +57,10 @@ def read_subject(target: str) -> Subject:
     if path.suffix.lower() == SUFFIX:
         raise Fault("this holds properties; name the agent, a .lp file or a folder, in its place", target)
     with open_subject(path) as runtime:
-        is_society, has_people = runtime.manifest is not None, bool(runtime.persons)
+        is_society, people = runtime.manifest is not None, list(runtime.persons)
         loops = {name if is_society else "": loop for name, loop in runtime.loops.items()}
         files = _assigned(_files(path, is_society), loops)
-        bounds = {name: _bounds(loop, files[name], is_society) for name, loop in loops.items()}
+        bounds = {name: _bounds(loop, files[name]) for name, loop in loops.items()}
         added = {name for loop in loops.values() for name in loop.effectors}
         heeds = any(_heeds_results(loop) or bounds[name].actions for name, loop in loops.items())
     every = list(bounds.values())
@@ -69,9 +69,14 @@ def read_subject(target: str) -> Subject:
         return list(dict.fromkeys(each for own in every for each in own.stated.get(name, ())))
 
     is_stated = bool(stated("may_perceive"))
-    percepts = {
-        n: own.stated.get("may_perceive", []) if is_stated else own.percepts for n, own in bounds.items()
-    }
+    speakers = [] if stated("may_request") else people
+
+    def percepts_of(own: Bounds) -> list[Term]:
+        if is_stated:
+            return own.stated.get("may_perceive", [])
+        return list(_spoken_by(speakers, own.percepts)) if is_society else own.percepts
+
+    percepts = {name: percepts_of(own) for name, own in bounds.items()}
     stubs = [] if added else sorted({name for own in every for name in own.actions})
     guessed_waits = [each for own in every for each in own.waits if not any(files.values())]
     return Subject(
@@ -88,8 +93,20 @@ def read_subject(target: str) -> Subject:
         stubs,
         not any(files.values())
         or (not is_stated and any(percepts.values()))
-        or (has_people and not stated("may_request")),
+        or (bool(people) and not stated("may_request")),
     )
+
+
+def _spoken_by(people: Sequence[str], templates: Sequence[Term]) -> Iterator[Term]:
+    """The templates, with speech only from these people. A society's agents speak for themselves."""
+    names = [(name,) if is_constant(name) else name for name in people]
+    for each in templates:
+        if type(each) is tuple and each[0] == "speech_act":
+            yield from (
+                (each[0], name, *each[2:]) for name in names if each[1] == name or type(each[1]) is Op
+            )
+        else:
+            yield each
 
 
 def _files(path: Path, is_society: bool) -> list[Path]:
@@ -115,10 +132,10 @@ def _assigned(files: Sequence[Path], loops: dict[str, Loop]) -> dict[str, list[S
     return found
 
 
-def _bounds(loop: Loop, files: Sequence[Source], is_society: bool) -> Bounds:
+def _bounds(loop: Loop, files: Sequence[Source]) -> Bounds:
     raise_first_fault(loop.solver)
     solver = with_act_rules(loop.solver, files) if files else loop.solver
-    return solver.call(read_bounds, [file.path for file in files], is_society, extra=solver.seconds)
+    return solver.call(read_bounds, [file.path for file in files], extra=solver.seconds)
 
 
 def _heeds_results(loop: Loop) -> bool:

@@ -44,9 +44,18 @@ class Verification:
 
 
 def explore(world: World, search: Search) -> None:
-    """Searches every run if that fits the time, and else a sample. Guessed input is always a sample."""
-    if world.subject.guessed or not search_all(world, search):
-        sample(world, search)
+    """Searches every run if that fits the time, and else a sample. Guessed input is always a sample.
+
+    Raises Fault if an exhaustive search was asked for and cannot be made.
+    """
+    kind, guessed = search.limits.kind, world.subject.guessed
+    if kind != "sampled" and not guessed and search_all(world, search):
+        return
+    if kind == "exhaustive" and guessed:
+        raise Fault("an exhaustive search needs the input stated, with may_perceive or may_request")
+    if kind == "exhaustive":
+        raise Fault("there are too many runs to search them all; narrow the input, --cycles or --percepts")
+    sample(world, search)
 
 
 def verify(

@@ -126,6 +126,7 @@ class World:
             if any(fault.file == each.path for files in self.subject.files.values() for each in files):
                 raise
             self._images = {}
+            self.cycles += 1
             placed = (fault.file, fault.line) if fault.file != str(_NOWHERE) else (None, None)
             return Breakage("fault", fault.cause, "", *placed)
         finally:

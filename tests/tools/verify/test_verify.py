@@ -124,20 +124,48 @@ def test_sensors_run_and_real_effectors_do_not(write):
         ("may_perceive(pressure(9..1)).", "gives nothing"),
         ("\n:- do(silence).", "a.verify:2: a property chooses and forbids nothing"),
         ("may_perceive(pressure(0)). violated(x) :- pressure(_, B), 9 / B > 1.", "a.verify:1: undefined"),
+        ("may_percieve(pressure(9)).", "did you mean may_perceive/1?"),
+        ("may_perceive(pressure(9), 2).", "nothing reads may_perceive/2"),
+        ("may_perceive(pressure(9)). wrong(x) :- pressure(_, 9).", "a property is written violated(name)"),
         ("candidate(go).", "belongs to the agent"),
         ("violated(x) :- pressure(_ _).", "a.verify:1: syntax error"),
     ],
 )
 def test_a_property_that_tests_nothing_does_not_pass(verify, properties, told):
-    result = verify(BOILER % 8, properties)
+    result = verify(BOILER % 8, properties, *SHORT, "--runs", 3)
     assert result.exit_code == 1 and told in result.output
 
 
 def test_it_says_how_far_each_weight_may_move(verify):
     rules = BOILER % 8 + 'attachment("Self", now, 4). effect(S, "Self", now, -6, toil) :- alarm(S, _).'
-    result = verify(rules, "may_perceive(pressure(9)).\n" + UNWARNED, *SHORT, "--weights", "--format", "json")
+    options = "--cycles", 1, "--percepts", 1, "--seconds", 2, "--weights", "--format", "json"
+    result = verify(rules, "may_perceive(pressure(9)).\n" + UNWARNED, *options)
     spans = {each["cell"]: (each["low"], each["high"]) for each in json.loads(result.stdout)["weights"]}
     assert spans == {'"Operator", now': (5, 100), '"Self", now': (0, 8)}
+
+
+def test_a_weight_may_break_a_property_between_two_that_do_not(verify):
+    rules = """attachment(a, b, 0). candidate(low; middle; high).
+        effect(middle, a, b, 10, x). effect(high, a, b, 20, x). gain(low, 45; middle, 30).
+        attachment(c, d, 1) :- tick(_). effect(A, c, d, G, y) :- gain(A, G), tick(_). proposition(tick)."""
+    options = "--search", "exhaustive", "--cycles", 1, "--percepts", 1, "--weights"
+    found = verify(rules, "may_perceive(tick). violated(halfway) :- do(middle).", *options).stdout
+    assert "attachment(a, b, 0) may be 0 to 1; at 2, halfway is violated" in found
+
+
+def test_a_search_that_is_named_is_made_or_refused(verify):
+    properties = "may_perceive(pressure(0..20)).\n" + UNWARNED
+    assert "Sampled 30 runs" in verify(BOILER % 8, properties, "--search", "sampled", "--runs", 30).stdout
+    wide = verify(BOILER % 8, properties.replace("20", "2000000"), "--search", "exhaustive")
+    assert wide.exit_code == 1 and "too many runs" in wide.stderr
+
+
+def test_with_no_file_a_person_in_a_society_says_what_the_rules_listen_for(write):
+    write("s/clerk.lp", "proposition(split(number(n))). share(9 / N) :- speech_act(_, _, ask, split(N), _).")
+    manifest = write("s/society.toml", '[members.Ann]\nperson = true\n[members.Clerk]\nagent = "clerk.lp"')
+    result = oat("verify", manifest.parent, "--cycles", 2)
+    assert steps(result)[0] == "Clerk given (:speech_act :speaker :Ann :type :ask :content (:split :n 0))"
+    assert oat("test", write("s/found.scenario", result.stdout)).exit_code == 1
 
 
 RELAY = """proposition(switch(state)). attachment(a, b, 1).
