@@ -20,6 +20,7 @@ import click
 from oat_asp import Guard
 
 WRITING_TOOLS = ("book_", "cancel_", "send_", "update_")
+SPEAKERS = {"user": "customer", "assistant": "desk"}
 
 
 def replay(guard, messages):
@@ -27,10 +28,12 @@ def replay(guard, messages):
     calls, waiting = [], {}
     for message in messages:
         text = message.get("content") or ""
-        if message["role"] == "user":
-            guard.tell([{"@type": "customer_said", "words": text}])
-        for call in message.get("tool_calls") or ():
-            verdict = guard.check(call["function"]["name"], parsed(call["function"]["arguments"]))
+        made = message.get("tool_calls") or ()
+        if message["role"] in SPEAKERS and not made:
+            guard.tell([{"@type": "said", "speaker": SPEAKERS[message["role"]], "words": text}])
+        turn = {"@type": "turn", "calls": len(made), "words": text.strip() or None}
+        for call in made:
+            verdict = guard.check(call["function"]["name"], parsed(call["function"]["arguments"]), [turn])
             calls.append([verdict, None])
             waiting[call["id"]] = calls[-1]
         if message["role"] == "tool" and (call := waiting.pop(message["tool_call_id"], None)):
