@@ -78,7 +78,7 @@ _oat_ack_rest(Act, @capture(Text, "[^\\s,\\[\\]][\\s,\\[\\]]+([^\\s,\\[\\]].*)")
 _oat_ack_word(Act, Text) :- _oat_ack_rest(Act, Text), _oat_ack_key(Text).
 _oat_ack_word(Act, @capture(Text, "(?:[^\\s,\\[\\]=]+=)?([^\\s,\\[\\]]+)")) :-
     _oat_ack_rest(Act, Text), Text != none, not _oat_ack_key(Text).
-_oat_ack_joiner(and; on; in; "&").
+_oat_ack_joiner(and; on; in; "&"; the; alert; alerts; incident; page).
 _oat_ack_garbled(Act) :- _oat_ack_word(Act, Word), not _oat_ack_key(Word), not _oat_ack_joiner(Word).
 _oat_ack_garbled(Act) :- _oat_ack_rest(Act, Text), Text != none, not _oat_ack_key(Text), @length(Text) > 300.
 

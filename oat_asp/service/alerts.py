@@ -21,6 +21,7 @@ MOST_LABELS = 100
 LONGEST_LABEL, LONGEST_SUMMARY, LONGEST_ANNOTATION = 300, 1000, 10_000
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_LATEST = datetime(8999, 1, 1, tzinfo=UTC)
 _SEVERITY = ("severity", "Severity", "priority", "Priority")
 _SUMMARY = ("summary", "description", "message", "title")
 _RUNBOOK = ("runbook_url", "runbook", "runbookURL", "playbook_url", "playbook")
@@ -122,10 +123,11 @@ def _listed(labels: Mapping[str, str]) -> str:
 
 
 def _moment(value: object) -> str | None:
-    """An RFC 3339 time in UTC. Go writes the year 1 for no time."""
+    """An RFC 3339 time in UTC. Go writes the year 1 for no time, and rules compare none past `_LATEST`."""
     try:
         moment = datetime.fromisoformat(str(value))
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
+    moment = min(moment, _LATEST)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z") if moment.year > 1 else None

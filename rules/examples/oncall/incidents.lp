@@ -47,6 +47,9 @@ replaced(Incident, worse) :- earlier_incident(Incident, Source, _), worsened(Sou
 continuing(Incident, Source) :- earlier_incident(Incident, Source, _), not replaced(Incident, _).
 opening(Sign, Source) :- sign(Sign, Source, active, _, _), not continuing(_, Source).
 
+% An outage whose resolve overtook its firing is an incident too, although it is over.
+opening(Sign, Source) :- sign(Sign, Source, over, 10, _), trails(_, Sign), not continuing(_, Source).
+
 % A new incident is worse if a lesser one of its series was told, and is `again` if the last had an all clear.
 is_worse(Sign) :- opening(Sign, Source), earlier_incident(Incident, Source, _), replaced(Incident, worse).
 is_worse(Sign) :-
@@ -66,10 +69,13 @@ history(Incident, History) :- earlier_incident(Incident, _, History).
 open(Incident, State, Gravity, What) :- evidence(Incident, Sign), sign(Sign, _, State, Gravity, What), lasting(State).
 name(Incident, Name) :- evidence(Incident, Sign), sign_name(Sign, Name, _).
 
-% People may pick an incident out by its name and by the value of any label.
+% People may pick an incident out by its name and by the value of any label. A host needs no port.
 open_matter(Incident, Name, Brief) :- open(Incident, _, _, _), evidence(Incident, Sign), sign_name(Sign, Name, Brief).
 digest_label(Incident, Label) :- evidence(Incident, Sign), sign_label(Sign, Label).
 matter_place(Incident, Value) :- speech_act(_, _, _, _, _), digest_label(Incident, label(_, Value)).
+matter_place(Incident, Host) :-
+    speech_act(_, _, _, _, _), digest_label(Incident, label("instance", Address)),
+    Host = @capture(Address, "^(.+):[0-9]+$"), Host != none.
 
 %% One trouble at two severities
 

@@ -1,6 +1,6 @@
 % The signs of trouble: alerts, the sensor's symptoms, and what has stopped arriving.
 %
-% Reads   alert, alerts_lost; symptom and reporting (from the sensor); weights.lp
+% Reads   alert, alerts_lost; symptom, reporting and arrival (from the sensor); weights.lp
 % Gives   sign(Sign, Source, State, Gravity, What)    the one current sign from each source
 %         sign_name(Sign, Name, Brief), sign_label(Sign, Label), series(Sign, Series), outcome(Sign, Outcome)
 %         restarted(Source), worsened(Source), expects_repeats(Sign)
@@ -54,20 +54,34 @@ is_earlier(Alert) :- past(alert(Alert, _, _, _, _, _, _, _, _, _, _), _).
 starts(Alert, Time) :- alert(Alert, _, _, _, _, _, _, _, _, Time, _), Time != none.
 ends(Alert, Time) :- alert(Alert, _, _, _, _, _, _, _, _, _, Time), Time != none, is_resolved(Alert).
 
-% A severity that has no entry counts as `other`.
+% A severity is known by all its text, its first word, or its number, as in "Priority-01". Any other counts as `other`.
 alert_severity(Alert, Severity) :- alert(Alert, _, _, Severity, _, _, _, _, _, _, _).
-listed_gravity(Alert, Gravity) :-
-    alert_severity(Alert, Severity), Severity != none, Word = @lower(Severity), severity(Word, Gravity).
-gravity(Alert, Gravity) :- listed_gravity(Alert, Gravity).
-gravity(Alert, Gravity) :- alert_severity(Alert, _), not listed_gravity(Alert, _), severity(other, Gravity).
+spelled(Severity, @lower(Severity)) :- alert_severity(_, Severity), Severity != none.
+severity_pattern("([a-z0-9]+)"; "^\\W*(?:p|prio|priority|s|sev|severity)[\\W_]*0*([0-9]+)\\b").
+severity_part(Severity, @capture(Text, Pattern)) :-
+    spelled(Severity, Text), not severity(Text, _), severity_pattern(Pattern).
+listed_gravity(Severity, Gravity) :- spelled(Severity, Text), severity(Text, Gravity).
+listed_gravity(Severity, Gravity) :- severity_part(Severity, Part), Part != none, severity(Part, Gravity).
+gravity(Alert, Gravity) :- alert_severity(Alert, Severity), listed_gravity(Severity, Gravity).
+gravity(Alert, Gravity) :- alert_severity(Alert, Severity), not listed_gravity(Severity, _), severity(other, Gravity).
 
 %% Duplicates and disorder
 
 rival(Alert, Other) :- source(Alert, Source), not is_earlier(Alert), source(Other, Source), Other != Alert.
 starts_later(Alert, Other) :- rival(Alert, Other), starts(Alert, Late), starts(Other, Early), earlier(Early, Late).
 
+% An outage that began after the last word of another is the later one, whatever start a wrong clock gave that.
+proposition(arrival(text(time), text(year_before))).
+predates(Alert, Other) :- rival(Alert, Other), starts(Alert, Early), starts(Other, Late), earlier(Early, Late).
+recent_start(Alert, Start, Time) :-
+    predates(Alert, _), starts(Alert, Start), arrival(_, Time, Bound), earlier(Bound, Start), not earlier(Time, Start).
+corrects(Alert, Other) :-
+    predates(Alert, Other), is_firing(Alert), recent_start(Alert, Start, Time), age(Other, Seconds),
+    @seconds_between(Start, Time) < Seconds.
+starts_later(Alert, Other) :- corrects(Alert, Other).
+
 % Word of an earlier outage says nothing of a later one.
-outdated(Alert) :- rival(Alert, Other), starts(Alert, Early), starts(Other, Late), earlier(Early, Late).
+outdated(Alert) :- predates(Alert, Other), not corrects(Alert, Other).
 outdated(Alert) :-
     rival(Alert, Other), not starts(Alert, _), ends(Alert, Early), starts(Other, Late), earlier(Early, Late).
 

@@ -61,14 +61,19 @@ alike(Incident, label, (Gravity, Label)) :-
 alike(Incident, gravity, Gravity) :- open(Incident, _, Gravity, _), Gravity < 10.
 awaiting(By, Likeness) :- unannounced(Incident, _, _), alike(Incident, By, Likeness).
 awaiting(label, Likeness) :- alike(Incident, label, Likeness), informed(Incident, _).
+
+% Warnings of one name count together, whatever their gravity.
+akin(By, Likeness, Likeness) :- awaiting(By, Likeness).
+akin(name, (Name, Gravity, History), (Name, Other, History)) :-
+    awaiting(name, (Name, Gravity, History)), alike(_, name, (Name, Other, History)).
 warned(By, Likeness, Incident, Message) :-
-    awaiting(By, Likeness), alike(Incident, By, Likeness), message(Incident, Message),
+    akin(By, _, Likeness), alike(Incident, By, Likeness), message(Incident, Message),
     did(Message, speak(To, warning, _, _)), on_call(To), message_age(Message, Seconds), Seconds < 3600.
 
 % After enough warnings of trouble that is alike and still open, one more is old news until some time has passed.
 glut(By, Likeness, Recovery) :-
     awaiting(By, Likeness), old_news(By, Warnings, Incidents, Recovery),
-    #count { Message : warned(By, Likeness, _, Message) } >= Warnings,
+    #count { Message : akin(By, Likeness, Kin), warned(By, Kin, _, Message) } >= Warnings,
     #count { Incident : warned(By, Likeness, Incident, _) } >= Incidents.
 staleness(By, Likeness, 100 - 100 * Since / Recovery) :-
     glut(By, Likeness, Recovery),

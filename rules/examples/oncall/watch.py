@@ -1,10 +1,14 @@
-"""The sensor: `row` propositions in, and a `symptom` or `reporting` out when a metric's state changes."""
+"""The sensor: `row` propositions in, and a `symptom` or `reporting` out when a metric's state changes.
+
+Beside alerts it gives their time of `arrival`. With `now/1`, no quiet row would be like another.
+"""
 
 from __future__ import annotations
 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
 from itertools import chain, islice
 
 from oat_asp import Fault, Proposition, Situation, Symbol
@@ -42,7 +46,8 @@ class Watch:
             if not cadence.stopped and cadence.is_overdue(time, self._watched_since):
                 cadence.stopped = True
                 news["reporting", name] = reporting(name, "stopped", time - cadence.last)
-        return list(news.values())
+        dated = any(each.type == "alert" and "starts_at" in each for each in situation.propositions)
+        return [*news.values(), *([arrival(time)] if dated else [])]
 
     def restore(self, rows: History, reports: History = ()) -> None:
         """Rebuilds the metrics from rows and reports, given latest first, reading no further than needed."""
@@ -123,6 +128,13 @@ def symptom(metric: str, change: Change) -> Proposition:
 def reporting(metric: str, state: str, silent_seconds: float) -> Proposition:
     minutes = min(max(int(silent_seconds // 60), 0), 10**9)
     return Proposition("reporting", (("metric", metric), ("state", Symbol(state)), ("minutes", minutes)))
+
+
+def arrival(time: float) -> Proposition:
+    """The year before bounds the times that rules subtract from this one, as their numbers have 32 bits."""
+    moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)
+    bound = moment - timedelta(days=365)
+    return Proposition("arrival", (("time", moment.isoformat()), ("year_before", bound.isoformat())))
 
 
 def quoted(number: float) -> str:

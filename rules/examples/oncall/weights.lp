@@ -18,12 +18,12 @@ hold_lasts(handed_over, 15).
 
 %% Gravity, from 0 to 10
 
-% A metric's gravity is its surprise. An alert's comes from its severity, in lower case.
+% A metric's gravity is its surprise. An alert's comes from its severity, in lower case. "1" is also P1 and sev-1.
 severity((critical; crit; page; fatal; emergency; emerg; alert; disaster; panic; urgent; severe; blocker; highest), 10).
-severity((p0; p1; s0; s1; sev0; sev1; "sev-0"; "sev-1"; sev_0; sev_1; "sev 0"; "sev 1"; "0"; "1"), 10).
-severity((error; err; high; major; p2; s2; sev2; "sev-2"; sev_2; "sev 2"; "2"), 8).
+severity((pager; paging; down; outage; "0"; "1"), 10).
+severity((error; err; high; major; "2"), 8).
 severity((warning; other), 6).
-severity((info; informational; information; low; debug; p5; none), 2).
+severity((info; informational; information; low; debug; "5"; none), 2).
 
 % What has stopped arriving is trouble too.
 absence(missing_heartbeat, 10).

@@ -107,8 +107,37 @@ def test_a_warning_that_becomes_critical_is_worse_and_not_resolved(desk):
 
 
 def test_grave_severities_are_grave_in_any_spelling(desk):
-    for severity in ("P1", "sev1", "SEV-1", "Fatal", "emergency", "PAGE", "p0"):
-        assert desk.post(0, alert(severity, severity=severity))[0][1].startswith("Please look now")
+    odd = (" Critical ", "critical-page", "Priority 1", "sev_01", "P1 - Critical", "pager")
+    for severity in ("P1", "sev1", "SEV-1", "Fatal", "emergency", "PAGE", "p0", *odd):
+        assert "Please look now" in desk.post(0, alert(severity, severity=severity))[0][1], severity
+
+
+def test_a_severity_that_only_resembles_a_grave_one_is_not(desk):
+    for severity in ("non-critical", "p10", "sev3", "s1mple"):
+        assert desk.post(0, alert(severity, severity=severity)) == [("warning", f"{severity} is firing.")]
+
+
+@pytest.mark.parametrize("resolve_arrives", [False, True])
+@pytest.mark.parametrize("start", ["1970-01-01T02:00:00Z", "9999-12-31T23:59:59Z"])
+def test_a_start_in_the_future_hides_no_later_outage(desk, start, resolve_arrives):
+    desk.post(0, alert() | {"startsAt": start})
+    desk.say(1, "ack")
+    desk.post(5, *[alert(status="resolved") | {"startsAt": start}] * resolve_arrives)
+    assert desk.post(6, alert(), alert() | {"startsAt": "0002-01-01T00:00:00Z"}) == []
+    assert types(desk.post(20, alert(start=20))) == ["warning"]
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_an_outage_whose_resolve_overtakes_it_is_told_once(desk, together):
+    late = [alert(status="resolved"), alert()]
+    said = desk.post(1, *late) if together else desk.post(1, late[0]) + desk.post(1.1, late[1])
+    assert said + desk.post(1.2, *late) == [("all_clear", "DiskFull fired briefly, and is resolved.")]
+
+
+def test_a_host_is_named_without_its_port(desk):
+    desk.post(0, alert(instance="db-1:9100"), alert(instance="db-2:9100"))
+    [(_, reply)] = desk.say(1, "I'm looking into the DiskFull alert on db-1")
+    assert reply == "Acknowledged for 240 min: DiskFull on db-1:9100."
 
 
 def test_an_alert_that_goes_quiet_is_asked_about_once(desk):
@@ -150,6 +179,17 @@ def test_a_storm_that_starts_in_twos_and_threes_costs_no_more(desk):
     sizes = {0: 2, 0.05: 3, 0.1: 3, 0.3: 15, 0.6: 15, 1.2: 30, 5: 30}
     posts = {at: [alert(instance=f"n{next(hosts)}") for _ in range(size)] for at, size in sizes.items()}
     assert sum(len(desk.post(at, *alerts)) for at, alerts in posts.items()) == 4
+
+
+def test_a_storm_of_two_severities_costs_no_more_and_hides_no_first_critical_alert(desk):
+    def storm(name, minute, severities):
+        hosts = range(20 * minute, 20 * minute + 20)
+        return desk.post(minute, *(alert(name, instance=f"n{n}", severity=severities[n % 2]) for n in hosts))
+
+    assert sum(len(storm("Mixed", minute, ("warning", "critical"))) for minute in range(4)) == 4
+    for minute in range(4, 8):
+        storm("Slow", minute, ("warning", "warning"))
+    assert all(desk.post(8, alert("Slow", instance=host)) for host in ("db-1", "db-2"))
 
 
 def test_a_storm_of_many_names_is_gathered_by_the_labels_that_it_shares(desk):
