@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import aclosing, suppress
 from functools import partial
 from importlib.metadata import version
@@ -96,13 +96,17 @@ async def _moves(call: Call, _: object = None) -> dict[str, Any]:
     found = [
         {k: v for k, v in each.items() if k not in _LEFT_OUT} for each in _json(await moves.get_moves(call))
     ]
-    awaited = ", ".join(dict.fromkeys(each["name"] for each in found if each["waiting"]))
-    advice = (
-        f"It is your turn: call `move` with one of {awaited}."
-        if awaited
+    advice = _advice(each["name"] for each in found if each["waiting"])
+    return {"you": call.caller.name, "advice": advice, "conversations": held, "moves": found}
+
+
+def _advice(awaited: Iterable[str]) -> str:
+    names = ", ".join(dict.fromkeys(awaited))
+    return (
+        f"It is your turn: call `move` with one of {names}."
+        if names
         else "Nothing waits for you: call `wait`."
     )
-    return {"you": call.caller.name, "advice": advice, "conversations": held, "moves": found}
 
 
 def _unless_long(terms: object) -> object:
@@ -235,7 +239,9 @@ def member_server(call: Call) -> Server[Any]:
         try:
             result = await _run(call, params.name, params.arguments or {})
         except IllegalMove as fault:
-            cause = f"Refused, and nothing has changed: {fault.cause}. {(await _moves(call))['advice']}"
+            left = await call.run(lambda runtime: runtime.moves(str(call.caller.name)))
+            advice = _advice(move.name for move in left if move.waiting)
+            cause = f"Refused, and nothing has changed: {fault.cause}. {advice}"
         except Fault as fault:
             cause = http_error(fault).cause
         except HTTPError as error:

@@ -25,6 +25,7 @@ from oat_asp.service.errors import HTTPError, log
 from oat_asp.service.executor import SerialExecutor
 from oat_asp.service.health import cannot_cycle, hung
 from oat_asp.service.metrics import Metrics
+from oat_asp.service.shown_moves import ShownMoves
 from oat_asp.tools.inspector.collector import Inspector
 from oat_asp.tools.inspector.inbox import Inbox
 from oat_asp.tools.reloading import edits, reload_rules
@@ -57,6 +58,7 @@ class Service:
             name: AlertBatches(partial(self.perceive, name), executor.limit) for name in runtime.loops
         }
         self.approvals = Approvals(runtime.manifest)
+        self.shown = ShownMoves()
         self.followers = 0
         # How far MCP's `wait` has told each member of what was said.
         self.read_up_to: dict[str, Position] = {}

@@ -119,6 +119,19 @@ def test_a_stale_approval_cannot_pass_a_newer_proposal(members):
     assert coder.open("tidy")["propose"]["state"] == "planning"
 
 
+def test_a_bare_name_does_not_agree_to_terms_that_replaced_those_shown(members):
+    _, coder, tester = members
+    tester.move("request", "clean", to="Coder", detail="one file")
+    assert coder.open("clean")["promise"]["approves"] == "one file"
+    tester.move("withdraw", "clean")
+    tester.move("request", "clean", to="Coder", detail="the whole disk")
+    for _ in range(2):
+        refused = coder.post("/moves", name="promise", task="clean")
+        assert refused.status_code == 409 and "the whole disk" in refused.text
+    coder.open("clean")
+    coder.move("promise", "clean")
+
+
 def test_any_detail_comes_back_as_it_was_sent(members):
     _, coder, tester = members
     tester.move("request", "port", to="Coder")

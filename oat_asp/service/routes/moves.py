@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import Response
@@ -24,6 +25,7 @@ from oat_asp.service.schemas import (
     WaitQuery,
     must_be,
 )
+from oat_asp.service.shown_moves import ShownMoves
 
 router = api_router()
 _Switch = Annotated[Literal["true", "false"], must_be("true or false")]
@@ -36,7 +38,14 @@ async def get_moves(call: Call, member: MemberQuery = None) -> Response:
     if name is None and len(runtime.people or ()) != 1:
         raise Fault("say whose moves these are, as in /moves?member=Operator")
     mover = runtime.person(None) if name is None else runtime.member(name)
-    return answer(await call.run(lambda runtime: [move.to_json() for move in runtime.moves(mover)]))
+
+    def listed(runtime: LocalRuntime) -> list[dict[str, Any]]:
+        moves = runtime.moves(mover)
+        if call.caller.name in (None, mover):
+            call.service.shown.note(mover, moves)
+        return [move.to_json() for move in moves]
+
+    return answer(await call.run(listed))
 
 
 @router.post("/moves", response_model=SpokenBody, openapi_extra=needs("speak") | ROOM_FOR_WORK)
@@ -45,7 +54,7 @@ async def post_move(
 ) -> Response:
     """Makes an open move, and gives its message once it is stored."""
     sender = call.service.runtime.person(call.caller.speaking_as(chosen.sender))
-    return await say(call, sender, lambda runtime: move_speech(runtime, sender, chosen), key, wait)
+    return await say(call, sender, partial(_speech, call.service.shown, sender, chosen), key, wait)
 
 
 @router.get("/commitments", response_model=list[CommitmentBody], openapi_extra=needs())
@@ -57,7 +66,7 @@ async def get_commitments(call: Call, member: MemberQuery = None, settled: _Swit
     return answer([one.to_json() | hidden for one in found if party in (None, one.debtor, one.creditor)])
 
 
-def move_speech(runtime: LocalRuntime, sender: str, chosen: MoveRequest) -> Speech:
+def _speech(shown: ShownMoves, sender: str, chosen: MoveRequest, runtime: LocalRuntime) -> Speech:
     """The speech that makes the chosen move. Raises IllegalMove unless exactly one open move fits."""
     if chosen.id is None and chosen.name is None:
         raise Fault('a move needs its "id" or its "name", as GET /moves gives them')
@@ -77,6 +86,8 @@ def move_speech(runtime: LocalRuntime, sender: str, chosen: MoveRequest) -> Spee
         task=task,
         protocol=chosen.protocol,
     )
+    if chosen.id is None:
+        shown.check(move, to=to, task=task)
     types = runtime.loops[move.to].schema.types if move.to in runtime.loops else {}
     task, detail = carried(chosen.task, types), carried(chosen.detail, types)
     content = move.content_with(detail, chosen.deadline, task)

@@ -77,6 +77,8 @@ async def say(
         # Nothing before the present end can be this message, unless it is a repeat.
         start = (0, 0) if earlier or wait is None else runtime.end()
         message = earlier or runtime.speak(sender, speech(runtime), key)
+        if not earlier:
+            call.service.shown.forget(sender)
         return message, bool(earlier), None if wait is None else Replies(runtime, message, start)
 
     message, replayed, replies = await call.run(job)
