@@ -56,12 +56,16 @@ CHECKS = {"hooks.slack.com": slack, "discord.com": discord, "events.pagerduty.co
 
 
 class Receivers(ThreadingHTTPServer):
-    """`taken` holds (receiver, words), and `refused` the unfit bodies. Those in `down` answer 503."""
+    """`taken` holds (receiver, words), and `refused` the unfit bodies.
+
+    Those in `down` answer 503, with any `retry_after`.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.taken, self.refused, self.down = [], [], set()
+        self.retry_after = None
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 
     def heard(self, receiver, *words):
@@ -87,6 +91,8 @@ class _Handler(BaseHTTPRequestHandler):
             status = 202 if check is pagerduty else 200
             self.server.taken.append((name, words))
         self.send_response(status)
+        if status == 503 and self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Content-Length", "2")
         self.end_headers()
         self.wfile.write(b"ok")

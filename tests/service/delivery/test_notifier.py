@@ -27,6 +27,8 @@ def test_each_service_takes_a_page_whose_mentions_stay_text(receivers, service):
     assert len(receivers.heard(service, "db-1 is full", "channel", "everyone")) == 1
     receivers.down.add(service)
     assert send(URLS[service], "again") == Attempt("HTTP 503")
+    receivers.retry_after = "12.5"
+    assert send(URLS[service], "again") == Attempt("HTTP 503", wait=12.5)
 
 
 def test_a_page_that_is_too_long_for_its_service_goes_in_parts(receivers):
