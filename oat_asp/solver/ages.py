@@ -88,6 +88,7 @@ class AgeFlow:
                         uses.exact = True
             elif isinstance(literal, Atom) and age.name in variables(literal.term):
                 sources += 1 if literal.term[1:].count(age) == 1 else 2
+                self._join(literal.term, age, measure, uses)
         uses.exact |= sources > 1
         for head in rule.heads():
             for place, term in enumerate(head[1:], 1):
@@ -97,6 +98,13 @@ class AgeFlow:
                     for reader, atom in self._readers[signature(head)] if type(term) is not tuple else ():
                         if unify(head, atom):
                             self._enter(reader, atom[place], made, uses, seen)
+
+    def _join(self, atom: Function, age: Var, measure: Measure, uses: Uses) -> None:
+        """An age that is looked up in a table of numbers is compared with each of them."""
+        values = self._argument(atom, atom.index(age, 1), frozenset()) if age in atom[1:] else set()
+        scale, offset = measure
+        if not values & {_AN_AGE, inf}:
+            uses.limits |= {scale * (abs(each) + offset) for each in values}
 
     def _meet(
         self, rule: Rule, relation: str, other: Term, measure: Measure, uses: Uses, seen: set[object]
@@ -136,8 +144,8 @@ class AgeFlow:
             if not all(parts) or any(_AN_AGE in part for part in parts):
                 return {_AN_AGE}
             if len(parts) != 2 or term.operator not in _OPERATIONS or inf in parts[0] | parts[1]:
-                shrinks = term.operator == "/" and inf not in parts[0]
-                return {inf} if not shrinks else {max(map(abs, parts[0])) + 0.5}
+                ends = {"/": {0, *parts[0]}, "..": parts[0] | parts[-1]}.get(term.operator, {inf})
+                return {min(ends), max(map(abs, ends)) + 0.5}
             results = {_OPERATIONS[term.operator](*pair) for pair in product(*parts)}
             return results if len(results) <= _MOST_VALUES else {inf}
         if type(term) is not Var:

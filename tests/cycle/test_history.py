@@ -21,6 +21,8 @@ COOLDOWNS = [
     "young(A) :- age(A, S), S < 20. recently(R) :- did(A, warn(R)), young(A).",
     "recently(R) :- smoke(_, R), Last = #min { S : did(A, warn(R)), age(A, S) }, Last < 20.",
     "recently(R) :- did(A, warn(R)), age(A, 0..19).",
+    "soon(0..19). recently(R) :- did(A, warn(R)), age(A, S), soon(S).",
+    "recently(R) :- did(A, warn(R)), age(A, S), Slack = 0..15, S < 20 - Slack.",
     """proposition(warned(room)). warned(w(R), R) :- do(warn(R)).
        #program observe. recently(R) :- past(warned(W, R), _), age(W, S), S < 20.""",
     """proposition(warned(room)). warned(w(R), R) :- do(warn(R)).
