@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from unicodedata import normalize
 
 from oat_asp.cycle.loop import Loop
 from oat_asp.notation.row_times import TIME_ROLES
@@ -53,8 +54,12 @@ class SchemaWarnings:
                 yield name, f"this {kind} has no {name}, so the rules see none; it has {others}"
 
 
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()
+
+
 def _alike(name: str, others: Iterable[str]) -> str | None:
-    same = (other for other in others if other.casefold() == name.casefold())
+    same = (other for other in others if _folded(other) == _folded(name))
     return next(same, None) or likely_typo(name, others)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import TypeVar
 
@@ -40,12 +40,33 @@ def decimal_marks(cell: str) -> list[str]:
     return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(cell)]
 
 
+class TableMarks:
+    """The decimal marks that a table's cells show. `ahead` are those that can be read before their turn."""
+
+    def __init__(self, commas_separate: bool, ahead: Iterator[str]) -> None:
+        self.commas_separate = commas_separate
+        self._ahead = ahead
+        self._shown: set[str] = set()
+
+    def note(self, cell: str) -> None:
+        """A cell such as 10.100.200.123 has no decimal mark, and may be no number."""
+        if (mark := _shown_mark(cell)) and mark in cell:
+            self._shown.add(mark)
+
+    def agreed(self) -> str | None:
+        """The one mark shown, if it suits the separator. Beside semicolons, 18.30 may be a time."""
+        for cell in self._ahead:
+            self.note(cell)
+        usual = "." if self.commas_separate else ","
+        return usual if self._shown == {usual} else None
+
+
 class Column:
     """Reads one column. `look_ahead` gives all of its cells, or none when the source is live."""
 
-    def __init__(self, role: str, commas_separate: bool, look_ahead: Callable[[], Iterable[str]]) -> None:
+    def __init__(self, role: str, table: TableMarks, look_ahead: Callable[[], Iterable[str]]) -> None:
         self.role = role
-        self._commas_separate = commas_separate
+        self._table = table
         self._look_ahead = look_ahead
         self._looked = False
         self._numeric = False
@@ -55,7 +76,7 @@ class Column:
 
     def value(self, cell: str) -> Value:
         """The value of a cell that is not empty."""
-        if self._commas_separate and self._mark != "," and _PLAIN.fullmatch(cell):
+        if self._table.commas_separate and self._mark != "," and _PLAIN.fullmatch(cell):
             self._numeric = True
             return read_number(cell)
         digits = cell if cell.isascii() else cell.translate(_TO_ASCII)
@@ -101,9 +122,11 @@ class Column:
     def _number(self, cell: str, marks: list[str]) -> int | Decimal:
         mark = marks[0]
         if len(marks) == 1:
+            if self._mark is None:
+                self._table.note(cell)
             self._mark = self._mark or mark
         elif "," in cell or "." in cell:
-            self._mark = self._mark or self._habit(_shown_mark)
+            self._mark = self._mark or self._habit(_shown_mark) or self._table.agreed()
             if self._mark is None and "," in cell:
                 raise Fault(
                     f'"{excerpt(cell)}" in the column {self.role} could be {cell.replace(",", "")} '

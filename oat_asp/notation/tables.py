@@ -12,7 +12,7 @@ from itertools import chain, islice
 from attrs import evolve
 
 from oat_asp.errors import Fault
-from oat_asp.notation.cells import Column
+from oat_asp.notation.cells import Column, TableMarks
 from oat_asp.notation.headers import Header, find_header, is_units_row, role_names
 from oat_asp.notation.limits import read_number
 from oat_asp.notation.row_times import TIME_ROLES, RowTimes
@@ -25,7 +25,7 @@ Reopen = Callable[[], Iterator[str]]
 # A row's first line in the file, and its cells.
 Row = tuple[int, list[str]]
 
-_SAMPLE = 30
+_SAMPLE, _MARKED_CELLS = 30, 10_000
 _NO_TABLE = "this is not the notation, JSON lines or a CSV table with rows"
 
 
@@ -91,8 +91,9 @@ def _heading_row(
         roles = role_names([""] * header.row_names + headings)
     except Fault as fault:
         raise fault.at(file, line) from None
+    marks = TableMarks(header.separator == ",", islice(_cells(reopen, header, slice(None)), _MARKED_CELLS))
     return headings, [
-        Column(role, header.separator == ",", partial(_cells, reopen, header, place))
+        Column(role, marks, partial(_cells, reopen, header, slice(place, place + 1)))
         for place, role in enumerate(roles)
     ]
 
@@ -155,10 +156,10 @@ def _rows(lines: Iterator[str], header: Header, file: str | None) -> Iterator[Ro
         raise Fault(cause, file, line) from None
 
 
-def _cells(reopen: Reopen | None, header: Header, place: int) -> Iterator[str]:
-    """All the cells of a column, up to any fault, which the main reading reports when it gets there."""
+def _cells(reopen: Reopen | None, header: Header, places: slice) -> Iterator[str]:
+    """All the cells of some columns, up to any fault, which the main reading reports when it gets there."""
     if reopen is None:
         return
     with suppress(Fault):
         rows = _rows(islice(reopen(), header.line - 1, None), header, None)
-        yield from (cells[place] for _, cells in islice(rows, 1, None) if place < len(cells))
+        yield from (cell for _, cells in islice(rows, 1, None) for cell in cells[places])

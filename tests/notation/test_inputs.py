@@ -37,6 +37,20 @@ def roles(situations):
     return [dict(situation.propositions[0].roles) for situation in situations]
 
 
+@pytest.mark.parametrize(
+    ("table", "count"),
+    [
+        ("count;price\n12.000;3\n5;0,25\n", 12000),
+        ("count;price\n1,250;0,25\n", Decimal("1.25")),
+        ('count,price\n"12,000",0.25\n', 12000),
+        ("count;host\n1.250;10.100.200.123\n", Decimal("1.25")),
+        ("count;price;pair\n1.250;0.25;1,2\n", Decimal("1.25")),
+    ],
+)
+def test_other_columns_settle_a_number_that_its_own_does_not(read, table, count):
+    assert roles(read(table))[0]["count"] == count
+
+
 def test_a_row_is_a_situation(read):
     first, second = read('Time,Host Name,n,zip,Note,OK\n5,web1,-2,007,"a,\nb",TRUE\n\n4,,0.50\n')
     assert [(each.time, each.line, each.propositions[0].type) for each in (first, second)] == [
