@@ -160,9 +160,10 @@ def _has_row_names(table: list[list[str]], texts: list[str]) -> bool:
     return (late and not DATE.match(rows[0][0])) or all(re.match(r'"\d+"', text) for text in texts[1:])
 
 
-def _fit(table: list[list[str]]) -> tuple[bool, bool, bool, int, int]:
+def _fit(table: list[list[str]]) -> tuple[bool, bool, bool, int, int, int]:
     """How well a separator splits a header and the rows below it. Larger is better."""
     header, *rows = table
     named = not all(map(_is_data, header))
     fitting = sum(len(row) <= len(header) for row in rows) - len(rows)
-    return named, len(header) > 1 and _time_place(header) is not None, len(header) > 1, fitting, len(header)
+    wide, split = len(header) > 1, sum(len(row) > 1 for row in table)
+    return named, wide and _time_place(header) is not None, wide, split, fitting, len(header)

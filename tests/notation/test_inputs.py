@@ -51,6 +51,10 @@ def test_other_columns_settle_a_number_that_its_own_does_not(read, table, count)
     assert roles(read(table))[0]["count"] == count
 
 
+def test_decimal_commas_are_not_taken_for_separators_below_a_title(read):
+    assert [each["heat"] for each in roles(read("heat;damp\n20,5;40,1\n21,5;41,2\n"))] == [20.5, 21.5]
+
+
 def test_a_row_is_a_situation(read):
     first, second = read('Time,Host Name,n,zip,Note,OK\n5,web1,-2,007,"a,\nb",TRUE\n\n4,,0.50\n')
     assert [(each.time, each.line, each.propositions[0].type) for each in (first, second)] == [
