@@ -14,7 +14,19 @@ from typing import TypeAlias
 
 from oat_asp.asp.rewriting import Path, leaves
 from oat_asp.asp.syntax import Atom, Comparison, Rule, atoms, walk
-from oat_asp.asp.terms import ANY, NONE, Op, Term, Var, is_constant, name_of, show, signature
+from oat_asp.asp.terms import (
+    ANY,
+    NONE,
+    Op,
+    Term,
+    Var,
+    is_constant,
+    is_ground,
+    name_of,
+    show,
+    signature,
+    unify,
+)
 from oat_asp.solver.flow import Flow, Input, Source, Written
 from oat_asp.solver.lint.linter import ACTIONS, OFFERS, Linter, place
 from oat_asp.solver.vocabulary import CHOICE
@@ -85,7 +97,8 @@ def _check_meeting(
         if value in known or owner.library or any(_arrives(value, each) == value for each in inputs):
             continue
         for each in inputs:
-            if (form := _arrives(value, each)) is not None and form not in listed:
+            form = _arrives(value, each)
+            if form is not None and form not in listed and not _is_default(value, owner, linter):
                 where = "" if owner is rule else f", from {place(owner)},"
                 cause = f"{show(value)}{where} can never match {each}, which arrives as the {_named(form)}"
                 linter.report(rule, cause, _advice(form, each), show(value).strip('"'), fault=True)
@@ -95,6 +108,14 @@ def _check_meeting(
     if is_text and others and len(others) == len(wanted) and all(each.role.kind != "text" for each in others):
         cause = f"{inputs[0]} is text and {others[0]} is not, so that the same word or number does not match"
         linter.report(rule, cause, "declare both as text(...), or neither", fault=True)
+
+
+def _is_default(value: Term, owner: Rule, linter: Linter) -> bool:
+    """Whether a constant is a key that a rule looks up by name, as `other` in `level(other, Level)`."""
+    lookups = (
+        atom for rule in linter.own for atom, _ in rule.reads() if value in atom[1:] and not is_ground(atom)
+    )
+    return type(value) is tuple and any(unify(head, atom) for atom in lookups for head in owner.heads())
 
 
 def _arrives(value: Term, source: Input) -> Term | None:

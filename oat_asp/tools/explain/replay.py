@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from oat_asp.cycle.decide import decide
 from oat_asp.cycle.decision import Decision
@@ -88,6 +88,7 @@ class Replay:
                 except Fault as fault:
                     cause = f"{fault.cause} (in the replay of cycle {recorded.number})"
                     raise Fault(cause, fault.file, fault.line) from None
+                _retell(recorded, cycle)
                 ids.pair(recorded, cycle)
                 expected = [_comparable(ids.proposition(action)) for action in recorded.actions]
                 yield Replayed(recorded, cycle, expected != list(map(_comparable, cycle.actions)))
@@ -106,6 +107,15 @@ class Replay:
             sources = read_sources(self.agent, facts)
             self._edited[facts] = Solver(sources, self.settings.timeout, self.settings.memory_mb)
         return self._edited[facts]
+
+
+def _retell(recorded: Cycle, replayed: Cycle) -> None:
+    """A replay composes no story, so the choice of the same tale gets the one that was told."""
+    told = {each.term: each.proposition for each in recorded.entries if each.kind == "action"}
+    for entry in replayed.entries:
+        match entry.term if entry.kind == "action" else None:
+            case ("speak", _, _, ("tale", _, _), _) if entry.term in told:
+                entry.proposition = evolve(entry.proposition, roles=told[entry.term].roles)
 
 
 def _comparable(action: Proposition) -> object:

@@ -68,6 +68,7 @@ def test_a_text_role_cannot_be_joined_with_a_plain_one(agent_of):
         'denied(T) :- tool(T), @text(T) = "wipe".',
         'denied(wipe) :- mode("safe"). mode(M) :- tool(M). mode("safe").',
         'denied(T) :- named(tool, T). named(tool, wipe). named(user, "root").',
+        'denied(wipe) :- user(U), not rank(U, _), rank(other, R), R < 5. rank("admin", 9; other, 1).',
     ],
 )
 def test_a_string_that_has_a_use_is_accepted(agent_of, rule):

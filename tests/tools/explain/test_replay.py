@@ -90,3 +90,9 @@ def test_a_society_is_replayed_member_by_member(tmp_path):
     assert "--member" in oat("replay", tmp_path / "s", "crossing").stderr
     assert "--member" in oat("why", tmp_path / "s", 1).stderr
     assert "\nS1.d1" in oat("why", tmp_path / "s", 1, "--member", lines[0]["member"]).stdout
+
+
+def test_a_story_that_was_told_is_no_change(tmp_path):
+    oat("run", "apprentice", "--store", tmp_path / "store")
+    result = oat("replay", tmp_path / "store/Veteran.db", "--check")
+    assert result.exit_code == 0 and "every decision is the same" in result.stdout
