@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -23,6 +24,8 @@ Warn = Callable[[str], None]
 
 _HOUR = 3600
 _STRAY = 30 * DAY
+# A smaller time counts from midnight or from the start of a recording, and not from 1970.
+_DATED = 1000 * DAY
 _SMALL_HOURS = re.compile(r"[\d-]+T0[0-3]:[\d:.]+")
 
 
@@ -102,12 +105,16 @@ def _place(row: Situation) -> tuple[str | None, int | None]:
 class RowReceipts:
     """Knows the rows of one input that a store has already run, by their time and all that they hold.
 
-    A row with no time is known together with those since the last that had one.
+    A row with no time is known together with those since the last that had one. Times with no date recur
+    in other recordings, so an input that differs from the store at such a time counts as new from there on.
     """
 
     def __init__(self, stream: Stream) -> None:
         self._stream, self._earlier = stream, stream.length
         self._receipt: str | None = None
+        self._time: float | None = None
+        self._repeats: Counter[str] = Counter()
+        self._is_other_recording = False
         self.skipped = 0
 
     def of(self, row: Situation) -> str | None:
@@ -115,15 +122,27 @@ class RowReceipts:
         if row.time is not None or self._receipt:
             start = self._receipt if row.time is None else None
             content = json.dumps([start, *map(pack_value, row.propositions)])
-            self._receipt = f"row:{row.time}:{digest(content)[:16]}"
+            if row.time is not None and row.time != self._time:
+                self._time, self._repeats = row.time, Counter()
+            key = f"row:{row.time}:{digest(content)[:16]}"
+            self._repeats.update([key] * (row.time is not None))
+            self._receipt = key + f":{self._repeats[key]}" * (self._repeats[key] > 1)
         return self._receipt
 
     def has_run(self, receipt: str | None) -> bool:
         """Whether an earlier input brought this row. If so, it is counted as skipped."""
-        noted = self._stream.note(receipt) if receipt and self._earlier else None
-        found = noted is not None and noted[0] <= self._earlier
+        if not receipt or not self._earlier or self._is_other_recording:
+            return False
+        found = self._is_earlier(receipt)
+        if not found and abs(self._time or 0) < _DATED:
+            others = self._stream.notes(f"row:{self._time}:")
+            self._is_other_recording = any(self._is_earlier(key) for key, _ in others)
         self.skipped += found
         return found
+
+    def _is_earlier(self, receipt: str) -> bool:
+        noted = self._stream.note(receipt)
+        return noted is not None and noted[0] <= self._earlier
 
     def notice(self, path: str) -> str:
         return (

@@ -40,6 +40,17 @@ def test_a_second_run_of_a_file_takes_only_its_new_rows(run):
     assert numbers == [3] and "skipped 2" in result.stderr
 
 
+def test_a_row_that_repeats_one_of_an_earlier_run_is_new(run):
+    run((at(1), 1))
+    assert run((at(1), 1), (at(1), 1), (at(2), 2))[0] == [1, 2]
+
+
+def test_another_day_with_the_same_times_of_day_loses_no_row(run):
+    tuesday = ("02:10", 2), ("02:11", 9)
+    run(("02:10", 1), ("02:11", 9))
+    assert [run(*tuesday)[0] for _ in range(2)] == [[2, 9], []]
+
+
 def test_a_wrong_year_counts_as_the_time_before_it(run):
     numbers, times, result = run((at(1), 1), (at(2, 2042), 2), (at(3), 3))
     assert numbers == [1, 2, 3] and times[1] == times[0] and "rows.csv:3" in result.stderr
