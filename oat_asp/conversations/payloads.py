@@ -11,7 +11,7 @@ import json
 from collections.abc import Container, Iterator
 from typing import Any
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.asp.terms import LARGEST
 from oat_asp.notation.jsonform import from_json
@@ -75,9 +75,9 @@ def restored(value: Value, stream: Stream) -> Value:
     if not isinstance(value, Proposition):
         return value
     if value.type != PAYLOAD:
-        return evolve(value, roles=tuple((role, restored(inner, stream)) for role, inner in value.roles))
+        return replace(value, roles=tuple((role, restored(inner, stream)) for role, inner in value.roles))
     note = None if "json" in value else stream.note(_note_key(str(value.get("digest"))))
-    return evolve(value, roles=(*value.roles, ("json", note[1]))) if note else value
+    return replace(value, roles=(*value.roles, ("json", note[1]))) if note else value
 
 
 def _rules_can_hold(given: object, types: Container[str]) -> bool:

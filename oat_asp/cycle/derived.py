@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import cast
 
-from attrs import evolve
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from oat_asp.asp.terms import NONE, Function, Row, Term, Var, in_order, show, unify
 from oat_asp.cycle.from_terms import FromTerms
@@ -112,7 +112,7 @@ class Derived:
         self.names |= {name: final[handle] for name, handle in self.names.items() if handle in final}
         self._renamed()
         for label, (phase, atom) in zip(labels, derived, strict=True):
-            proposition = evolve(self._proposition(atom), name=label, situation=cycle.situation)
+            proposition = replace(self._proposition(atom), name=label, situation=cycle.situation)
             cycle.entries.append(
                 Entry(proposition, "derived", phase, tuple(map(self.open, cast(Function, atom[1]))))
             )

@@ -6,6 +6,7 @@ from itertools import chain
 from operator import attrgetter, itemgetter
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.asp.terms import is_constant
 from oat_asp.notation.situation import Situation
@@ -28,7 +29,7 @@ def _percept(percept: Proposition, schema: Schema) -> Proposition:
     declared = () if percept.type in _SPEECH else schema.types.get(percept.type, ())
     plain = {role.name for role in declared if role.kind in ("name", "set")}
     roles = tuple((role, _value(value) if role in plain else value) for role, value in percept.roles)
-    return percept if roles == percept.roles else evolve(percept, roles=roles)
+    return percept if roles == percept.roles else replace(percept, roles=roles)
 
 
 def _value(value: Value) -> Value:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from attrs import evolve
 from dateutil import tz
+from msgspec.structs import replace
 
 from oat_asp.conversations.moves import open_moves
 from oat_asp.cycle.extension import Extension, is_unheard
@@ -80,7 +81,7 @@ class Hearing(Extension):
                     raise fault.at(*place(situation, index)) from None
                 percepts[index] = typed(act, first)
                 self._heard += [(index, first), *enumerate(further, len(percepts))]
-                percepts += [typed(evolve(act, name=None), heard) for heard in further]
+                percepts += [typed(replace(act, name=None), heard) for heard in further]
         return evolve(situation, propositions=tuple(percepts))
 
     def prepare(self, cycle: Cycle) -> None:
@@ -93,7 +94,7 @@ class Hearing(Extension):
             for made in filter(self._is_ours, orientation(act, heard, f"{cycle.situation}.{own}")):
                 name = own if made.type == "interpretation" else next(names[made.type])
                 cycle.entries.append(
-                    Entry(evolve(made, name=name, situation=cycle.situation), "inner", "orient")
+                    Entry(replace(made, name=name, situation=cycle.situation), "inner", "orient")
                 )
             if heard.model:
                 cycle.facts.append(("_oat_hearing_model", cycle.handle(index)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.from_terms import FromTerms
@@ -109,7 +110,7 @@ class Stories(Extension):
                         "content": story.packed(),
                         "utterance": " ".join(line.strip() for line in prose(story)),
                     }
-                    entry.proposition = evolve(
+                    entry.proposition = replace(
                         entry.proposition, roles=tuple((dict(entry.proposition.roles) | told).items())
                     )
 

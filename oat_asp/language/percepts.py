@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import datetime
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.language.heard import Heard
 from oat_asp.language.times import TimeSaid
@@ -15,7 +15,7 @@ from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, made
 def typed(act: Proposition, heard: Heard) -> Proposition:
     """The speech act with the roles that hearing found. Roles that came with it stand."""
     found = made("speech_act", type=word(heard.type), content=heard.content, in_response_to=_answered(heard))
-    return evolve(act, roles=(*act.roles, *(role for role in found.roles if act.get(role[0]) is None)))
+    return replace(act, roles=(*act.roles, *(role for role in found.roles if act.get(role[0]) is None)))
 
 
 def orientation(act: Proposition, heard: Heard, interpretation_id: str) -> Iterator[Proposition]:

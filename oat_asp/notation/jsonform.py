@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import groupby, repeat
 from typing import Any, cast
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import TOO_DEEP, checked_decimal, checked_integer, checked_text, read_number
@@ -37,7 +37,7 @@ def proposition_from_json(obj: object) -> Proposition:
         raise Fault('a proposition needs an "@type", as in {"@type": "distance", "meters": 12.5}')
     found = _proposition(obj, 1)
     kind = found.type.strip()
-    return evolve(found, type=kind) if kind and kind != found.type else found
+    return replace(found, type=kind) if kind and kind != found.type else found
 
 
 def propositions_from_json(objs: Sequence[object]) -> list[Proposition]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from attrs import Factory, define, evolve
+from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import MAX_PROPOSITIONS, TOO_MANY
@@ -46,7 +47,7 @@ class _OpenSituation:
         if len(self.lines) == MAX_PROPOSITIONS:
             raise Fault(TOO_MANY, self.frame.file, line)
         if proposition.situation != self.frame.name:
-            proposition = evolve(proposition, situation=self.frame.name)
+            proposition = replace(proposition, situation=self.frame.name)
         self.propositions.append(proposition)
         self.lines.append(line)
 

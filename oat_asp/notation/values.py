@@ -8,13 +8,15 @@ from decimal import Decimal
 from typing import Any, TypeAlias
 
 from attrs import field, frozen
+from msgspec import Struct
 
 MAX_DEPTH = 64
 SYMBOL = re.compile(r"[^\W\d][\w#\-]*")
 
 
-@frozen
-class Symbol:
+# Symbols and propositions come by the thousand. A Struct is made and compared in C, and the collector of
+# reference cycles can skip it, since no value holds itself.
+class Symbol(Struct, frozen=True, gc=False):
     """A known entity or word, written `:Self`. Free text is a plain `str` instead."""
 
     name: str
@@ -46,8 +48,7 @@ class SetOf:
         return [null if place in gaps else next(changed) for place in range(len(self.items) + len(gaps))]
 
 
-@frozen
-class Proposition:
+class Proposition(Struct, frozen=True, gc=False):
     """A typed statement with roles. An embedded one has neither name nor situation."""
 
     type: str

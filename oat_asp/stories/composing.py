@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition
@@ -44,5 +45,5 @@ def compose(memory: Recollector, kind: str, subject: str, rules: Callable[[Cycle
 
 
 def _thoughts(propositions: Sequence[Proposition], situation: str) -> tuple[Event, ...]:
-    named = (evolve(each, name=f"t{n}", situation=situation) for n, each in enumerate(propositions, 1))
+    named = (replace(each, name=f"t{n}", situation=situation) for n, each in enumerate(propositions, 1))
     return tuple(Event(each, "thought") for each in named)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, references
@@ -108,5 +108,5 @@ def _event(cycle: Cycle, entry: Entry) -> Event:
     proposition = entry.proposition
     if is_story(proposition.get("content")):
         roles = tuple(role for role in proposition.roles if role[0] not in ("content", "utterance"))
-        proposition = evolve(proposition, roles=roles)
+        proposition = replace(proposition, roles=roles)
     return Event(proposition, part_of(entry), exact(cycle.time))

@@ -6,7 +6,7 @@ import os
 from decimal import Decimal
 from itertools import groupby, islice
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.cycle.observe import fresh_names
 from oat_asp.errors import Fault
@@ -70,7 +70,7 @@ def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | No
     for situation, home in zip(situations, homes, strict=True):
         spare = fresh_names("f", {each.name for each in situation.propositions})
         named = [
-            evolve(each, name=each.name or next(spare), situation=home) for each in situation.propositions
+            replace(each, name=each.name or next(spare), situation=home) for each in situation.propositions
         ]
         latest |= {str(each.name): str(each.id) for each in named}
         found += [(map_roles(each, qualified), situation.time) for each in named]

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import Decimal
 
-from attrs import evolve, frozen
+from attrs import frozen
+from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, made, map_roles, members
@@ -46,7 +47,7 @@ class Story:
     def packed(self) -> Proposition:
         events = []
         for event in self.events:
-            content = evolve(map_roles(event.proposition, _to_label), name=None, situation=None)
+            content = replace(map_roles(event.proposition, _to_label), name=None, situation=None)
             label, part = event.proposition.id, Symbol(event.part)
             events.append(made("event", label=label, part=part, time=event.time, content=content))
         return made(
@@ -102,7 +103,7 @@ def _event(value: Value) -> Event:
     situation, _, name = label.rpartition(".")
     restored = _restored(content, Ref)
     assert isinstance(restored, Proposition)
-    named = evolve(restored, name=name or label, situation=situation if name and situation else None)
+    named = replace(restored, name=name or label, situation=situation if name and situation else None)
     return Event(named, part, time if isinstance(time, int | Decimal) else None)
 
 

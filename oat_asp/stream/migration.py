@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.notation.values import Proposition
 
@@ -40,4 +40,4 @@ def migrate_derived(record: Proposition) -> Proposition:
         (role, Proposition(kind, tuple(each for each in record.roles if each[0] in inner)))
         for role, kind, inner in _TURN_GROUPS
     )
-    return evolve(record, roles=(*record.roles, *groups))
+    return replace(record, roles=(*record.roles, *groups))

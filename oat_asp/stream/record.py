@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from attrs import define, field
+from msgspec import Struct
 
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition, Value
@@ -44,8 +45,7 @@ def points(hundredths: int) -> int | Decimal:
     return Decimal(hundredths) / 100 if hundredths % 100 else hundredths // 100
 
 
-@define
-class Entry:
+class Entry(Struct, gc=False):
     """A proposition in its cycle.
 
     `kind` is percept, inner (internal sensing), derived, option, decision or action. `term` is a derived

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.asp.terms import is_constant
 from oat_asp.cycle.agent import UncheckedAgent, loop_of
@@ -160,7 +161,7 @@ class Resident:
         except Fault as fault:
             self.loop.warnings.append(f"warning: cannot read what {message.sender} said: {fault}")
             roles = [("unreadable" if role == "content" else role, value) for role, value in percept.roles]
-            return evolve(percept, roles=(*roles, *([] if message.type else [("type", Symbol("unclear"))])))
+            return replace(percept, roles=(*roles, *([] if message.type else [("type", Symbol("unclear"))])))
         return percept
 
     def _check(self, percept: Proposition) -> None:

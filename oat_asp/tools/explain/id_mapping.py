@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.cycle.memory import Memory
 from oat_asp.notation.values import Proposition, Ref, Value, map_roles
@@ -23,7 +23,7 @@ class IdMapping:
         cycle = memory.current = rewound(recorded)
         if self.moved:
             moved = [
-                evolve(entry, proposition=self.proposition(entry.proposition)) for entry in cycle.entries
+                replace(entry, proposition=self.proposition(entry.proposition)) for entry in cycle.entries
             ]
             cycle.entries = [entry for entry in moved if not _is_orphaned(entry)]
             cycle.recalled = [id for each in cycle.recalled if (id := self.moved.get(each, each))]

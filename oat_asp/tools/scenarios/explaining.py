@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.asp.syntax import Atom
 from oat_asp.asp.terms import signature
@@ -112,7 +113,7 @@ def _without_grounds(expect: Expect) -> Expect:
     pattern = expect.pattern
     if isinstance(pattern, Proposition):
         dropped = ("about", "in_response_to", "utterance")
-        pattern = evolve(pattern, roles=tuple(pair for pair in pattern.roles if pair[0] not in dropped))
+        pattern = replace(pattern, roles=tuple(pair for pair in pattern.roles if pair[0] not in dropped))
     return evolve(expect, pattern=pattern, words=())
 
 

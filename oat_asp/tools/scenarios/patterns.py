@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import evolve
+from msgspec.structs import replace
 
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.to_terms import SPEAK
@@ -23,7 +23,7 @@ def with_roles(value: Value, loop: Loop) -> Value:
     declared = SPEAK if value.type == "speak" else loop.schema.types.get(value.type, ())
     fits = len(value.roles) <= len(declared)
     names = {f"arg{n}": role.name for n, role in enumerate(declared, 1) if fits}
-    return evolve(value, roles=tuple((names.get(r, r), with_roles(inner, loop)) for r, inner in value.roles))
+    return replace(value, roles=tuple((names.get(r, r), with_roles(inner, loop)) for r, inner in value.roles))
 
 
 def matches(pattern: Value, value: Value | None, loop: Loop) -> bool:
