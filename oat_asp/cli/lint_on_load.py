@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import click
 
+from oat_asp.cycle.garbage import collector_spared
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.plugins import defined_at
 from oat_asp.cycle.schema_warnings import unknown_action
@@ -24,6 +25,8 @@ def check_on_load(runtime: Runtime) -> None:
         _tell(list(merged(manifest, reviews)))
     else:
         _tell(_findings(runtime.loops["Self"]))
+    # Loading ends here, and what it made lasts as long as the command.
+    click.get_current_context().with_resource(collector_spared())
 
 
 def check_loop(loop: Loop) -> None:

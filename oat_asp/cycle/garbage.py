@@ -25,6 +25,16 @@ def collector_paused() -> Iterator[None]:
             _resume()
 
 
+@contextmanager
+def collector_spared() -> Iterator[None]:
+    """Keeps the collector off all that exists now, such as loaded rules. Scanning it would stall a cycle."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 def _resume() -> None:
     global _paused
     if _paused:

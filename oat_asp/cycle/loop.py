@@ -16,6 +16,7 @@ from oat_asp.cycle.act import act
 from oat_asp.cycle.decide import decide
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.extension import Extension, is_unheard
+from oat_asp.cycle.feed import feed_of
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.observe import observe
 from oat_asp.cycle.orient import orient
@@ -224,6 +225,8 @@ class Loop:
     def use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""
         self.solver, self.schema = solver, solver.outline.schema
+        if self.settings.fast:
+            feed_of(solver.evaluation)  # Sets up the Datalog engine now, so that no cycle waits for it.
         self.stream.add_revision(solver.revision, str(self.path.resolve()), map(astuple, solver.sources))
         self.memory = Memory(solver.outline, self.stream, self.stream.length, self.warnings.append)
         self._attached: dict[str, Extension] = {}

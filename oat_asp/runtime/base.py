@@ -17,9 +17,11 @@ from oat_asp.runtime.quarantine import Quarantine
 from oat_asp.runtime.retrying import choose
 from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.messages import Message
-from oat_asp.runtime.society.people import Person
 from oat_asp.stream.set_aside import all_set_aside
 from oat_asp.stream.store import Stream
+
+if TYPE_CHECKING:
+    from oat_asp.runtime.society.people import Person
 
 # A place in all that was said. Positions only grow, and are the same after a restart.
 Position = tuple[int, int]
@@ -71,10 +73,6 @@ class Runtime(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
-
-    if TYPE_CHECKING:
-        # Until the service names LocalRuntime.
-        def __getattr__(self, name: str) -> Any: ...
 
     def __enter__(self) -> Self:
         return self

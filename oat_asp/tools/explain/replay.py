@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
+from msgspec.structs import replace
 
 from oat_asp.cycle.decide import decide
 from oat_asp.cycle.decision import Decision
@@ -115,7 +116,7 @@ def _retell(recorded: Cycle, replayed: Cycle) -> None:
     for entry in replayed.entries:
         match entry.term if entry.kind == "action" else None:
             case ("speak", _, _, ("tale", _, _), _) if entry.term in told:
-                entry.proposition = evolve(entry.proposition, roles=told[entry.term].roles)
+                entry.proposition = replace(entry.proposition, roles=told[entry.term].roles)
 
 
 def _comparable(action: Proposition) -> object:
