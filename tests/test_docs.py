@@ -73,14 +73,20 @@ def test_an_idiom_is_sound_and_does_what_its_scenario_says(idiom, write):
 
 
 ERRORS = page("docs/errors.md")
-ROWS = re.findall(r"^\| ([^|`]+) \| `(.+)` \| `(.+)` \|$", ERRORS, re.M)
+ROWS = re.findall(r"^\| ([^|`]+) \| `(.+)` \| (.+) \|$", ERRORS, re.M)
+
+
+def mended(mistake, fix):
+    """A fix is `all of the text`, add `more`, or `old` → `new`."""
+    first, *new = re.findall("`(.+?)`", fix)
+    return mistake.replace(first, *new) if new else f"{mistake} " * fix.startswith("add") + first
 
 
 @pytest.mark.parametrize(("message", "mistake", "fix"), ROWS, ids=[row[0] for row in ROWS])
 def test_a_mistake_gives_its_message_and_its_fix_gives_none(message, mistake, fix, write):
     common = blocks(ERRORS, "prolog")[0]
     assert message in oat("check", write("agent.lp", common + mistake)).stdout
-    assert oat("check", write("agent.lp", common + fix)).output == ""
+    assert oat("check", write("agent.lp", common + mended(mistake, fix))).output == ""
 
 
 @pytest.mark.parametrize("file", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda f: f.name)
