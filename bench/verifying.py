@@ -1,6 +1,6 @@
 """Measures `oat verify`: on faults seeded in the shipped agents, and against brute force on random ones.
 
-Usage: python bench/verifying.py seeded [FIRST [LAST]] | random [AGENTS [CYCLES]]
+Usage: python bench/verifying.py seeded [FIRST [LAST]] | random [AGENTS [CYCLES [FIRST_SEED]]]
 """
 
 import json
@@ -135,10 +135,10 @@ def seeded(first=1, last=None):
         print(f"{number:2} {example}, {name}: {seconds:.0f} s, {outcome}", flush=True)
 
 
-def at_random(agents=100, cycles=3):
+def at_random(agents=100, cycles=3, first=100):
     pairs = []
     with TemporaryDirectory() as folder:
-        for seed in range(100, 100 + agents):
+        for seed in range(first, first + agents):
             pairs += both_verdicts(seed, Path(folder), cycles)
             holding, equal = sum(expected is None for expected, _ in pairs), sum(a == b for a, b in pairs)
             print(f"{equal} of {len(pairs)} verdicts and lengths are equal; {holding} hold", flush=True)
