@@ -91,15 +91,27 @@ _oat_hearing_guess(Guess) :- partial_reading(Guess, Act, _, _, _), unconfirmed(A
 _oat_hearing_guess((Act; Interpretation)) :-
     unconfirmed(Act), interpretation(Interpretation, Act, _, _, _), not _oat_hearing_taken(Act).
 
+% A guess stays one in later cycles, since a yes brings a new act.
+_oat_hearing_guess(Guess) :-
+    past(partial_reading(Guess, Act, _, _, _), _), Type = unclear : past(speech_act(Act, _, Type, _, _), _).
+
+% Whatever rests on a guess is no better, however long the chain.
+_oat_hearing_ground(Ground) :- about(_, Ground), _oat_hearing_guess(_).
+_oat_hearing_rests(Ground, Further) :-
+    _oat_hearing_ground(Ground), refers(Ground, Role, Further), Role != in_response_to.
+_oat_hearing_ground(Further) :- _oat_hearing_rests(_, Further).
+_oat_hearing_doubtful(Guess) :- _oat_hearing_guess(Guess).
+_oat_hearing_doubtful(Ground) :- _oat_hearing_rests(Ground, Further), _oat_hearing_doubtful(Further).
+
 % Speech may rest on it if it only asks, refuses or informs.
 _oat_hearing_binding(promise; accept; offer; counter; bid; approve; award; satisfy; declaration).
 _oat_hearing_binding(request; order; directive; commission; announce).
 _oat_hearing_harmless(speak(To, Type, Content, Manner)) :-
-    _oat_hearing_guess(Guess), about(speak(To, Type, Content, Manner), Guess), not _oat_hearing_binding(Type).
+    _oat_hearing_doubtful(Guess), about(speak(To, Type, Content, Manner), Guess), not _oat_hearing_binding(Type).
 
 % The words were understood only in part, and their speaker has not confirmed what they meant.
 veto(unconfirmed, Action) :-
-    _oat_hearing_guess(Guess), about(Action, Guess), not _oat_hearing_harmless(Action), not safe_on_a_guess(Action).
+    _oat_hearing_doubtful(Guess), about(Action, Guess), not _oat_hearing_harmless(Action), not safe_on_a_guess(Action).
 
 % The speaker said no when asked whether that was what they meant.
 _oat_hearing_dropped(speak(Speaker, acknowledgment, guess_dropped, plain), Speaker, Act) :-
