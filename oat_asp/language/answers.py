@@ -27,13 +27,21 @@ def as_hour(said: Utterance, question: Spoken) -> Utterance:
     return Utterance.read(f"{lead} {said.text}") if lead and is_hour else said
 
 
+def thanks_with_a_value(said: Utterance, heard: Heard, words: Words) -> bool:
+    """Whether the thanks only round off an answer, as in "Oslo, thanks"."""
+    if _values(said, heard, words, "answer") is not None:
+        return True
+    follows = all(each.force == "thanks" and each.start for each in said.findings)
+    return follows and bare_value(said, words, Slot("", "name")) is not None
+
+
 def is_bare(said: Utterance, heard: Heard, words: Words) -> bool:
     """Whether the words need a question to make sense: "yes", "the blue one", "I need it by Friday"."""
     if heard.type in ("accept", "decline", "thanks") and heard.content is None:
         return True
     if type_of(heard.content) != "words" or heard.doubt and heard.doubt.problem != "unknown":
         return False
-    if _values(said, heard, words, "answer") is not None or is_only(said.tokens, "no_time"):
+    if _values(said, heard, words, "correction") is not None or is_only(said.tokens, "no_time"):
         return True
     if heard.type == "question":
         return False
@@ -61,7 +69,7 @@ def as_answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> 
     """Bare words as the answer to a question, or as a doubt if they give no value that it can take."""
     reply = evolve(heard, type="assertion", doubt=None, leftover="", in_response_to=question.id)
     unanswered = Heard("assertion", as_words(said.text), heard.urgency)
-    values, time = _values(said, heard, words, "answer"), heard.time or heard.start
+    values, time = _values(said, heard, words, "correction"), heard.time or heard.start
     if _does_not_know(said) and values is None:
         return evolve(unanswered, in_response_to=question.id)
     if role := next((topic for topic in question.topics if words.values(topic)), None):
@@ -76,6 +84,12 @@ def as_answer(said: Utterance, heard: Heard, question: Spoken, words: Words) -> 
         content = None if type_of(question.content) == "move" else question.content
         return evolve(heard, content=content, in_response_to=question.id)
     value = time.words if time and values is not None else _free_value(said, words, values or ())
+    # A role that the patterns fill with a number or a name takes no other text.
+    slots = (slot for slot in words.slots() if slot.role in question.topics)
+    slot = next((each for each in slots if each.kind in ("number", "name")), None)
+    if slot and not (values or time) and bare_value(said, words, slot, "correction") is None:
+        doubt = Doubt("bad_number", said.text) if slot.kind == "number" else value_doubt(words, slot.role)
+        return evolve(unanswered, doubt=doubt)
     asks_deadline = listed("deadline_roles").intersection(question.topics)
     if (
         asks_deadline

@@ -8,7 +8,7 @@ from itertools import product
 
 from attrs import evolve, frozen
 
-from oat_asp.language.coverage import CALLED_OFF, MATCHED, Coverage, phrases, unaccounted
+from oat_asp.language.coverage import CALLED_OFF, MATCHED, STATED, Coverage, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, pick
 from oat_asp.language.force import find_forces
 from oat_asp.language.matching import Filling, Fit, Matcher
@@ -152,9 +152,9 @@ class ContentReader:
         # Another pattern that says the same accounts for its words too, as in "look into the website issue".
         alike = [other for other in others if other is match or _repeats(other, match)]
         settings = dict(setting for each in alike for setting in each.pattern.settings)
-        coverage = Coverage.joined(
-            self._coverage(each.fit, CALLED_OFF if is_denied else MATCHED) for each in alike
-        )
+        is_statement = match.pattern.force == "request" and "is" in self.said.stems[fit.start : fit.end]
+        mark = CALLED_OFF if is_denied else STATED if is_statement else MATCHED
+        coverage = Coverage.joined(self._coverage(each.fit, mark) for each in alike)
         for values in product(*roles.values()):
             filled = settings | dict(zip(roles, values, strict=True))
             proposition = Proposition(name, tuple(filled.items()))

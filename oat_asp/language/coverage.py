@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from attrs import field, frozen
@@ -14,15 +15,15 @@ from oat_asp.language.tokens import BREAKS, Token
 from oat_asp.shipped import GRAMMARS
 
 _LONGEST_PHRASE = 12
-MATCHED, CALLED_OFF = "X", "N"
+MATCHED, CALLED_OFF, STATED = "X", "N", "S"
 
 
 @frozen
 class Coverage:
     """What patterns account for, by the places of tokens.
 
-    `spans` maps each run of tokens that a pattern fits to MATCHED or CALLED_OFF. `matched` are the tokens in
-    those runs that the patterns took, and `suspect` those taken into a value that may be cut or overrun.
+    `spans` maps each run of tokens that a pattern fits to MATCHED, CALLED_OFF or STATED. `matched` are the
+    tokens in those runs that the patterns took, and `suspect` those that they may have taken wrongly.
     """
 
     spans: Mapping[range, str] = field(factory=dict)
@@ -50,7 +51,7 @@ def unaccounted(
 ) -> list[int]:
     """The places of the words that neither the patterns, the `asides` nor these frames account for."""
     names = _with_included(tuple(frames))
-    # Each matched run becomes one word, X or N, so that phrases can be placed around it.
+    # Each matched run becomes one word, its mark, so that phrases can be placed around it.
     starts = {span.start: mark for span, mark in coverage.spans.items()}
     within = {place for span in coverage.spans for place in span}
     places = [place for place in range(len(tokens)) if place in starts or place not in within]
@@ -61,6 +62,8 @@ def unaccounted(
     free += [span for span in _phrases(words, names, "first") if span.start == 0]
     free += [span for span in _phrases(words, names, "last") if BREAKS.issuperset(words[span.stop :][:1])]
     free += [span for span in _phrases(words, names, "joining") if not BREAKS.issuperset(words[span.stop :])]
+    if set(_phrases(words, names, "core")).difference(_phrases_of(words, "mild", "core")):
+        free += _phrases(words, names, "beside")
     anchors = [range(n, n + 1) for n, place in enumerate(places) if place in starts]
     anchors += _phrases(words, names, "around")
     # A pattern may itself begin with the end of a lead-in, as "need {thing} fixed" does with "I need".
@@ -78,6 +81,9 @@ def unaccounted(
     inside = _phrases(spoken, names, "inside")
     left = {place for n, place in enumerate(places) if n not in covered}
     left |= within.difference(coverage.matched, asides, *inside)
+    # Words in quotation marks are mentioned and not used, unless they are a value.
+    left |= {place for place, token in enumerate(tokens) if token.is_quoted and place not in within}
+    left |= _ironic(spoken) if "assent" in names else set()
     left = {place for place in left if tokens[place].word not in BREAKS} | coverage.suspect
     if not _phrases(spoken, names, "asks"):
         left |= {place for place, token in enumerate(tokens) if token.word == "?"}
@@ -96,6 +102,17 @@ def phrases(tokens: Sequence[Token], frame: str) -> list[range]:
 def is_only(tokens: Sequence[Token], frame: str, asides: Collection[int] = ()) -> bool:
     """Whether the tokens are a core phrase of this frame, with nothing else but its other phrases."""
     return bool(phrases(tokens, frame)) and not unaccounted(tokens, [frame], Coverage(), asides)
+
+
+def _ironic(words: tuple[str, ...]) -> set[int]:
+    """The places of praise in a form that marks irony, and of any clause that is said twice."""
+    found = {place for span in _phrases_of(words, "irony", "core") for place in span}
+    ends = [place for place, word in enumerate((*words, ".")) if word in BREAKS]
+    clauses = [range(start + 1, end) for start, end in pairwise([-1, *ends])]
+    for one, other in pairwise(clauses):
+        if words[one.start : one.stop] == words[other.start : other.stop]:
+            found.update(one, other)
+    return found
 
 
 def _leading_to(anchors: list[range], steps: list[range]) -> set[int]:
@@ -126,10 +143,14 @@ def _phrases_of(words: tuple[str, ...], frame: str, group: str) -> list[range]:
         return []
     pattern, found = _pattern(frame, group), []
     for start in range(len(words)):
+        opens = (
+            not start or words[start - 1] in BREAKS or _pattern("opening", "core").fullmatch(words[start - 1])
+        )
         for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
             if words[end - 1] in BREAKS:
                 break
-            if pattern.fullmatch(" ".join(words[start:end])):
+            phrase = " ".join(words[start:end])
+            if pattern.fullmatch(phrase) or opens and pattern.fullmatch(f"> {phrase}"):
                 found.append(range(start, end))
     return found
 

@@ -84,7 +84,7 @@ class Matcher:
 
     def coverage(self, fit: Fit, mark: str = MATCHED) -> Coverage:
         """The tokens that a fit accounts for."""
-        matched, suspect = set(fit.literals), set[int]()
+        matched, suspect = set(fit.literals), {at for at in fit.literals if self.said.tokens[at].is_quoted}
         for filling in fit.fillings:
             places = range(filling.start, filling.end)
             is_name = filling.slot.kind in ("name", "set")
@@ -120,7 +120,8 @@ class Matcher:
             is_proper = typed[0].isdigit() or typed[0].isupper() and not text.isupper()
             after_comma = place > start and words[place - 1] == "," and not is_list
             after_code = kind == "name" and place > start and words[place - 1][-1].isdigit()
-            if words[place] in doubtful or (after_comma or after_code) and not is_proper:
+            is_adverb = start < place == end - 1 and re.fullmatch(r"\w{3,}[^pb]ly", words[place])
+            if words[place] in doubtful or (after_comma or after_code or is_adverb) and not is_proper:
                 return range(place, end)
         return range(0)
 
@@ -143,7 +144,7 @@ class Matcher:
             return None
         if kind != "set" and end - start > 1 and self._quoted_end(start) == end:
             return self.said.source(start, end)
-        while self.said.tokens[start].word in listed("fillers"):
+        while self.said.tokens[start].word in listed("fillers") and not self._begins_a_name(start):
             start += 1
         if kind in ("text", "any"):
             return self.said.source(start, end)
@@ -173,6 +174,13 @@ class Matcher:
         """Whether the tokens from the first of these places to the last could all be one name."""
         return places[-1] + 1 in self._free_ends("name", places[0])
 
+    def _begins_a_name(self, place: int) -> bool:
+        """Whether a filler is written as part of a name, as in "Now TV", "The Hague" and "a/b"."""
+        said, token = self.said, self.said.tokens[place]
+        is_within = place > 0 and said.tokens[place - 1].word not in ".?" and not said.text.isupper()
+        is_capital = is_within and said.text[token.start].isupper()
+        return is_capital or said.text[token.end : token.end + 1] in ("/", "-", "&")
+
     def _name(self, start: int, end: int) -> Value:
         typed, spoken = self.said.source(start, end), literals(" ".join(self.said.words(start, end)))
         for name in self.words.names:
@@ -181,7 +189,7 @@ class Matcher:
         words = self.said.words(start, end)
         if words == ["none"]:
             return typed
-        if (number := read_number(words)) is not None and not is_doubtful(words):
+        if isinstance(number := read_number(words), int) and not is_doubtful(words):
             return number
         return word(typed if re.fullmatch(r"\S*[\d#]\S*", typed) else "_".join(typed.lower().split()))
 

@@ -10,16 +10,17 @@ from attrs import evolve, frozen
 
 from oat_asp.asp.terms import Term, is_constant
 from oat_asp.conversations.moves import Move
-from oat_asp.language.answers import as_answer, as_correction, as_hour, is_bare, is_stall
+from oat_asp.language.answers import as_answer, as_correction, as_hour, is_bare, is_stall, thanks_with_a_value
 from oat_asp.language.confirmation import held_back
 from oat_asp.language.coverage import is_only
 from oat_asp.language.doubt import Answers, Doubt
+from oat_asp.language.echo import without_echo
 from oat_asp.language.heard import Heard, Spoken, as_words
 from oat_asp.language.moves import as_move, in_conversation
 from oat_asp.language.understanding import understand
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Words
-from oat_asp.notation.values import type_of
+from oat_asp.notation.values import Proposition, type_of
 from oat_asp.solver.client import Solver
 from oat_asp.solver.standalone import best_model
 
@@ -49,6 +50,8 @@ class Listener:
     def hear(self, said: Utterance) -> list[Heard]:
         """The acts of an utterance. Those that are only partly understood come as one `unclear` act."""
         asked = self._open.get("clarifies")
+        if question := asked or self._open.get("pending"):
+            said = without_echo(said, question, self.words)
         if asked and asked.guesses and is_plain_yes(said):
             return [
                 evolve(act, leftover="", in_response_to=act.in_response_to or asked.id)
@@ -110,6 +113,10 @@ class Listener:
             # "It is approved tomorrow" does not say that it is approved.
             later = [time.words for time in (acts[0].start, acts[0].time) if time and time.seconds > 0]
             return [evolve(acts[0], leftover=acts[0].leftover or "".join(later[:1]))]
+        reads_back = pending and type_of(pending.content) == "read_back"
+        if reads_back and acts[0].type == "accept" and isinstance(content := acts[0].content, Proposition):
+            # "Yes, a table for 4" may differ from what was read back, so it is asked for anew.
+            return [evolve(acts[0], type="request", values=content.roles)] if acts[0].is_known else acts
         if correction := as_correction(said, acts[0], self.words, pending):
             return [correction]
         if (pending or asked) and not acts[0].is_known and is_stall(said, acts[0], self.words):
@@ -134,6 +141,8 @@ class Listener:
         """Bare words as a response to what the agent said, if the rules find that they are one."""
         rules = {finding.rule for finding in said.findings}
         force = heard.type if heard.type in ("accept", "decline", "thanks") else "assertion"
+        if force == "thanks" and "pending" in self._open and thanks_with_a_value(said, heard, self.words):
+            force = "assertion"
         found = self._judge(("bare", (force,)), *[("mild",)] * said.is_mild)
         if rivals := found.get("rival"):
             options = tuple(dict.fromkeys(f'"{each.utterance}"' for each in rivals))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -40,9 +40,17 @@ _DAY = (
     r"|(?:the|this) weekend"
 )
 _DAY_END = r"(?:(?:the )?end of (?:the )?day|eod|cob|close of business)"
+_WHOLE_HOUR = "|".join([r"1[0-2]|[1-9]", *lists()["units"].split()[1:13]])
+_MINUTES = r"(?:(?:twenty|thirty|forty|fifty)(?: five)?|fifteen|ten|oh five)"
+# "Five to six" and "ten to twelve" may be ranges, so minutes before the hour need their unit.
+_BESIDE_HOUR = (
+    rf"(?:(?:half|(?:a )?quarter|{_MINUTES}|five|[1-5]?\d)(?: minutes)? past|(?:a )?quarter (?:to|after)"
+    rf"|(?:{_MINUTES}|five|[1-5]?\d) minutes to|twenty(?: five)? to)"
+)
+_SPOKEN_CLOCK = rf"(?:{_BESIDE_HOUR} (?:{_WHOLE_HOUR})|(?:{_WHOLE_HOUR}) {_MINUTES})"
 _HOUR = rf"(?:\d\d?(?:[:.]\d\d)?|{_WORDS})"
 _CLOCK = (
-    rf"noon|midday|midnight|{_HOUR} ?(?:[ap]m|o'?clock)|\d\d?:\d\d(?::\d\d)?"
+    rf"{_SPOKEN_CLOCK}(?: ?[ap]m)?|noon|midday|midnight|{_HOUR} ?(?:[ap]m|o'?clock)|\d\d?:\d\d(?::\d\d)?"
     rf"|(?:(?<=\bat )|(?<=\bby )|(?<=before )|(?<=until )|(?<=after )|(?<=than )){_HOUR}"
     rf"(?= (?:[.,?]|$|(?:on|in the|this|today|tomorrow|tonight|{_WEEKDAY}|sharp|please|or|if|at) ))"
 )
@@ -279,6 +287,8 @@ def _clocks(pieces: dict[str, str]) -> list[time]:
         return [time(hours[0])]
     if clock in ("midnight", "noon"):
         return [time(12) if clock == "noon" else time(23, 59, 59)]
+    if spoken := re.fullmatch(rf"({_SPOKEN_CLOCK}) ?([ap]m)?", clock):
+        return _spoken_clocks(spoken[1].split(), pieces, spoken[2] or "")
     said = re.fullmatch(r"(\w+?)(?:[:.](\d\d)(?::\d\d)?)? ?([ap]m|o'?clock)?", clock)
     hour, minute = (read_number([said[1]]), int(said[2] or 0)) if said else (None, 0)
     if not said or not isinstance(hour, int) or hour > 23 or minute > 59:
@@ -291,6 +301,17 @@ def _clocks(pieces: dict[str, str]) -> list[time]:
     if "day" in pieces and hour % 12 < 7:
         return [late]
     return [early] if "day" in pieces and said[2] else [early, late]
+
+
+def _spoken_clocks(words: list[str], pieces: dict[str, str], half: str) -> list[time]:
+    """The times of day that "half past seven", "quarter to eight" or "seven thirty" may name."""
+    is_beside = words[-2] in ("past", "after", "to")
+    hour, rest = (words[-1], words[:-2]) if is_beside else (words[0], words[1:])
+    rest = [word for word in rest if word not in ("a", "oh", "minutes")]
+    minutes = {"half": 30, "quarter": 15}.get(rest[0]) or int(read_number(rest) or 0)
+    shift = timedelta(minutes=-minutes if words[-2] == "to" else minutes)
+    hours = _clocks({**pieces, "clock": f"{hour}{half}"})
+    return [(datetime.combine(date(2000, 1, 2), each) + shift).time() for each in hours]
 
 
 def _spell_length(words: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -10,7 +11,7 @@ from attrs import frozen
 from oat_asp.language.coverage import Coverage
 from oat_asp.language.doubt import Answers
 from oat_asp.language.times import Mention, TimeSaid, beginning, read_time
-from oat_asp.language.tokens import listed
+from oat_asp.language.tokens import lists
 from oat_asp.language.utterance import Utterance
 
 
@@ -40,16 +41,24 @@ def read_timing(
     due = read_time(said.text, said.tokens, last, now, given) if last else None
     start = beginning(first, read_time(said.text, said.tokens, first, now, given), now) if first else None
     is_value = last and matched and last.end - 1 in matched.matched
-    is_wanted = listed("wanting").intersection(said.words(share.start, share.stop))
+    is_wanted = re.search(lists()["wanting"], " ".join(said.words(share.start, share.stop)))
     if last and due and is_order and last.is_appointment and not (first or is_value or is_wanted):
         start = begins if (begins := beginning(last, due, now)).seconds > 0 else None
     # Nothing can be ordered for a time that has passed, so such words must mean something else.
     for mention, time in ((first, start), (last, due)):
+        if mention and is_order and _is_a_shift(said, mention):
+            continue
         if mention and time and (time.seconds >= 0 or not is_order or mention.is_deadline):
             rivals = [each for each in mentions if each.is_start == mention.is_start]
             ors = [each.end for each in rivals if said.words(each.end, each.end + 1) == ["or"]]
             places.update(mention.places, ors, *(each.places for each in rivals if ors))
     return Timing(due, start, frozenset(places))
+
+
+def _is_a_shift(said: Utterance, mention: Mention) -> bool:
+    """Whether it says how far something is to be moved, as "by a week" does."""
+    length = dict(mention.pieces).get("length")
+    return said.tokens[mention.start].word == "by" and length is not None and not length.endswith("from now")
 
 
 def _chosen(said: Utterance, mentions: Sequence[Mention], given: Answers) -> Mention | None:

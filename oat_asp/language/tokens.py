@@ -19,13 +19,15 @@ MAX_CHARACTERS = 2000
 BREAKS = frozenset(".,?")
 
 _PIECE = re.compile(
-    r"(?P<smile>[:;]-?[)d](?!\w)|[🙂😊😀😃😄😁🚀🎉💯🙌👏\U0001f3fb-\U0001f3ff\ufe0f])"
+    r"(?P<smile>:-?[)d](?!\w)|[🙂😊😀😃😄😁🚀🎉💯🙌👏\U0001f3fb-\U0001f3ff\ufe0f])"
     r"|(?P<short>\b(?:st|rd|ave|dr|mrs?|ms|inc|ltd|apt|dept|approx|vs|e\.g|i\.e)(?=\.))\."
-    r"|(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|:-?\("
+    r"|(?P<word>(?<!\w)\+1\b|(?<![\w-])-(?=\d)[\d.,]*\d|[ap]\.m\b\.?|(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?"
+    r"|:-?\(|;-?[)d](?!\w)"
     r"|\w+(?:(?:['#@]|(?-i:(?<![a-z]{2})\.|\.(?![A-Z][a-z]))|(?<=\d)[-:/,](?=\d))\w+)*)"
     r"|(?P<trailing>(?:\.\.+|…)\s*$)|(?P<ask>[.!]*[?？][?!.]*)|(?P<stop>[.!;\n…]+)|(?P<pause>[,:()—–]|\s-+\s|--)|(?P<sign>[^\s'\"“”*@-])",
     re.IGNORECASE,
 )
+_QUOTATION = re.compile(r"""(?<!\S)(?:["“][^"“”]+["”]|'[^']+'(?!\w))""")
 _MARKS = {"ask": "?", "stop": ".", "pause": ","}
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 
@@ -37,6 +39,7 @@ class Token:
     word: str
     start: int
     end: int
+    is_quoted: bool = False
 
 
 @cache
@@ -65,16 +68,18 @@ def check_utterance(text: str) -> None:
 def tokenize(text: str) -> list[Token]:
     """The words of the text, and its punctuation as the breaks `.`, `,` and `?`.
 
-    Quotation marks, hyphens and smiles are dropped. Any other sign is a word, as it may change the meaning.
-    So are dots that trail off at the end.
+    Hyphens and smiles are dropped, and quotation marks leave only `is_quoted`. Any other sign is a word, as
+    it may change the meaning. So are a wink, and dots that trail off at the end.
     """
     tokens: list[Token] = []
-    for piece in _PIECE.finditer(text.translate(_APOSTROPHES)):
+    text = text.translate(_APOSTROPHES)
+    quoted = {place for quotation in _QUOTATION.finditer(text) for place in range(*quotation.span())}
+    for piece in _PIECE.finditer(text):
         if piece.lastgroup == "trailing":
             tokens += [Token("…", *piece.span())] * bool(tokens)
         elif piece.lastgroup in ("word", "short", "sign"):
             spelt = _respell(piece[piece.lastgroup].lower().replace(" ", ""))
-            tokens += [Token(word, *piece.span()) for word in spelt.split()]
+            tokens += [Token(word, *piece.span(), piece.start() in quoted) for word in spelt.split()]
         elif piece.lastgroup != "smile" and tokens and tokens[-1].word not in BREAKS:
             tokens.append(Token(_MARKS[str(piece.lastgroup)], *piece.span()))
     return _with_apostrophes(tokens)

@@ -8,7 +8,7 @@ from datetime import datetime
 from attrs import evolve
 
 from oat_asp.language.content import Content, ContentReader
-from oat_asp.language.coverage import Coverage, is_only, phrases, unaccounted
+from oat_asp.language.coverage import STATED, Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import ForceMatch
 from oat_asp.language.heard import UNCLEAR, Heard, as_words
@@ -70,6 +70,9 @@ def _acts(said: Utterance, words: Words, now: datetime, given: Answers, was_aske
         # Where nothing was asked, "go ahead with the audit" has nothing to accept, and asks for the audit.
         if contents and force == "accept" and not was_asked and _urges(said):
             force = "request"
+        # In "yes, fix the database" and "right, it is not approved", the yes only leads in.
+        if contents and force == "accept" and not own:
+            force = _led_into(said, contents[0]) or force
         coverage = Coverage.joined([coverage, *(content.coverage for content in contents)])
         is_single = len({content.start for content in contents}) < 2
         matters: list[Content | None] = [*contents] or [None]
@@ -145,6 +148,14 @@ def _urges(said: Utterance) -> bool:
     return any(each.rule == "accept_go" or said.tokens[each.start].word == "go" for each in said.findings)
 
 
+def _led_into(said: Utterance, content: Content) -> str | None:
+    """The force of a matter that follows a yes, if it is an order or a denial of its own."""
+    orders = (each for each in said.findings if each.rule in ("request_order", "request_please"))
+    if any(each.start <= content.start < each.clause_end for each in orders):
+        return "request"
+    return "assertion" if type_of(content.proposition) == "negation" else None
+
+
 def _act(
     said: Utterance,
     force: str,
@@ -172,10 +183,17 @@ def _act(
     # In a report of trouble, a past time is when it began or when it was, and is no deadline.
     if stated != force and timing.due and timing.due.seconds < 0:
         is_over = bool({"was", "were"} & set(said.words())) and "still" not in said.words()
-        places = frozenset(place for time in said.times for place in time.places)
+        # Trouble of another day may be over too, so the day is left over.
+        times = (time for time in said.times if "day" not in dict(time.pieces) or "still" in said.words())
+        places = frozenset(place for time in times for place in time.places)
         force, timing = (
-            (stated, Timing(timing.due, None, places)) if is_over else (force, Timing(places=places))
+            (stated, evolve(timing, start=None, places=said.asides))
+            if is_over
+            else (force, Timing(places=places))
         )
+    # "The site is down tomorrow" gives notice of something planned.
+    elif stated != force and timing.start and content and STATED in content.coverage.spans.values():
+        timing = evolve(timing, places=frozenset())
     heard = Heard(
         force, content.proposition if content else None, said.urgency, timing.due, start=timing.start
     )

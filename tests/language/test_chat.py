@@ -172,6 +172,8 @@ def test_a_terminal_has_editing_and_history_and_speech_arrives_unprompted(desk):
         session.send("half typed")
         session.expect("typed")
         session.send("\x03")
+        # The dropped line is drawn once more, so wait for the terminal mode that a new prompt sets.
+        session.expect("\x1b[?2004h")
         session.expect("User>")
         session.send("\x1b[A\r")
         session.expect("desk: Rebooting Web.")

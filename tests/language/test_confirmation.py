@@ -75,11 +75,61 @@ def test_a_hedge_is_no_yes(assistant):
     assert [line for line in lines if passes(line) or says_yes(assistant, line)] == []
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Wow, great | Great. Just great. | Sure, sure | Yeah, like that will work | Sure ;)",
+        '\'Approved\' | Nice "plan" | "Looks good"',
+        "Good start | Please correct | Team approved it",
+        "Yes, got it | Okay, I have read it | Uh huh | I need that",
+    ],
+    ids=["irony", "quotation", "words of a yes in other roles", "acknowledgment"],
+)
+def test_what_only_resembles_a_yes_passes_no_gate(lines):
+    assert [line for line in lines.split(" | ") if passes(line)] == []
+
+
+def test_a_yes_may_take_many_forms():
+    lines = """All good from my side | Got it, go ahead | You heard me right | That meets our needs, thanks
+        I see no issues with it | Yes sir that would suit us nicely | It has my approval | Okay start"""
+    assert [line for row in lines.splitlines() for line in row.split("|") if not passes(line)] == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_yes"),
+    [
+        ("Yes, restart it", True),
+        ("Sure, go ahead and bounce it please", True),
+        ("Yes, restarted it", False),
+        ("Yes, restart it later", False),
+        ("Don't restart it", False),
+        ("Yes, wipe it", False),
+    ],
+)
+def test_a_yes_may_repeat_the_verb_of_the_question(desk, tell, reply, is_yes):
+    with Agent(desk) as agent:
+        tell(agent, "restart the web server gently")
+        assert (tell(agent, reply)[1] == ["Rebooting Web."]) == is_yes
+
+
+@pytest.mark.parametrize(
+    ("reply", "promise"),
+    [("Yes, fix the website", "I'll fix the website."), ("Yes, fix the mail", "I'll fix the mail server.")],
+)
+def test_a_yes_that_leads_into_an_order_is_that_order(tell, reply, promise):
+    with Agent(EXAMPLES / "assistant") as agent:
+        tell(agent, "fix the website gently")
+        assert tell(agent, reply)[1] == [promise]
+
+
 def test_a_mention_is_no_request(assistant):
     mentions = """suspend the migration | revert the deployment | how do you deploy? | send Ann the report
         remind me to fix the website | we need to deploy some day | the website was down | deploy it yesterday
         You have to migrate the data? | Deploy the release. Actually, cancel the deployment
-        fix the databse"""
+        fix the databse | I need to fix the website | I'd like to write a report on sales | Release deployed
+        "Deploy the release" | push out the release by a week | make sure the website is down
+        the website is down tomorrow | the website is down as planned | the website crashed yesterday
+        write a report on sales lol | get the migration off"""
     lines = [line.strip() for row in mentions.splitlines() for line in row.split("|")]
     assert [line for line in lines if starts(assistant, line)] == []
 
@@ -135,6 +185,26 @@ def test_the_critic_vetoes_a_deed_that_rests_on_a_guess(desk, more, done, critic
     assert (decision.primary.type, [critic for critic, _ in decision.vetoes]) == (done, critics)
 
 
+INDIRECT = """
+proposition(note(what, because)). proposition(chore(what, because)). standing(chore).
+note(note(Guess), Content, Guess) :- partial_reading(Guess, _, request, Content, _).
+note(note(Act), Content, Act) :- speech_act(Act, _, request, Content, _).
+chore(chore(Note), Content, Note) :- note(Note, Content, _).
+candidate(Content) :- chore(_, Content, _).
+about(Content, Chore) :- chore(Chore, Content, _).
+effect(Content, "User", near, 50, haste) :- chore(_, Content, _).
+ended(Chore) :- chore(Chore, _, Note), note(Note, _, Act), speech_act(Act, _, request, _, _).
+"""
+
+
+def test_the_critic_follows_a_chain_back_to_a_guess_in_later_cycles_too(desk):
+    with Agent(desk, facts=INDIRECT) as agent:
+        words = {"@type": "speech_act", "speaker": "User", "utterance": "restart web gently"}
+        decisions = [agent.step(words), *(agent.step() for _ in range(4))]
+        assert [[critic for critic, _ in each.vetoes] for each in decisions] == [["unconfirmed"]] * 5
+        assert agent.step(words | {"utterance": "restart the mail server"}).primary["system"] == "Mail"
+
+
 def test_an_agent_without_the_library_sees_no_request(write):
     write("bare/bare.words", "wipe: wipe [disk]")
     rules = """proposition(wipe). attachment("User", near, 100).
@@ -143,7 +213,7 @@ def test_an_agent_without_the_library_sees_no_request(write):
         lines = [
             "pretend to wipe the disk",
             "wipe the disk after 11pm",
-            "wipe the disk tomorrow",
+            "I need you to wipe the disk at 11pm",
             "wipe the disk",
         ]
         done = [agent.step({"@type": "speech_act", "speaker": "User", "utterance": line}) for line in lines]

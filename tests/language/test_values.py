@@ -57,6 +57,10 @@ def shown(acts):
     [
         ("drain n-1, n-2 and n-3", ["(:drain :node :n-1)", "(:drain :node :n-2)", "(:drain :node :n-3)"]),
         ("fly to oslo and lima", ["(:fly :port :oslo)", "(:fly :port :lima)"]),
+        ("drain Now TV", ["(:drain :node :now_tv)"]),
+        ("drain a/b", ['(:drain :node "a/b")']),
+        ("drain 12.50", ['(:drain :node "12.50")']),
+        ("drain web slowly", ["unconfirmed"]),
         ("drain 0042", ['(:drain :node "0042")']),
         ('drain "East - Edge"', ['(:drain :node "East - Edge")']),
         ("drain East - Edge", ["unconfirmed"]),

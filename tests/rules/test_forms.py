@@ -44,8 +44,10 @@ def test_it_asks_until_each_value_is_allowed_and_acts_once_on_the_last_read_back
     ]
     assert clerk.say("big") == ["Shall I send a large parcel to paris?"]
     assert clerk.say("no") == ["What should I change?"]
-    assert clerk.say("rome") == ["Shall I send a large parcel to rome?"]
+    assert clerk.say("rome, thanks") == ["Shall I send a large parcel to rome?"]
     assert clerk.say("actually make that small") == ["Shall I send a small parcel to rome?"]
+    assert clerk.say("yes, send a large parcel") == ["Shall I send a large parcel to rome?"]
+    assert clerk.say("small") == ["Shall I send a small parcel to rome?"]
     assert clerk.deeds == []
     clerk.say("yes")
     assert (clerk.decision.primary["arg1"], clerk.decision.primary["arg2"]) == ("small", "rome")
@@ -63,3 +65,19 @@ def test_a_yes_counts_only_from_its_speaker_for_the_present_values_and_in_time(c
     clerk.wait(1, every=4000)
     clerk.say("yes")
     assert clerk.deeds == [] and not clerk.standing("form")
+
+
+def test_a_role_for_a_name_or_a_number_takes_no_other_text(tmp_path):
+    rules = RULES.replace("parcel(city, size)", "parcel(city, size, optional(number(kilos)))")
+    rules = rules.replace("parcel(_, _)", "parcel(_, _, _)") + 'form_role(parcel, 3, kilos, "How heavy?").'
+    (tmp_path / "post.lp").write_text(rules)
+    (tmp_path / "post.words").write_text("parcel: send [{size}] parcel [of {kilos} kilos] [to {city}]")
+    with Agent(tmp_path) as agent:
+        clerk = Clerk(agent)
+        clerk.say("send a small parcel")
+        assert clerk.say("anywhere but Rome") == ["Which city do you mean?"]
+        assert clerk.say("New York, thanks") == ["How heavy?"]
+        assert clerk.say("a few")[0].startswith('I cannot read "a few" as one number.')
+        assert clerk.say("actually make that 3") == ["Shall I send a small parcel to new york?"]
+        clerk.say("Yes, send the parcel")
+        assert clerk.deeds == ["send"]

@@ -42,11 +42,15 @@ def test_a_person_takes_a_commission_through_its_first_gate(team):
     team.ok("/speech", {"to": "Lead", "utterance": "answer half an hour at most"}, headers=OPERATOR)
     gate = team.until(lambda: waiting("approve"))
     assert gate["gate"] and gate["waiting"]
+    team.ok("/speech", {"to": "Lead", "utterance": "Fine, once finance signs"}, headers=OPERATOR)
+    team.until(lambda: "with no conditions?" in team.get("/speech", headers=OPERATOR).text)
+    assert waiting("approve")["id"] == gate["id"]
     team.ok("/moves", {"id": gate["id"]}, headers=OPERATOR)
     assert team.post("/moves", json={"id": gate["id"]}, headers=OPERATOR).status_code == 409
 
     said = team.ok("/speech", headers=OPERATOR)["messages"]
-    assert [each["type"] for each in said if each["sender"] == "Operator"] == ["commission", "", "approve"]
+    own = [each["type"] for each in said if each["sender"] == "Operator"]
+    assert own == ["commission", "", "", "approve"]
     proposal = next(each for each in said if each["type"] == "propose")
     assert "propose" in team.ok("/why", params={"id": proposal["id"]}, headers=KEEPER)["text"]
     assert team.ok("/speech", headers=STRANGER)["messages"] == []
