@@ -165,5 +165,5 @@ def _fit(table: list[list[str]]) -> tuple[bool, bool, bool, int, int, int]:
     header, *rows = table
     named = not all(map(_is_data, header))
     fitting = sum(len(row) <= len(header) for row in rows) - len(rows)
-    wide, split = len(header) > 1, sum(len(row) > 1 for row in table)
+    wide, split = len(header) > 1, sum(1 if len(row) > 1 else -1 for row in table)
     return named, wide and _time_place(header) is not None, wide, split, fitting, len(header)

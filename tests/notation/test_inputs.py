@@ -51,8 +51,9 @@ def test_other_columns_settle_a_number_that_its_own_does_not(read, table, count)
     assert roles(read(table))[0]["count"] == count
 
 
-def test_decimal_commas_are_not_taken_for_separators_below_a_title(read):
-    assert [each["heat"] for each in roles(read("heat;damp\n20,5;40,1\n21,5;41,2\n"))] == [20.5, 21.5]
+@pytest.mark.parametrize("table", ["heat;damp\n20,5;40,1\n21,5;41,2\n", "Log, May\nn;heat\na;20,5\nb;21,5\n"])
+def test_decimal_commas_are_not_taken_for_separators(read, table):
+    assert [each["heat"] for each in roles(read(table))] == [20.5, 21.5]
 
 
 def test_a_row_is_a_situation(read):

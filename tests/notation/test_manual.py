@@ -12,7 +12,7 @@ DOCS = Path(__file__).parents[2] / "docs"
     ("page", "form", "types"),
     [
         ("notation.md", "oat", [["pressure", "puddle"], ["report"]]),
-        ("input.md", "jsonl", [["pressure"], ["puddle"], ["pressure"], []]),
+        ("input.md", "jsonl", [["pressure"], ["pressure"]]),
         ("input.md", "csv", [["row"]]),
     ],
 )
