@@ -8,7 +8,8 @@ and `Op`. These are aliases and not classes, so terms hash, compare and pickle a
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar, cast, final
 
 from attrs import frozen
@@ -121,6 +122,7 @@ def show(term: Term) -> str:
     return str(term)
 
 
+@lru_cache(maxsize=4096)
 def order(term: Term) -> tuple[Any, ...]:
     """A sort key that puts ground terms in clingo's order."""
     if type(term) is int:
@@ -134,20 +136,9 @@ def order(term: Term) -> tuple[Any, ...]:
     return _EXTREMES.get(name) or (2, name[:1] == "-", name)
 
 
-def in_order(terms: Collection[AnyTerm]) -> list[AnyTerm]:
-    """Ground terms in clingo's order. It is quicker than sorting by `order` when they share their parts."""
-    return sorted(terms, key=_Keys().of) if len(terms) > 1 else list(terms)
-
-
-class _Keys(dict[Term, tuple[Any, ...]]):
-    def of(self, term: Any) -> tuple[Any, ...]:
-        if type(term) is tuple and len(term) > 1:
-            return (4, term[0][:1] == "-", len(term), term[0], *map(self.__getitem__, term[1:]))
-        return order(term)
-
-    def __missing__(self, term: Term) -> tuple[Any, ...]:
-        self[term] = key = self.of(term)
-        return key
+def in_order(terms: Iterable[AnyTerm]) -> list[AnyTerm]:
+    """Ground terms in clingo's order."""
+    return sorted(terms, key=order)
 
 
 def name_of(function: Function) -> str:

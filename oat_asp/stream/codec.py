@@ -11,6 +11,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import chain, count, repeat
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -75,13 +77,16 @@ def _unpack_entry(packed: Any, kind: Any, phase: Any, term: Any, lifted: bool) -
 
 
 def _pack_raw(cycle: Cycle) -> list[Any]:
-    packed: list[Any] = []
-    entered = (entry.proposition for entry in cycle.entries)
-    for place, given in enumerate(cycle.raw.propositions):
-        entry = next(entered, None)
-        same = entry is not None and entry.roles is given.roles and entry.type == given.type
-        packed.append(place if same and given.name is None is given.situation else pack_value(given))
-    return packed
+    entered = chain(map(attrgetter("proposition"), cycle.entries), repeat(None))
+    return [
+        place
+        if own
+        and own.roles is given.roles
+        and own.type == given.type
+        and given.name is None is given.situation
+        else pack_value(given)
+        for place, given, own in zip(count(), cycle.raw.propositions, entered)
+    ]
 
 
 def pack(cycle: Cycle) -> str:

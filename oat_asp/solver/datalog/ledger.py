@@ -181,11 +181,13 @@ class EffectLedger:
         """An action's effects, from all the rules."""
         found: dict[Cell, int] = {}
         for account in accounts or self.accounts:
-            if held := account.deltas.get(action):
-                merged = found | held if found else held
+            if (held := account.deltas.get(action)) and found:
+                merged = found | held
                 if len(merged) < len(found) + len(held) and merged != held | found:
                     raise Unsupported("two Deltas for one Because")
                 found = merged
+            elif held:
+                found = held
         return found
 
     def run(self, budget: Budget) -> None:
