@@ -61,9 +61,7 @@ class ContentReader:
         for rivals in self._rivals(matches)[:MAX_CONTENTS]:
             match = self.answers.choose({self._label(rival): rival for rival in rivals})
             for content in self._contents(match, matches, found):
-                twin = next(
-                    (other for other in found if _agree(other.proposition, content.proposition)), None
-                )
+                twin = next((other for other in found if agree(other.proposition, content.proposition)), None)
                 if twin:
                     found[found.index(twin)] = _merged(twin, content)
                 else:
@@ -265,7 +263,8 @@ def _repeats(one: _Match, other: _Match) -> bool:
     return is_same and one.pattern.type == other.pattern.type and len(settings) == len(dict(settings))
 
 
-def _agree(one: Proposition, other: Proposition) -> bool:
+def agree(one: Proposition, other: Proposition) -> bool:
+    """Whether both are of one type, and no role has different values in them."""
     return one.type == other.type and all(other.get(role) in (None, value) for role, value in one.roles)
 
 

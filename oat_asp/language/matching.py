@@ -121,7 +121,8 @@ class Matcher:
             after_comma = place > start and words[place - 1] == "," and not is_list
             after_code = kind == "name" and place > start and words[place - 1][-1].isdigit()
             is_adverb = start < place == end - 1 and re.fullmatch(r"\w{3,}[^pb]ly", words[place])
-            if words[place] in doubtful or (after_comma or after_code or is_adverb) and not is_proper:
+            qualifies = {words[place], "_".join(words[place : place + 2])} & doubtful
+            if qualifies or (after_comma or after_code or is_adverb) and not is_proper:
                 return range(place, end)
         return range(0)
 

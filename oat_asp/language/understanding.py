@@ -7,7 +7,7 @@ from datetime import datetime
 
 from attrs import evolve
 
-from oat_asp.language.content import Content, ContentReader
+from oat_asp.language.content import Content, ContentReader, agree
 from oat_asp.language.coverage import STATED, Coverage, is_only, phrases, unaccounted
 from oat_asp.language.doubt import Answers, Doubt, Unsure
 from oat_asp.language.force import ForceMatch
@@ -119,7 +119,8 @@ def _left_over(
         words = said.words(content.start, content.end)
         # What is both asked for and called off is in doubt, and so is trouble that may be over.
         is_over = content.force == "request" and {"was", "were"} & set(words) and "still" not in words
-        left.update(range(content.start, content.end) if is_over or content.proposition in denied else ())
+        is_denied = any(isinstance(each, Proposition) and agree(each, content.proposition) for each in denied)
+        left.update(range(content.start, content.end) if is_over or is_denied else ())
     return sorted(left)
 
 

@@ -129,7 +129,8 @@ def test_a_mention_is_no_request(assistant):
         fix the databse | I need to fix the website | I'd like to write a report on sales | Release deployed
         "Deploy the release" | push out the release by a week | make sure the website is down
         the website is down tomorrow | the website is down as planned | the website crashed yesterday
-        write a report on sales lol | get the migration off"""
+        write a report on sales lol | get the migration off | write a report on sales in case Ann asks
+        the website is down, no need to fix it"""
     lines = [line.strip() for row in mentions.splitlines() for line in row.split("|")]
     assert [line for line in lines if starts(assistant, line)] == []
 
