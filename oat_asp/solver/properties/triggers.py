@@ -8,7 +8,7 @@ from attrs import evolve
 
 from oat_asp.asp.rewriting import Namer, is_positive, names_in, outer_names
 from oat_asp.asp.syntax import Atom, Literal, Rule, atoms, positive
-from oat_asp.asp.terms import Function, Signature, show, signature, variables
+from oat_asp.asp.terms import Function, Signature, name_of, show, signature, variables
 from oat_asp.solver.exact.checks import is_safe
 from oat_asp.solver.program import Program
 from oat_asp.solver.properties.vocabulary import IN_PLAY, INPUT, TRANSCRIPT
@@ -45,6 +45,14 @@ def trigger_rules(
 def needed_atoms(rule: Rule) -> list[Function]:
     """The atoms without which a property cannot be violated. Context comes with what it is about."""
     return [atom for atom in positive(rule.body) if signature(atom) not in CONTEXT]
+
+
+def speaker_of(atom: Function) -> str | None:
+    """The member that an atom of speech names as its speaker."""
+    said = atom[1] if signature(atom) == ("past", 2) else atom
+    if type(said) is not tuple or signature(said) not in (TRANSCRIPT, ("speech_act", 5)):
+        return None
+    return said[2] if type(said[2]) is str else name_of(said[2]) if type(said[2]) is tuple else None
 
 
 def _subject(atom: Function) -> Signature:

@@ -75,13 +75,12 @@ def _findings(verdict: Verification) -> Iterator[str]:
     """What a search that found nothing shows, and what it does not."""
     doubted = {(each.file, each.line) for each in verdict.doubts}
     for rule in verdict.properties:
+        unmet = "".join(f", and {show(each)} never held" for each in verdict.unmet[rule][:1])
         if rule in verdict.idle:
-            cause = f"{_name(rule)} never came into play, so it is untested; widen the input or the bounds"
-            yield str(Fault(cause, rule.file, rule.line))
+            cause = f"{_name(rule)} never came into play{unmet}, so it is untested"
+            yield str(Fault(f"{cause}; widen the input or the bounds", rule.file, rule.line))
         elif (rule.file, rule.line) not in doubted:
-            yield f"{_name(rule)}: never violated" + "".join(
-                f", and {each} never held" for each in verdict.unmet[rule][:1]
-            )
+            yield f"{_name(rule)}: never violated{unmet}"
     if not verdict.properties:
         yield "There are no properties, so only faults and blocked cycles were looked for."
     if verdict.subject.guessed:

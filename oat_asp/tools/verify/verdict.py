@@ -7,11 +7,11 @@ from collections.abc import Callable
 from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import show
+from oat_asp.asp.terms import Function, show
 from oat_asp.errors import Fault
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.lint.findings import Finding
-from oat_asp.solver.properties.triggers import needed_atoms
+from oat_asp.solver.properties.triggers import needed_atoms, speaker_of
 from oat_asp.solver.properties.vocabulary import INPUT
 from oat_asp.tools.verify.exhaustive import search_all
 from oat_asp.tools.verify.sampling import sample
@@ -26,7 +26,8 @@ from oat_asp.tools.verify.world import Breakage, World
 class Verification:
     """`idle` are the properties that never came into play, and `doubts` what `oat check` finds in them.
 
-    `unmet` are the atoms of each that never held. `statements` play the counterexample, if there is one.
+    `unmet` are the atoms of each that never held. If one is a person's speech, the property is idle too.
+    `statements` play the counterexample, if there is one.
     """
 
     subject: Subject
@@ -34,7 +35,7 @@ class Verification:
     cycles: int
     properties: list[Rule]
     idle: list[Rule]
-    unmet: dict[Rule, list[str]]
+    unmet: dict[Rule, list[Function]]
     doubts: list[Finding]
     statements: list[str]
 
@@ -69,16 +70,17 @@ def verify(
             search.found = shrink(world, search.found)
             statements = [*_set_up(world, search.found.breakage), *script(search.found.steps, world.schemas)]
         rules = [] if search.found else world.properties
-        idle = [rule for rule in rules if (rule.file, rule.line, INPUT) not in world.in_play]
         unmet = {
-            rule: [
-                text
-                for text in map(show, needed_atoms(rule))
-                if (rule.file, rule.line, text) not in world.in_play
-            ]
+            rule: [atom for atom in needed_atoms(rule) if not _held(rule, show(atom), world)]
             for rule in rules
         }
+        people = set(world.runtime.persons)
+        idle = [r for r in rules if not _held(r, INPUT, world) or people & set(map(speaker_of, unmet[r]))]
         return Verification(subject, search, cycles, world.properties, idle, unmet, doubts, statements)
+
+
+def _held(rule: Rule, side: str, world: World) -> bool:
+    return (rule.file, rule.line, side) in world.in_play
 
 
 def _doubts(world: World) -> list[Finding]:

@@ -195,3 +195,11 @@ def test_a_society_is_searched_through_the_moves_that_are_open(tmp_path):
         rules.write("transition(three_phase, framing, team, begin, executing).")
     result = oat("verify", folder, "--cycles", 3, "--seconds", 600)
     assert [line.split()[4] for line in steps(result) if " says " in line] == ["commission", "begin"]
+
+
+def test_a_property_about_a_move_that_no_person_makes_does_not_pass(write):
+    write("s/cook.lp", '#include "oat/protocols/cfa.lp". attachment("Boss", far, 1).')
+    write("s/cook.verify", 'may_request(soup). violated(x) :- transcript(_, "Boss", _, cancel), do(silence).')
+    manifest = write("s/society.toml", '[members.Boss]\nperson = true\n[members.Cook]\nagent = "cook.lp"')
+    result = oat("verify", manifest.parent, "--search", "exhaustive", "--cycles", 1)
+    assert result.exit_code == 1 and "x never came into play" in result.stdout
