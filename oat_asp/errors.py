@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Fault(Exception):
     """A mistake that the user can mend, with its place when it has one."""
@@ -23,3 +26,12 @@ class Fault(Exception):
 
 class StoreFault(Fault):
     """The disk or the database failed. Neither the input nor the rules are to blame."""
+
+
+@contextmanager
+def failing_as(cause: str, file: object) -> Iterator[None]:
+    """Turns an OSError into a Fault at a file, with the system's reason after `cause`."""
+    try:
+        yield
+    except OSError as error:
+        raise Fault(f"{cause}: {error.strerror}", str(file)) from None

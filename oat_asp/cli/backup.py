@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
+from oat_asp.cli.options import store_argument
 from oat_asp.stream.backup import back_up
 
 
 @click.command("backup")
-@click.argument("store", type=click.Path(path_type=Path))
+@store_argument
 @click.argument("copy", type=click.Path(path_type=Path))
 def command(store: Path, copy: Path) -> None:
     """Copy a store whole, even while it is in use.

@@ -10,25 +10,23 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from oat_asp.cli.sources import input_paths
+from oat_asp.cli.options import format_option, input_paths, no_fast_option, seconds_option
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.settings import find_agent
-from oat_asp.errors import Fault
-from oat_asp.notation.safe import printable
+from oat_asp.errors import Fault, failing_as
 from oat_asp.notation.situation import Situation
 from oat_asp.runtime.society.manifest import find_manifest
 from oat_asp.runtime.sources import situation_names, situations
 from oat_asp.tools.bench.measure import measure
 from oat_asp.tools.bench.report import lines, ratios, read_saved
+from oat_asp.tools.console.output import write_lines
 
 
 @click.command("bench")
 @click.argument("agent")
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1)
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print the report."
-)
+@format_option()
 @click.option(
     "--cycles", type=click.IntRange(1), default=200, help="Repeat a short input to time this many (200)."
 )
@@ -39,10 +37,8 @@ from oat_asp.tools.bench.report import lines, ratios, read_saved
 @click.option("--with-effectors", is_flag=True, help="Run the agent's effectors too, in every pass.")
 @click.option("--save", metavar="FILE", help="Write the report here as JSON.")
 @click.option("--compare", metavar="FILE", help="Show each time as a ratio to a saved run.")
-@click.option(
-    "--deadline", type=click.FloatRange(0.001, 3600), metavar="SECONDS", help="Time for each cycle."
-)
-@click.option("--no-fast", "fast", flag_value=False, default=None, help="Turn every fast path off.")
+@seconds_option("deadline", "Time for each cycle.")
+@no_fast_option
 def command(
     agent: str,
     inputs: tuple[str, ...],
@@ -81,9 +77,7 @@ def command(
     with TemporaryDirectory(prefix="oat-bench-") as folder:
         report = measure(start, given, cycles, rules)
     shown = report | {"ratios": ratios(report, saved)} if saved else report
-    click.echo(json.dumps(shown) if form == "json" else "\n".join(map(printable, lines(shown))))
+    write_lines([json.dumps(shown)] if form == "json" else lines(shown))
     if save:
-        try:
+        with failing_as("cannot save the run", save):
             Path(save).write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
-        except OSError as error:
-            raise Fault(f"cannot save the run: {error.strerror}", save) from None

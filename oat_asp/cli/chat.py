@@ -7,6 +7,7 @@ import sys
 import click
 
 from oat_asp.cli.lint_on_load import check_on_load
+from oat_asp.cli.options import format_option, store_option
 from oat_asp.errors import Fault
 from oat_asp.notation.values import SYMBOL
 from oat_asp.runtime.agent_runtime import AgentRuntime
@@ -14,14 +15,13 @@ from oat_asp.runtime.base import Runtime
 from oat_asp.runtime.opening import open_runtime
 from oat_asp.runtime.society.manifest import find_manifest
 from oat_asp.tools.console.lines import at_terminal
-from oat_asp.tools.console.output import FORMATS
 from oat_asp.tools.console.printer import Printer
 from oat_asp.tools.console.session import Session
 
 
 @click.command("chat")
 @click.argument("agent")
-@click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
+@store_option
 @click.option("--as", "person", metavar="NAME", help="Who you are: User, or a society's first person.")
 @click.option(
     "--every",
@@ -31,7 +31,7 @@ from oat_asp.tools.console.session import Session
     help="Time between cycles while you are quiet; 1 by default.",
 )
 @click.option("--deeds", is_flag=True, help="Also show what an agent does, on standard error.")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
+@format_option("oat")
 def command(agent: str, store: str | None, person: str | None, every: float, deeds: bool, form: str) -> None:
     """Talk to an agent or a society, at the terminal or from a pipe, one utterance a line.
 

@@ -7,14 +7,16 @@ import sys
 
 import click
 
+from oat_asp.cli.options import format_option
 from oat_asp.solver.client import start_worker
 from oat_asp.tools.check.agents import check
 from oat_asp.tools.check.report import lines_of
+from oat_asp.tools.console.output import write_lines
 
 
 @click.command("check")
 @click.argument("targets", metavar="[AGENT]...", nargs=-1)
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
+@format_option()
 def command(targets: tuple[str, ...], form: str) -> None:
     """Find mistakes in rules without running them. It is silent if there are none.
 
@@ -28,6 +30,5 @@ def command(targets: tuple[str, ...], form: str) -> None:
             fields = {"severity": severity, "cause": each.cause, "hint": each.advice}
             click.echo(json.dumps({"file": each.file, "line": each.line, **fields}))
     else:
-        for line in lines_of(findings):
-            click.echo(line)
+        write_lines(lines_of(findings))
     sys.exit(1 if findings else 0)

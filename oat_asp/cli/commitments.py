@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import json
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
+from oat_asp.cli.options import format_option, store_argument
+from oat_asp.cli.stores import open_all
 from oat_asp.conversations.commitments import commitments
-from oat_asp.errors import Fault
-from oat_asp.stream.store import Stream
 
 
 @click.command("commitments")
-@click.argument("store", type=click.Path(path_type=Path))
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print them."
-)
+@store_argument
+@format_option()
 @click.option("--all", "settled", is_flag=True, help="Include those that are settled.")
 @click.option("--overdue", is_flag=True, help="Only those whose deadline was missed.")
 @click.option("--party", metavar="NAME", help="Only those that this party owes or is owed.")
@@ -26,13 +23,8 @@ def command(store: Path, form: str, settled: bool, overdue: bool, party: str | N
 
     STORE is an agent's file or a society's folder. In JSON, each commitment takes one line.
     """
-    files = {file.stem: file for file in sorted(store.glob("*.db"))} if store.is_dir() else {"Self": store}
-    if not files:
-        raise Fault("this folder holds no agent's store", str(store))
-    with ExitStack() as stack:
-        found = commitments(
-            {name: stack.enter_context(Stream(file)) for name, file in files.items()}, settled=settled
-        )
+    with open_all(store) as streams:
+        found = commitments(streams, settled=settled)
     shown = [one for one in found if one.breached or not overdue]
     if party:
         shown = [one for one in shown if party.casefold() in (one.debtor.casefold(), one.creditor.casefold())]

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import click
 
-from oat_asp.cli.sources import input_paths
+from oat_asp.cli.options import input_paths
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.observe import observe
 from oat_asp.cycle.orient import orient

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import redirect_stdout
-from importlib.util import find_spec
 from shutil import which
 
 import click
 
+from oat_asp.cli.options import require_extra
 from oat_asp.errors import Fault
-from oat_asp.notation.safe import printable
+from oat_asp.tools.console.output import warn
 
 _GATES = {("gate_passed", 5), ("conversation_at", 3)}
 
@@ -39,8 +39,7 @@ def command(
     AGENT is rules that include oat/guard.lp, and COMMAND starts the server. The guard is itself an MCP server
     on standard input and output, so give this whole command line to an MCP client.
     """
-    if not all(map(find_spec, ("mcp", "httpx", "uvloop"))):
-        raise Fault("oat guard needs the mcp extra; in the project's folder, run: pip install '.[mcp]'")
+    require_extra("mcp", "oat guard", "mcp", "httpx", "uvloop")
     import uvloop
 
     from oat_asp.cli.lint_on_load import check_loop
@@ -62,4 +61,4 @@ def command(
         check_loop(loop_of(guard.agent))
         if not society and loop_of(guard.agent).solver.outline.senses.read & _GATES:
             raise Fault("these rules read a society's gates; give its address with --society", agent)
-        uvloop.run(run_proxy(guard, server, ask_timeout, lambda text: click.echo(printable(text), err=True)))
+        uvloop.run(run_proxy(guard, server, ask_timeout, warn))

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from importlib.util import find_spec
 
 import click
 
-from oat_asp.errors import Fault
+from oat_asp.cli.options import require_extra
 from oat_asp.runtime.nats.subjects import ADMIN, permissions
 from oat_asp.runtime.society.manifest import Manifest, read_manifest
-
-
-def require_nats() -> None:
-    if find_spec("nats") is None:
-        raise Fault("a broker needs the nats extra; in the project's folder, run: pip install '.[nats]'")
 
 
 @click.command("mailboxes")
@@ -30,7 +24,7 @@ def command(society: str, url: str | None, replicas: int | None, show: bool) -> 
     if url is None:
         click.echo(permissions(manifest))
         return
-    require_nats()
+    require_extra("nats", "a broker", "nats")
     for name, count in asyncio.run(_provide(manifest, url, replicas)).items():
         click.echo(f"{name}: {count} waiting")
 

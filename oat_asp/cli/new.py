@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, failing_as
 from oat_asp.notation.safe import printable
 from oat_asp.shipped import EXAMPLES, example_names
 
@@ -21,7 +21,7 @@ def command(name: str, example: str | None) -> None:
     """Make a working agent, with a sample and passing scenarios, in the new or empty folder NAME."""
     source, folder = EXAMPLES / (example or _STARTER), Path(name)
     files = [file for file in sorted(source.rglob("*")) if file.is_file() and file.suffix != ".pyc"]
-    try:
+    with failing_as("cannot write here", name):
         if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
             raise Fault("this already exists; choose another name, or an empty folder", name)
         stem = folder.resolve().name.lstrip(".") or "agent"
@@ -31,6 +31,4 @@ def command(name: str, example: str | None) -> None:
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(file.read_bytes())
             click.echo(printable(str(copy)))
-    except OSError as error:
-        raise Fault(f"cannot write here: {error.strerror}", name) from None
     click.echo(printable("Try: oat run {0}, oat check {0}, oat test {0}".format(shlex.quote(name))), err=True)

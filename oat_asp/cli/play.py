@@ -12,9 +12,10 @@ import click
 from attrs import asdict
 
 from oat_asp.cli.lint_on_load import check_loop
+from oat_asp.cli.options import format_option
 from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.errors import Fault
-from oat_asp.notation.safe import printable
+from oat_asp.tools.console.output import warn
 
 
 @click.command("play")
@@ -29,7 +30,7 @@ from oat_asp.notation.safe import printable
 )
 @click.option("--store", type=Path, help="Keep the stream, and all that is learnt, in this file.")
 @click.option("--plot", "picture", type=Path, help="Save the learning curve, as .png, .svg or .pdf.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option()
 def command(
     path: str,
     name: str,
@@ -52,7 +53,7 @@ def command(
     results = []
     with closing(make_environment(name, arguments)) as environment, Agent(path, store) as agent:
         check_loop(loop_of(agent))
-        runner = EpisodeRunner(agent, environment, lambda text: click.echo(printable(text), err=True))
+        runner = EpisodeRunner(agent, environment, warn)
         hidden = not sys.stderr.isatty() or (form == "json" and sys.stdout.isatty())
         bar = partial(click.progressbar, label="episodes", show_pos=True, file=sys.stderr, hidden=hidden)
         with bar(range(episodes)) as numbers:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import click
 
+from oat_asp.cli.options import format_option
 from oat_asp.errors import Fault
-from oat_asp.notation.safe import printable
 from oat_asp.tools.check.agents import check
 from oat_asp.tools.check.report import lines_of
+from oat_asp.tools.console.output import warn, write_lines
 from oat_asp.tools.protocols.checking import check_protocols, shipped_protocols
 from oat_asp.tools.protocols.drawing import as_dot, as_mermaid, as_text, flaw_text
 
@@ -19,9 +20,7 @@ _DRAWINGS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot}
 
 @click.command("protocol", epilog=f"Shipped protocols: {', '.join(shipped_protocols())}.")
 @click.argument("name")
-@click.option(
-    "--format", "form", type=click.Choice([*_DRAWINGS, "json"]), default="text", help="How to draw it."
-)
+@format_option("mermaid", "dot")
 @click.option("--only", metavar="PROTOCOL", help="One protocol, where the rules define several.")
 def command(name: str, form: str, only: str | None) -> None:
     """Draw a protocol and check it. NAME is a shipped protocol, a rule file or an agent's folder.
@@ -39,8 +38,8 @@ def command(name: str, form: str, only: str | None) -> None:
         if form == "json":
             click.echo(json.dumps(protocol.to_json()))
             continue
-        click.echo("\n" * bool(place) + "\n".join(map(printable, _DRAWINGS[form](protocol))))
+        write_lines([""] * bool(place) + list(_DRAWINGS[form](protocol)))
         for flaw in protocol.flaws if form != "text" else ():
-            click.echo(printable(flaw_text(flaw)), err=True)
+            warn(flaw_text(flaw))
     if flawed := [protocol.name for protocol in protocols if protocol.flaws]:
         raise Fault(f"there are flaws in {', '.join(flawed)}", name)

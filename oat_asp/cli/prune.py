@@ -7,7 +7,8 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import member_stores
+from oat_asp.cli.options import store_argument
+from oat_asp.cli.stores import member_stores
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
 from oat_asp.notation.times import read_time
@@ -21,7 +22,7 @@ from oat_asp.tools.pruning import Pruned, prune_agent, prune_society
 
 
 @click.command("prune")
-@click.argument("store", type=click.Path(path_type=Path))
+@store_argument
 @click.option("--before", metavar="TIME", required=True, help="A date, or seconds on the agent's clock.")
 @click.option(
     "--archive",

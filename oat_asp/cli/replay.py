@@ -9,7 +9,14 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import format_option, member_option, member_stores, range_options
+from oat_asp.cli.options import (
+    format_option,
+    from_option,
+    member_option,
+    store_argument,
+    to_option,
+)
+from oat_asp.cli.stores import member_stores
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import printable
@@ -22,11 +29,12 @@ from oat_asp.tools.explain.replay import Replay
 
 
 @click.command("replay")
-@click.argument("store", type=click.Path(path_type=Path))
+@store_argument
 @click.argument("agent", required=False)
-@format_option
+@format_option()
 @member_option
-@range_options
+@from_option
+@to_option
 @click.option(
     "--apart", is_flag=True, help="Give each cycle its recorded past, so that no change carries on."
 )

@@ -9,9 +9,14 @@ import click
 from attrs import evolve
 
 from oat_asp.cli.lint_on_load import check_on_load
-from oat_asp.cli.mailboxes import require_nats
-from oat_asp.cli.settings import seconds_option
-from oat_asp.cli.sources import input_paths
+from oat_asp.cli.options import (
+    format_option,
+    input_paths,
+    no_fast_option,
+    require_extra,
+    seconds_option,
+    store_option,
+)
 from oat_asp.cycle.settings import find_agent
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition
@@ -19,7 +24,6 @@ from oat_asp.runtime.agent_runtime import AgentRuntime
 from oat_asp.runtime.feeding import Feeder
 from oat_asp.runtime.society.manifest import find_manifest, read_manifest
 from oat_asp.runtime.sources import situation_names
-from oat_asp.tools.console.output import FORMATS
 from oat_asp.tools.console.printer import Printer
 from oat_asp.tools.console.progress import progress
 
@@ -27,16 +31,14 @@ from oat_asp.tools.console.progress import progress
 @click.command("run")
 @click.argument("agent")
 @click.argument("inputs", metavar="[INPUT]...", nargs=-1)
-@click.option("--store", metavar="FILE", help="Keep the stream here. An existing store is continued.")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print each cycle.")
+@store_option
+@format_option("oat")
 @click.option("--story", "stories", metavar="FILE", multiple=True, help="Hear this story in the first cycle.")
 @seconds_option("budget", "Time for each search.")
 @seconds_option("timeout", "Time for each grounding.")
 @seconds_option("deadline", "Time for each cycle.")
 @seconds_option("tick", "Cycle this often while standard input is quiet.")
-@click.option(
-    "--no-fast", "fast", flag_value=False, default=None, help="Take no shortcut in sensing or solving."
-)
+@no_fast_option
 @click.option(
     "--for", "seconds", type=click.FloatRange(0, 1e9), metavar="SECONDS", help="Run a society for this long."
 )
@@ -122,7 +124,7 @@ def _run_society(
     here = list(dict.fromkeys(manifest.member(name).name for name in names or manifest.members))
     assigned = [assign(manifest, given, here) for given in inputs]
     if url and store:
-        require_nats()
+        require_extra("nats", "a broker", "nats")
         from oat_asp.runtime.nats_runtime import NatsRuntime
 
         with NatsRuntime(manifest, here, store, **settings) as node:

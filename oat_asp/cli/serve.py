@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from oat_asp.cli.settings import seconds_option
-from oat_asp.errors import Fault
+from oat_asp.cli.options import require_extra, seconds_option
 
 _EXTRA = ("fastapi", "uvicorn", "uvloop", "httptools", "httpx", "prometheus_client")
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -56,8 +54,7 @@ def command(agent: str, tick: float | None, **options: Any) -> None:
     AGENT is a rule file, a folder, or the name of a shipped example. The live inspector is at /, and
     /openapi.json describes the routes. SIGHUP reloads the rules, and SIGINT or SIGTERM ends the service.
     """
-    if not all(map(find_spec, _EXTRA)):
-        raise Fault("oat serve needs the serve extra; in the project's folder, run: pip install '.[serve]'")
+    require_extra("serve", "oat serve", *_EXTRA)
     from oat_asp.cli.lint_on_load import check_on_load
     from oat_asp.runtime.society.manifest import find_manifest
     from oat_asp.service.server import Options, serve

@@ -10,18 +10,18 @@ from pathlib import Path
 import click
 from attrs import evolve
 
-from oat_asp.cli.asking import format_option, member_stores
+from oat_asp.cli.options import format_option, store_argument
+from oat_asp.cli.stores import member_stores, open_all
 from oat_asp.notation.printer import to_text
-from oat_asp.notation.safe import printable
 from oat_asp.runtime.retrying import choose
 from oat_asp.stream.set_aside import SetAsideInput, all_set_aside
 from oat_asp.stream.store import Stream
-from oat_asp.tools.console.output import warn, write_line
+from oat_asp.tools.console.output import warn, write_line, write_lines
 
 
 @click.command("set-aside")
-@click.argument("store", type=click.Path(path_type=Path))
-@format_option
+@store_argument
+@format_option()
 @click.option("--all", "closed", is_flag=True, help="Include what has been retried or discarded.")
 @click.option(
     "--discard", metavar="NUMBER", multiple=True, help="Give this one up. The agent must be stopped."
@@ -33,10 +33,8 @@ def command(store: Path, form: str, closed: bool, discard: tuple[str, ...]) -> N
     mended, `oat run AGENT --store STORE --retry NUMBER` runs one again, and `--retry all` runs them all.
     """
     files = member_stores(store)
-    records = {}
-    for member, file in files.items():
-        with Stream(file) as stream:
-            records[member] = all_set_aside(stream)
+    with open_all(store) as streams:
+        records = {member: all_set_aside(stream) for member, stream in streams.items()}
     for member, record in [each for wanted in discard for each in choose(records, wanted)]:
         with Stream(files[member], write=True) as stream:
             stream.put_notes(evolve(record, state="discarded").notes())
@@ -47,7 +45,7 @@ def command(store: Path, form: str, closed: bool, discard: tuple[str, ...]) -> N
         if form == "json":
             write_line(json.dumps({"member": member, **record.to_json()}))
         else:
-            write_line("\n".join(map(printable, _lines(f"{member}:" * store.is_dir(), record))))
+            write_lines(_lines(f"{member}:" * store.is_dir(), record))
     if not shown and form == "text":
         warn("Nothing is set aside.")
 

@@ -9,20 +9,17 @@ import click
 
 from oat_asp.asp.terms import show
 from oat_asp.cycle.to_terms import ToTerms
-from oat_asp.notation.safe import printable
 from oat_asp.notation.values import Proposition, members, word
-from oat_asp.solver.client import Solver
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.source import Source
 from oat_asp.stories.composing import KINDS, compose
 from oat_asp.stories.episode import Recollector
 from oat_asp.stories.files import story_text
 from oat_asp.stories.form import SELF, Story
 from oat_asp.stories.prose import prose
-from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
-from oat_asp.tools.console.output import write_line
+from oat_asp.tools.console.output import write_line, write_lines
 from oat_asp.tools.explain.finding import find_proposition
+from oat_asp.tools.explain.stored_rules import StoredRules
 
 
 @click.command("story")
@@ -46,20 +43,14 @@ def command(store: str, subject: str | None, kind: str, form: str, teller: str |
     if form == "rules" and kind != "generalisation":
         raise click.UsageError("--format rules goes with --kind generalisation.")
     with Stream(store) as stream:
-
-        def rules(cycle: Cycle) -> Solver:
-            return Solver([Source(*fields) for fields in stream.revision(cycle.revision)[1]])
-
         memory = Recollector(stream)
-        story = compose(
-            memory, kind, _subject(stream, subject) if subject else memory.latest_subject(), rules
-        )
+        about, rules = _subject(stream, subject) if subject else memory.latest_subject(), StoredRules(stream)
+        story = compose(memory, kind, about, lambda cycle: rules[cycle.revision].solver)
     if form == "oat":
         stem = Path(store).stem
         write_line(story_text(story.renamed(SELF, word(teller or stem[:1].upper() + stem[1:]))))
     else:
-        for line in prose(story) if form == "text" else _as_rules(story):
-            write_line(printable(line))
+        write_lines(prose(story) if form == "text" else _as_rules(story))
 
 
 def _subject(stream: Stream, given: str) -> str:

@@ -8,29 +8,29 @@ from itertools import count, groupby
 
 import click
 
-from oat_asp.notation.safe import printable
+from oat_asp.cli.options import format_option, from_option, to_option
 from oat_asp.notation.values import to_json
 from oat_asp.stories.episode import moment, part_of
 from oat_asp.stories.prose import Narrator
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
-from oat_asp.tools.console.output import FORMATS, write_line
+from oat_asp.tools.console.output import write_line, write_lines
 from oat_asp.tools.console.printer import as_notation
 
 
 @click.command("stream")
 @click.argument("file")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="How to print it.")
-@click.option("--from", "first", type=click.IntRange(1), default=1, metavar="CYCLE", help="The first cycle.")
-@click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
-def command(file: str, form: str, first: int, last: int | None) -> None:
+@format_option("oat")
+@from_option
+@to_option
+def command(file: str, form: str, first: int | None, last: int | None) -> None:
     """Print a stored stream: as sentences, in the notation, or as JSON with a proposition a line."""
     with Stream(file) as stream:
         if form == "text":
-            for lines in _passages(stream.cycles(first, last), Narrator(stream.get)):
-                write_line("\n".join(map(printable, lines)))
+            for lines in _passages(stream.cycles(first or 1, last), Narrator(stream.get)):
+                write_lines(lines)
             return
-        for cycle in stream.cycles(first, last):
+        for cycle in stream.cycles(first or 1, last):
             if form == "json":
                 write_line("\n".join(json.dumps(to_json(each)) for each in cycle.propositions))
             else:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from oat_asp.errors import Fault
 from oat_asp.notation.inputs import read_lines
-from oat_asp.notation.safe import printable
 from oat_asp.solver.client import start_worker
+from oat_asp.tools.console.output import write_line, write_lines
 from oat_asp.tools.scenarios.coverage import RuleCoverage
 from oat_asp.tools.scenarios.runner import find_scenarios, play
 from oat_asp.tools.scenarios.script import SUFFIX, read_scenarios
@@ -44,27 +45,20 @@ def command(targets: tuple[str, ...], only: str, verbose: bool, coverage: bool, 
         failure = play(scenario, subject, watched)
         if failure:
             failures += 1
-            _say(f"FAIL {scenario.name}")
-            _say(f"  {scenario.file}:{failure.line}: {failure.text}")
-            for reason in failure.reasons:
-                _say(f"    {reason}")
-            _say("")
+            write_lines([f"FAIL {scenario.name}", f"  {scenario.file}:{failure.line}: {failure.text}"])
+            write_lines(f"    {reason}".rstrip() for reason in (*failure.reasons, ""))
         elif verbose:
-            _say(f"ok   {scenario.name}")
+            write_lines([f"ok   {scenario.name}"])
     summary = f"{len(chosen) - failures} passed" + f", {failures} failed" * bool(failures)
     if watched and not failures:
-        _list_idle(watched)
+        write_lines(_idle_lines(watched))
         summary += f"; {len(watched.fired)} of {len(watched.rules)} rules fired"
-    _say(summary)
+    write_line(summary)
     sys.exit(1 if failures or (strict and watched and watched.idle) else 0)
 
 
-def _list_idle(coverage: RuleCoverage) -> None:
+def _idle_lines(coverage: RuleCoverage) -> Iterator[str]:
     lines = {file: list(read_lines(file)) for file, _ in coverage.idle}
     for file, line in coverage.idle:
         shown = Path(file).relative_to(Path.cwd()) if Path(file).is_relative_to(Path.cwd()) else file
-        _say(f"{shown}:{line}: never fired: {lines[file][line - 1].strip()}")
-
-
-def _say(text: str) -> None:
-    click.echo(printable(text).rstrip())
+        yield f"{shown}:{line}: never fired: {lines[file][line - 1].strip()}"

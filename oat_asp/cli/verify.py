@@ -10,8 +10,9 @@ from math import inf
 
 import click
 
-from oat_asp.notation.safe import printable
+from oat_asp.cli.options import format_option
 from oat_asp.solver.client import start_worker
+from oat_asp.tools.console.output import write_lines
 from oat_asp.tools.verify.margins import margins
 from oat_asp.tools.verify.report import lines_of, to_json
 from oat_asp.tools.verify.search import Limits
@@ -48,7 +49,7 @@ _CYCLES, _TICKS, _SECONDS = 8, 40, 45
 @click.option(
     "--weights", is_flag=True, help="If nothing breaks, say how far each attachment weight may move."
 )
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print.")
+@format_option()
 def command(
     agent: str,
     cycles: int | None,
@@ -75,11 +76,7 @@ def command(
     if weights and verdict.passed:
         with _bar("moving weights") as progress:
             found = list(margins(subject, limits, progress))
-    if form == "json":
-        click.echo(json.dumps(to_json(verdict, found)))
-    else:
-        for line in lines_of(verdict, found):
-            click.echo(printable(line))
+    write_lines([json.dumps(to_json(verdict, found))] if form == "json" else lines_of(verdict, found))
     sys.exit(0 if verdict.passed else 1)
 
 

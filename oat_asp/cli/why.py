@@ -6,14 +6,15 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import format_option, full_option, member_option, open_one, tell
+from oat_asp.cli.options import format_option, full_option, member_option, store_argument
+from oat_asp.cli.stores import open_one, tell
 from oat_asp.tools.explain.account import DEPTH, LIMIT, why
 
 
 @click.command("why")
-@click.argument("store", type=click.Path(path_type=Path))
+@store_argument
 @click.argument("id")
-@format_option
+@format_option()
 @member_option
 @full_option
 @click.option("--depth", type=click.IntRange(0), default=DEPTH, show_default=True, help="Most levels shown.")

@@ -6,15 +6,16 @@ from pathlib import Path
 
 import click
 
-from oat_asp.cli.asking import format_option, full_option, member_option, open_one, tell
+from oat_asp.cli.options import format_option, full_option, member_option, store_argument
+from oat_asp.cli.stores import open_one, tell
 from oat_asp.tools.explain.absence import SEARCH_SECONDS, why_not
 
 
 @click.command("why-not")
-@click.argument("store", type=click.Path(path_type=Path))
+@store_argument
 @click.argument("cycle")
 @click.argument("action")
-@format_option
+@format_option()
 @member_option
 @full_option
 @click.option(

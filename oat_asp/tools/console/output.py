@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 
 import click
 
 from oat_asp.notation.safe import printable
-
-FORMATS = ("text", "oat", "json")
 
 
 def write_line(text: str) -> None:
@@ -18,3 +17,9 @@ def write_line(text: str) -> None:
 
 def warn(text: str) -> None:
     click.echo(printable(text), err=True)
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    """Writes lines that may hold a user's text, safely for a terminal."""
+    for line in lines:
+        write_line(printable(line))

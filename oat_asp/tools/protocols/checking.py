@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oat_asp.asp.terms import NONE, Row, Term, show
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, failing_as
 from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
 from oat_asp.solver.query import atoms_at_rest
@@ -92,11 +92,9 @@ def _search(solver: Solver, protocol: Term) -> dict[str, list[Row]]:
 def _find(where: str) -> Path:
     if where in shipped_protocols() and not Path(where).is_file():
         return RULES / "protocols" / f"{where}.lp"
-    try:
+    with failing_as("cannot read the rules", where):
         if Path(where).exists():
             return Path(where)
-    except OSError as error:
-        raise Fault(f"cannot read the rules: {error.strerror}", where) from None
     hint = suggestion(where, shipped_protocols(), f"the shipped ones are {', '.join(shipped_protocols())}")
     raise Fault(f"there is no such file or protocol{hint}", where)
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from support import oat
 
-from oat_asp.cli.asking import member_stores
+from oat_asp.cli.stores import member_stores
 from oat_asp.shipped import EXAMPLES
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.account import account_of

@@ -1,32 +1,17 @@
-"""What the commands that question a store have in common."""
+"""Opens the store that a command was given, which may be a society's folder."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-import click
 
 from oat_asp.errors import Fault
 from oat_asp.solver.client import start_worker
 from oat_asp.stream.store import Stream
 from oat_asp.tools.console.output import write_line
 from oat_asp.tools.explain.sentences import Explanation
-
-format_option = click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to print it."
-)
-full_option = click.option(
-    "--full", is_flag=True, help="Show the libraries' rules and terms as they are written."
-)
-member_option = click.option("--member", metavar="NAME", help="Whose stream to read, in a society's folder.")
-
-
-def range_options(command: Callable[..., None]) -> Callable[..., None]:
-    first = click.option("--from", "first", type=click.IntRange(1), metavar="CYCLE", help="The first cycle.")
-    last = click.option("--to", "last", type=click.IntRange(1), metavar="CYCLE", help="The last cycle.")
-    return first(last(command))
 
 
 def tell(explanation: Explanation, form: str) -> None:
@@ -53,3 +38,10 @@ def open_one(store: Path, member: str | None) -> Stream:
     if len(files) > 1:
         raise Fault(f"this is a society's store; add --member with one of {', '.join(files)}", str(store))
     return Stream(next(iter(files.values())))
+
+
+@contextmanager
+def open_all(store: Path) -> Iterator[dict[str, Stream]]:
+    """Each agent's stream, by name."""
+    with ExitStack() as opened:
+        yield {name: opened.enter_context(Stream(file)) for name, file in member_stores(store).items()}
