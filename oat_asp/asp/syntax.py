@@ -7,10 +7,14 @@ from typing import TypeAlias, TypeVar, cast
 
 from attrs import evolve, frozen
 
-from oat_asp.asp.terms import Function, Term, show, subterms
+from oat_asp.asp.terms import Function, Signature, Term, show, signature, subterms
+from oat_asp.errors import Fault
 
 # The relation that holds when the two sides change places.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
+# A file and a line.
+Place: TypeAlias = tuple[str, int]
 
 
 @frozen
@@ -130,6 +134,14 @@ class Rule:
     def literals(self) -> tuple[Literal, ...]:
         return (*self.head, *self.body)
 
+    @property
+    def place(self) -> Place:
+        return self.file, self.line
+
+    def fault(self, cause: str) -> Fault:
+        """A fault at this rule."""
+        return Fault(cause, self.file, self.line)
+
     def line_of(self, atom: Function) -> int:
         """Where this rule derives an atom."""
         return self.table.lines.get(atom, self.line) if self.table else self.line
@@ -157,6 +169,14 @@ class Rule:
             yield from (
                 (atom.term, False) for part in elements(*self.head) for atom in atoms(*part.condition)
             )
+
+    def derives(self) -> set[Signature]:
+        """The predicates of the atoms that this rule can derive."""
+        return set(map(signature, self.heads()))
+
+    def uses(self) -> set[Signature]:
+        """The predicates of the atoms that this rule reads."""
+        return {signature(atom) for atom, _ in self.reads()}
 
     def subterms(self) -> Iterator[Term]:
         """Every term in the rule's arguments and comparisons, at any depth."""

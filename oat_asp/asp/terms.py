@@ -214,3 +214,13 @@ def unify(left: Term, right: Term) -> bool:
 
 def _may_equal(left: Term, right: Term) -> bool:
     return type(left) in (Var, Op) or type(right) in (Var, Op) or left == right
+
+
+def word_term(text: str) -> Term:
+    """Text as input gives it in a plain role: a constant if it can be one, and else a string."""
+    return (text,) if is_constant(text) else text
+
+
+def name_or_text(term: Term) -> str:
+    """A string without its quotes, or any other term as clingo prints it."""
+    return term if type(term) is str else show(term)

@@ -7,9 +7,8 @@ from collections import defaultdict
 from itertools import pairwise
 from time import perf_counter
 
-from oat_asp.asp.syntax import Rule
+from oat_asp.asp.syntax import Place, Rule
 from oat_asp.solver.exchange import Answer, Consult, Problem
-from oat_asp.solver.firing import Place
 from oat_asp.solver.graph import Graph
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
@@ -27,7 +26,7 @@ def profile(program: Program, problem: Problem, consult: Consult) -> tuple[Answe
 def by_place(spent: dict[Rule, float]) -> dict[Place, float]:
     places: dict[Place, float] = defaultdict(float)
     for rule, seconds in spent.items():
-        places[rule.file, rule.line] += seconds
+        places[rule.place] += seconds
     return dict(places)
 
 

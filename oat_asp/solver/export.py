@@ -14,10 +14,7 @@ from oat_asp.solver.stage import Stage
 
 
 def export(program: Program, problem: Problem, consult: Consult) -> str:
-    cycle = CycleSolve(program, problem, consult)
-    cycle.observe()
-    cycle.orient()
-    cycle.weigh()
+    cycle = CycleSolve(program, problem, consult).weighed()
     facts, observe = _observe_apart(program, problem.atoms)
     sections = {
         "Percepts and internal sensing": facts,
@@ -32,9 +29,7 @@ def export(program: Program, problem: Problem, consult: Consult) -> str:
         "\n".join(x for x in text.split("\n") if not x.startswith(("#show _", "#heuristic"))) for text in core
     ]
     stages = (program.observe, program.orient, program.options, program.weigh, program.choose)
-    read = {
-        signature(atom) for stage in stages for each in stage.whole.steps for atom, _ in each.rule.reads()
-    }
+    read = {each for stage in stages for step in stage.whole.steps for each in step.rule.uses()}
     read |= {(_observed(name), arity) for name, arity in read & program.orient.whole.gives}
     defined = " ".join(f"#defined {name}/{arity}." for name, arity in sorted(read))
     return "\n".join([*parts, *core, f"%%% Predicates that may have no atoms\n{defined}\n"])

@@ -8,6 +8,7 @@ from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Term, show, unify
 from oat_asp.errors import Fault
 from oat_asp.solver.grounding import Grounding
+from oat_asp.solver.vocabulary import OFFERS
 
 
 def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
@@ -24,15 +25,11 @@ def raise_faults(grounding: Grounding, rules: Sequence[Rule]) -> None:
 
 def blame(grounding: Grounding, rules: Sequence[Rule], atom: Function, cause: str) -> Fault:
     rule = grounding.source(atom, rules)
-    return Fault(cause, rule.file, rule.line) if rule else Fault(cause)
+    return rule.fault(cause) if rule else Fault(cause)
 
 
 def blame_action(grounding: Grounding, rules: Sequence[Rule], action: Term, cause: str) -> Fault:
     """A fault at the rule that offered an action."""
-    offers = [
-        atom
-        for each in (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
-        for atom in grounding.atoms(*each)
-    ]
+    offers = [atom for each in OFFERS for atom in grounding.atoms(*each)]
     atom = next((atom for atom in offers if unify(atom[1], action)), ("candidate", action))
     return blame(grounding, rules, atom, cause)

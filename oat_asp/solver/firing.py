@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.syntax import Atom, Place, Rule
 from oat_asp.asp.terms import name_of, unify
 from oat_asp.solver.critics import trial_name
 from oat_asp.solver.exchange import Consult, Problem
@@ -14,15 +14,13 @@ from oat_asp.solver.program import Program
 from oat_asp.solver.solve import CycleSolve
 from oat_asp.solver.stage import block, step
 
-Place = tuple[str, int]
-
 
 def places(program: Program) -> set[Place]:
     """Where the rules with a body are. Constraints that prune Orient's guesses leave no trace."""
     phases = program.phases
     rules = [*phases.observe, *(rule for rule in phases.orient if rule.head), *phases.decide, *phases.act]
     own = [rule for rule in (*rules, *phases.critics) if rule.body and not rule.library]
-    return {(rule.file, rule.line) for rule in own if rule.file != "facts"}
+    return {rule.place for rule in own if rule.file != "facts"}
 
 
 def fired(program: Program, problem: Problem, consult: Consult, idle: set[Place]) -> set[Place]:
@@ -32,7 +30,7 @@ def fired(program: Program, problem: Problem, consult: Consult, idle: set[Place]
     found: set[Place] = set()
 
     def waiting(rules: Iterable[Rule]) -> list[Rule]:
-        return [rule for rule in rules if not rule.library and (rule.file, rule.line) in idle]
+        return [rule for rule in rules if not rule.library and rule.place in idle]
 
     def probe(phase: str, rules: Iterable[Rule]) -> None:
         name = f"_oat_fired_{phase}"
@@ -47,12 +45,12 @@ def fired(program: Program, problem: Problem, consult: Consult, idle: set[Place]
     cycle.weigh()
     cycle.decide()
     critics = {critic for critic, _ in cycle.answer.vetoes if type(critic) is str}
-    found.update((rule.file, rule.line) for rule in waiting(phases.critics) if rule.label in critics)
+    found.update(rule.place for rule in waiting(phases.critics) if rule.label in critics)
     for rule in waiting(phases.trial):
         for head in rule.heads():
             tried = (trial_name(name_of(head)), *head[1:])
             if any(unify(tried, atom) for atom in grounding.atoms(name_of(tried), len(head) - 1)):
-                found.add((rule.file, rule.line))
+                found.add(rule.place)
     probe("decide", phases.decide)
     cycle.act()
     probe("act", phases.act)

@@ -29,6 +29,7 @@ from oat_asp.asp.terms import (
     variables,
 )
 from oat_asp.solver.schema import Role, Schema
+from oat_asp.solver.vocabulary import offers_of
 
 # The places that hold what is inside a set, a list or an object.
 _CONTENTS = {(("member", 2), 2), (("_oat_item", 3), 3), (("_oat_field", 3), 2), (("_oat_field", 3), 3)}
@@ -232,11 +233,7 @@ def _recalled(atom: Function, path: Path) -> Iterator[tuple[Function, Path]]:
             path[1:],
         )
     elif predicate in (("do", 1), ("primary", 1), ("did", 2)) and place == predicate[1]:
-        for offer in (
-            ("candidate", atom[place]),
-            ("subordinate", atom[place]),
-            ("subordinate", atom[place], ANY),
-        ):
+        for offer in offers_of(atom[place]):
             yield offer, ((signature(offer), 1), *path[1:])
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from attrs import evolve
 
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule
-from oat_asp.asp.terms import LARGEST, NONE, Op, Term, is_constant, name_of, show, signature
+from oat_asp.asp.terms import LARGEST, NONE, Op, Term, name_of, show, signature, word_term
 from oat_asp.errors import Fault
 from oat_asp.notation.limits import read_number
 from oat_asp.notation.safe import excerpt
@@ -31,11 +31,6 @@ def _text(term: Term) -> str:
         return name_of(term)
     handle = isinstance(term, tuple) and name_of(term).startswith("_oat_")
     raise Fault(f"{'a list, an object or an id' if handle else excerpt(show(term))} is not text")
-
-
-def _word(text: str) -> Term:
-    """Text as input would give it in a plain role."""
-    return (text,) if is_constant(text) else text
 
 
 @lru_cache(maxsize=256)
@@ -83,7 +78,7 @@ def _scaled(text: str, places: str) -> int:
 def _capture(text: str, pattern: str) -> Term:
     found = _regex(pattern).search(text)
     part = found and found.group(min(1, len(found.groups())))
-    return NONE if part is None else _word(part)
+    return NONE if part is None else word_term(part)
 
 
 # With oat/data.lp, a rule writes each of these as an atom of two arguments.
@@ -98,7 +93,7 @@ TESTS: dict[str, Callable[[str, str], bool]] = {
 }
 _VALUES: dict[tuple[str, int], Callable[..., Term]] = {
     ("text", 1): str,
-    ("lower", 1): lambda text: _word(text.lower()),
+    ("lower", 1): lambda text: word_term(text.lower()),
     ("length", 1): len,
     ("capture", 2): _capture,
     ("scaled", 2): _scaled,
@@ -143,8 +138,6 @@ def with_tests(rules: Sequence[Rule]) -> list[Rule]:
         return tuple(map(called, literals))
 
     return [
-        evolve(rule, head=each(rule.head), body=each(rule.body))
-        if any(signature(atom) in tests for atom, _ in rule.reads())
-        else rule
+        evolve(rule, head=each(rule.head), body=each(rule.body)) if rule.uses() & tests else rule
         for rule in rules
     ]

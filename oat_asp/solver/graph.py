@@ -9,6 +9,7 @@ from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature, unify
+from oat_asp.stream.chains import walk
 
 
 @frozen(eq=False)
@@ -19,6 +20,9 @@ class Dependency:
     consumer: Rule
     atom: Function
     positive: bool
+
+
+Passable = Callable[[Dependency], bool]
 
 
 class Graph:
@@ -40,17 +44,13 @@ class Graph:
                         self.inputs[rule].append(edge)
                         self.outputs[producer].append(edge)
 
-    def after(
-        self, start: Iterable[Rule], through: Callable[[Dependency], bool] = lambda edge: True
-    ) -> set[Rule]:
+    def after(self, start: Iterable[Rule], through: Passable = lambda edge: True) -> set[Rule]:
         """These rules and all that depend on them."""
-        return _closure(start, lambda rule: (e.consumer for e in self.outputs[rule] if through(e)))
+        return set(walk(start, lambda rule: (e.consumer for e in self.outputs[rule] if through(e))))
 
-    def before(
-        self, start: Iterable[Rule], through: Callable[[Dependency], bool] = lambda edge: True
-    ) -> set[Rule]:
+    def before(self, start: Iterable[Rule], through: Passable = lambda edge: True) -> set[Rule]:
         """These rules and all that they depend on."""
-        return _closure(start, lambda rule: (e.producer for e in self.inputs[rule] if through(e)))
+        return set(walk(start, lambda rule: (e.producer for e in self.inputs[rule] if through(e))))
 
     def guessing(self) -> list[Rule]:
         """The rules that grounding alone may not settle: choices, and loops through negation."""
@@ -87,14 +87,3 @@ class Graph:
                 for member in found[-1]:
                     del left[member]
         return found
-
-
-def _closure(start: Iterable[Rule], step: Callable[[Rule], Iterable[Rule]]) -> set[Rule]:
-    found = set(start)
-    waiting = list(found)
-    while waiting:
-        for rule in step(waiting.pop()):
-            if rule not in found:
-                found.add(rule)
-                waiting.append(rule)
-    return found

@@ -27,8 +27,8 @@ _UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
 class Grounding:
     """`present` holds every predicate that may have atoms so far. `seconds` is the time spent grounding."""
 
-    def __init__(self, present: Iterable[Signature] = (), prune: bool = True) -> None:
-        self.present = set(present)
+    def __init__(self, prune: bool = True) -> None:
+        self.present: set[Signature] = set()
         self.prune = prune
         self.seconds = 0.0
         self._maybe_empty: set[Signature] = set()
@@ -100,7 +100,7 @@ class Grounding:
         if found := probe._latest(INEXACT):
             # A value that has wrapped can lead to other faults.
             n, _, cause = min(found, key=lambda each: (not each[2].startswith("overflow"), each))
-            raise Fault(cause, chosen.checked[n].file, chosen.checked[n].line)
+            raise chosen.checked[n].fault(cause)
 
     def _fault_in_messages(self, chosen: Block) -> Fault | None:
         if not self._messages:
@@ -116,7 +116,7 @@ class Grounding:
                 f"unsafe variable {listed}: nothing gives it a value; "
                 "it must also appear in a body atom that is not under `not`"
             )
-        return Fault(cause, origin.rule.file, origin.rule.line) if origin else Fault(cause)
+        return origin.rule.fault(cause) if origin else Fault(cause)
 
     def has(self, predicate: Signature) -> bool:
         """Whether the predicate has any atom."""
@@ -146,21 +146,20 @@ class Grounding:
         self.control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(atoms=True)))))
         if not models:
             cause = f"{stage.name} has no answer set: these rules contradict themselves or a constraint"
-            raise Fault(cause, rules[0].file, rules[0].line)
+            raise rules[0].fault(cause)
         if len(models) > 1:
             open_atoms = [read_atom(text) for text in sorted(models[0] ^ models[1])]
             pairs = ((r, a) for r in rules for a in open_atoms if any(unify(h, a) for h in r.heads()))
             rule, atom = next(pairs, (rules[0], open_atoms[0]))
-            cause = (
+            raise rule.fault(
                 f"{stage.name} has several answer sets: {show(atom)} holds in one and not in another; "
                 "state uncertainty with future/2, and options with candidate/1"
             )
-            raise Fault(cause, rule.file, rule.line)
         self._start()
         self.ground(block(()), "".join(f"{atom}." for atom in sorted(models[0])))
 
     def _is_open(self, rule: Rule) -> bool:
-        heads = {signature(head) for head in rule.heads()} & self.present
+        heads = rule.derives() & self.present
         return not rule.is_plain or any(not atom.is_fact for head in heads for atom in self._atoms(head))
 
     def source(self, atom: Function, rules: Sequence[Rule]) -> Rule | None:

@@ -67,12 +67,12 @@ def give_context(rules: Sequence[Rule], schema: Schema) -> list[Rule]:
     Each reader gets a view over just the types whose names can reach it, so no new loop arises.
     """
     graph = Graph([rule for rule in rules if not rule.is_fact or any(map(schema.declares, rule.heads()))])
-    handled = any(signature(head) == ("member", 2) for rule in rules for head in rule.heads())
+    handled = any(("member", 2) in rule.derives() for rule in rules)
     views: dict[tuple[str, str, tuple[str, ...]], str] = {}
     added: list[Rule] = []
 
     def viewed(rule: Rule) -> Rule:
-        if not any(signature(atom) in _CONTEXT for atom, _ in rule.reads()):
+        if rule.uses().isdisjoint(_CONTEXT):
             return rule
 
         def in_time(edge: Dependency) -> bool:

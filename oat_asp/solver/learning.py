@@ -14,10 +14,7 @@ def stakes(
     program: Program, problem: Problem, consult: Consult
 ) -> tuple[list[Row], list[tuple[Term, list[Row]]]]:
     """A cycle's guardrails, and each unvetoed candidate with its expected Delta in each cell."""
-    cycle = CycleSolve(program, problem, consult)
-    cycle.observe()
-    cycle.orient()
-    cycle.weigh()
+    cycle = CycleSolve(program, problem, consult).weighed()
     atoms = cycle.grounding.atoms
     percents = {future: percent for _, future, percent in atoms("future", 2)}
     moves: dict[Term, dict[Row, int]] = defaultdict(lambda: defaultdict(int))

@@ -8,7 +8,6 @@ from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import name_of, signature, unify
-from oat_asp.errors import Fault
 from oat_asp.solver.graph import Dependency, Graph
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.vocabulary import CHOICE, WEIGHED
@@ -40,16 +39,12 @@ def place(rules: Sequence[Rule], schema: Schema) -> Phases:
     sure = [rule for rule in base if rule not in chosen]
     guessed = graph.after(Graph(sure).guessing())
     critics = [rule for rule in base if not rule.head and (rule in chosen or rule not in guessed)]
-    vetoes = [rule for rule in chosen if any(signature(head) == ("veto", 2) for head in rule.heads())]
+    vetoes = [rule for rule in chosen if ("veto", 2) in rule.derives()]
     bounded = Graph([rule for rule in base if rule in chosen]).guessing()
     feeding = graph.before([*critics, *vetoes, *bounded])
     decide = [rule for rule in base if rule in chosen and rule.head]
     orient = [rule for rule in sure if rule not in critics]
     return Phases(facts, observe, orient, decide, act, critics, [rule for rule in decide if rule in feeding])
-
-
-def _reads_choice(rule: Rule) -> bool:
-    return any(signature(atom) in CHOICE for atom, _ in rule.reads())
 
 
 def _weighed(rule: Rule) -> str | None:
@@ -62,7 +57,7 @@ def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:
     What Decide weighs may read a declared type that Decide also derives, if the type stands or has an
     earlier source: it then sees only those earlier propositions. The same goes for the members of sets.
     """
-    seeds = [rule for rule in graph.rules if _reads_choice(rule)]
+    seeds = [rule for rule in graph.rules if rule.uses() & CHOICE]
     reached = graph.after(seeds)
     weighed = [rule for rule in graph.rules if _weighed(rule)]
     sure = [*early, *(rule for rule in graph.rules if rule not in reached)]
@@ -77,11 +72,10 @@ def _dependent(graph: Graph, schema: Schema, early: list[Rule]) -> set[Rule]:
     bound = graph.after(seeds, lambda edge: not has_earlier(edge))
     for rule in weighed:
         if rule in bound:
-            cause = (
+            raise rule.fault(
                 f"this {_weighed(rule)} depends on the choice (do/1 or primary/1), which is made from it; "
                 "use did/2 for earlier cycles, subordinate/2 to tie actions together, or a constraint"
             )
-            raise Fault(cause, rule.file, rule.line)
     return reached - graph.before(weighed, lambda edge: edge.producer not in bound)
 
 
@@ -90,19 +84,18 @@ def _check_parts(rules: Sequence[Rule], observe: list[Rule], act: list[Rule], ba
         for head in rule.heads():
             if signature(head) in CHOICE:
                 cause = f"only Decide derives {head[0]}/1; offer a candidate, or force it with a constraint"
-                raise Fault(cause, rule.file, rule.line)
+                raise rule.fault(cause)
     for rule in observe:
-        if _reads_choice(rule):
-            raise Fault("a rule in #program observe runs before the choice; use did/2", rule.file, rule.line)
+        if rule.uses() & CHOICE:
+            raise rule.fault("a rule in #program observe runs before the choice; use did/2")
     for rule in act:
         if name := _weighed(rule) or next((head[0] for head in rule.heads() if head[0] == "veto"), None):
             cause = f"this {name} is in #program act, so it depends on the choice; put it under #program base"
-            raise Fault(cause, rule.file, rule.line)
+            raise rule.fault(cause)
     late = {signature(head) for rule in act for head in rule.heads()}
     late -= {signature(head) for rule in rules if rule.is_fact or rule.part != "act" for head in rule.heads()}
     for rule in base:
-        if rule.part == "act" and any(signature(atom) in late for atom, _ in rule.reads()):
-            cause = (
+        if rule.part == "act" and rule.uses() & late:
+            raise rule.fault(
                 "this constraint reads what Act derives, after the choice; derive that under #program base"
             )
-            raise Fault(cause, rule.file, rule.line)

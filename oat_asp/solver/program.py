@@ -8,7 +8,6 @@ from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature
-from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
 from oat_asp.solver.exchange import Outline
@@ -66,8 +65,8 @@ def compile_program(sources: Sequence[Source]) -> Program:
     needed = [rule for rule in early if not rule.is_fact or signature(rule.heads()[0]) not in SETTINGS - read]
     names = name_rules([*early, *phases.orient], schema)
     trial = Graph(phases.decide)
-    guessed = trial.after(trial.guessing())
-    pruning = [critic for critic in phases.critics if _reads_any(critic, guessed)]
+    guessed = {each for rule in trial.after(trial.guessing()) for each in rule.derives()}
+    pruning = [critic for critic in phases.critics if critic.uses() & guessed]
     derivers = [rule for rule in rules if any(schema.declares(h) or h[0] == "member" for h in rule.heads())]
     return Program(
         rules,
@@ -91,23 +90,14 @@ def _check_names(rules: Sequence[Rule]) -> None:
     for rule in rules:
         for head in rule.heads() if rule.library else ():
             if signature(head) in core:
-                raise Fault(f"{head[0]}/{len(head) - 1} belongs to the core rules", rule.file, rule.line)
-
-
-def _reads_any(critic: Rule, rules: set[Rule]) -> bool:
-    heads = {signature(head) for rule in rules for head in rule.heads()}
-    return any(signature(atom) in heads for atom, _ in critic.reads())
+                raise rule.fault(f"{head[0]}/{len(head) - 1} belongs to the core rules")
 
 
 def _stage(name: str, rules: Sequence[Rule], schema: Schema) -> Stage:
     grounded = keep_identity(rules, schema)
     derives = [(kind, len(schema.types[kind]) + 1) for kind in derived_types(rules, schema)]
-    return Stage(
-        name,
-        [*map(step, grounded)],
-        Graph([rule for rule in grounded if not rule.is_fact]).guessing(),
-        derives,
-    )
+    guesses = Graph([rule for rule in grounded if not rule.is_fact]).guessing()
+    return Stage(name, [*map(step, grounded)], guesses, derives)
 
 
 def _schema(rules: Sequence[Rule]) -> Schema:
@@ -116,21 +106,20 @@ def _schema(rules: Sequence[Rule]) -> Schema:
     size = 0
     while size != len(wanted):
         size = len(wanted)
-        cone = [rule for rule in rules if any(signature(head) in wanted for head in rule.heads())]
+        cone = [rule for rule in rules if rule.derives() & wanted]
         wanted.update(signature(atom) for rule in cone for atom, _ in rule.reads())
     grounding = Grounding()
     grounding.ground(block(map(step, cone)))
 
     def where(atom: Function) -> tuple[str, int]:
         rule = grounding.source(atom, cone) or cone[0]
-        return rule.file, rule.line
+        return rule.place
 
     schema = read_schema([atom for each in sorted(SETTINGS) for atom in grounding.atoms(*each)], where)
     for rule in cone:
         for atom, _ in rule.reads():
             if schema.declares(atom) or signature(atom) in (SENSED | CHOICE) - {("member", 2)}:
-                cause = (
+                raise rule.fault(
                     f"proposition, standing and memory are fixed at load, so they cannot depend on {atom[0]}"
                 )
-                raise Fault(cause, rule.file, rule.line)
     return schema

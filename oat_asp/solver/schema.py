@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from attrs import define, field, frozen
 
-from oat_asp.asp.terms import LARGEST, Function, Row, Signature, Term, name_of, show
+from oat_asp.asp.terms import LARGEST, Function, Row, Signature, Term, name_of, name_or_text, show
 from oat_asp.errors import Fault
 from oat_asp.notation.safe import excerpt
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
@@ -135,7 +135,7 @@ def _stand(schema: Schema, kind: Term, role: list[Term]) -> None:
     known, keys = [each.name for each in schema.types[name]], schema.standing.setdefault(name, [])
     for given in role:
         parts = given[1:] if type(given) is tuple and not given[0] else (given,)
-        keys.append(tuple(part if type(part) is str else show(part) for part in parts))
+        keys.append(tuple(map(name_or_text, parts)))
         if unknown := [each for each in keys[-1] if each not in known]:
             raise Fault(
                 f"the type {name} has no role {unknown[0]}; its roles are {', '.join(known) or 'none'}"

@@ -60,7 +60,7 @@ def _able(rules: list[Rule], facts: list[Rule], schema: Schema) -> list[Rule]:
     waiting = {rule: [atom for atom, needed in rule.reads() if needed] for rule in rules}
     while ready := [rule for rule, needs in waiting.items() if all(map(may_hold, needs))]:
         for rule in ready:
-            derived.update(map(signature, rule.heads()))
+            derived |= rule.derives()
             del waiting[rule]
     return [rule for rule in rules if rule not in waiting]
 

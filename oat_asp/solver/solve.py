@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from time import perf_counter
+from typing import Self
 
 from oat_asp.asp.terms import Function, Signature, Term, in_order, order, show
 from oat_asp.errors import Fault
@@ -15,6 +16,7 @@ from oat_asp.solver.program import Program
 from oat_asp.solver.ranking import Ranking, best, odd_speech
 from oat_asp.solver.search import Bundle, Outcome, search
 from oat_asp.solver.stage import Stage
+from oat_asp.solver.vocabulary import PHASES
 
 _REPORTED = (("_oat_told", 2), ("_oat_words", 3), ("ended", 1), ("unlifted", 1))
 
@@ -45,12 +47,16 @@ class CycleSolve:
         self._known: set[Function] = set()
 
     def complete(self) -> Answer:
+        self.weighed().decide()
+        self.act()
+        return self.answer
+
+    def weighed(self) -> Self:
+        """Runs the phases that come before the choice."""
         self.observe()
         self.orient()
         self.weigh()
-        self.decide()
-        self.act()
-        return self.answer
+        return self
 
     def observe(self) -> None:
         self._phase(self.program.observe, self.problem.atoms)
@@ -115,7 +121,7 @@ class CycleSolve:
                 answer.atoms[name] = [atom[1:] for atom in in_order(found)]
         answer.same = self.same()
         answer.atoms["member"] = self._members()
-        answer.derived.sort(key=lambda each: (_PHASES.index(each[0]), order(each[1])))
+        answer.derived.sort(key=lambda each: (PHASES.index(each[0]), order(each[1])))
         reports = self.program.outline.schema.reports
         answer.reports = [atom for each in reports for atom in grounding.atoms(*each)]
         answer.timings["ground"] = grounding.seconds
@@ -184,6 +190,3 @@ class CycleSolve:
         leading = dict([*best(ranking.primaries, count + 1), *best(ranking.subordinates, count + 3)])
         others = sorted(leading.keys() - set(chosen), key=lambda action: (-worth(action), order(action)))
         self.answer.options = [(action, worth(action)) for action in [*chosen, *others[:count]]]
-
-
-_PHASES = ("observe", "orient", "decide", "act")

@@ -2,16 +2,17 @@
 
 from typing import TypeGuard
 
-from oat_asp.asp.terms import Function, Signature, Term, signature
+from oat_asp.asp.terms import ANY, Function, Signature, Term, signature
 
 CHOICE: frozenset[Signature] = frozenset({("do", 1), ("primary", 1)})
+
+OFFERS = (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
+PHASES = ("observe", "orient", "decide", "act")
 
 # What Decide weighs, and which therefore cannot depend on the choice.
 WEIGHED: frozenset[Signature] = frozenset(
     {
-        ("candidate", 1),
-        ("subordinate", 1),
-        ("subordinate", 2),
+        *OFFERS,
         ("subordinate_limit", 1),
         ("about", 2),
         ("in_response_to", 2),
@@ -64,3 +65,13 @@ RESERVED = (
 def is_matter(term: Term) -> TypeGuard[Function]:
     """Whether this is silence on a matter, `silence(Id, To)`."""
     return type(term) is tuple and signature(term) == ("silence", 2)
+
+
+def offers_of(action: Term) -> list[Function]:
+    """The atoms that would make an action an option."""
+    return [("candidate", action), ("subordinate", action), ("subordinate", action, ANY)]
+
+
+def without_past(atom: Function) -> Function:
+    """The atom inside `past(Atom, Ago)`, or else the atom itself."""
+    return atom[1] if signature(atom) == ("past", 2) and type(atom[1]) is tuple else atom

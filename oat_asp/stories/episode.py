@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, references
+from oat_asp.solver.vocabulary import PHASES
 from oat_asp.stories.files import exact
 from oat_asp.stories.form import Event, is_story
 from oat_asp.stream.chains import walk
@@ -18,7 +19,6 @@ from oat_asp.stream.store import Stream
 MAX_EPISODE = 200
 AFTERMATH = 100
 _PARTS = {"percept": "percept", "inner": "percept", "action": "deed"}
-_PHASES = ("observe", "orient", "decide", "act")
 _CONSEQUENCES = ("outcome", "action_result", "speech_act")
 
 
@@ -28,7 +28,7 @@ def part_of(entry: Entry) -> str:
 
 def moment(entry: Entry) -> tuple[int, bool]:
     """Sorts a cycle's entries as they happened: what a late phase derives follows that phase's choice."""
-    phase = _PHASES.index(entry.phase)
+    phase = PHASES.index(entry.phase)
     return phase, phase > 1 and entry.kind == "derived"
 
 

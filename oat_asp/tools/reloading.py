@@ -37,7 +37,7 @@ def _check_edit(old: Solver, new: Solver) -> None:
     known = {(each.file, each.cause) for each in review(old)} if findings else set()
     for finding in findings:
         if finding.fault or (finding.file, finding.cause) not in known:
-            raise Fault("; ".join(filter(None, (finding.cause, finding.advice))), finding.file, finding.line)
+            raise finding.as_fault()
 
 
 def _rehearse(loop: Loop) -> None:

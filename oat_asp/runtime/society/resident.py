@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 from msgspec.structs import replace
 
-from oat_asp.asp.terms import is_constant
+from oat_asp.asp.terms import show, word_term
 from oat_asp.cycle.agent import UncheckedAgent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.settings import find_agent
@@ -177,7 +177,7 @@ def member_facts(manifest: Manifest, member: Member) -> str:
     """
 
     def term(each: Member) -> str:
-        return each.name if is_constant(each.name) else f'"{each.name}"'
+        return show(word_term(each.name))
 
     assert member.agent is not None
     rules = "".join(source.text for source in read_sources(find_agent(member.agent), member.facts))

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from oat_asp.asp.rewriting import names_in
-from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Rule, own_terms
+from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Literal, Place, Rule, own_terms
 from oat_asp.asp.terms import Function, Row, Signature, Term, Var, aligned, is_ground, signature, variables
 from oat_asp.solver.lint.abstract_terms import (
     ID,
@@ -29,7 +29,7 @@ from oat_asp.solver.lint.abstract_terms import (
 )
 from oat_asp.solver.lint.fixed import fixed_atoms
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.vocabulary import CHOICE, SENSED
+from oat_asp.solver.vocabulary import CHOICE, SENSED, without_past
 
 # DEAD needs something that nothing gives. MAYBE passed a condition that could rule out these very values.
 # LIKELY arises on some input, and ALWAYS in every cycle.
@@ -53,9 +53,7 @@ _SENSED = {
 class AbstractInterpreter:
     """`unknown` names predicates whose rules are missing or mistaken, and which may so hold anything."""
 
-    def __init__(
-        self, rules: Sequence[Rule], schema: Schema, unknown: set[str], guesses: set[tuple[str, int]]
-    ) -> None:
+    def __init__(self, rules: Sequence[Rule], schema: Schema, unknown: set[str], guesses: set[Place]) -> None:
         self.schema, self.unknown = schema, unknown
         self.makers: dict[Signature, list[Rule]] = defaultdict(list)
         for rule in rules:
@@ -158,8 +156,8 @@ class AbstractInterpreter:
         return found
 
     def _joined(self, atom: Function, ways: list[Way]) -> Iterator[Way]:
-        if signature(atom) == ("past", 2) and type(atom[1]) is tuple and self.schema.declares(atom[1]):
-            atom = atom[1]
+        if self.schema.declares(earlier := without_past(atom)):
+            atom = earlier
         predicate = signature(atom)
         shapes, is_percept = self.shapes(predicate), self._is_percept(atom)
         pool = self.pool(predicate) if predicate in self._shapes else ShapeIndex(shapes)

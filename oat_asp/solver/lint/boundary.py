@@ -28,8 +28,8 @@ from oat_asp.asp.terms import (
     unify,
 )
 from oat_asp.solver.flow import Flow, Input, Source, Written
-from oat_asp.solver.lint.linter import ACTIONS, OFFERS, Linter, place
-from oat_asp.solver.vocabulary import CHOICE
+from oat_asp.solver.lint.linter import ACTIONS, Linter, place
+from oat_asp.solver.vocabulary import CHOICE, OFFERS
 
 # Where a value is found: in an atom or a term, at the end of a path.
 Site: TypeAlias = tuple["Atom | Term", Path]

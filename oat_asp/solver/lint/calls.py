@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from oat_asp.errors import Fault
 from oat_asp.solver.client import Solver
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.review import lint
@@ -30,4 +29,4 @@ def findings_of(
 def raise_first_fault(solver: Solver) -> None:
     for finding in findings_of(solver):
         if finding.fault:
-            raise Fault("; ".join(filter(None, (finding.cause, finding.advice))), finding.file, finding.line)
+            raise finding.as_fault()

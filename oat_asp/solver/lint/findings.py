@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from oat_asp.errors import Fault
+
 
 class Finding(NamedTuple):
     """A `fault` would stop a cycle; anything else is a suspicion. `word` is where in the rule to look."""
@@ -14,6 +16,9 @@ class Finding(NamedTuple):
     advice: str = ""
     fault: bool = False
     word: str = ""
+
+    def as_fault(self) -> Fault:
+        return Fault("; ".join(filter(None, (self.cause, self.advice))), self.file, self.line)
 
 
 class Context(NamedTuple):

@@ -8,16 +8,17 @@ from itertools import islice
 
 from attrs import evolve
 
-from oat_asp.asp.syntax import Atom, Rule
+from oat_asp.asp.syntax import Atom, Place, Rule
 from oat_asp.asp.terms import Row, Signature, is_ground, read_atom, signature
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.stage import block, step
+from oat_asp.stream.chains import walk
 
 _MAX_ATOMS = 1000
 
 
 def fixed_atoms(
-    rules: Sequence[Rule], is_open: Callable[[Signature], bool], guesses: set[tuple[str, int]]
+    rules: Sequence[Rule], is_open: Callable[[Signature], bool], guesses: set[Place]
 ) -> tuple[dict[Rule, list[Row]], set[Signature]]:
     """What each rule that reads nothing from input derives, and the predicates that input can change.
 
@@ -25,24 +26,18 @@ def fixed_atoms(
     """
     readers: dict[Signature, list[Rule]] = defaultdict(list)
     for rule in rules:
-        for atom, _ in rule.reads():
-            readers[signature(atom)].append(rule)
+        for each in rule.uses():
+            readers[each].append(rule)
     waiting = [rule for each in readers if is_open(each) for rule in readers[each]]
     waiting += [
         rule
         for rule in rules
         if rule.table
         or not rule.is_fact
-        and (not rule.is_plain or rule.part != "base" or (rule.file, rule.line) in guesses)
+        and (not rule.is_plain or rule.part != "base" or rule.place in guesses)
     ]
-    varying: set[Rule] = set()
-    changed: set[Signature] = set()
-    while waiting:
-        rule = waiting.pop()
-        varying.add(rule)
-        for each in set(map(signature, rule.heads())) - changed:
-            changed.add(each)
-            waiting += readers[each]
+    varying = set(walk(waiting, lambda rule: [reader for each in rule.derives() for reader in readers[each]]))
+    changed = {each for rule in varying for each in rule.derives()}
     fixed = [rule for rule in rules if rule not in varying]
     found = {rule: rule.heads() if rule.is_fact and is_ground(rule.heads()[0]) else [] for rule in fixed}
     for rule, atoms in _ground([rule for rule in fixed if not found[rule]], found):

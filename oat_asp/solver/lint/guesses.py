@@ -18,11 +18,11 @@ _INSTEAD = "state uncertainty with future/2, and options with candidate/1"
 
 def check_guesses(linter: Linter) -> None:
     phases = linter.program.phases
-    places = {(rule.file, rule.line) for rule in linter.guesses if not rule.library}
+    places = {rule.place for rule in linter.guesses if not rule.library}
     if not places:
         return
     graph = Graph([*phases.facts, *phases.observe, *phases.orient])
-    guesses = [rule for rule in graph.guessing() if (rule.file, rule.line) in places]
+    guesses = [rule for rule in graph.guessing() if rule.place in places]
     done: set[Rule] = set()
     for rule in guesses:
         if rule in done or linter.is_blamed(rule):
@@ -51,7 +51,7 @@ def _solve(linter: Linter, rule: Rule, cone: list[Rule], guesses: list[Rule]) ->
         grounding.settle(stage, unique=True)
     except Fault as fault:
         cause, _, advice = fault.cause.partition("; ")
-        blamed = next((each for each in cone if (each.file, each.line) == (fault.file, fault.line)), rule)
+        blamed = next((each for each in cone if each.place == (fault.file, fault.line)), rule)
         linter.report(blamed, cause, advice or "break the loop through `not`, or the constraint", fault=True)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from oat_asp.asp.terms import signature
 from oat_asp.solver.lint.abstract_terms import ShapeIndex, written
 from oat_asp.solver.lint.linter import Linter
 from oat_asp.solver.lint.matching import misspelling
@@ -21,27 +22,15 @@ _OF_A_PROTOCOL = (
 
 def check_protocols(linter: Linter) -> None:
     known = ShapeIndex(linter.column(1, ("transition", 5)) if "turn" in linter.schema.types else ())
-    for rule in linter.makers(*_OF_A_PROTOCOL):
-        for shape, _ in linter.derived(rule, *_OF_A_PROTOCOL):
-            if shape[1] not in known and (found := misspelling(shape[1], known.shapes)):
-                linter.report(rule, f"no protocol is named {found[1]}", f"did you mean {found[2]}?", found[0])
+    for rule, shape, _ in linter.instances(*_OF_A_PROTOCOL):
+        if shape[1] not in known and (slip := misspelling(shape[1], known.shapes)):
+            linter.report(rule, f"no protocol is named {slip.written}", slip.advice, slip.word)
 
 
 def check_fluents(linter: Linter) -> None:
     if "planning" not in linter.schema.extensions:
         return
-    given = ShapeIndex(
-        shape[n]
-        for source, n in _SOURCES.items()
-        for rule in linter.makers(source)
-        for shape, _ in linter.derived(rule, source)
-    )
-    for rule in linter.makers(*_WANTED):
-        for (_, _, fluent), _ in linter.derived(rule, *_WANTED):
-            if (
-                fluent not in given
-                and not linter.is_blamed(rule)
-                and (found := misspelling(fluent, given.shapes))
-            ):
-                cause = f"no step adds {written(fluent)}, and it never holds"
-                linter.report(rule, cause, f"did you mean {found[2]}?", found[0])
+    given = ShapeIndex(shape[_SOURCES[signature(shape)]] for _, shape, _ in linter.instances(*_SOURCES))
+    for rule, (_, _, fluent), _ in linter.instances(*_WANTED):
+        if fluent not in given and not linter.is_blamed(rule) and (slip := misspelling(fluent, given.shapes)):
+            linter.report(rule, f"no step adds {written(fluent)}, and it never holds", slip.advice, slip.word)

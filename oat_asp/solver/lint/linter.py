@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
-from oat_asp.asp.syntax import Rule
+from oat_asp.asp.syntax import Place, Rule
 from oat_asp.asp.terms import SILENCE, Function, Row, Signature, Term, name_of, signature
 from oat_asp.solver.lint.abstract_interpreter import AbstractInterpreter
-from oat_asp.solver.lint.abstract_terms import UNKNOWN, ShapeIndex, is_speech
+from oat_asp.solver.lint.abstract_terms import UNKNOWN, ShapeIndex, is_id, is_speech
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.program import Program
+from oat_asp.solver.vocabulary import OFFERS
 
-OFFERS = (("candidate", 1), ("subordinate", 1), ("subordinate", 2))
 EFFECTS = (("effect", 5), ("effect", 6))
 # Where each head names an action, other than to offer it.
 ACTIONS = {
@@ -34,18 +34,18 @@ class Linter:
         self.unknown, self.missing, self.excused = set(missing), set(missing), set(excused)
         self.findings: list[Finding] = []
         self.about_is_mistaken = False
-        self._blamed: set[tuple[str, int]] = set()
+        self._blamed: set[Place] = set()
 
     @property
     def own(self) -> list[Rule]:
         return [rule for rule in self.rules if not rule.library]
 
     def report(self, rule: Rule, cause: str, advice: str, word: str = "", fault: bool = False) -> None:
-        self._blamed.add((rule.file, rule.line))
+        self._blamed.add(rule.place)
         self.findings.append(Finding(rule.file, rule.line, cause, advice, fault, word))
 
     def is_blamed(self, rule: Rule) -> bool:
-        return (rule.file, rule.line) in self._blamed
+        return rule.place in self._blamed
 
     def distrust(self, rule: Rule) -> None:
         """Drops a rule that cannot be evaluated."""
@@ -60,9 +60,7 @@ class Linter:
 
     @cached_property
     def interpreter(self) -> AbstractInterpreter:
-        return AbstractInterpreter(
-            self.rules, self.schema, self.unknown, {(r.file, r.line) for r in self.guesses}
-        )
+        return AbstractInterpreter(self.rules, self.schema, self.unknown, {r.place for r in self.guesses})
 
     def makers(self, *predicates: Signature) -> list[Rule]:
         """The author's rules for these predicates."""
@@ -71,6 +69,12 @@ class Linter:
 
     def derived(self, rule: Rule, *predicates: Signature) -> list[tuple[Row, int]]:
         return [pair for pair in self.interpreter.derived(rule) if signature(pair[0]) in predicates]
+
+    def instances(self, *predicates: Signature) -> list[tuple[Rule, Row, int]]:
+        """Each shape that the author's rules give these predicates, with its rule and its level."""
+        return [
+            (rule, *each) for rule in self.makers(*predicates) for each in self.derived(rule, *predicates)
+        ]
 
     def column(self, place: int, *predicates: Signature) -> list[Term]:
         return [shape[place] for each in predicates for shape in self.interpreter.shapes(each)]
@@ -84,6 +88,12 @@ class Linter:
     def known_options(self) -> ShapeIndex[Term]:
         """Those that are not wholly up to input, or to a rule with a mistake."""
         return ShapeIndex(shape for shape in self.options.shapes if shape != UNKNOWN)
+
+    @cached_property
+    def names(self) -> ShapeIndex[Term]:
+        """Every name that a rule could give to a proposition."""
+        declared = [(kind, len(roles) + 1) for kind, roles in self.schema.types.items()]
+        return ShapeIndex(name for name in self.column(1, *declared) if not is_id(name))
 
     @cached_property
     def speech(self) -> list[Function]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from oat_asp.asp.syntax import Comparison, Rule
 from oat_asp.asp.terms import NONE, Function, Term, Var, name_of, signature
@@ -20,8 +21,8 @@ from oat_asp.solver.lint.abstract_terms import (
     words,
     written,
 )
-from oat_asp.solver.lint.linter import ACTIONS, OFFERS, Linter, listed, place
-from oat_asp.solver.vocabulary import CHOICE, is_matter
+from oat_asp.solver.lint.linter import ACTIONS, Linter, listed, place
+from oat_asp.solver.vocabulary import CHOICE, OFFERS, is_matter, without_past
 from oat_asp.spelling import likely_typo
 
 _MAX_SPELLINGS = 50
@@ -31,7 +32,7 @@ def check_matching(linter: Linter) -> None:
     for rule in linter.own:
         for atom, needed in rule.reads():
             if not linter.is_blamed(rule):
-                _check_read(linter, rule, atom, needed)
+                _check_read(linter, rule, without_past(atom), needed)
         if rule.body and not linter.is_blamed(rule):
             _check_equations(linter, rule)
     for rule in linter.program.outline.derivers:
@@ -41,15 +42,27 @@ def check_matching(linter: Linter) -> None:
     _check_values(linter)
 
 
-def misspelling(wanted: Term, shapes: Iterable[Term]) -> tuple[str, str, str] | None:
-    """The word that alone keeps `wanted` from one of these shapes, and how each of the two writes it."""
+class Slip(NamedTuple):
+    """A misspelt `word`, as the rule has it `written`, and as it was probably `meant`."""
+
+    word: str
+    written: str
+    meant: str
+
+    @property
+    def advice(self) -> str:
+        return f"did you mean {self.meant}?"
+
+
+def misspelling(wanted: Term, shapes: Iterable[Term]) -> Slip | None:
+    """The word that alone keeps `wanted` from one of these shapes, if it looks like a slip."""
     for shape in shapes:
         differences = list(_differences(wanted, shape))
         if len(differences) == 1 and all(type(each) in (str, tuple) for each in differences[0]):
             one, other = (each[:1] if type(each) is tuple else each for each in differences[0])
             word, meant = next(words(one)), next(words(other))
             if one != other and (word == meant or likely_typo(word, [meant])):
-                return word, written(one), written(other)
+                return Slip(word, written(one), written(other))
     return None
 
 
@@ -65,8 +78,6 @@ def _differences(one: Term, other: Term) -> Iterator[tuple[Term, Term]]:
 
 def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> None:
     interpreter = linter.interpreter
-    if signature(atom) == ("past", 2) and type(atom[1]) is tuple:
-        atom = atom[1]
     predicate, wanted = signature(atom), fill(atom, {})
     if atom[0] in linter.unknown or all(type(part) is Var for part in atom[1:]):
         return
@@ -77,11 +88,9 @@ def _check_read(linter: Linter, rule: Rule, atom: Function, needed: bool) -> Non
         is_setting = is_table and (len(shapes) < 2 or not needed) or predicate in linter.program.defined
         is_optional = any(maker.library or maker.file == "facts" for maker in interpreter.makers[predicate])
         if found or not (is_setting or is_optional):
-            advice = (
-                f"did you mean {found[2]}?" if found else f"there is only {listed(map(written, shapes), 3)}"
-            )
+            advice = found.advice if found else f"there is only {listed(map(written, shapes), 3)}"
             linter.report(
-                rule, f"nothing can match {written(atom)}", advice, found[0] if found else name_of(atom)
+                rule, f"nothing can match {written(atom)}", advice, found.word if found else name_of(atom)
             )
 
 
@@ -89,16 +98,13 @@ def _check_percept(linter: Linter, rule: Rule, atom: Function) -> None:
     """Input can give a declared type any value of the right kind."""
     kind, wanted, interpreter = name_of(atom), fill_atom(atom, {}), linter.interpreter
     given = interpreter.given(signature(atom))
-    made = (
-        [shape for shape in interpreter.shapes(signature(atom)) if shape != given]
-        if linter.makers(signature(atom))
-        else []
-    )
+    shapes = interpreter.shapes(signature(atom)) if linter.makers(signature(atom)) else {}
+    made = [shape for shape in shapes if shape != given]
     if wanted in ShapeIndex(made):
         return
     cause = f"nothing can match {written(atom)}"
     if found := misspelling(wanted, made):
-        linter.report(rule, f"no rule derives {written(atom)}", f"did you mean {found[2]}?", found[0])
+        linter.report(rule, f"no rule derives {written(atom)}", found.advice, found.word)
         return
     if is_word(wanted[1]) or type(wanted[1]) is int:
         linter.report(rule, cause, "the first argument is the id, which is opaque; use a variable", kind)
@@ -117,7 +123,7 @@ def _check_values(linter: Linter) -> None:
     uses: dict[tuple[str, int], dict[str, list[Rule]]] = defaultdict(lambda: defaultdict(list))
     for rule in linter.own:
         for atom, _ in rule.reads():
-            atom = atom[1] if signature(atom) == ("past", 2) and type(atom[1]) is tuple else atom
+            atom = without_past(atom)
             for n in range(2, len(atom)) if linter.schema.declares(atom) else ():
                 if is_word(atom[n]):
                     uses[name_of(atom), n][next(words(atom[n]))].append(rule)
@@ -151,8 +157,8 @@ def _check_equations(linter: Linter, rule: Rule) -> None:
                 for shape in linter.interpreter.shapes(signature(atom))
             ]
             if constant not in values and (found := misspelling(constant, values)):
-                cause = f"no rule gives {variable.name} the value {found[1]}"
-                linter.report(rule, cause, f"did you mean {found[2]}?", found[0])
+                cause = f"no rule gives {variable.name} the value {found.written}"
+                linter.report(rule, cause, found.advice, found.word)
                 return
 
 
@@ -223,18 +229,14 @@ def _check_actions(linter: Linter) -> None:
         told.add(found or action)
         linter.about_is_mistaken |= any(each == "about" for _, each in users)
         cause = f"{written(action)} is never a candidate or a subordinate, so this {predicate} has no bearing"
-        offers = (
-            [(r, s[1]) for r in linter.makers(*OFFERS) for s, _ in linter.derived(r, *OFFERS)]
-            if found
-            else []
-        )
+        offers = [(r, s[1]) for r, s, _ in linter.instances(*OFFERS)] if found else []
         offer = next(((r, s) for r, s in offers if misspelling(action, [s]) == found), None)
         if found and offer and offer[1] not in used and len({each.line for each, _ in users}) > 1:
             cause = f"this offers {written(offer[1])}, but {place(rule)} and others name {written(action)}"
-            linter.report(offer[0], cause, f"did you mean {found[1]}?", found[2].strip('"'))
+            linter.report(offer[0], cause, f"did you mean {found.written}?", found.meant.strip('"'))
         elif found:
             where = f", as at {place(offer[0])}" if offer else ""
-            linter.report(rule, cause, f"did you mean {found[2]}{where}?", found[0])
+            linter.report(rule, cause, f"did you mean {found.meant}{where}?", found.word)
         else:
             alike = [s for s in linter.options.shapes if next(words(s), None) == next(words(action), "")]
             advice = f"offer it, or name one of {listed(map(written, alike or linter.options.shapes), 4)}"
@@ -262,9 +264,9 @@ def _tell_matter(linter: Linter, rule: Rule, matter: Function) -> None:
         linter.report(rule, cause, "write silence(Id, To), with the id of a proposition first", "silence")
         return
     cared = ShapeIndex(linter.column(1, ("attachment", 3)))
-    speaker = next((r for r in linter.own if found[2] in (written(p) for p in r.subterms())), None)
-    if speaker and matter[2] in cared and not any(written(each) == found[2] for each in cared.shapes):
-        cause = f"this speaks to {found[2]}, but {place(rule)} weighs silence towards {found[1]}"
-        linter.report(speaker, cause, f"did you mean {found[1]}?", found[2].strip('"'))
+    speaker = next((r for r in linter.own if found.meant in (written(p) for p in r.subterms())), None)
+    if speaker and matter[2] in cared and not any(written(each) == found.meant for each in cared.shapes):
+        cause = f"this speaks to {found.meant}, but {place(rule)} weighs silence towards {found.written}"
+        linter.report(speaker, cause, f"did you mean {found.written}?", found.meant.strip('"'))
     else:
-        linter.report(rule, cause, f"did you mean {found[2]}?", found[0])
+        linter.report(rule, cause, found.advice, found.word)

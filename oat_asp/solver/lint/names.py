@@ -102,8 +102,7 @@ class _Names:
                 return
         for rule in readers:
             if meant and meant[0] == name:
-                cause = f"{name} has {_arguments(predicate)} here, but takes {meant[1]}"
-                advice = self._form(meant)
+                cause, advice = _wrong_arity(predicate, meant[1]), self._form(meant)
             else:
                 cause = f"nothing derives or declares {_slash(predicate)}, so it never holds"
                 advice = f"did you mean {meant[0]}?" if meant else self._how_to_give(predicate)
@@ -120,7 +119,7 @@ class _Names:
             linter.unknown.add("candidate")
             return
         meant = _meant(predicate, self.wanted - SOCIETY)
-        if meant and not any(_reads(rule, meant) for rule in makers):
+        if meant and not any(meant in rule.uses() for rule in makers):
             self._tell_unread(predicate, meant, makers)
         elif "_" in name and (library := _library_inputs().get(_slash(predicate))):
             advice = f'it belongs to a library; add #include "{library}".'
@@ -130,10 +129,7 @@ class _Names:
         name = predicate[0]
         for rule in makers:
             if meant[0] == name:
-                cause, advice = (
-                    f"{name} has {_arguments(predicate)} here, but takes {meant[1]}",
-                    self._form(meant),
-                )
+                cause, advice = _wrong_arity(predicate, meant[1]), self._form(meant)
             else:
                 cause, advice = f"nothing reads {_slash(predicate)}", f"did you mean {meant[0]}?"
             self.linter.report(rule, cause, advice, name)
@@ -194,7 +190,7 @@ def _check_past(linter: Linter, rule: Rule, atom: Function) -> None:
     if linter.schema.declares(atom) or name in linter.missing:
         return
     if name in types:
-        cause = f"{name} has {_arguments(signature(atom))} here, but takes {len(types[name]) + 1}"
+        cause = _wrong_arity(signature(atom), len(types[name]) + 1)
         advice = f"write past({atom_form(name, linter.schema)}, CyclesAgo); the id comes first"
     else:
         cause = f"past holds only declared types, and {name} is not one"
@@ -219,13 +215,10 @@ def _meant(predicate: Signature, known: set[Signature]) -> Signature | None:
     return (near, arity) if (near := likely_typo(name, others)) else None
 
 
-def _reads(rule: Rule, predicate: Signature) -> bool:
-    return any(signature(atom) == predicate for atom, _ in rule.reads())
-
-
 def _slash(predicate: Signature) -> str:
     return f"{predicate[0]}/{predicate[1]}"
 
 
-def _arguments(predicate: Signature) -> str:
-    return f"{predicate[1]} argument{'s' * (predicate[1] != 1)}"
+def _wrong_arity(predicate: Signature, takes: int) -> str:
+    name, arity = predicate
+    return f"{name} has {arity} argument{'s' * (arity != 1)} here, but takes {takes}"

@@ -43,7 +43,7 @@ def _grounds(linter: Linter) -> bool:
         try:
             return bool(linter.interpreter)
         except Fault as fault:
-            guilty = [rule for rule in linter.rules if (rule.file, rule.line) == (fault.file, fault.line)]
+            guilty = [rule for rule in linter.rules if rule.place == (fault.file, fault.line)]
             if not guilty:
                 linter.findings.append(Finding(linter.rules[0].file, None, fault.cause, fault=True))
                 return False

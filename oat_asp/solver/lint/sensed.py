@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from oat_asp.asp.syntax import Comparison, Rule, positive
 from oat_asp.asp.terms import NONE, Function, Term, Var, name_of, operations, signature, variables
-from oat_asp.solver.lint.abstract_terms import ShapeIndex, fill, is_id, is_word, words, written
+from oat_asp.solver.lint.abstract_terms import fill, is_word, words, written
 from oat_asp.solver.lint.linter import Linter, listed
+from oat_asp.solver.vocabulary import without_past
 from oat_asp.spelling import likely_typo
 
 _STATUSES = ("succeeded", "failed", "unknown")
@@ -27,12 +28,11 @@ def check_updates(linter: Linter) -> None:
         for head in filter(linter.schema.stands, rule.heads()):
             computed = variables(*operations(head), *_computing(rule, head))
             for atom in positive(rule.body):
-                recalled = signature(atom) == ("past", 2)
-                old = atom[1] if recalled else atom
-                if type(old) is not tuple or signature(old) != signature(head) or linter.is_blamed(rule):
+                old = without_past(atom)
+                if signature(old) != signature(head) or linter.is_blamed(rule):
                     continue
                 if variables(*old[2:]) & computed and linter.schema.standing[name_of(head)]:
-                    cause = "reads past, not what stands" if recalled else "feeds on its own result"
+                    cause = "reads past, not what stands" if old is not atom else "feeds on its own result"
                     advice = f'write was({written(old)}), with #include "oat/beliefs.lp".'
                     linter.report(rule, f"this update of {head[0]} {cause}", advice, name_of(head))
 
@@ -60,17 +60,11 @@ def _objection(linter: Linter, rule: Rule, atom: Function) -> str | None:
     if predicate == ("action_result", 4) and is_word(atom[3]) and written(atom[3]) not in _STATUSES:
         meant = likely_typo(next(words(atom[3])), _STATUSES)
         return f"did you mean {meant}?" if meant else f"a status is one of {listed(_STATUSES)}"
-    if predicate in _OF_AN_ID and type(atom[1]) is not Var and not _is_name(linter, atom[1]):
+    if predicate in _OF_AN_ID and type(atom[1]) is not Var and fill(atom[1], {}) not in linter.names:
         return f"{atom[0]} takes an id first, such as that of did(Id, Action) or of a proposition"
     if predicate == ("member", 2) and is_word(atom[1]) and atom[2] in _sets(linter, rule):
         return f"write member({written(atom[2])}, {written(atom[1])}), with the set first"
     return None
-
-
-def _is_name(linter: Linter, term: Term) -> bool:
-    """Whether a rule may derive a proposition of this name."""
-    declared = [(kind, len(roles) + 1) for kind, roles in linter.schema.types.items()]
-    return fill(term, {}) in ShapeIndex(name for name in linter.column(1, *declared) if not is_id(name))
 
 
 def _sets(linter: Linter, rule: Rule) -> list[Term]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 
 from oat_asp.asp.syntax import Atom, Rule
-from oat_asp.asp.terms import Function, Term, Var, is_constant, name_of, signature
+from oat_asp.asp.terms import Function, Term, Var, name_of, signature, word_term
 from oat_asp.notation.template import parse_template
 from oat_asp.solver.lint.abstract_interpreter import DEAD, LIKELY
 from oat_asp.solver.lint.abstract_terms import UNKNOWN, ShapeIndex, is_id, is_speech, is_word, words, written
-from oat_asp.solver.lint.linter import OFFERS, Linter, listed
+from oat_asp.solver.lint.linter import Linter, listed
 from oat_asp.solver.lint.matching import misspelling
+from oat_asp.solver.vocabulary import OFFERS
 from oat_asp.spelling import likely_typo
 
 _OF_THE_SPEECH = ("to", "type")
@@ -22,39 +23,33 @@ def check_speech(linter: Linter) -> None:
         _check_grounding(linter)
     _check_hearers(linter)
     phrases = linter.makers(("phrase", 3))
-    others = [rule for rule in linter.rules if phrases and rule not in phrases and not _declares(rule)]
+    wording = {*phrases, *linter.interpreter.makers.get(("proposition", 1), ())}
+    others = [rule for rule in linter.rules if phrases and rule not in wording]
     uses = Counter(signature(part) for rule in others for part in rule.subterms() if type(part) is tuple)
-    for rule in phrases:
-        for shape, _ in linter.derived(rule, ("phrase", 3)):
-            if not linter.is_blamed(rule):
-                _check_phrase(linter, rule, shape, uses)
-
-
-def _declares(rule: Rule) -> bool:
-    return any(signature(head) == ("proposition", 1) for head in rule.heads())
+    for rule, shape, _ in linter.instances(("phrase", 3)):
+        if not linter.is_blamed(rule):
+            _check_phrase(linter, rule, shape, uses)
 
 
 def _check_hearers(linter: Linter) -> None:
     """In a society, speech to anyone but a member reaches only the transcript."""
-    members = [(name,) if is_constant(name) else name for name in linter.members]
+    members = list(map(word_term, linter.members))
     for rule in linter.own if members else ():
         for hearer in (part[1] for part in rule.subterms() if is_speech(part) and is_word(part[1])):
             found = None if hearer in (*members, "Self") else misspelling(hearer, members)
             if found and not linter.is_blamed(rule):
-                cause = f"{found[1]} is not a member of this society"
-                linter.report(rule, cause, f"did you mean {found[2]}?", found[0])
+                cause = f"{found.written} is not a member of this society"
+                linter.report(rule, cause, found.advice, found.word)
 
 
 def _check_grounding(linter: Linter) -> None:
-    offers = [(rule, *pair) for rule in linter.makers(*OFFERS) for pair in linter.derived(rule, *OFFERS)]
+    offers = linter.instances(*OFFERS)
     spoken = [
         (rule, shape[1], level) for rule, shape, level in offers if is_speech(shape[1]) and level > DEAD
     ]
     if not spoken:
         return
     hidden = _always_unlifted(linter)
-    derivers = linter.program.outline.derivers
-    declared = {signature(h) for rule in derivers for h in rule.heads() if linter.schema.declares(h)}
 
     def can_ground(ground: Term) -> bool:
         if type(ground) is Var:
@@ -62,7 +57,7 @@ def _check_grounding(linter: Linter) -> None:
         if ground == ("this_decision",):
             return True
         is_name = type(ground) is tuple and len(ground) > 1
-        return is_name and (bool(linter.missing) or ground in _names(linter, declared))
+        return is_name and (bool(linter.missing) or ground in linter.names)
 
     grounded = ShapeIndex(shape[1] for shape in linter.interpreter.shapes(_ABOUT) if can_ground(shape[2]))
     for rule, speech, level in spoken:
@@ -70,8 +65,8 @@ def _check_grounding(linter: Linter) -> None:
         if speech in grounded or linter.is_blamed(rule) or not (always or level >= LIKELY):
             continue
         cause = f"{written(speech)} can never be grounded, so it is always vetoed"
-        tries = [(r, s) for r in linter.makers(_ABOUT) for s, _ in linter.derived(r, _ABOUT)]
-        attempt = next(((r, s[2]) for r, s in tries if speech in ShapeIndex([s[1]])), None)
+        tries = linter.instances(_ABOUT)
+        attempt = next(((r, s[2]) for r, s, _ in tries if speech in ShapeIndex([s[1]])), None)
         if attempt is None:
             advice = "add about(Speech, Id), with the id of the proposition that it rests on"
             linter.report(rule, cause, advice)
@@ -79,10 +74,6 @@ def _check_grounding(linter: Linter) -> None:
             ground = written(attempt[1]) if type(attempt[1]) is not Var else "what it is about"
             why = "is unlifted" if is_id(attempt[1]) else "is not the id or name of a declared proposition"
             linter.report(attempt[0], cause, f"{ground} {why}; give the first argument of a lifted one")
-
-
-def _names(linter: Linter, declared: set[tuple[str, int]]) -> ShapeIndex[Term]:
-    return ShapeIndex(name for name in linter.column(1, *declared) if not is_id(name))
 
 
 def _always_unlifted(linter: Linter) -> set[str]:
@@ -131,7 +122,7 @@ def _check_phrase(linter: Linter, rule: Rule, phrase: Function, uses: Counter[tu
         return
     manners = [("plain",), ("reason",), *(speech[4] for speech in linter.speech)]
     if manner not in manners and (found := misspelling(manner, manners)):
-        linter.report(rule, f"no speech has the manner {found[1]}", f"did you mean {found[2]}?", found[0])
+        linter.report(rule, f"no speech has the manner {found.written}", found.advice, found.word)
         return
     if parse_template(template).stray:
         linter.report(rule, "this template has an unpaired brace", "write {role}, or {{ and }} for a brace")

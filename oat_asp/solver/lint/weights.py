@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import combinations
 
-from oat_asp.asp.rewriting import replace_in
+from oat_asp.asp.rewriting import is_positive, replace_in
 from oat_asp.asp.syntax import Atom, Comparison, Rule
 from oat_asp.asp.terms import Function, Row, Signature, Term, Var, is_ground, signature
 from oat_asp.solver.core import core_steps
@@ -111,7 +111,7 @@ def _check_twice(linter: Linter, predicate: Signature) -> None:
             key, value = _split(atom)
             known = sure.get(key) or (sure.get(key[:5]) if len(key) == 6 else None)
             if known and level >= LIKELY and type(value) is int and value != known[0]:
-                is_certain = level == ALWAYS or (is_ground(rule.heads()[0]) and _is_positive(rule))
+                is_certain = level == ALWAYS or (is_ground(rule.heads()[0]) and _is_monotone(rule))
                 tell(rule, atom, known[1], known[0], is_certain)
             elif level == ALWAYS:
                 sure.setdefault(key, (value, rule))
@@ -126,13 +126,11 @@ def _check_twice(linter: Linter, predicate: Signature) -> None:
             size = min(len(one), len(other))
             ones, others = [Atom(one[:size]), *first.body], [Atom(other[:size]), *second.body]
             if value != again and (implies(ones, others) or implies(others, ones)):
-                tell(second, second.heads()[0], first, value, _is_positive(first) and _is_positive(second))
+                tell(second, second.heads()[0], first, value, _is_monotone(first) and _is_monotone(second))
 
 
-def _is_positive(rule: Rule) -> bool:
-    return all(
-        isinstance(each, Comparison) or (isinstance(each, Atom) and not each.nots) for each in rule.body
-    )
+def _is_monotone(rule: Rule) -> bool:
+    return all(isinstance(each, Comparison) or is_positive(each) for each in rule.body)
 
 
 def _check_futures(linter: Linter) -> None:

@@ -26,8 +26,9 @@ from oat_asp.errors import Fault
 from oat_asp.solver.exact.screens import is_sum
 from oat_asp.solver.functions import apply, is_function
 from oat_asp.solver.lint.abstract_terms import fill, is_speech, is_word, written
-from oat_asp.solver.lint.linter import OFFERS, Linter
+from oat_asp.solver.lint.linter import Linter
 from oat_asp.solver.lint.names import atom_form
+from oat_asp.solver.vocabulary import OFFERS, without_past
 from oat_asp.spelling import likely_typo
 
 # Where each atom or term names an entity.
@@ -105,7 +106,7 @@ def _arithmetic_advice(operation: Op) -> str:
 
 
 def _has_bad_speech(linter: Linter, rule: Rule, found: list[Term]) -> bool:
-    if any(signature(head) == ("proposition", 1) for head in rule.heads()):
+    if ("proposition", 1) in rule.derives():
         return False
     for term in (part for part in found if type(part) is tuple):
         if (
@@ -179,8 +180,8 @@ def _check_comparisons(linter: Linter, rule: Rule) -> None:
     pairs += [(right, MIRRORED[op], left) for left, op, right in pairs]
     held = [literal for literal in rule.body if not isinstance(literal, Comparison)]
     counts = Counter(name for literal in held for term in terms(literal) for name in variables(term))
-    for atom in (atom[1] if signature(atom) == ("past", 2) else atom for atom in positive(rule.body)):
-        if type(atom) is not tuple or not linter.schema.declares(atom):
+    for atom in map(without_past, positive(rule.body)):
+        if not linter.schema.declares(atom):
             continue
         for role, variable in zip(linter.schema.types[name_of(atom)], atom[2:], strict=True):
             if type(variable) is not Var:

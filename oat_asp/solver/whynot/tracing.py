@@ -8,6 +8,7 @@ from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
+from oat_asp.asp.arithmetic import ORDERINGS
 from oat_asp.asp.rewriting import Namer, names_in, outer_names, replace_in, substitute
 from oat_asp.asp.syntax import Aggregate, Atom, Comparison, Element, Literal, Rule, rebuilt, terms, walk
 from oat_asp.asp.terms import (
@@ -26,6 +27,7 @@ from oat_asp.asp.terms import (
 from oat_asp.solver.grounding import Grounding
 from oat_asp.solver.program import Program
 from oat_asp.solver.stage import Stage, step
+from oat_asp.solver.vocabulary import PHASES
 from oat_asp.solver.whynot.findings import Origin, Premise
 
 MOST_READS = 8
@@ -33,7 +35,6 @@ _MOST_PREMISES = 24
 _MOST_EXCLUDED = 3
 _FIRED = "_oat_why_fired"
 _WILD = ("_oat_why_any",)
-_ORDERINGS = (("<",), ("<=",), (">",), (">=",))
 
 
 class _Firing(NamedTuple):
@@ -62,7 +63,7 @@ class _Plan(NamedTuple):
 def _plan(program: Program) -> _Plan:
     plan, phases = _Plan([], [], {}, []), program.phases
     placed = [*phases.facts, *phases.observe], phases.orient, phases.decide, phases.act
-    for phase, rules in zip(("observe", "orient", "decide", "act"), placed, strict=True):
+    for phase, rules in zip(PHASES, placed, strict=True):
         probes: list[Rule] = []
         for rule in rules:
             if rule.table:
@@ -239,7 +240,9 @@ def _probe(
             record("holds", literal.term)
         elif isinstance(literal, Atom) and literal.nots == 1:
             record("absent", literal.term)
-        elif isinstance(literal, Comparison) and not literal.nots and literal.relations in _ORDERINGS:
+        elif (
+            isinstance(literal, Comparison) and not literal.nots and " ".join(literal.relations) in ORDERINGS
+        ):
             record("test", ("", literal.relations[0], *literal.terms))
         body.append(literal)
     return _Firing(number, head, tuple(premises)), (*body, *namer.equations)

@@ -84,9 +84,7 @@ class Trial(CycleSolve):
 
     def opened(self) -> Self:
         """Runs the cycle as far as its choice."""
-        self.observe()
-        self.orient()
-        self.weigh()
+        self.weighed()
         self.bundle, self.answer.optimal, _ = self.search(Ranking(self.grounding))
         return self
 

@@ -12,6 +12,7 @@ from math import ceil
 from time import perf_counter
 from typing import Any
 
+from oat_asp.asp.syntax import Place
 from oat_asp.cycle.decision import record_of
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
@@ -19,11 +20,10 @@ from oat_asp.notation.situation import Situation
 from oat_asp.solver import costs
 from oat_asp.solver.client import Solver
 from oat_asp.solver.exchange import Answer, Consult, Problem
-from oat_asp.solver.firing import Place
+from oat_asp.solver.vocabulary import PHASES
 
 FORMAT = 1
 PERCENTILES = (50, 95, 99)
-_RULE_PHASES = ("observe", "orient", "decide", "act")
 _PROFILED_CYCLES, _PROFILED_SECONDS = 500, 3
 
 
@@ -49,7 +49,7 @@ class Timings:
         in_rules = parts.pop("rules")
         parts["outer"] = whole - in_rules - parts["sense"] - parts["lift"]
         if "decide" in parts:
-            parts["exchange"] = in_rules - sum(parts[phase] for phase in _RULE_PHASES)
+            parts["exchange"] = in_rules - sum(parts[phase] for phase in PHASES)
         for name, seconds in (parts | {"cycle": whole}).items():
             self.rows[name].append(max(seconds, 0))
         self.counts.update(optimal=record.optimal, blocked=record.blocked)

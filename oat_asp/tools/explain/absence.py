@@ -10,14 +10,14 @@ from attrs import define, evolve, field
 
 from oat_asp.asp.terms import ANY, IDLE, Term, name_of, signature, subterms, unify
 from oat_asp.notation.values import Proposition, to_json
-from oat_asp.solver.vocabulary import is_matter
+from oat_asp.solver.vocabulary import is_matter, offers_of
 from oat_asp.solver.whynot import calls
 from oat_asp.solver.whynot.findings import Contest, Flip, KnownNames
 from oat_asp.spelling import suggestion
 from oat_asp.stream.record import Cycle, Handle
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.comparison import tie_break
-from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, offers, unmet_worth
+from oat_asp.tools.explain.failed_rules import FailedRule, nearest_rules, unmet_worth
 from oat_asp.tools.explain.finding import find_cycle
 from oat_asp.tools.explain.formatting import (
     clipped,
@@ -250,7 +250,7 @@ def _explain_loss(answer: WhyNot, rerun: Rerun, contest: Contest, matches: list[
 def _explain_absence(
     answer: WhyNot, rerun: Rerun, patterns: list[Term], fitting: list[Term], lexicon: KnownNames
 ) -> None:
-    nearest = nearest_rules(rerun, offers(patterns))
+    nearest = nearest_rules(rerun, [atom for each in patterns for atom in offers_of(each)])
     answer.nearest = [each for n, each in enumerate(nearest) if not (n and each.deepest.site.library)][
         :_NEAREST
     ]

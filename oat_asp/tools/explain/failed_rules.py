@@ -113,15 +113,6 @@ def unmet_worth(rerun: Rerun, actions: Iterable[Term]) -> list[FailedRule]:
     return [rule for rule in found if rule.held and not rule.site.library and not rule.deepest.site.library]
 
 
-def offers(actions: Iterable[Term]) -> list[Function]:
-    """The atoms that would make one of these actions an option."""
-    return [
-        atom
-        for each in actions
-        for atom in (("candidate", each), ("subordinate", each), ("subordinate", each, ANY))
-    ]
-
-
 def _cause(failure: FailedLiteral, instance: str, rerun: Rerun) -> str:
     literal = failure.instance
     present = ", ".join(clipped(_atom_text(atom, rerun), 100) for atom in failure.present)

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from oat_asp.asp.terms import ANY
+from oat_asp.solver.vocabulary import offers_of
 from oat_asp.solver.whynot import calls
 from oat_asp.stream.record import Cycle, Effect
 from oat_asp.tools.explain.comparison import BundleComparison, overtaking_weight, tie_break
-from oat_asp.tools.explain.failed_rules import nearest_rules, offers, unmet_worth
+from oat_asp.tools.explain.failed_rules import nearest_rules, unmet_worth
 from oat_asp.tools.explain.formatting import name_text
 from oat_asp.tools.explain.links import NOT_ACTING, score_atom, stated_links
 from oat_asp.tools.explain.plain_words import PlainWords
@@ -190,7 +191,7 @@ class Account:
             yield Sentence(kind, "I said nothing, because what I could have said was vetoed.")
         else:
             yield Sentence(kind, "I said nothing, because I had nothing to say: no rule offered any speech.")
-            nearest = nearest_rules(self.rerun, offers([_ANY_SPEECH])) if self.rerun else []
+            nearest = nearest_rules(self.rerun, offers_of(_ANY_SPEECH)) if self.rerun else []
             own = [each for each in nearest if not each.deepest.site.library]
             yield from (unmet("My nearest rule for speech", each) for each in own[:1])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from oat_asp.asp.terms import show
+from oat_asp.asp.terms import name_or_text
 from oat_asp.notation.values import Proposition, to_json
 from oat_asp.solver.whynot.findings import Objection
 from oat_asp.stream.record import Cycle, OpenTerm
@@ -84,8 +84,7 @@ def recorded_vetoes(cycle: Cycle, rerun: Rerun | None) -> list[TracedVeto]:
     traced = {}
     if rerun:
         for each in rerun.survey.vetoes:
-            critic = each.critic if type(each.critic) is str else show(each.critic)
-            traced[critic, rerun.open(each.action)] = traced_veto(each, rerun)
+            traced[name_or_text(each.critic), rerun.open(each.action)] = traced_veto(each, rerun)
     return [
         traced.get((v.critic, v.term)) or TracedVeto(v.critic, v.action, None, v.term, action_text(v.action))
         for v in cycle.vetoes

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from oat_asp.asp.terms import NONE, Row, Term, show
+from oat_asp.asp.terms import NONE, Row, Term, name_or_text, show
 from oat_asp.errors import Fault, failing_as
 from oat_asp.shipped import RULES
 from oat_asp.solver.client import Solver
@@ -63,7 +63,7 @@ def check_protocols(where: str, only: str | None = None) -> list[Protocol]:
     path = _find(where)
     solver = Solver(read_sources(path, '#include "oat/conversation/checks.lp".'))
     declared = solver.call(atoms_at_rest, "", [("transition", 5), ("gate", 4)])
-    names = {_name(row[0]): row[0] for row in declared["transition"]}
+    names = {name_or_text(row[0]): row[0] for row in declared["transition"]}
     if not names:
         raise Fault(
             "this defines no protocol; write transition(Protocol, From, Role, Move, To) facts", str(path)
@@ -99,17 +99,13 @@ def _find(where: str) -> Path:
     raise Fault(f"there is no such file or protocol{hint}", where)
 
 
-def _name(term: Term) -> str:
-    return term if type(term) is str else show(term)
-
-
 class _Findings:
     """The atoms that checks.lp gave for one protocol."""
 
     def __init__(self, atoms: dict[str, list[Row]]) -> None:
         self.atoms = atoms
         self.came_by = {node: (before, role, move) for node, before, role, move in atoms["_oat_came_by"]}
-        self.distance = {_name(state): len(self._trace(node)) for state, node in atoms["_oat_nearest"]}
+        self.distance = {name_or_text(state): len(self._trace(node)) for state, node in atoms["_oat_nearest"]}
 
     def protocol(self, name: str) -> Protocol:
         transitions = sorted(self._transitions(), key=lambda one: self._nearness(one.state))
@@ -124,7 +120,7 @@ class _Findings:
         )
 
     def _rows(self, predicate: str) -> list[tuple[str, ...]]:
-        return [tuple(map(_name, row)) for row in self.atoms[predicate]]
+        return [tuple(map(name_or_text, row)) for row in self.atoms[predicate]]
 
     def _nearness(self, state: str) -> tuple[int, str]:
         return self.distance.get(state, len(self.came_by) + 1), state
@@ -133,7 +129,7 @@ class _Findings:
         steps = []
         while node in self.came_by:
             node, role, move = self.came_by[node]
-            steps.append(PathStep(_name(role), _name(move)))
+            steps.append(PathStep(name_or_text(role), name_or_text(move)))
         return tuple(reversed(steps))
 
     def _transitions(self) -> Iterator[Transition]:
@@ -154,12 +150,16 @@ class _Findings:
 
     def _flaws(self) -> Iterator[Flaw]:
         for (kind,), details, node in self.atoms["_oat_flaw"]:
-            message = _FLAWS[kind].format(*map(_name, details[1:]))
+            message = _FLAWS[kind].format(*map(name_or_text, details[1:]))
             yield Flaw(kind, message, None if node == NONE else self._trace(node))
 
     def _crossings(self) -> Iterator[Crossing]:
         for node, *names in self.atoms["_oat_crossing"]:
-            leader, leading, role, move, result = map(_name, names)
+            leader, leading, role, move, result = map(name_or_text, names)
             yield Crossing(
-                _name(node[1]), PathStep(leader, leading), PathStep(role, move), result, self._trace(node)
+                name_or_text(node[1]),
+                PathStep(leader, leading),
+                PathStep(role, move),
+                result,
+                self._trace(node),
             )

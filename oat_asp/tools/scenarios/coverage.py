@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from oat_asp.asp.syntax import Place
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.orient import orient
@@ -11,7 +12,6 @@ from oat_asp.shipped import RULES
 from oat_asp.solver import firing
 from oat_asp.stream.record import Cycle
 
-Place = tuple[str, int]
 _REFEREE = RULES / "referee.lp"
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from oat_asp.asp.syntax import Rule
-from oat_asp.asp.terms import is_constant, show, signature, unify
+from oat_asp.asp.terms import show, signature, unify, word_term
 from oat_asp.cycle.extension import Extension
 from oat_asp.cycle.loop import Loop
 from oat_asp.cycle.sensed import Sensed
@@ -123,13 +123,15 @@ class Monitor(Extension):
         yield "age", handle, max(int(cycle.time - sensed.time + 1e-6), 0)
         yield "in", handle, Handle("situation", handle.cycle, 0, sensed.situation)
         for role, value in proposition.roles if ("refers", 3) in self.read else ():
-            yield from (("refers", handle, _word(role), memory.handle(each)) for each in references(value))
+            yield from (
+                ("refers", handle, word_term(role), memory.handle(each)) for each in references(value)
+            )
 
     def _transcript(self) -> list[OpenTerm]:
         while page := self._runtime.transcript(self._position):
             self._position = page[-1][0]
             for _, message in page:
-                words = map(_word, (message.sender, message.to, message.type))
+                words = map(word_term, (message.sender, message.to, message.type))
                 self._said.append((given_name(TRANSCRIPT[0]), len(self._said) + 1, *words))
         return self._said
 
@@ -138,10 +140,6 @@ def _as_history(sensed: Sensed, number: int) -> OpenTerm:
     return (
         sensed.atom if sensed.entry.kind == "action" else ("past", sensed.atom, number - sensed.handle.cycle)
     )
-
-
-def _word(text: str) -> OpenTerm:
-    return (text,) if is_constant(text) else text
 
 
 def _functor(term: OpenTerm) -> str:

@@ -89,9 +89,7 @@ def _doubts(world: World) -> list[Finding]:
     for monitor in world.monitors.values():
         for finding in monitor.properties.findings:
             if finding.fault:
-                raise Fault(
-                    "; ".join(filter(None, (finding.cause, finding.advice))), finding.file, finding.line
-                )
+                raise finding.as_fault()
             sharers = [
                 each.properties for each in world.monitors.values() if finding.file in each.properties.texts
             ]
