@@ -125,7 +125,7 @@ def traders():
 
 def negotiate(society, scenario):
     """The units that A gets, or None, and the number of speech acts."""
-    for name, values in zip(society.agents, (scenario.a, scenario.b), strict=True):
+    for name, values in zip(society.residents, (scenario.a, scenario.b), strict=True):
         goods = enumerate(zip(scenario.counts, values, strict=True))
         stock = [
             {"@type": "stock", "good": f"g{n}", "count": count, "worth": worth} for n, (count, worth) in goods

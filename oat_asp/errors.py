@@ -19,9 +19,13 @@ class Fault(Exception):
         """This fault, placed there unless it already has a place."""
         return self if self.file else Fault(self.cause, file, line)
 
+    @property
+    def place(self) -> str:
+        """As in `rules.lp:3`, or empty."""
+        return ":".join(str(part) for part in (self.file, self.line) if part)
+
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line) if part)
-        return f"{place}: {self.cause}" if place else self.cause
+        return f"{self.place}: {self.cause}" if self.place else self.cause
 
 
 class StoreFault(Fault):
@@ -35,3 +39,12 @@ def failing_as(cause: str, file: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise Fault(f"{cause}: {error.strerror}", str(file)) from None
+
+
+@contextmanager
+def placing(file: str | None, line: int | None = None) -> Iterator[None]:
+    """Gives this place to a Fault that has none."""
+    try:
+        yield
+    except Fault as fault:
+        raise fault.at(file, line) from None

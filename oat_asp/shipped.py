@@ -27,3 +27,7 @@ def example_or_path(name: str | PathLike[str]) -> Path:
     if fspath(name) not in example_names():
         return path
     return path if any(path.glob("*.[lL][pP]")) or (path / "society.toml").is_file() else EXAMPLES / path
+
+
+def shipped_protocols() -> list[str]:
+    return sorted(file.stem for file in (RULES / "protocols").glob("*.lp"))

@@ -6,13 +6,15 @@ import json
 from pathlib import Path
 
 import click
+from attrs import asdict
 
 from oat_asp.cli.options import format_option
 from oat_asp.errors import Fault
+from oat_asp.shipped import shipped_protocols
 from oat_asp.tools.check.agents import check
 from oat_asp.tools.check.report import lines_of
 from oat_asp.tools.console.output import warn, write_lines
-from oat_asp.tools.protocols.checking import check_protocols, shipped_protocols
+from oat_asp.tools.protocols.checking import check_protocols
 from oat_asp.tools.protocols.drawing import as_dot, as_mermaid, as_text, flaw_text
 
 _DRAWINGS = {"text": as_text, "mermaid": as_mermaid, "dot": as_dot}
@@ -36,7 +38,7 @@ def command(name: str, form: str, only: str | None) -> None:
         raise Fault(f"a Mermaid diagram holds one protocol; choose from {names} with --only", name)
     for place, protocol in enumerate(protocols):
         if form == "json":
-            click.echo(json.dumps(protocol.to_json()))
+            click.echo(json.dumps(asdict(protocol)))
             continue
         write_lines([""] * bool(place) + list(_DRAWINGS[form](protocol)))
         for flaw in protocol.flaws if form != "text" else ():

@@ -9,12 +9,12 @@ import click
 
 from oat_asp.asp.terms import show
 from oat_asp.cycle.to_terms import ToTerms
-from oat_asp.notation.values import Proposition, members, word
+from oat_asp.notation.values import SELF, Proposition, members, word
 from oat_asp.solver.schema import Schema
 from oat_asp.stories.composing import KINDS, compose
 from oat_asp.stories.episode import Recollector
 from oat_asp.stories.files import story_text
-from oat_asp.stories.form import SELF, Story
+from oat_asp.stories.form import Story
 from oat_asp.stories.prose import prose
 from oat_asp.stream.store import Stream
 from oat_asp.tools.console.output import write_line, write_lines

@@ -9,11 +9,11 @@ from typing import Any
 from attrs import Factory, field, frozen
 
 from oat_asp.conversations.payloads import as_json
-from oat_asp.conversations.records import SELF, brief, name, number, part, public, records
+from oat_asp.conversations.records import brief, name, number, part, public, records
 from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Symbol, Value, members, word
+from oat_asp.notation.values import SELF, Proposition, Symbol, Value, made, members, word
 from oat_asp.stream.store import Stream
 
 Roles = tuple[tuple[str, Value], ...]
@@ -105,7 +105,7 @@ class Move:
     @property
     def content(self) -> Proposition:
         """The content of the move when nothing is added to it."""
-        return Proposition("move", (*_given(task=self.task), *self.place))
+        return made("move", task=self.task, **dict(self.place))
 
     @property
     def label(self) -> str:
@@ -128,16 +128,7 @@ class Move:
             raise Fault(f"{self.name} needs a task: say what it is for")
         if self.needs_detail and detail is None and deadline is None:
             raise Fault(f"{self.name} needs a detail: say what you {self.name}")
-        return Proposition("move", (*_given(task=task, detail=detail, deadline=deadline), *self.place))
-
-    def speech_act(
-        self, detail: Value | None = None, deadline: int | None = None, task: Value | None = None
-    ) -> Proposition:
-        """The percept that makes this move."""
-        content = self.content_with(detail, deadline, task)
-        return Proposition(
-            "speech_act", _given(speaker=word(self.member), type=word(self.name), content=content)
-        )
+        return made("move", task=task, detail=detail, deadline=deadline, **dict(self.place))
 
     def to_json(self) -> dict[str, Any]:
         plain = "id member name to protocol state leads_to needs_detail gate waiting deadline label"
@@ -245,13 +236,10 @@ def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
     if member not in parties:
         return
     # What the other party has just brought, such as finished work, comes before the terms on the table.
-    made = part(turn, "made")
-    brought = made.get("detail") if name(made.get("mover")) != member else None
+    last = part(turn, "made")
+    brought = last.get("detail") if name(last.get("mover")) != member else None
     before = stage.get("terms") if brought is None else brought
-    place = _given(
-        **{role: thread.get(role) for role in ("protocol", "opener", "number")},
-        **dict(part(turn, "position").roles),
-    )
+    place = (*_roles(thread, "protocol", "opener", "number"), *part(turn, "position").roles)
     for may in members(turn.get("open")):
         if isinstance(may, Proposition) and may.get("by") in (None, word(member)):
             gate = may.get("gate")
@@ -274,21 +262,19 @@ def _replies(agent: str, member: str, turn: Proposition) -> Iterator[Move]:
 
 
 def _opening(agent: str, member: str, hearer: str, record: Proposition) -> Move:
-    move, protocol, leads_to = (name(record.get(role)) for role in ("move", "protocol", "leads_to"))
-    needs, place = record.get("needs") is not None, _given(protocol=record.get("protocol"))
     return Move(
-        move,
+        name(record.get("move")),
         member,
         hearer,
-        protocol,
+        name(record.get("protocol")),
         "start",
-        leads_to,
-        needs,
-        place=place,
+        name(record.get("leads_to")),
+        "needs" in record,
+        place=_roles(record, "protocol"),
         only_by_name="only_by_name" in record,
         keeper=agent,
     )
 
 
-def _given(**roles: Value | None) -> Roles:
-    return tuple((role, value) for role, value in roles.items() if value is not None)
+def _roles(record: Proposition, *names: str) -> Roles:
+    return made("", **{role: record.get(role) for role in names}).roles

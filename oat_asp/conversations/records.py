@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from oat_asp.conversations.payloads import PAYLOAD, restored
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, SetOf, Symbol, Value, map_roles, word
+from oat_asp.notation.values import SELF, Proposition, SetOf, Symbol, Value, map_roles, swapping, word
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import Stream
 
-SELF = Symbol("Self")
 _TEXT_ROLES = {PAYLOAD: "summary", "words": "text"}
 
 
@@ -33,8 +32,7 @@ def records(stream: Stream, *types: str, ended: bool = False) -> Iterator[tuple[
 
 def public(proposition: Proposition, agent: str) -> Proposition:
     """The proposition with the agent's name for "Self"."""
-    name = word(agent)
-    return map_roles(proposition, lambda leaf: name if leaf == SELF else leaf)
+    return map_roles(proposition, swapping(SELF, word(agent)))
 
 
 def part(proposition: Proposition, role: str) -> Proposition:

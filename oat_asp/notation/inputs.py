@@ -100,14 +100,6 @@ def count_situations(path: str) -> int | None:
         return None
 
 
-def situation_from_json(obj: object, file: str | None = None, line: int | None = None) -> Situation:
-    """The situation in an array, an object with `time` and `propositions`, or a lone proposition."""
-    try:
-        return _situation(obj, file, line)
-    except Fault as fault:
-        raise fault.at(file, line) from None
-
-
 def read_lines(path: str) -> Iterator[str]:
     """The lines of a text file, or of standard input, each as soon as it arrives."""
     for number, line in enumerate(_unchecked_lines(path), 1):
@@ -201,13 +193,14 @@ def _read_json_lines(lines: Iterable[str], file: str, first: int = 1) -> Iterato
                 "this JSON is spread over several lines; put each situation on one line", file, number
             )
         try:
-            situation = _situation(load_json(line.rstrip()), file, number)
+            situation = situation_from_json(load_json(line.rstrip()), file, number)
         except Fault as fault:
             raise fault.at(file, number) from None
         yield situation
 
 
-def _situation(obj: object, file: str | None, line: int | None) -> Situation:
+def situation_from_json(obj: object, file: str | None = None, line: int | None = None) -> Situation:
+    """The situation in an array, an object with `time` and `propositions`, or a lone proposition."""
     time = stamp = None
     frame = None
     if isinstance(obj, dict) and "@type" not in obj:

@@ -9,7 +9,7 @@ from itertools import islice
 from attrs import Factory, define, evolve
 from msgspec.structs import replace
 
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, placing
 from oat_asp.notation.limits import MAX_PROPOSITIONS, TOO_MANY
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.survey import survey
@@ -95,11 +95,7 @@ def parse_lines(lines: Iterable[str], file: str | None, last_lines: Mapping[str,
 
 
 def _frame(declaration: Proposition, file: str | None, line: int) -> Situation:
-    written = declaration.get("timestamp")
-    if written is None:
-        written = declaration.get("time")
-    try:
+    written = declaration.get("timestamp" if "timestamp" in declaration else "time")
+    with placing(file, line):
         time, stamp = (None, None) if written is None else read_time(written)
-    except Fault as fault:
-        raise fault.at(file, line) from None
     return Situation((), time, stamp, declaration.name, declaration.roles, file, line)

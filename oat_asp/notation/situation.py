@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
+from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Value
 
 
@@ -23,3 +24,7 @@ class Situation:
     file: str | None = field(default=None, eq=False)
     line: int | None = field(default=None, eq=False)
     lines: tuple[int, ...] = field(default=(), eq=False)
+
+    def warning(self, cause: str) -> str:
+        """The text of a warning about this input, with its place."""
+        return str(Fault(f"warning: {cause}", self.file, self.line))

@@ -34,11 +34,10 @@ class Comment:
 
 @frozen
 class Form:
-    """A top-level form, with its first and last lines and the comments inside it."""
+    """A top-level form, with its first line and the comments inside it."""
 
     node: Node
     line: int
-    last_line: int
     comments: tuple[Comment, ...]
 
 
@@ -85,7 +84,7 @@ def read_forms(lines: Iterable[str], file: str | None, start: str = "form") -> I
             opened.pop()
         if not opened:
             node = parser.feed_eof(token)  # type: ignore[no-untyped-call]
-            yield Form(node, line_of(tokens[0]), line_of(token), tuple(comments))
+            yield Form(node, line_of(tokens[0]), tuple(comments))
             parser, tokens, comments = grammar.parse_interactive(start=start), [], []
         elif len(tokens) > MAX_FORM_TOKENS and start == "form":
             raise Fault(f"this form has more than {MAX_FORM_TOKENS:,} tokens", file, tokens[0].line)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 
 from attrs import evolve
 
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, placing
 from oat_asp.notation.cells import Column, TableMarks
 from oat_asp.notation.headers import Header, find_header, is_units_row, role_names
 from oat_asp.notation.limits import read_number
@@ -87,10 +87,8 @@ def _heading_row(
     rows: Iterator[Row], header: Header, file: str, reopen: Reopen | None
 ) -> tuple[list[str], list[Column]]:
     line, headings = next(rows, (header.line, []))
-    try:
+    with placing(file, line):
         roles = role_names([""] * header.row_names + headings)
-    except Fault as fault:
-        raise fault.at(file, line) from None
     marks = TableMarks(header.separator == ",", islice(_cells(reopen, header, slice(None)), _MARKED_CELLS))
     return headings, [
         Column(role, marks, partial(_cells, reopen, header, slice(place, place + 1)))

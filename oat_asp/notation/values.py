@@ -22,6 +22,10 @@ class Symbol(Struct, frozen=True, gc=False):
     name: str
 
 
+# An agent, in its own stream.
+SELF = Symbol("Self")
+
+
 @frozen
 class Ref:
     """A reference to a proposition (`S1.f2`, or `f2` until resolved) or to a situation (`S1`)."""
@@ -171,3 +175,8 @@ def to_json(value: Value) -> Any:
 def is_reserved_role(role: str) -> bool:
     """Whether a role is spelt like `@type` or `@id`. In JSON such a role takes one more `@`."""
     return role.startswith("@") and role.lstrip("@") in ("type", "id")
+
+
+def swapping(old: Value, new: Value) -> Callable[[Value], Value]:
+    """The change of leaves that puts one in place of another."""
+    return lambda leaf: new if leaf == old else leaf

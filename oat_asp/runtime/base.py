@@ -146,7 +146,7 @@ class Runtime(ABC):
     def _check_names(self, agent: str, situation: Situation) -> None:
         """Warns of names in the input that just miss those of the rules."""
         for cause in self._schema_warnings[agent].among(situation):
-            self.warn(str(Fault(f"warning: {cause}", situation.file, situation.line)))
+            self.warn(situation.warning(cause))
 
     def _report(self, agent: str, decision: Decision, said: Sequence[Message], seconds: float) -> None:
         """Tells the observer of a new cycle, and of what is wrong with it."""

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 
 from attrs import evolve
 
-from oat_asp.errors import Fault
 from oat_asp.notation.situation import Situation
 
 DAY = 86400
@@ -68,8 +67,8 @@ class Clock:
             return situation
         else:
             self._doubted = given
-            cause = f"warning: {time_text(situation)} is far ahead of the clock, so this input counts as now"
-            self._warn(str(Fault(cause, situation.file, situation.line)))
+            cause = f"{time_text(situation)} is far ahead of the clock, so this input counts as now"
+            self._warn(situation.warning(cause))
         return evolve(situation, time=self.now, stamp=None)
 
 

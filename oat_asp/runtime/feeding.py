@@ -54,7 +54,7 @@ class Feeder:
         if not last or (given.time or 0) >= last.time - tolerance or tolerance and not last.raw.propositions:
             return False
         cause = f"from {time_text(evolve(last.raw, time=last.time))} to {time_text(given)}"
-        self._warn(str(Fault(f"warning: time runs backwards here, {cause}", given.file, given.line)))
+        self._warn(given.warning(f"time runs backwards here, {cause}"))
         return True
 
     def _piped_situations(self, live: bool) -> Iterator[Situation]:

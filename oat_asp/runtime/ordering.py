@@ -41,7 +41,7 @@ def in_time_order(read: Callable[[], Iterator[Situation]], warn: Warn) -> Iterat
     times = list(_running_times(rows))
     if backwards or times != sorted(times):
         cause = f"time runs backwards here, from {' to '.join(map(time_text, step))}"
-        warn(str(Fault(f"warning: {cause}, so the file runs in the order of its times", *_place(step[1]))))
+        warn(step[1].warning(f"{cause}, so the file runs in the order of its times"))
     yield from (rows[place] for place in sorted(range(len(rows)), key=times.__getitem__))
 
 
@@ -73,7 +73,7 @@ def _without_strays(rows: list[Situation], warn: Warn) -> Iterator[Situation]:
         far = _STRAY + 10 * (late - early)
         if early <= late and (time > late + far or n and time < early - far):
             cause = f"{time_text(row)} is far from the times around it, and counts as {time_text(one)}"
-            warn(str(Fault(f"warning: {cause}", *_place(row))))
+            warn(row.warning(cause))
             mended[place] = evolve(row, time=one.time, stamp=one.stamp)
     return (mended.get(place, row) for place, row in enumerate(rows))
 
@@ -96,10 +96,6 @@ def _is_clock_change(row: Situation) -> bool:
         return False
     moment = datetime.fromisoformat(str(row.stamp))
     return moment.isoweekday() == 7 and moment.month in (3, 4, 10, 11)
-
-
-def _place(row: Situation) -> tuple[str | None, int | None]:
-    return row.file, row.line
 
 
 class RowReceipts:

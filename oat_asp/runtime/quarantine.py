@@ -171,7 +171,7 @@ class Quarantine:
             and isinstance(id := acts[0].get("message"), Symbol)
         ):
             fields["message"] = id.name
-        number, place = count_set_aside(self.stream) + 1, _place(fault)
+        number, place = count_set_aside(self.stream) + 1, fault.place
         record = SetAsideInput(number, round(time.time(), 3), fault.cause, place, situation, **fields)
         self.latest = add_set_aside(self.stream, record)
         self.faults += 1
@@ -214,7 +214,7 @@ class Quarantine:
         elif record.situation and not record.ids and not (record.key and self.stream.note(record.key)):
             given = evolve(record.situation, time=empty.time, stamp=empty.stamp)
         if fault := trials.fault(given.propositions):
-            self.stream.put_notes(evolve(record, cause=fault.cause, place=_place(fault)).notes())
+            self.stream.put_notes(evolve(record, cause=fault.cause, place=fault.place).notes())
             self.loop.warnings.append(f"{fault}; number {record.number} stays set aside")
             self.faults += 1
             self._notices.again = ()
@@ -228,7 +228,3 @@ class Quarantine:
 
 def _joined(situation: Situation, mail: Sequence[Proposition]) -> Situation:
     return evolve(situation, propositions=(*situation.propositions, *mail)) if mail else situation
-
-
-def _place(fault: Fault) -> str:
-    return ":".join(str(part) for part in (fault.file, fault.line) if part)

@@ -153,7 +153,7 @@ class SocietyRuntime(LocalRuntime):
         return self.society.next_time() - self.now
 
     def local_id(self, agent: str, id: str) -> str:
-        return self.society.local(agent, id) or id
+        return self.society.resident(agent).viewpoint.local(id) or id
 
     def close(self) -> None:
         self.society.close()

@@ -8,10 +8,10 @@ from attrs import evolve
 from msgspec.structs import replace
 
 from oat_asp.errors import Fault
-from oat_asp.notation.values import Proposition
+from oat_asp.notation.values import SELF, Proposition
 from oat_asp.solver.client import Solver
 from oat_asp.stories.episode import Recollector
-from oat_asp.stories.form import SELF, Event, Story, is_story, read_story
+from oat_asp.stories.form import Event, Story, is_story, read_story
 from oat_asp.stories.lessons import generalisations, norms
 from oat_asp.stream.record import Cycle
 

@@ -9,13 +9,13 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from oat_asp.cycle.observe import fresh_names
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, placing
 from oat_asp.notation.inputs import read_situations
 from oat_asp.notation.printer import situation_to_text
 from oat_asp.notation.situation import Situation
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, map_roles, members
+from oat_asp.notation.values import SELF, Proposition, Ref, SetOf, Symbol, Value, map_roles, members
 from oat_asp.spelling import likely_typo
-from oat_asp.stories.form import MAX_EVENTS, SELF, Event, Story, is_story, read_story
+from oat_asp.stories.form import MAX_EVENTS, Event, Story, is_story, read_story
 
 MAX_BYTES = 2**20
 _HEADING = "Story"
@@ -44,7 +44,7 @@ def read_story_file(path: str) -> Story:
         raise Fault(f"a story file may be at most {MAX_BYTES >> 20} MB", path)
     propositions = _labelled(list(islice(read_situations(path), 2 * MAX_EVENTS)))
     heading = next((each for each, _ in propositions[:1] if each.type == "story"), None)
-    try:
+    with placing(path):
         if heading and is_story(heading) and len(propositions) == 1:
             story = read_story(heading)
         else:
@@ -53,8 +53,6 @@ def read_story_file(path: str) -> Story:
         if story.teller == SELF:
             raise Fault("the teller of a story that is heard cannot be Self; give the teller's name")
         return story.renamed(SELF, story.teller)
-    except Fault as fault:
-        raise fault.at(path, None) from None
 
 
 def _labelled(situations: list[Situation]) -> list[tuple[Proposition, float | None]]:

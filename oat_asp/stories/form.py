@@ -6,19 +6,29 @@ whoever holds the story, and survives any number of tellings.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from decimal import Decimal
 
 from attrs import frozen
 from msgspec.structs import replace
 
 from oat_asp.errors import Fault
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, leaves, made, map_roles, members
+from oat_asp.notation.values import (
+    SELF,
+    Proposition,
+    Ref,
+    SetOf,
+    Symbol,
+    Value,
+    leaves,
+    made,
+    map_roles,
+    members,
+    swapping,
+)
 
 MAX_EVENTS = 1000
 MAX_NESTING = 4
 MAX_CHARACTERS = 500_000
-SELF = Symbol("Self")
 PARTS = ("percept", "thought", "deed")
 
 
@@ -42,7 +52,7 @@ class Story:
 
     def renamed(self, old: Value, new: Value) -> Story:
         """The story with one name changed throughout, in the stories within it too."""
-        return read_story(map_roles(self.packed(), lambda leaf: new if leaf == old else leaf))
+        return read_story(map_roles(self.packed(), swapping(old, new)))
 
     def packed(self) -> Proposition:
         events = []
@@ -101,7 +111,7 @@ def _event(value: Value) -> Event:
     if part not in PARTS:
         raise Fault(f"the part of the event {label} must be one of {', '.join(PARTS)}")
     situation, _, name = label.rpartition(".")
-    restored = _restored(content, Ref)
+    restored = _restored(content)
     assert isinstance(restored, Proposition)
     named = replace(restored, name=name or label, situation=situation if name and situation else None)
     return Event(named, part, time if isinstance(time, int | Decimal) else None)
@@ -115,15 +125,13 @@ def _to_label(leaf: Value) -> Value:
     return Proposition("story_ref", (("label", leaf.id),)) if isinstance(leaf, Ref) else leaf
 
 
-def _restored(value: Value, reference: Callable[[str], Value]) -> Value:
+def _restored(value: Value) -> Value:
     """Labels become references again, except among the events of a story within the story."""
     if isinstance(value, SetOf):
-        return SetOf(tuple(_restored(item, reference) for item in value.items))
+        return SetOf(tuple(_restored(item) for item in value.items))
     if not isinstance(value, Proposition):
         return value
     if value.type == "story_ref" and (label := _name(value.get("label"))):
-        return reference(label)
+        return Ref(label)
     inner = "events" if is_story(value) else None
-    return Proposition(
-        value.type, tuple((r, v if r == inner else _restored(v, reference)) for r, v in value.roles)
-    )
+    return Proposition(value.type, tuple((r, v if r == inner else _restored(v)) for r, v in value.roles))

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from oat_asp.notation.template import Placeholder, Template, follow, in_a_row, parse_template
-from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, members, spelling_of
+from oat_asp.notation.values import SELF, Proposition, Ref, SetOf, Symbol, Value, members, spelling_of
 from oat_asp.shipped import GRAMMARS
-from oat_asp.stories.form import SELF, Story, is_story, read_story
+from oat_asp.stories.form import Story, is_story, read_story
 
 _UNSPOKEN = ("agent", "about", "in_response_to", "events")
 _ARGUMENT = re.compile(r"arg\d+")

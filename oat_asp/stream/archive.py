@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from oat_asp.errors import Fault
-from oat_asp.stream.database import reporting
+from oat_asp.stream.database import is_missing, reporting
 from oat_asp.stream.record import Cycle
 from oat_asp.stream.store import ARCHIVED, ARCHIVED_NAME, Stream
 
@@ -73,7 +73,7 @@ def latest_cycles(stream: Stream, count: int, warn: Callable[[str], None]) -> It
 
 def check_archive(stream: Stream, path: Path, last: int) -> None:
     """Raises a Fault unless the file is missing, or is this stream's archive and can be continued."""
-    if not path.exists() or not path.stat().st_size:
+    if is_missing(path):
         return
     if stream.path and path.samefile(stream.path):
         raise Fault("the archive must be another file than the store", str(path))

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from oat_asp.errors import Fault, StoreFault
 from oat_asp.stream.database import Database, application_of, connect, connect_to_read, flush_file, reporting
@@ -16,8 +15,8 @@ from oat_asp.stream.store import STREAM
 _POST, _OUTBOX, _SESSIONS = b"oatp", b"oato", b"oatx"
 
 
-def back_up(store: Path, copy: Path) -> int:
-    """Copies an agent's file with its outbox, or a folder of stores. Returns how many files that took.
+def back_up(store: Path, copy: Path) -> None:
+    """Copies an agent's file with its outbox, or a folder of stores.
 
     The copy is what a crash at one instant would have left. It appears whole or not at all, and never
     takes the place of anything.
@@ -37,7 +36,10 @@ def back_up(store: Path, copy: Path) -> int:
         raise Fault("the copy cannot go inside the store", str(copy))
     # Sessions do not depend on each other, and are too many to hold open together.
     groups = [{file: kind} for file, kind in files.items()] if _SESSIONS in files.values() else [files]
-    with reporting(copy), _draft(copy.parent) as draft:
+    with reporting(copy):
+        copy.parent.mkdir(parents=True, exist_ok=True)
+    with reporting(copy), TemporaryDirectory(prefix=".oat-backup-", dir=copy.parent) as folder:
+        draft = Path(folder)
         for group in groups:
             with _snapshots(group) as sources:
                 for file, source in sources.items():
@@ -45,7 +47,6 @@ def back_up(store: Path, copy: Path) -> int:
         for name in dict.fromkeys(each.relative_to(copy.parent).parts[0] for each in targets.values()):
             (draft / name).replace(copy.parent / name)
         flush_file(copy.parent)
-    return len(files)
 
 
 def _is_empty(path: Path, store: Path) -> bool:
@@ -85,16 +86,6 @@ def _snapshots(files: dict[Path, bytes | None]) -> Iterator[dict[Path, Database]
                 source.execute("BEGIN")
                 source.execute("SELECT count(*) FROM sqlite_master").fetchall()
         yield sources
-
-
-@contextmanager
-def _draft(folder: Path) -> Iterator[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".oat-backup-", dir=folder))
-    try:
-        yield draft
-    finally:
-        shutil.rmtree(draft)
 
 
 def _write(source: Database, target: Path, original: Path) -> None:

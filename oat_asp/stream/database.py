@@ -90,11 +90,11 @@ def open_database(path: Path | None, kind: Format, write: bool = True, sync: boo
             return database
         if not write and not path.exists():
             raise Fault("there is no such store", str(path))
-        if not write or not _is_missing(path):
+        if not write or not is_missing(path):
             _check_format(path, kind)
         if write:
             held.enter_context(_locked(path))
-            if _is_missing(path):
+            if is_missing(path):
                 _create(path.resolve(), kind)
         database = connect(path, "mode=rw") if write else connect_to_read(path)
         database.execute("PRAGMA journal_mode = WAL" if write else "PRAGMA query_only = ON")
@@ -111,7 +111,7 @@ def _upgrade(database: Database, kind: Format) -> None:
         database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {kind.version}; COMMIT;")
 
 
-def _is_missing(path: Path) -> bool:
+def is_missing(path: Path) -> bool:
     return not path.exists() or not path.stat().st_size
 
 

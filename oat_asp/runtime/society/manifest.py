@@ -12,9 +12,9 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from oat_asp.config import SWITCH, TABLE, TEXT, check_keys, from_table, list_of, read_toml, whole_number
-from oat_asp.errors import Fault
+from oat_asp.errors import Fault, placing
 from oat_asp.notation.safe import excerpt
-from oat_asp.shipped import EXAMPLES, RULES, example_or_path
+from oat_asp.shipped import EXAMPLES, RULES, example_or_path, shipped_protocols
 from oat_asp.spelling import suggestion
 
 FILE_NAME = "society.toml"
@@ -101,10 +101,8 @@ def read_manifest(society: str | os.PathLike[str]) -> Manifest:
     path = find_manifest(society)
     if path is None:
         raise Fault(f"this is not a society: there is no {FILE_NAME} here", os.fspath(society))
-    try:
+    with placing(str(path)):
         return _manifest(read_toml(path), path)
-    except Fault as fault:
-        raise fault.at(str(path), None) from None
 
 
 def _manifest(table: dict[str, Any], path: Path) -> Manifest:
@@ -127,7 +125,7 @@ def _manifest(table: dict[str, Any], path: Path) -> Manifest:
 
 def _referee(protocols: Sequence[str], folder: Path) -> Member:
     """The member whose rules are the referee's, with each shipped protocol or rule file that is listed."""
-    shipped = sorted(file.stem for file in (RULES / "protocols").glob("*.lp"))
+    shipped = shipped_protocols()
     includes = []
     for name in protocols:
         if name not in shipped and not os.path.isfile(folder / name):

@@ -15,11 +15,20 @@ from oat_asp.notation.limits import checked_text
 from oat_asp.notation.parser import parse_value
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Ref, Symbol, Value, made, map_leaves, references
+from oat_asp.notation.values import (
+    SELF,
+    Proposition,
+    Ref,
+    Symbol,
+    Value,
+    made,
+    map_leaves,
+    references,
+    swapping,
+)
 from oat_asp.runtime.society.manifest import Manifest
 
 VERSION = 1
-SELF = Symbol("Self")
 # The type of the message which tells a sender that what it said was set aside.
 NOTICE = "set_aside"
 
@@ -88,11 +97,6 @@ def public_id(owner: str, *parts: str) -> str:
     return f"{owner}#{hashlib.blake2b(json.dumps(parts).encode(), digest_size=8).hexdigest()}"
 
 
-def renamed(value: Value, old: Symbol, new: Symbol) -> Value:
-    """The value with one symbol in place of another, at any depth."""
-    return map_leaves(value, lambda leaf: new if leaf == old else leaf)
-
-
 def spoken_by(
     manifest: Manifest, name: str, speech: Speech, time: float, key: str | None, count: int
 ) -> Message:
@@ -109,7 +113,7 @@ def spoken_by(
         sender=speaker.name,
         to=hearer.name,
         type=speech.type,
-        content=None if speech.content is None else renamed(speech.content, SELF, Symbol(speaker.name)),
+        content=speech.content and map_leaves(speech.content, swapping(SELF, Symbol(speaker.name))),
         in_response_to=speech.in_response_to,
         utterance=speech.utterance,
         manner=speech.manner,

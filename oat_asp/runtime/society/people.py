@@ -24,7 +24,6 @@ from oat_asp.runtime.society.manifest import Manifest
 from oat_asp.runtime.society.message_log import MessageLog
 from oat_asp.runtime.society.messages import Speech
 from oat_asp.runtime.society.resident import Resident
-from oat_asp.stream.store import Stream
 
 # The moves that ask for a change, and so take any words as their detail.
 _CHANGES = ("refine", "rework", "counter")
@@ -48,13 +47,9 @@ class Person:
         # The last line, if the person was asked whether it made one of these moves.
         self._doubted: tuple[str, list[Move]] | None = None
 
-    @property
-    def streams(self) -> dict[str, Stream]:
-        return {name: resident.stream for name, resident in self._residents.items()}
-
     def moves(self) -> list[Move]:
         """The open moves, in the order in which they are numbered."""
-        return open_moves(self.streams, self.name)
+        return open_moves({name: each.stream for name, each in self._residents.items()}, self.name)
 
     def read(self, line: str) -> Speech:
         """What a line says. It is a fault if that is unclear, and then nothing should be said."""

@@ -68,7 +68,7 @@ class Society:
                 if not member.person:
                     self.residents[name] = Resident(self.manifest, member, folder, **settings)
                     opened.enter_context(self.residents[name].agent)
-            self.agents = {name: resident.agent for name, resident in self.residents.items()}
+
             self._tick, self.time = self.post.clock()
             self._check_stores()
             self._opened = opened.pop_all()
@@ -155,12 +155,9 @@ class Society:
             return None
         return self.step_one(REFEREE, Situation(time=self.now if time is None else time))
 
-    def perceive(self, name: str, situation: Situation, key: str | None = None) -> None:
+    def perceive(self, name: str, situation: Situation) -> None:
         """Gives an agent a situation for a coming cycle. It is not stored until then."""
-        resident = self.resident(name)
-        queue, receipt = self._queued[resident.name], f"key:{uuid4().hex if key is None else key}"
-        if key is None or not (resident.stream.note(receipt) or any(receipt == each for _, each in queue)):
-            queue.append((situation, receipt))
+        self._queued[self.resident(name).name].append((situation, f"key:{uuid4().hex}"))
 
     def transcript(self, after: int = 0, member: str | None = None) -> list[tuple[int, Message]]:
         """All that was said past a position, or only what was said to and by one member."""
@@ -171,14 +168,6 @@ class Society:
         self.update_referee()
         streams = {each.name: each.stream for each in self.residents.values()}
         return open_moves(streams, self.manifest.member(name).name)
-
-    def public(self, name: str, local_id: str) -> str:
-        """What the society calls one of an agent's propositions."""
-        return self.resident(name).viewpoint.public(local_id)
-
-    def local(self, name: str, public_id: str) -> str | None:
-        """An agent's own id for something that it has heard, said or mentioned."""
-        return self.resident(name).viewpoint.local(public_id)
 
     def resident(self, name: str) -> Resident:
         member = self.manifest.member(name)

@@ -7,6 +7,7 @@ import re
 from oat_asp.conversations.payloads import restored
 from oat_asp.extensions.set_aside import notices_in
 from oat_asp.notation.values import (
+    SELF,
     Proposition,
     Ref,
     SetOf,
@@ -19,7 +20,6 @@ from oat_asp.notation.values import (
 )
 from oat_asp.runtime.society.messages import (
     NOTICE,
-    SELF,
     Message,
     Speech,
     is_aloud,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Symbol, Value
+from oat_asp.notation.values import SELF, Proposition, Symbol, Value
 from oat_asp.stream.record import Cycle, points
 
 _VETOES = 3
@@ -51,7 +51,7 @@ def _events(cycle: Cycle) -> list[tuple[str, str | None]]:
     for entry in cycle.entries:
         each = entry.proposition
         if entry.kind == "percept" and each.type == "speech_act":
-            found.append((_speech(each.get("speaker"), Symbol("Self"), each), each.id))
+            found.append((_speech(each.get("speaker"), SELF, each), each.id))
         elif (
             entry.kind == "inner"
             and each.type == "action_result"
@@ -61,7 +61,7 @@ def _events(cycle: Cycle) -> list[tuple[str, str | None]]:
             how = f"failed: {each['value']}" if failed else "was cut short, and its outcome is unknown"
             found.append((f"{brief(each.get('action'))} {how}", each.id))
         elif entry.kind == "action" and each.type == "speak":
-            found.append((_speech(Symbol("Self"), each.get("to"), each), each.id))
+            found.append((_speech(SELF, each.get("to"), each), each.id))
         elif entry.kind == "action" and each.type != "silence":
             found.append((f"does {brief(each)}", each.id))
     found += [(f"{veto.critic} vetoes {brief(veto.action)}", None) for veto in cycle.vetoes[:_VETOES]]

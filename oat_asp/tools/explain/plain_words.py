@@ -161,8 +161,7 @@ class PlainWords:
         """A clause that says that an atom held or did not; "" if all that it held for is left out."""
         roles = self.from_terms.types.get(atom[0])
         if roles is not None and len(atom) == len(roles) + 2:
-            if type(atom[1]) is Handle and (found := self.stream.locate(atom[1].label)):
-                entry = found[0].entries[found[1]]
+            if type(atom[1]) is Handle and (entry := self.stream.entry(atom[1].label)):
                 is_event = entry.proposition.type in ("speech_act", "overheard", "action_result")
                 return self.event(entry) if is_event else self.fact(entry.proposition, holds)
             return self.fact(self.from_terms.proposition(_without_wildcards((atom[0], *atom[2:]))), holds)

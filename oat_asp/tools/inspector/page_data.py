@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from oat_asp.conversations.records import name
 from oat_asp.notation.brief import brief
 from oat_asp.notation.safe import printable
-from oat_asp.notation.values import Proposition, Symbol
+from oat_asp.notation.values import SELF, Proposition
 from oat_asp.runtime.society.messages import public_id
 from oat_asp.stream.record import Cycle
 from oat_asp.tools.explain.account import account_of
@@ -124,7 +124,7 @@ def _speech(act: Proposition, member: str) -> PageObject:
     """`message` is the same for a member's speech and for the act that another member heard."""
     said = act.type == "speak"
     party = act.get("to" if said else "speaker")
-    other = member if party == Symbol("Self") else name(party)
+    other = member if party == SELF else name(party)
     heard = act.get("message")
     return {
         "from": text(member if said else other),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from oat_asp.asp.terms import NONE, Row, Term, name_or_text, show
 from oat_asp.errors import Fault, failing_as
-from oat_asp.shipped import RULES
+from oat_asp.shipped import RULES, shipped_protocols
 from oat_asp.solver.client import Solver
 from oat_asp.solver.query import atoms_at_rest
 from oat_asp.solver.source import read_sources
@@ -52,10 +52,6 @@ _FLAWS = {
     "trespass": "in {}, {} {} would pass the gate {}, which is not that role's",
     "stale_approval": "in {}, {} passes the gate {} while it or a later one is approved; void that first",
 }
-
-
-def shipped_protocols() -> list[str]:
-    return sorted(file.stem for file in (RULES / "protocols").glob("*.lp"))
 
 
 def check_protocols(where: str, only: str | None = None) -> list[Protocol]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from oat_asp.notation.safe import printable
+from oat_asp.tools.explain.formatting import counted
 from oat_asp.tools.protocols.model import Flaw, PathStep, Protocol, State, Transition
 
 
@@ -30,8 +31,7 @@ def as_text(protocol: Protocol) -> Iterator[str]:
             yield f"    {stands.move} against {', '.join(one.yields.move for one in pairs)} -> {result}"
     yield ""
     yield from map(flaw_text, protocol.flaws)
-    count = len(protocol.flaws)
-    verdict = "no flaws" if not count else "1 flaw" if count == 1 else f"{count} flaws"
+    verdict = counted(len(protocol.flaws), "flaw") if protocol.flaws else "no flaws"
     yield f"{len(protocol.states)} states, {len(protocol.transitions)} transitions, {verdict}"
 
 

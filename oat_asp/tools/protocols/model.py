@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from attrs import asdict, frozen
+from attrs import frozen
 
 
 @frozen
@@ -71,6 +69,3 @@ class Protocol:
     transitions: tuple[Transition, ...]
     flaws: tuple[Flaw, ...]
     crossings: tuple[Crossing, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)

@@ -9,7 +9,7 @@ from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.loop import Loop
 from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
-from oat_asp.notation.values import Proposition, Symbol, Value, embedded
+from oat_asp.notation.values import SELF, Proposition, Value, embedded
 from oat_asp.solver.vocabulary import BUILT_IN_TYPES, RESERVED
 from oat_asp.spelling import suggestion
 from oat_asp.tools.scenarios.patterns import matches, names_in, with_roles
@@ -29,7 +29,7 @@ def describes(expect: Expect, proposition: Proposition, loop: Loop) -> bool:
     return (
         matches(with_roles(expect.pattern, loop), proposition, loop)
         and all(words.casefold() in utterance for words in expect.words)
-        and not (expect.outward and proposition.get("to") == Symbol("Self"))
+        and not (expect.outward and proposition.get("to") == SELF)
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 from puppets import PUPPET, Puppet, play
 from support import json_lines, oat
 
-from oat_asp.tools.protocols.checking import shipped_protocols
+from oat_asp.shipped import shipped_protocols
 
 REVIEW = """
 transition(review, start, author, offer, reading).

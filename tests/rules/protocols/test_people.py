@@ -8,6 +8,10 @@ from oat_asp.errors import Fault
 from oat_asp.notation.values import Symbol
 
 
+def making(move, **given):
+    return plain(move.member, move.name, move.content_with(**given))
+
+
 def test_a_move_may_be_a_task_a_form_or_one_word(puppet):
     worker = puppet("Worker")
     worker.step(plain("Operator", "request", "job"), wish("Operator", "counter", detail="half"))
@@ -62,8 +66,8 @@ def test_the_open_moves_carry_a_person_through_a_gate(puppet):
     assert open_moves(lead.streams, "Visitor") == []
     (opening,) = open_moves(lead.streams, "Operator")
     with pytest.raises(Fault, match="commission needs a task"):
-        opening.speech_act()
-    lead.step(opening.speech_act(task=Symbol("job")))
+        opening.content_with()
+    lead.step(making(opening, task=Symbol("job")))
     assert [(move.name, move.waiting) for move in open_moves(lead.streams, "Operator")] == [
         ("withdraw", False),
         ("commission", False),
@@ -73,8 +77,8 @@ def test_the_open_moves_carry_a_person_through_a_gate(puppet):
     assert sorted(moves) == ["approve", "refine", "reject", "withdraw"]
     assert str(moves["approve"]) == "to Lead: approve job (-> planning, passes the intent gate)"
     assert moves["approve"].to_json()["gate"] == "intent"
-    lead.step(moves["approve"].speech_act(), wish("Operator", "propose", detail="plan"))
-    lead.step(moves["approve"].speech_act())
+    lead.step(making(moves["approve"]), wish("Operator", "propose", detail="plan"))
+    lead.step(making(moves["approve"]))
     assert missteps(lead.decision) == ["duplicate"]
     (now,) = conversations(lead.streams)
     assert str(now) == "Lead with Operator on job (three_phase): plan_gate; approved: intent"

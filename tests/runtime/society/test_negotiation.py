@@ -148,7 +148,7 @@ def test_both_opening_and_repeats_end_in_one_deal(tmp_path, carry):
     manifest.write_text(manifest.read_text().replace("walk_away(25).", "walk_away(25). opens."))
     with Society(folder, carry=carry) as society:
         list(society.run())
-        (first,), (second,) = (outcome(society, name) for name in society.agents)
+        (first,), (second,) = (outcome(society, name) for name in society.residents)
     lots = [*first["takes"], *second["takes"]]
     totals = {
         good: sum(lot["units"] for lot in lots if lot["good"] == good) for good in ("rope", "fuel", "rations")

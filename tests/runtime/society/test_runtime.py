@@ -203,7 +203,7 @@ def test_ctrl_c_anywhere_in_a_tick_loses_and_doubles_nothing(lending, monkeypatc
             for _ in range(12):
                 with suppress(KeyboardInterrupt):
                     society.step()
-            parcels = len(list(society.agents["Lender"].history("parcel")))
+            parcels = len(list(society.residents["Lender"].agent.history("parcel")))
             return parcels, [(each.sender, each.type, each.time) for _, each in society.transcript()]
 
     assert conversation({0, 1, 3}) == conversation(())
