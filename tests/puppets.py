@@ -1,5 +1,7 @@
 """Agents that make whichever legal move they are told to prefer, and the post between them."""
 
+from support import lifted
+
 from oat_asp.conversations.commitments import commitments
 from oat_asp.conversations.moves import conversations
 from oat_asp.cycle.agent import loop_of
@@ -46,10 +48,6 @@ def plain(speaker, move, content=None, **roles):
     """A person's speech: with roles a move, and otherwise bare content."""
     content = {"@type": "move", **roles} if roles else content
     return {"@type": "speech_act", "speaker": speaker, "type": move, "content": content}
-
-
-def lifted(decision, kind):
-    return [each for each in decision.propositions if each.type == kind]
 
 
 def missteps(decision):

@@ -109,17 +109,22 @@ class RandomAgent:
             total += Fraction(percent, 100) * points
         return total
 
-    def best(self):
-        """The score, primary and subordinates of the best allowed bundle, or None."""
-        ranked = []
+    def bundles(self):
+        """Each primary with each set of subordinates that may go with it, whatever the critics say."""
         for primary in [*self.candidates, "silence"]:
             able = {*self.free, *(a for a, p in self.tied if p == primary)} - {primary}
             for size in range((3 if self.limit is None else self.limit) + 1):
-                for subs in itertools.combinations(sorted(able, key=clingo.parse_term), size):
-                    if self.allowed(primary, subs):
-                        silent = primary == "silence"
-                        order = [clingo.parse_term(each) for each in (primary, *subs)]
-                        ranked.append((-self.score(primary, subs), size + (not silent), silent, order))
+                for subordinates in itertools.combinations(sorted(able, key=clingo.parse_term), size):
+                    yield primary, subordinates
+
+    def best(self):
+        """The score, primary and subordinates of the best allowed bundle, or None."""
+        ranked = []
+        for primary, subs in self.bundles():
+            if self.allowed(primary, subs):
+                silent = primary == "silence"
+                order = [clingo.parse_term(each) for each in (primary, *subs)]
+                ranked.append((-self.score(primary, subs), len(subs) + (not silent), silent, order))
         if not ranked:
             return None
         loss, _, _, order = min(ranked)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +14,9 @@ from oat_asp.cli import main
 
 ROOT = Path(__file__).parents[1]
 
+# The command, for a process of its own.
+OAT = [sys.executable, "-m", "oat_asp"]
+
 
 def oat(*arguments, input=None):
     """Runs the command in this process. An exception other than an exit fails the test."""
@@ -20,6 +25,27 @@ def oat(*arguments, input=None):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def oat_json(*arguments, input=None):
+    """Each object that the command prints with `--format json`."""
+    return json_lines(oat(*arguments, "--format", "json", input=input).stdout)
+
+
+def refusal(*arguments, input=None):
+    """What the command says on standard error as it exits with 1."""
+    result = oat(*arguments, input=input)
+    assert result.exit_code == 1, result.output
+    return result.stderr
+
+
+def blocks(page, language):
+    """The fenced blocks in one language on a page of the manual."""
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def lifted(decision, kind):
+    return [each for each in decision.propositions if each.type == kind]
 
 
 def types(decision):

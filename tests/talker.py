@@ -1,5 +1,7 @@
 """An agent on a clock, with what it says and does written down, for the dialogue and plan tests."""
 
+from support import lifted
+
 from oat_asp.cycle.agent import loop_of
 
 
@@ -30,7 +32,7 @@ class Talker:
         return self.hear(type, f"{content} :in_response_to .{last.id}", last["to"], more)
 
     def lifted(self, type):
-        return [each for each in self.decision.propositions if each.type == type]
+        return lifted(self.decision, type)
 
     def standing(self, type=None):
         """Without a type, all but the protocol engine's own records."""

@@ -9,9 +9,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import oat
+from support import ROOT, oat
 
-ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(
     r"^```(\w*)(?: (file|append)=(\S+))?\n(.*?)^```|<!-- edit (\S+): (\S+) -> (\S+) -->", re.S | re.M
 )

@@ -5,11 +5,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
+
+from support import ROOT
 
 import oat_asp
 
-ROOT = Path(__file__).parents[1]
 FOLDERS = {"oat_asp": "oat_asp", "rules": "oat_asp/rules", "grammars": "oat_asp/grammars"}
 
 

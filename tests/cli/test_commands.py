@@ -1,7 +1,7 @@
 """`oat run`, `stream`, `fmt` and `export`, as a user meets them."""
 
 import pytest
-from support import json_lines, oat, stock_choice
+from support import json_lines, oat, oat_json, refusal, stock_choice
 
 from oat_asp.notation.parser import parse
 from oat_asp.shipped import EXAMPLES
@@ -11,7 +11,7 @@ FAR = NEAR.replace("12.5", "40")
 
 
 def test_crossing_waits_and_warns_and_then_crosses():
-    near, far = json_lines(oat("run", "crossing", "-", "--format", "json", input=NEAR + FAR).stdout)
+    near, far = oat_json("run", "crossing", "-", input=NEAR + FAR)
     assert near == {
         "cycle": 1,
         "time": 0,
@@ -37,7 +37,7 @@ def test_crossing_waits_and_warns_and_then_crosses():
 
 def test_crossing_keeps_quiet_for_a_passenger_it_does_not_care_about(write):
     rules = (EXAMPLES / "crossing" / "crossing.lp").read_text().replace("near, 80", "near, 0")
-    (cycle,) = json_lines(oat("run", write("a.lp", rules), "-", "--format", "json", input=NEAR).stdout)
+    (cycle,) = oat_json("run", write("a.lp", rules), "-", input=NEAR)
     assert (cycle["primary"]["@type"], cycle["subordinates"]) == ("wait", [])
 
 
@@ -60,7 +60,7 @@ def test_quiet_stretches_take_one_line(write):
 def test_the_stream_prints_as_json_and_as_notation_that_parses(tmp_path):
     live = oat("run", "crossing", "--store", tmp_path / "s.db", "--format", "oat").stdout
     assert oat("stream", tmp_path / "s.db", "--format", "oat").stdout == live
-    ids = [each["@id"] for each in json_lines(oat("stream", tmp_path / "s.db", "--format", "json").stdout)]
+    ids = [each["@id"] for each in oat_json("stream", tmp_path / "s.db")]
     assert ids == [each.id for situation in parse(live) for each in situation.propositions]
     assert len(ids) == len(set(ids))
 
@@ -99,6 +99,15 @@ def test_bad_input_names_its_line_and_keeps_earlier_cycles(write, tmp_path):
 def test_mistakes_on_the_command_line(arguments, code, message):
     result = oat(*arguments)
     assert (result.exit_code, result.stdout) == (code, "") and message in result.stderr
+
+
+@pytest.mark.parametrize(("command", "rest"), [("why", ["S1.a1"]), ("commitments", []), ("backup", ["copy"])])
+def test_what_is_no_store_is_refused(write, tmp_path, monkeypatch, command, rest):
+    monkeypatch.chdir(tmp_path)
+    assert "not an oat store" in refusal(command, write("notes.txt", "mine"), *rest)
+    assert "no such store" in refusal(command, "absent.db", *rest)
+    assert "holds no agent's store" in refusal("commitments", tmp_path)
+    assert not (tmp_path / "copy").exists()
 
 
 def test_fmt_is_idempotent():

@@ -1,15 +1,13 @@
-import json
-
 import gymnasium
 import pytest
 from gymnasium import spaces
-from support import oat
+from support import json_lines, oat, refusal
 
 
 def play(*arguments):
     result = oat("play", *arguments, "--format", "json")
     assert result.exit_code == 0, result.output
-    return [json.loads(line) for line in result.stdout.splitlines()]
+    return json_lines(result.stdout)
 
 
 def fewest_steps(environment, state):
@@ -94,5 +92,4 @@ def test_an_agent_that_never_acts_is_cut_off(write):
     ],
 )
 def test_what_cannot_be_played_says_why(arguments, cause):
-    result = oat("play", *arguments)
-    assert result.exit_code == 1 and cause in result.stderr
+    assert cause in refusal("play", *arguments)

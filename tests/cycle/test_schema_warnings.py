@@ -1,7 +1,7 @@
 """Input, scenarios and Python that just miss the rules, and would otherwise do nothing in silence."""
 
 import pytest
-from support import json_lines, oat
+from support import json_lines, oat, refusal
 
 from oat_asp import Agent, Fault
 
@@ -48,9 +48,7 @@ def test_rules_that_see_no_rows_are_told_so(write):
 
 
 def test_input_in_the_place_of_the_agent_is_refused(folder, write):
-    result = oat("run", write("in.csv", "tank,heat\na,1\n"), folder)
-    assert result.exit_code == 1
-    assert "not a rule file" in result.stderr
+    assert "not a rule file" in refusal("run", write("in.csv", "tank,heat\na,1\n"), folder)
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,9 @@ CLEAN = "timestamp,cpu_load\n2024-03-01 10:00:00,1.125\n2024-03-14 10:00:00,-120
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(write):
     def read(content, name="in.csv"):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_situations(str(path)))
+        return list(read_situations(str(write(name, content))))
 
     return read
 

@@ -120,13 +120,9 @@ def test_times(written, seconds, stamp):
         ("2024-03-14 10:00 CST", "time zone CST is ambiguous"),
         (MARCH_14 * 200, "out of range"),
         (float("nan"), "out of range"),
+        ("9999-12-31T23:59:59-10:00", "out of range"),
     ],
 )
 def test_time_faults(written, cause):
     with pytest.raises(Fault, match=cause):
         read_time(written)
-
-
-def test_a_date_at_the_end_of_the_calendar_is_refused():
-    with pytest.raises(Fault, match="out of range"):
-        read_time("9999-12-31T23:59:59-10:00")

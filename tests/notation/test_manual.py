@@ -1,11 +1,7 @@
-import re
-from pathlib import Path
-
 import pytest
+from support import blocks
 
 from oat_asp.notation.inputs import read_situations
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.parametrize(
@@ -16,10 +12,6 @@ DOCS = Path(__file__).parents[2] / "docs"
         ("input.md", "csv", [["row"]]),
     ],
 )
-def test_the_examples_in_the_manual_are_read(tmp_path, page, form, types):
-    example = re.search(rf"```{form}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)[1]
-    path = tmp_path / f"example.{form}"
-    path.write_text(example, encoding="utf-8")
-    assert [
-        [each.type for each in situation.propositions] for situation in read_situations(str(path))
-    ] == types
+def test_the_examples_in_the_manual_are_read(write, page, form, types):
+    situations = read_situations(str(write(f"example.{form}", blocks(f"docs/{page}", form)[0])))
+    assert [[each.type for each in situation.propositions] for situation in situations] == types

@@ -1,7 +1,5 @@
 import pytest
-from click.testing import CliRunner
-
-from oat_asp.cli import main
+from support import oat
 
 TYPES = """
 proposition(sale(shop, good, number(units))).
@@ -42,9 +40,9 @@ def test_a_value_follows_from_its_old_one_under_a_key_of_two_roles(agent_of, tmp
 @pytest.mark.parametrize(("value", "more"), [("Old - N", ""), ("New", ", New = Old - N")])
 def test_check_points_to_the_library_from_both_traps(write, old, value, more):
     rule = f"stock(sold(I), S, G, {value}) :- sale(I, S, G, N), {old}{more}."
-    result = CliRunner().invoke(main, ["check", str(write("a.lp", TYPES + rule))])
+    result = oat("check", write("a.lp", TYPES + rule))
     assert "was(stock(_" in result.output and "oat/beliefs.lp" in result.output
 
 
 def test_check_passes_the_documented_way(write):
-    assert CliRunner().invoke(main, ["check", str(write("a.lp", TYPES + RULES))]).output == ""
+    assert oat("check", write("a.lp", TYPES + RULES)).output == ""

@@ -1,10 +1,8 @@
+from support import lifted
+
 from oat_asp import Ref
 
 BASE = '#include "oat/critics.lp". attachment("Self", near, 10).\n'
-
-
-def found(decision, kind):
-    return [each for each in decision.propositions if each.type == kind]
 
 
 def test_a_veto_is_perceived_next_cycle_and_repaired(agent_of):
@@ -13,15 +11,15 @@ def test_a_veto_is_perceived_next_cycle_and_repaired(agent_of):
         candidate(verify(What)) :- vetoed(_, ungrounded, speak(_, _, What, _), _).
         effect(verify(all_clear), "Self", near, 1, evidence).""")
     first, second = agent.step("(:rumour)"), agent.step()
-    assert not found(first, "vetoed") and found(second, "vetoed")[0].get("decision") == Ref("S1.d1")
+    assert not lifted(first, "vetoed") and lifted(second, "vetoed")[0].get("decision") == Ref("S1.d1")
     assert (second.primary.type, second.primary["arg1"]) == ("verify", "all_clear")
 
 
 def test_contradictory_beliefs_are_perceived_next_cycle(agent_of):
     agent = agent_of(f"{BASE}proposition(door(state)). believes(D, door, State) :- door(D, State).")
     agent.step("(:door :state :open) (:door :state :open)")
-    assert not found(agent.step("(:door :state :open) (:door :state :shut)"), "belief_conflict")
-    (clash,) = found(agent.step(), "belief_conflict")
+    assert not lifted(agent.step("(:door :state :open) (:door :state :shut)"), "belief_conflict")
+    (clash,) = lifted(agent.step(), "belief_conflict")
     assert (clash["topic"], clash.get("one"), clash.get("other")) == ("door", Ref("S2.f1"), Ref("S2.f2"))
 
 
@@ -33,7 +31,7 @@ def test_a_model_is_doubted_after_failures_in_a_row(agent_of):
         agent.step(f"(:sky :state :{state})")
         for state in ["sun", "rain", "sun", "rain", "rain", "rain", "sun", "sun"]
     ]
-    doubts = {step.cycle: each["failures"] for step in steps for each in found(step, "failing_model")}
+    doubts = {step.cycle: each["failures"] for step in steps for each in lifted(step, "failing_model")}
     assert doubts == {6: 2, 7: 3}
 
 

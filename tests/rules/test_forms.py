@@ -1,14 +1,12 @@
 """Forms, on the manual's example."""
 
-import re
-from pathlib import Path
-
 import pytest
+from support import blocks
 from talker import Talker
 
 from oat_asp import Agent
 
-RULES = re.search(r"```prolog\n(.*?)```", (Path(__file__).parents[2] / "docs/forms.md").read_text(), re.S)[1]
+RULES = blocks("docs/forms.md", "prolog")[0]
 WORDS = """
 parcel: (send|post) [{size}] parcel [to {city}]
 size=small: small

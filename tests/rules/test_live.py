@@ -2,11 +2,12 @@
 
 import json
 import subprocess
-import sys
+
+from support import OAT
 
 
 def live(rules):
-    command = [sys.executable, "-m", "oat_asp", "run", rules, "-", "--tick", "0.02", "--format", "json"]
+    command = [*OAT, "run", rules, "-", "--tick", "0.02", "--format", "json"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 

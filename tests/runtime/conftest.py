@@ -53,11 +53,9 @@ WISHES = """\
 
 
 @pytest.fixture
-def lending(tmp_path):
+def lending(write):
     """A society in which one agent borrows tools from another, and a person looks on."""
-    folder = tmp_path / "lending"
-    folder.mkdir()
-    files = {"asker.lp": ASKER, "lender.lp": LENDER, "society.toml": MANIFEST, "wishes.jsonl": WISHES}
-    for name, text in files.items():
-        (folder / name).write_text(text)
-    return folder
+    write("lending/asker.lp", ASKER)
+    write("lending/lender.lp", LENDER)
+    write("lending/wishes.jsonl", WISHES)
+    return write("lending/society.toml", MANIFEST).parent

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support import oat_json
 
 from tests.support import json_lines, oat, piped
 
@@ -48,7 +49,7 @@ def deeds(result):
 
 
 def waiting(store):
-    return json_lines(oat("set-aside", store, "--format", "json").stdout)
+    return oat_json("set-aside", store)
 
 
 @pytest.fixture

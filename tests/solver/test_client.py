@@ -4,6 +4,10 @@ import subprocess
 import sys
 
 
+def run(script):
+    return subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, timeout=60).stdout
+
+
 def test_the_caller_never_imports_clingo(write):
     rules = write("a.lp", "candidate(go). attachment(a, b, 1). effect(go, a, b, 1, x). :- do(go), do(stop).")
     script = f"""
@@ -18,13 +22,7 @@ assert CliRunner().invoke(main, ["why-not", store, "1", "stop"]).exit_code == 0
 CliRunner().invoke(main, ["check", {str(rules)!r}], catch_exceptions=False)
 assert "clingo" not in sys.modules
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def run(script, timeout=60):
-    return subprocess.run(
-        [sys.executable, "-c", script], check=True, capture_output=True, timeout=timeout
-    ).stdout
+    run(script)
 
 
 def test_a_child_that_is_forked_while_another_thread_solves_can_run(write):

@@ -1,7 +1,7 @@
 """The three kinds of story that change behaviour."""
 
 import pytest
-from support import json_lines, oat
+from support import oat, oat_json
 
 from oat_asp.shipped import EXAMPLES
 from oat_asp.stories.files import read_story_file
@@ -22,7 +22,7 @@ def hear(agent, path):
 def test_the_apprentice_avoids_the_mistake_that_the_newcomer_and_the_sceptic_make(tmp_path):
     assert oat("run", "apprentice", "--store", tmp_path).exit_code == 0
     for member, spills in (("Newcomer", True), ("Apprentice", False), ("Sceptic", True)):
-        stream = json_lines(oat("stream", tmp_path / f"{member}.db", "--format", "json").stdout)
+        stream = oat_json("stream", tmp_path / f"{member}.db")
         kinds = [each["@type"] for each in stream]
         assert ("spill" in kinds, "hoist" in kinds, "adopt" in kinds) == (spills, not spills, not spills)
 

@@ -59,9 +59,3 @@ def test_a_copy_takes_the_place_of_nothing(agent_of, write, tmp_path, target):
     notes = write("notes.txt", "mine")
     result = oat("backup", tmp_path / "live.db", tmp_path / target)
     assert result.exit_code == 1 and "exists already" in result.stderr and notes.read_text() == "mine"
-
-
-def test_what_is_no_store_is_refused(write, tmp_path):
-    assert "not an oat store" in oat("backup", write("notes.txt", "mine"), tmp_path / "copy").stderr
-    assert "no such store" in oat("backup", tmp_path / "none.db", tmp_path / "copy").stderr
-    assert not (tmp_path / "copy").exists()

@@ -5,11 +5,10 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 
 import pytest
-from support import json_lines, oat
+from support import OAT, json_lines, oat
 
 from oat_asp import Agent, Fault, Society
 from oat_asp.cycle.decision import record_of
@@ -20,7 +19,6 @@ candidate(ship) :- order(_). effect(ship, "Self", now, 1, asked).
 candidate(learn(Status, Value)) :- action_result(_, A, Status, Value), did(A, ship).
 effect(A, "Self", now, 2, known) :- candidate(A), A = learn(_, _).
 """
-OAT = [sys.executable, "-m", "oat_asp"]
 
 
 def test_a_stored_cycle_reads_back_whole(tmp_path):

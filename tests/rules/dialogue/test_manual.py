@@ -2,21 +2,15 @@
 
 import re
 import shutil
-from pathlib import Path
 
-from support import oat
+from support import ROOT, blocks, oat
 from talker import Talker
 
-ROOT = Path(__file__).parents[3]
 ASSISTANT = ROOT / "rules/examples/assistant"
 
 
-def block(page, language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1]
-
-
 def escalation(agent_of, more=""):
-    agent = Talker(agent_of(block("docs/dialogue.md", "prolog") + more))
+    agent = Talker(agent_of(blocks("docs/dialogue.md", "prolog")[0] + more))
     agent.step("(:order :item :parcel)", after=0)
     agent.wait(13, every=60)
     return "".join(
@@ -26,7 +20,7 @@ def escalation(agent_of, more=""):
 
 
 def tea(agent_of):
-    agent, lines = Talker(agent_of(block("docs/plans.md", "prolog"))), []
+    agent, lines = Talker(agent_of(blocks("docs/plans.md", "prolog")[0])), []
     for percepts in ["(:thirst)", *[""] * 8]:
         said = agent.step(percepts)
         lines.append(f"{agent.decision.primary.type:10} {' '.join(said)}".rstrip() + "\n")
@@ -34,16 +28,16 @@ def tea(agent_of):
 
 
 def test_the_escalation(agent_of):
-    assert escalation(agent_of) == block("docs/dialogue.md", "text")
+    assert escalation(agent_of) == blocks("docs/dialogue.md", "text")[0]
     assert not re.search("firm|Lead", escalation(agent_of, 'attachment("Self", far, 20).'))
 
 
 def test_the_tea(agent_of):
-    assert tea(agent_of) == block("docs/plans.md", "text")
+    assert tea(agent_of) == blocks("docs/plans.md", "text")[0]
 
 
 def test_the_assistants_sample_and_the_weight_that_changes_it(tmp_path):
-    shown = block(ASSISTANT / "README.md", "console").partition("\n")[2]
+    shown = blocks(ASSISTANT / "README.md", "console")[0].partition("\n")[2]
     assert oat("run", "assistant").stdout.startswith(shown.removesuffix("...\n"))
     rules = shutil.copytree(ASSISTANT, tmp_path / "cool") / "assistant.lp"
     rules.write_text(rules.read_text().replace('"User", far, 80', '"User", far, 15'))

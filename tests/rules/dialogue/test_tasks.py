@@ -1,7 +1,7 @@
 """Interruption and switching, in the library and in the shipped assistant."""
 
 import pytest
-from support import json_lines, oat
+from support import oat_json
 from talker import Talker
 
 from oat_asp import Agent
@@ -91,7 +91,7 @@ def test_the_assistant_leaves_work_that_it_only_perceives_and_returns_to_it(requ
 
 
 def test_the_assistants_sample_reports_the_switch_in_response_to_the_request():
-    cycles = json_lines(oat("run", "assistant", "--format", "json").stdout)
+    cycles = oat_json("run", "assistant")
     (switch,) = [cycle for cycle in cycles if cycle["primary"]["@type"] == "switch_task"]
     assert switch["subordinates"] == []
     (report,) = cycles[switch["cycle"]]["subordinates"]

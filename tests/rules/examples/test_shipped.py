@@ -18,6 +18,7 @@ def test_a_copy_of_each_example_is_sound_and_passes_its_scenarios(name, tmp_path
 def test_each_example_is_listed_with_a_sentence():
     lines = oat("examples").stdout.splitlines()
     assert [line.split()[0] for line in lines] == example_names()
+    assert {"crossing", "team", "oncall"} <= set(example_names())
     assert all(line.endswith(".") for line in lines)
 
 

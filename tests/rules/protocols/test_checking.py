@@ -4,7 +4,7 @@ import json
 
 import pytest
 from puppets import PUPPET, Puppet, play
-from support import json_lines, oat
+from support import json_lines, oat, oat_json, refusal
 
 from oat_asp.shipped import shipped_protocols
 
@@ -61,7 +61,7 @@ def test_each_flaw_is_found_with_a_shortest_trace(write, more, expected):
 
 def test_a_long_trace_is_found_whole(write):
     chain = "transition(p, start, a, go, 0). transition(p, N, b, on, N + 1) :- N = 0..39."
-    (protocol,) = json_lines(oat("protocol", write("chain.lp", chain), "--format", "json").stdout)
+    (protocol,) = oat_json("protocol", write("chain.lp", chain))
     assert [(flaw["kind"], len(flaw["trace"])) for flaw in protocol["flaws"]] == [("dead_end", 41)]
 
 
@@ -101,5 +101,4 @@ def test_mistakes_in_the_request_are_named(write):
         ([two, "--format", "mermaid"], "choose from audit, review"),
         ([two, "--only", "vote"], "no protocol here is named vote"),
     ]:
-        result = oat("protocol", *arguments)
-        assert result.exit_code == 1 and cause in result.stderr
+        assert cause in refusal("protocol", *arguments)

@@ -1,8 +1,8 @@
 """Commitments, breaches and trust, with and without a protocol."""
 
 import pytest
-from puppets import Puppet, lifted, plain, play, wish
-from support import json_lines, oat
+from puppets import Puppet, plain, play, wish
+from support import lifted, oat, oat_json
 
 from oat_asp.conversations.commitments import commitments
 
@@ -133,7 +133,7 @@ def test_the_command_shows_an_agents_commitments(agent_of, tmp_path):
         'Mason owes Self "tidy\\u001b[2J up": open, no deadline',
         "Joiner owed Self shelf: kept, after the deadline",
     ]
-    (late,) = json_lines(oat("commitments", store, "--overdue", "--format", "json").stdout)
+    (late,) = oat_json("commitments", store, "--overdue")
     assert late | {"ids": None} == {
         **{
             "debtor": "Joiner",
@@ -154,15 +154,5 @@ def test_the_command_joins_the_two_sides_in_a_society(puppet, tmp_path):
         oat("commitments", tmp_path).stdout
         == "Worker owes Owner job, on the terms by_hand: open, due in 60 s\n"
     )
-    (one,) = json_lines(oat("commitments", tmp_path, "--format", "json").stdout)
+    (one,) = oat_json("commitments", tmp_path)
     assert (one["protocol"], sorted(one["ids"])) == ("cfa", ["Owner", "Worker"])
-
-
-def test_the_command_refuses_what_is_no_store(write, tmp_path):
-    for store, cause in [
-        (tmp_path / "absent.db", "no such store"),
-        (write("notes.txt", "words, and more words"), "not an oat store"),
-        (tmp_path, "holds no agent's store"),
-    ]:
-        result = oat("commitments", store)
-        assert result.exit_code == 1 and cause in result.stderr

@@ -1,7 +1,8 @@
 """Gates, backtracks and delegation."""
 
 import pytest
-from puppets import including, lifted, missteps, plain, wish
+from puppets import including, missteps, plain, wish
+from support import lifted
 
 from oat_asp.notation.values import to_json
 

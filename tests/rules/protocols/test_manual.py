@@ -1,21 +1,14 @@
 """The examples in docs/protocols.md and docs/commitments.md."""
 
 import re
-from pathlib import Path
 
-from support import oat
-
-DOCS = Path(__file__).parents[3] / "docs"
+from support import ROOT, blocks, oat
 
 
 def page(name):
     """A page's text, its blocks of rules, and its first speech act."""
-    text = (DOCS / name).read_text()
-    return (
-        text,
-        re.findall(r"```prolog\n(.*?)```", text, re.DOTALL),
-        re.search(r"`(\(:speech_act.*?)`", text)[1],
-    )
+    text = (ROOT / "docs" / name).read_text()
+    return text, blocks(f"docs/{name}", "prolog"), re.search(r"`(\(:speech_act.*?)`", text)[1]
 
 
 def test_the_painter_promises_only_to_paint(agent_of):

@@ -1,7 +1,8 @@
 """Plain moves, and the moves that a party without rules is shown."""
 
 import pytest
-from puppets import REPAIRS, lifted, missteps, plain, wish
+from puppets import REPAIRS, missteps, plain, wish
+from support import lifted
 
 from oat_asp.conversations.moves import conversations, open_moves
 from oat_asp.errors import Fault

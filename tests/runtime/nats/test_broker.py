@@ -3,14 +3,13 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 
 import pytest
 from attrs import evolve
-from support import oat
+from support import OAT, oat, refusal
 
 from oat_asp.errors import Fault
 from oat_asp.runtime.society.manifest import read_manifest
@@ -30,6 +29,8 @@ pytestmark = pytest.mark.skipif(
 
 NAMES = count()
 HELLO = Message("Asker#1", "Asker", "Lender", "greeting", None, None, "Hello.", "plain", 0)
+
+ASK = "@Lender request (:loan :item :axe :lender :Lender :borrower :Self)"
 
 
 def free_port():
@@ -69,7 +70,7 @@ def society(lending):
 
 @contextmanager
 def running(society, url, *arguments, store="store"):
-    command = [sys.executable, "-m", "oat_asp", "run", society, "--nats", url, "--store", society / store]
+    command = [*OAT, "run", society, "--nats", url, "--store", society / store]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*command, "--for", "60", *arguments], text=True, **pipes) as process:
         try:
@@ -80,6 +81,10 @@ def running(society, url, *arguments, store="store"):
 
 def hear(process, lines):
     return [process.stdout.readline().partition(":")[0] for _ in range(lines)]
+
+
+def run_member(society, url, name, store, *arguments):
+    return oat("run", society, "--nats", url, "--member", name, "--store", society / store, *arguments)
 
 
 def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url, monkeypatch):
@@ -95,9 +100,7 @@ def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url, mon
             "Asker to Lender (thanks)",
             "Lender to Asker (welcome)",
         ]
-        second = oat(
-            "run", society, "--nats", url, "--member", "Lender", "--store", society / "other", "--for", 30
-        )
+        second = run_member(society, url, "Lender", "other", "--for", 30)
         assert "Lender is already running" in second.stderr
         lender.terminate()
         assert lender.wait(30) == 0
@@ -107,22 +110,16 @@ def test_mail_waits_for_a_member_and_a_restart_doubles_nothing(society, url, mon
             "thanks",
         ]
     monkeypatch.setattr(lease, "LEASE", 0.1)
-    stale = oat(
-        "run", society, "--nats", url, "--member", "Lender", "--store", society / "other", "--for", 30
-    )
+    stale = run_member(society, url, "Lender", "other", "--for", 30)
     assert "not the store that Lender last acted from" in stale.stderr
-    behind = oat(
-        "run", society, "--nats", url, "--member", "Asker", "--store", society / "backup", "--for", 30
-    )
+    behind = run_member(society, url, "Asker", "backup", "--for", 30)
     assert "not the store that Asker last acted from" in behind.stderr
     assert "continue it with --nats" in oat("run", society, "--store", society / "store").stderr
 
 
 def test_a_person_takes_part_through_the_broker(society, url):
     with running(society, url, "-", "--member", "Guest", "--member", "Lender") as node:
-        print(
-            "@Lender request (:loan :item :axe :lender :Lender :borrower :Self)", file=node.stdin, flush=True
-        )
+        print(ASK, file=node.stdin, flush=True)
         assert hear(node, 2) == ["Guest to Lender (request)", "Lender to Guest (promise)"]
         print("/quit", file=node.stdin, flush=True)
         assert (node.wait(30), node.stderr.read()) == (0, "")
@@ -132,16 +129,15 @@ def test_a_message_that_faults_is_set_aside_and_runs_once_the_rules_are_mended(s
     rules = society / "lender.lp"
     sound = rules.read_text()
     rules.write_text(sound + "candidate(weigh(1 / Grams)) :- speech_act(_, _, _, parcel(Grams), _).")
-    ask = "@Lender request (:loan :item :axe :lender :Lender :borrower :Self)"
+
     with running(society, url, "-", "--member", "Guest", "--member", "Lender") as node:
         print("@Lender :inform (:parcel :grams 0)", file=node.stdin, flush=True)
         assert hear(node, 2) == ["Guest to Lender (inform)", "Lender to Guest (set_aside)"]
-        print(ask, file=node.stdin, flush=True)
+        print(ASK, file=node.stdin, flush=True)
         assert hear(node, 2) == ["Guest to Lender (request)", "Lender to Guest (promise)"]
     assert "Lender:1" in oat("set-aside", society / "store").stdout
     rules.write_text(sound)
-    arguments = "--member", "Lender", "--store", society / "store", "--retry", "all", "--for", 1
-    assert oat("run", society, "--nats", url, *arguments).exit_code == 0
+    assert run_member(society, url, "Lender", "store", "--retry", "all", "--for", 1).exit_code == 0
     assert not oat("set-aside", society / "store").stdout
 
 
@@ -164,14 +160,13 @@ def test_a_full_broker_is_reported_and_the_speech_is_kept(society, tmp_path, cap
     with serving(tmp_path / "broker", "-c", tmp_path / "small.conf") as url:
         assert oat("mailboxes", society, "--nats", url).exit_code == 0
         asyncio.run(fill(url))
-        result = oat("run", society, "--nats", url, "--member", "Asker", "--store", society / "s", "--for", 1)
+        result = run_member(society, url, "Asker", "s", "--for", 1)
     assert result.exit_code == 1 and "the broker can store no more" in result.stderr
 
 
 def test_replicas_that_cannot_be_had_are_refused(society, url):
     assert oat("mailboxes", society, "--nats", url).exit_code == 0
-    result = oat("mailboxes", society, "--nats", url, "--replicas", 3)
-    assert result.exit_code == 1 and "not part of a cluster" in result.stderr
+    assert "not part of a cluster" in refusal("mailboxes", society, "--nats", url, "--replicas", 3)
 
 
 def test_a_copy_that_lost_its_lease_cannot_be_heard(society, url, monkeypatch):

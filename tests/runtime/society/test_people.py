@@ -1,10 +1,9 @@
 import os
 import pty
 import subprocess
-import sys
 
 import pytest
-from support import json_lines, oat
+from support import OAT, json_lines, oat
 
 from oat_asp.notation.parser import parse
 from oat_asp.tools.console.printer import Printer
@@ -116,7 +115,7 @@ def test_a_bad_line_is_a_fault_and_says_nothing(office, line, cause):
 def test_at_a_terminal_moves_are_shown_and_a_slip_is_forgiven(office):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"99\nrequest filing\n/quit\n")
-    command = [sys.executable, "-m", "oat_asp", "run", str(office), "-"]
+    command = [*OAT, "run", str(office), "-"]
     result = subprocess.run(command, stdin=terminal, capture_output=True, text=True, timeout=60)
     os.close(keyboard)
     os.close(terminal)

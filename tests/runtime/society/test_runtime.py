@@ -38,6 +38,19 @@ def edit(folder, old, new):
     manifest.write_text(manifest.read_text().replace(old, new))
 
 
+def interrupt(patch, owner, method, calls):
+    """Has these calls of a method, counted from 0, end in Ctrl-C once they have done their work."""
+    original, numbers = getattr(owner, method), count()
+
+    def interrupted(*arguments, **options):
+        result = original(*arguments, **options)
+        if next(numbers) in calls:
+            raise KeyboardInterrupt
+        return result
+
+    patch.setattr(owner, method, interrupted)
+
+
 def test_one_members_act_is_anothers_percept(lending):
     messages, _, _ = finished(lending)
     assert [(each.time, each.sender, each.type) for each in messages] == [
@@ -69,17 +82,9 @@ def test_names_are_swapped_and_ids_stay_private(lending):
 @pytest.mark.parametrize("victim", [(Resident, "cycle"), (MessageLog, "add")])
 def test_a_crash_anywhere_resumes_to_the_same_run(lending, tmp_path, monkeypatch, victim, stop):
     expected = finished(lending)
-    original, calls = getattr(*victim), []
-
-    def crashing(*arguments):
-        result = original(*arguments)
-        calls.append(1)
-        if len(calls) == stop:
-            raise KeyboardInterrupt
-        return result
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(*victim, crashing)
+        interrupt(patch, *victim, {stop - 1})
         finished(lending, tmp_path / "store", sync=False)
     assert finished(lending, tmp_path / "store", sync=False) == expected
 
@@ -120,6 +125,7 @@ def test_a_persons_speech_is_durable_and_said_once_for_a_key(lending, tmp_path):
         ("Guest", Speech("Lender", "thanks", Ref("S1.f1")), "ids are private"),
         ("Guest", Speech("Lender", "offer", parse_value("(:parcel :grams :many)")), "must be a number"),
         ("Guest", Speech("Lender", "thanks", utterance="a\0b"), "NUL"),
+        ("Guest", Speech("Lender", "", utterance="la " * 1000), "2,000"),
     ],
 )
 def test_bad_speech_is_refused_and_leaves_no_trace(lending, name, speech, cause):
@@ -171,11 +177,6 @@ def test_a_store_with_a_part_missing_is_refused(lending, tmp_path, lost, cause):
         Society(lending, tmp_path / "part")
 
 
-def test_words_that_cannot_be_heard_are_refused_before_they_are_posted(lending):
-    with Society(lending) as society, pytest.raises(Fault, match="2,000"):
-        society.speak("Guest", Speech("Lender", "", utterance="la " * 1000))
-
-
 def test_only_rules_that_ask_are_told_who_is_there(lending):
     with Society(lending) as society:
         asker, lender = (each.loop.solver.sources[-1].text for each in society.residents.values())
@@ -189,16 +190,9 @@ def test_only_rules_that_ask_are_told_who_is_there(lending):
 )
 def test_ctrl_c_anywhere_in_a_tick_loses_and_doubles_nothing(lending, monkeypatch, owner, method):
     def conversation(interrupts):
-        original, calls = getattr(owner, method), count()
-
-        def interrupted(*arguments, **options):
-            result = original(*arguments, **options)
-            if next(calls) in interrupts:
-                raise KeyboardInterrupt
-            return result
 
         with monkeypatch.context() as patch, Society(lending) as society:
-            patch.setattr(owner, method, interrupted)
+            interrupt(patch, owner, method, interrupts)
             society.perceive("Lender", Situation((Proposition("parcel", (("grams", 5),)),)))
             for _ in range(12):
                 with suppress(KeyboardInterrupt):

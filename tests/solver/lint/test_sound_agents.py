@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import json_lines, oat
+from support import oat, oat_json
 
 from oat_asp.shipped import RULES
 
@@ -30,7 +30,7 @@ def test_taking_in_every_library_is_silent(write):
 
 
 def places(*arguments):
-    found = json_lines(oat("check", *arguments, "--format", "json").stdout)
+    found = oat_json("check", *arguments)
     return [(each["file"].rpartition("/")[2], each["line"]) for each in found]
 
 

@@ -4,7 +4,7 @@ import json
 from itertools import combinations
 
 import pytest
-from support import oat
+from support import oat, refusal
 
 from bench.latency import races, tasks
 from bench.latency.peers import Choice
@@ -51,8 +51,7 @@ def test_it_compares_with_a_saved_run(given, tmp_path):
 
 @pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', '{"format": 1, "ms": {}}', '{"format": 2}'])
 def test_a_file_that_is_not_a_saved_run_is_refused(given, write, text):
-    result = oat("bench", *given, "--compare", write("run.json", text))
-    assert result.exit_code == 1 and "run.json" in result.stderr
+    assert "run.json" in refusal("bench", *given, "--compare", write("run.json", text))
 
 
 def test_effectors_run_only_when_asked(given, write, tmp_path):

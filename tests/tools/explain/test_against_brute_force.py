@@ -2,7 +2,6 @@
 
 import itertools
 
-import clingo
 import pytest
 from random_agents import RandomAgent
 
@@ -10,16 +9,8 @@ from oat_asp.tools.explain.absence import why_not
 from oat_asp.tools.explain.account import why
 
 
-def bundles(model):
-    for primary in [*model.candidates, "silence"]:
-        able = {*model.free, *(a for a, p in model.tied if p == primary)} - {primary}
-        for size in range((3 if model.limit is None else model.limit) + 1):
-            for subordinates in itertools.combinations(sorted(able, key=clingo.parse_term), size):
-                yield primary, subordinates
-
-
 def best_score(model, wanted):
-    fitting = [b for b in bundles(model) if wanted({b[0], *b[1]}, b[0]) and model.allowed(*b)]
+    fitting = [b for b in model.bundles() if wanted({b[0], *b[1]}, b[0]) and model.allowed(*b)]
     return max((model.score(*bundle) * 100 for bundle in fitting), default=None)
 
 
@@ -32,7 +23,7 @@ def chooses(model, action, cell, weight):
 
 def smallest_flip(model, action):
     """Lines cross once, so only the weights at which two bundles cross or tie are tried."""
-    allowed = [bundle for bundle in bundles(model) if model.allowed(*bundle)]
+    allowed = [bundle for bundle in model.bundles() if model.allowed(*bundle)]
     distances = []
     for cell, weight in list(model.weights.items()):
         lines = set()
@@ -61,7 +52,7 @@ def fewest_critics(model, action):
     critics["never"] = [lambda _, done: bool(done & set(model.vetoed))]
     critics["ungrounded"] = [lambda _, done: any(not model.about[a] for a in done if a in model.speech)]
     offended = []
-    for primary, subordinates in bundles(model):
+    for primary, subordinates in model.bundles():
         done = {primary, *subordinates}
         said = [model.speech[a][:3] for a in done if a in model.speech]
         if action in done and len(said) == len(set(said)):
@@ -86,7 +77,7 @@ def test_explanations_agree_with_brute_force(lived, seed):
         score = best_score(model, lambda done, _, action=action: action in done)
         if best and action in (best[1], *best[2]):
             assert answer.verdict == "done"
-        elif not any(action in (primary, *others) for primary, others in bundles(model)):
+        elif not any(action in (primary, *others) for primary, others in model.bundles()):
             assert answer.verdict == "never_candidate"
         elif score is None:
             assert answer.verdict == "vetoed"

@@ -7,12 +7,11 @@ import pytest
 from support import oat
 
 from oat_asp.cli.stores import member_stores
-from oat_asp.shipped import EXAMPLES
+from oat_asp.shipped import example_names
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.account import account_of
 from oat_asp.tools.explain.rerun import Reruns
 
-NAMES = sorted(folder.name for folder in EXAMPLES.iterdir() if folder.is_dir() and folder.name[0] != "_")
 # A library's private name, or a term or rule as the solver has it.
 INTERNAL = re.compile(r"_oat_|_Oat|:-|Handle|\b(thread|stage|move|turn|speak)\(")
 
@@ -39,7 +38,7 @@ def authors_rules(rerun, place):
     return {site for site in found if site and not site.library}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", example_names())
 def test_each_utterance_has_an_account_that_names_the_authors_rules(name, tmp_path):
     result = oat("run", name, "--store", tmp_path / "store", input="")
     assert result.exit_code == 0, result.output
@@ -54,7 +53,3 @@ def test_each_utterance_has_an_account_that_names_the_authors_rules(name, tmp_pa
             assert any(re.search(rf"{re.escape(rule.file)}:(\d+, )*{rule.line}\b", text) for rule in own), (
                 text
             )
-
-
-def test_the_examples_are_found():
-    assert {"crossing", "team", "oncall"} <= set(NAMES)

@@ -1,5 +1,5 @@
 import pytest
-from support import json_lines, oat
+from support import json_lines, oat, oat_json
 
 from oat_asp import Agent
 
@@ -85,7 +85,7 @@ def test_results_follow_their_actions_to_new_ids_and_no_effector_runs(write, tmp
 def test_a_society_is_replayed_member_by_member(tmp_path):
     oat("run", "bargain", "--store", tmp_path / "s")
     for agent in ([], ["bargain"]):
-        lines = json_lines(oat("replay", tmp_path / "s", *agent, "--format", "json").stdout)
+        lines = oat_json("replay", tmp_path / "s", *agent)
         assert len(lines) == 2 and all(each["summary"]["cycles"] > 2 for each in lines)
     assert "--member" in oat("replay", tmp_path / "s", "crossing").stderr
     assert "--member" in oat("why", tmp_path / "s", 1).stderr

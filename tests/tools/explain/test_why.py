@@ -171,11 +171,6 @@ def test_an_unknown_id_says_what_there_is(lived, id, hint):
         why(lived(""), id)
 
 
-def test_a_file_that_is_no_store_is_refused(write):
-    result = oat("why", write("notes.txt", "hello"), "S1.a1")
-    assert result.exit_code == 1 and "not an oat store" in result.stderr
-
-
 def test_a_bundle_that_was_not_proved_best_is_explained_as_it_was_recorded(lived):
     rules = """proposition(note(of)). attachment(me, now, 1). candidate(a; b).
         effect(a, me, now, 1, x). effect(b, me, now, 2, x).

@@ -1,7 +1,7 @@
 """The inspector's data and command. test_page.py looks at the page in a browser."""
 
 import pytest
-from support import oat
+from support import oat, refusal
 
 from oat_asp.cycle.agent import loop_of
 from oat_asp.tools.explain.account import why
@@ -81,8 +81,7 @@ def test_the_page_goes_beside_the_store_and_replaces_only_a_page(store):
     ],
 )
 def test_a_bad_range_or_place_is_a_fault(store, arguments, cause):
-    result = oat("inspect", store, "--seconds", 0, *arguments)
-    assert result.exit_code == 1 and cause in result.stderr
+    assert cause in refusal("inspect", store, "--seconds", 0, *arguments)
 
 
 def test_a_crowded_cycle_is_run_again_only_when_there_is_time(agent_of):
