@@ -17,7 +17,10 @@ _PIECE = re.compile(
 
 @frozen
 class Placeholder:
-    """`path` is a role, or roles joined by dots. `style` says how its value is worded."""
+    """A gap in a template.
+
+    `path` is a role, or roles joined by dots. `style` says how its value is worded.
+    """
 
     path: str
     style: str = ""

@@ -41,7 +41,7 @@ _SILENT_CYCLES = 60
 
 
 class AgentRuntime(LocalRuntime):
-    """A position is a cycle's number and a place in it.
+    """Runs one agent. A position is a cycle's number and a place in it.
 
     Input with no time takes the clock's if the agent is `live`, and else comes a second after the last.
     """

@@ -29,7 +29,7 @@ _DATED = 1e9
 
 
 class SocietyRuntime(LocalRuntime):
-    """A position is a message's number in the society's message log.
+    """Runs a society. A position is a message's number in the society's message log.
 
     If it is `live`, its clock goes on from where it stood at the pace of the machine's. Otherwise it moves
     straight to the next cycle that is due. The place in a `script` is stored with what its line said.

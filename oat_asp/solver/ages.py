@@ -30,9 +30,10 @@ _ITSELF: Measure = (1, 0)
 
 @define
 class Uses:
-    """`limits` are what an age is compared with, infinite for one that is not known at load.
+    """What the rules do with an age.
 
-    If `exact`, the rules can tell apart two ages that lie between the same limits.
+    `limits` are what an age is compared with, infinite for one that is not known at load. If `exact`, the
+    rules can tell apart two ages that lie between the same limits.
     """
 
     limits: set[float] = field(factory=set)

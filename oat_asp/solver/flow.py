@@ -73,7 +73,7 @@ _RESULTS: dict[str, Source] = {
 
 
 class Flow:
-    """It goes by the text of the rules, and so finds every source that a value can have, and maybe more."""
+    """Finds every source that a value can have, and maybe more, from the text of the rules."""
 
     def __init__(self, rules: Sequence[Rule], schema: Schema) -> None:
         self.schema = schema

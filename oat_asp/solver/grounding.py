@@ -25,7 +25,7 @@ _UNSAFE = re.compile(r"'(\w+|#Anon\d*)' is unsafe")
 
 
 class Grounding:
-    """`present` holds every predicate that may have atoms so far. `seconds` is the time spent grounding."""
+    """One clingo Control. `present` is every predicate that may have atoms, after `seconds` of grounding."""
 
     def __init__(self, prune: bool = True) -> None:
         self.present: set[Signature] = set()

@@ -10,9 +10,10 @@ from oat_asp.solver.program import Program
 
 
 class Lexicon(NamedTuple):
-    """`phrases` pairs a content type with a template, and `names` are the symbols written as strings.
+    """The words of an author's rules.
 
-    `read` names the predicates that any rule reads, the libraries' too.
+    `phrases` pairs a content type with a template, and `names` are the symbols written as strings. `read`
+    names the predicates that any rule reads, the libraries' too.
     """
 
     phrases: list[tuple[str, str]]

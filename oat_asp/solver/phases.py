@@ -15,7 +15,7 @@ from oat_asp.solver.vocabulary import CHOICE, WEIGHED
 
 @frozen
 class Phases:
-    """`critics` are the constraints; `trial` are the Decide rules that critics and vetoes depend on."""
+    """Rules by phase. `critics` are constraints, and `trial` the Decide rules that they or vetoes read."""
 
     facts: list[Rule]
     observe: list[Rule]

@@ -27,7 +27,7 @@ from oat_asp.solver.vocabulary import CHOICE, SENSED, SETTINGS
 
 @frozen(eq=False)
 class Program:
-    """`rules` are as the author wrote them; the stages hold what is grounded, in this order."""
+    """An agent's `rules` as they were written, and the stages in which a cycle grounds them, in order."""
 
     rules: list[Rule]
     defined: set[Signature]

@@ -22,7 +22,7 @@ _FORMS = "name, number(name), decimal(name, Places), text(name), set(name) or op
 
 @frozen
 class Role:
-    """`kind` is name, number, text or set. A decimal is a number with `places`."""
+    """A declared role, whose `kind` is name, number, text or set. A decimal is a number with `places`."""
 
     name: str
     kind: str = "name"
@@ -52,7 +52,7 @@ class Role:
 
 @define
 class Schema:
-    """`standing` maps a type to the keys by which a newer proposition ends an older one."""
+    """An agent's declarations. `standing` has the keys by which a newer proposition ends an older one."""
 
     types: dict[str, tuple[Role, ...]] = field(factory=dict)
     standing: dict[str, list[Key]] = field(factory=dict)

@@ -20,7 +20,7 @@ _QUICK = "100"
 
 @define
 class Bundle:
-    """`shown` holds the arguments of each atom that rules/core/choose.lp shows, by predicate."""
+    """A choice of actions, as the arguments of each atom that rules/core/choose.lp shows, by predicate."""
 
     shown: dict[str, list[Row]] = field(factory=dict)
     regret: int = 0

@@ -70,7 +70,7 @@ def block(steps: Iterable[RuleStep]) -> Block:
 
 
 class Stage:
-    """`guesses` are the predicates that grounding may leave open; `derives` the declared types."""
+    """Rules that are grounded together. `guesses` may leave atoms open; `derives` are declared types."""
 
     def __init__(
         self,

@@ -34,7 +34,7 @@ PARTS = ("percept", "thought", "deed")
 
 @frozen
 class Event:
-    """`part` is percept, thought or deed. The proposition's id and references are labels."""
+    """A story's percept, thought or deed, as `part` says. Its id and references are labels."""
 
     proposition: Proposition
     part: str
@@ -43,7 +43,7 @@ class Event:
 
 @frozen
 class Story:
-    """`teller` is who tells it now, and `hero` whom it happened to."""
+    """Events in order. `teller` is who tells them now, and `hero` whom they happened to."""
 
     events: tuple[Event, ...]
     kind: str = "experience"

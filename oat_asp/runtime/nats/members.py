@@ -97,7 +97,7 @@ async def run_agent(
 
 
 class RemotePerson:
-    """A person's post is their store: it keeps what they hear, and what they say until it is sent."""
+    """A person on a broker. `post` keeps what they hear, and what they say until it is sent."""
 
     def __init__(self, manifest: Manifest, name: str, folder: Path) -> None:
         self.name = name

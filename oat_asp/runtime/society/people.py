@@ -33,7 +33,7 @@ _SPELT_OUT = re.compile(r":([\w\-]+)(?:\s+(.*))?|([\w\-]+)\s+(\(\s*:.*)", re.DOT
 
 
 class Person:
-    """A person has no stream. What is open to them is read from the agents that run in this process."""
+    """Turns a person's lines into speech, by the moves that the agents in this process show as open."""
 
     def __init__(
         self, name: str, manifest: Manifest, residents: Mapping[str, Resident], post: MessageLog

@@ -33,10 +33,10 @@ _ANY_ID = Handle("id", 0, 0, "")
 
 
 class Resident:
-    """`state` is stored with each cycle, and `outbox` is the speech of the latest.
+    """A member that has rules. `state` is stored with each cycle, and `outbox` is the speech of the latest.
 
-    A caller passes on the outbox before it asks for another cycle. So after a crash, only the latest
-    cycle's speech can be missing elsewhere, and it is found here again.
+    A caller passes on the outbox before it asks for another cycle. So after a crash, only the latest cycle's
+    speech can be missing elsewhere, and it is found here again.
     """
 
     def __init__(self, manifest: Manifest, member: Member, folder: Path | None, **settings: Any) -> None:

@@ -51,7 +51,7 @@ _SENSED = {
 
 
 class AbstractInterpreter:
-    """`unknown` names predicates whose rules are missing or mistaken, and which may so hold anything."""
+    """Works out each predicate's shapes. An `unknown` one has faulty rules, and may hold anything."""
 
     def __init__(self, rules: Sequence[Rule], schema: Schema, unknown: set[str], guesses: set[Place]) -> None:
         self.schema, self.unknown = schema, unknown

@@ -25,7 +25,7 @@ ACTIONS = {
 
 
 class Linter:
-    """Once a mistake is found, the predicates that it touches become `unknown`, so that it is told once."""
+    """Collects findings. The predicates that a mistake touches become `unknown`, so it is told once."""
 
     def __init__(self, program: Program, context: Context) -> None:
         missing, excused, self.members = context

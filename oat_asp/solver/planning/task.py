@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 
 class PlanStep(NamedTuple):
-    """`chance` is how often in a hundred it is expected to work."""
+    """A step that a plan may take. `chance` is how often in a hundred it is expected to work."""
 
     needs: frozenset[int]
     adds: frozenset[int]
@@ -30,7 +30,7 @@ class PlanningTask:
 
 @frozen
 class PlanResult:
-    """`status` is found, uncertain (a plan exists if the `assumed` fluents hold), impossible or too_hard."""
+    """How a search ended: found, uncertain (it needs the `assumed` fluents), impossible or too_hard."""
 
     status: str
     steps: tuple[int, ...] = ()

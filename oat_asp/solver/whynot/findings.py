@@ -94,7 +94,7 @@ class Sheet:
 
 
 class Flip(NamedTuple):
-    """With this attachment weight changed, `sheet` is the better bundle."""
+    """A change of one attachment weight, with which `sheet` is the better bundle."""
 
     entity: Term
     horizon: Term

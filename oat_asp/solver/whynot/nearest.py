@@ -50,8 +50,9 @@ _SHOWN = 3
 
 
 class _Miss(NamedTuple):
-    """`named` are the names in the question that the rules on the way spell out, or that atoms held for.
+    """A rule that failed, and how near it came.
 
+    `named` are the names in the question that the rules on the way spell out, or that atoms held for.
     `refuted` counts further literals that a table rules out for the values in question. It is `own` if it
     passes through one of the author's rules, and `held` is a share of the body.
     """

@@ -26,7 +26,7 @@ _ATTACHMENT = ("attachment", 3)
 
 
 class SensitivitySearch:
-    """`exhaustive` stays true while every solve was finished, and there was time for all."""
+    """Looks for the smallest `Flip`. It is `exhaustive` while every solve has finished in time."""
 
     def __init__(self, trial: Trial, demand: Demand, wanted: Sheet, until: float) -> None:
         self.trial, self.demand, self.wanted, self.until = trial, demand, wanted, until

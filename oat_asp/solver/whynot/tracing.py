@@ -38,7 +38,7 @@ _WILD = ("_oat_why_any",)
 
 
 class _Firing(NamedTuple):
-    """If `excluded`, the rule did not fire, because its last premise stands under a `not`."""
+    """One instance of a rule. If `excluded`, it did not fire, as its last premise is under a `not`."""
 
     rule: int
     head: Function
@@ -81,7 +81,7 @@ def _plan(program: Program) -> _Plan:
 
 
 class Trace:
-    """Each phase's rules are traced when the phase is over, so that they see what they saw."""
+    """Records which rules fired. Each phase is traced as it ends, so its rules see what they saw."""
 
     def __init__(self, program: Program, grounding: Grounding, given: Sequence[Function]) -> None:
         self.grounding, self.schema, self.given = grounding, program.outline.schema, given

@@ -73,7 +73,7 @@ def waivable(program: Program) -> Program:
 
 
 class Trial(CycleSolve):
-    """With `recorded`, the cycle goes on from that bundle, which an unfinished search may have chosen."""
+    """A cycle that can be solved many times. With `recorded`, it goes on from that bundle, best or not."""
 
     def __init__(
         self, program: Program, problem: Problem, consult: Consult, recorded: Actions | None = None

@@ -41,7 +41,7 @@ _HABITS = {
 
 
 class Loading:
-    """`missing` are names that the statements left out may have defined, and `excused` may have read."""
+    """Compiles what it can. The statements left out may have defined `missing` and read `excused` names."""
 
     def __init__(self, path: Path, facts: str, settings: Settings) -> None:
         self.findings: list[Finding] = []

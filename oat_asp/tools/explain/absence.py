@@ -63,7 +63,7 @@ _PURPOSE = {"vetoed": " that could have grounded it", "outscored": " that could 
 
 @define
 class WhyNot(Explanation):
-    """`verdict` is done, never_candidate, vetoed or outscored.
+    """The answer to "why not". `verdict` is done, never_candidate, vetoed or outscored.
 
     `best` is the best bundle with the action, with every critic waived if it was vetoed. `critics` is the
     smallest set that rules the action out, and `vetoes` are those of single options that match.

@@ -20,9 +20,10 @@ _MOST_TRIED = 20
 
 @define
 class BundleComparison:
-    """`runner_up` is the best bundle without the action in question; `others` have other primaries.
+    """The chosen bundle beside its rivals.
 
-    `speech` is the best bundle with speech in a silent cycle.
+    `runner_up` is the best bundle without the action in question; `others` have other primaries. `speech` is
+    the best bundle with speech in a silent cycle.
     """
 
     chosen: ScoredBundle

@@ -18,8 +18,9 @@ from oat_asp.tools.explain.stored_rules import RuleText, site_json
 
 @frozen
 class FailedRule:
-    """`literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it.
+    """A rule that did not fire.
 
+    `literal` is as written, and `instance` has one attempt's values. `deeper` is the rule behind it.
     `plain_cause` says in words that an atom was missing, if one was.
     """
 

@@ -17,7 +17,7 @@ NOT_ACTING = ("silence", "idle")
 
 
 class Link(NamedTuple):
-    """`via` is a role, or else `because`, `answers` or `read`, which are not `stated` grounds."""
+    """An id in a chain. `via` is a role, or `because`, `answers` or `read`, which are not `stated`."""
 
     via: str
     id: str

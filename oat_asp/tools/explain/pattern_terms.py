@@ -19,7 +19,7 @@ _MOST_READINGS = 16
 
 
 class PatternTerms:
-    """A pattern may leave a term's arity open, so it has several readings. `_` in one matches anything."""
+    """Gives each term that a pattern may mean, as it can leave an arity open. `_` matches anything."""
 
     def __init__(self, rerun: Rerun) -> None:
         self.names = deepcopy(rerun.rules.names)

@@ -29,7 +29,7 @@ Facts = Callable[[str], str]
 
 @frozen
 class Replayed:
-    """`changed` says that the actions differ, or their words. What they are about does not count."""
+    """A cycle as recorded and as replayed. It has `changed` if the actions or their words differ."""
 
     before: Cycle
     after: Cycle
@@ -60,7 +60,7 @@ def _action_line(action: Proposition) -> str:
 
 
 class Replay:
-    """With no `agent`, each cycle runs under the rules that it was recorded with.
+    """Replays a stream. With no `agent`, each cycle runs under the rules that it was recorded with.
 
     `agent` is given the extra facts of the recorded agent, passed through the function `facts`.
     """

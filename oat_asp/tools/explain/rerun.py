@@ -51,7 +51,7 @@ def rewound(cycle: Cycle) -> Cycle:
 
 
 class Rerun:
-    """`chosen` are the recorded actions and `options` all that were open, as the rules saw them."""
+    """A cycle solved again. `chosen` are its recorded actions among the `options`, as rules saw them."""
 
     def __init__(self, stream: Stream, cycle: Cycle, rules: RuleRevision) -> None:
         self.stream, self.cycle, self.rules = stream, cycle, rules

@@ -29,7 +29,7 @@ _MOST_CELLS = 40
 
 
 class ScoreCell(NamedTuple):
-    """`future` is None for every future, and `weight` is None for the guardrails of the cell."""
+    """A line of the score table. `future` is None for every future, and `weight` for guardrails."""
 
     entity: str
     horizon: str

@@ -36,7 +36,7 @@ _MOST_SEARCHED = 1000
 
 @frozen
 class Sentence:
-    """`kind` is done, reason, grounds, worth, rival, change, silence or rules. `ids` are what it names."""
+    """Text that names `ids`. Its `kind` is done, reason, grounds, worth, rival, change, silence or rules."""
 
     kind: str
     text: str

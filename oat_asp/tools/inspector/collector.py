@@ -25,7 +25,7 @@ _MOST_COMMITMENTS = 1000
 
 
 class Inspector:
-    """`streams` are by member's name. Each cycle is read once, so a later call costs only what is new."""
+    """Makes the page's data from `streams`, by member. A later call reads only the new cycles."""
 
     def __init__(self, streams: Mapping[str, Stream], title: str = "") -> None:
         self.streams, self.title = streams, title

@@ -30,7 +30,7 @@ _THREAD = ("protocol", "opener", "number")
 
 
 class Inbox:
-    """A card is made once. Its `key` holds the ids of its moves, so it stands for one turn alone."""
+    """Makes a card for each thing that waits. Its `key` holds its moves' ids, and so stands for one turn."""
 
     def __init__(self, runtime: LocalRuntime) -> None:
         self.runtime = runtime

@@ -25,9 +25,10 @@ class _Asked(NamedTuple):
 
 
 class Unanswered:
-    """A message that is about standing propositions waits while it is the latest about one that still stands.
+    """Follows which of an agent's messages still wait.
 
-    An acknowledgment or an all clear ends its wait, and so does a later standing proposition that links the
+    A message that is about standing propositions waits while it is the latest about one that still stands. An
+    acknowledgment or an all clear ends its wait, and so does a later standing proposition that links the
     matter to someone's words, such as an `ownership`. Any other message waits until its hearer answers it.
     `people` are the last who spoke or were spoken to.
     """

@@ -16,7 +16,7 @@ _REFEREE = RULES / "referee.lp"
 
 
 class RuleCoverage:
-    """`rules` are the places of all rules that have a body. Libraries are left out."""
+    """The places of an author's `rules` that have a body, and of those that have `fired`."""
 
     def __init__(self) -> None:
         self.rules: set[Place] = set()

@@ -26,7 +26,7 @@ from oat_asp.stream.record import Cycle, Handle, OpenTerm
 
 
 class Violation(NamedTuple):
-    """`name` is the property's, without its arguments if they hold an id."""
+    """A property that a cycle broke. Its `name` has no arguments if they hold an id."""
 
     name: str
     rule: Rule

@@ -119,7 +119,7 @@ def _with_facts(manifest: Manifest, facts: list[Statement]) -> Manifest:
 
 
 class _Playing:
-    """`turns` are the cycles of the last step."""
+    """A scenario in progress. `turns` are the cycles of the last step."""
 
     def __init__(self, player: Player, monitors: dict[str, Monitor]) -> None:
         self.player, self.monitors = player, monitors

@@ -72,7 +72,7 @@ class StepTime:
 
 @frozen
 class Expect:
-    """`kind` is did, vetoed, noted, standing, score, blocked or violated.
+    """What a scenario expects. `kind` is did, vetoed, noted, standing, score, blocked or violated.
 
     With no `times`, any number will do. For a violation, `words` may hold the property's name.
     """

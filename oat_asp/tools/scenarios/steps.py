@@ -28,7 +28,7 @@ Turn = tuple[str, Decision]
 
 
 class Player(Observer):
-    """`loops` are the agents by name, and `clock` is when the next step begins."""
+    """Plays steps on the agents in `loops`. `clock` is when the next step begins."""
 
     def __init__(self, runtime: AgentRuntime | SocietyRuntime, file: Path) -> None:
         self.runtime, self.file = runtime, file
