@@ -140,6 +140,8 @@ class AgeFlow:
 
     def _values(self, rule: Rule, term: Term, path: frozenset[object]) -> set[float]:
         """The numbers that a term can be. A float stands for any up to it, and `_AN_AGE` for another age."""
+        if type(term) is Op and not term.arguments:
+            return {inf}
         if type(term) is Op:
             parts = [self._values(rule, part, path) for part in term.arguments]
             if not all(parts) or any(_AN_AGE in part for part in parts):
