@@ -131,7 +131,7 @@ def run_agent(series: Series) -> tuple[list[int], float]:
 
 def fresh_solve(program: str) -> float:
     started = time.process_time()
-    control = clingo.Control()
+    control = clingo.Control(["--warn=none"])
     control.add("base", [], program)
     control.ground([("base", [])])
     assert control.solve().satisfiable
