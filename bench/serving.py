@@ -4,8 +4,7 @@
 
 Each round runs both in turn, and each figure is the median of the rounds. Start-up is left out. CPU time and
 memory are those of the command and its solver process. `oat run` reads a file and prints JSON to /dev/null.
-The client keeps one request in flight on each connection. New situations never repeat; recurring ones are
-ten, whose answers the solver reuses.
+The client keeps one request in flight on each connection. No situation repeats.
 """
 
 import json
@@ -29,10 +28,9 @@ OAT = [sys.executable, "-m", "oat_asp"]
 WARM_UP = 500
 
 
-def situations(kind):
+def situations():
     """Half of the cars are near enough for a warning."""
     for n in count():
-        n = n if kind == "new" else n % 10
         meters = (5 if n % 2 else 30) + n % 90 / 10
         yield json.dumps([{"@type": "distance", "object": f"Car#{n}", "meters": meters}])
 
@@ -65,10 +63,10 @@ def running(*arguments, **options):
             process.terminate()
 
 
-def measure_run(folder, kind, cycles):
+def measure_run(folder, cycles):
     """The wall and CPU seconds of a cycle, read off the growing store."""
     file, store = folder / "input.jsonl", folder / "run.db"
-    file.write_text("\n".join(islice(situations(kind), 2 * cycles + 20 * WARM_UP)))
+    file.write_text("\n".join(islice(situations(), 2 * cycles + 20 * WARM_UP)))
     with running(
         "run", "crossing", file, "--store", store, "--format", "json", stdout=subprocess.DEVNULL
     ) as run:
@@ -123,8 +121,8 @@ def post(port, bodies, connections, keyed=False):
                     send_next(connection)
 
 
-def measure_served(folder, kind, cycles, connections):
-    bodies, store = situations(kind), folder / f"served{connections}.db"
+def measure_served(folder, cycles, connections):
+    bodies, store = situations(), folder / f"served{connections}.db"
     with served(store) as (pid, port):
         post(port, islice(bodies, WARM_UP), connections)
         before = clocks(pid)
@@ -135,28 +133,26 @@ def measure_served(folder, kind, cycles, connections):
     return [(end - start) / cycles for start, end in zip(before, after, strict=True)]
 
 
-def compare(kind, rounds, cycles, connections):
+def compare(rounds, cycles, connections):
     rows = {}
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as temporary:
-            base = measure_run(Path(temporary), kind, cycles)
+            base = measure_run(Path(temporary), cycles)
             found = {"oat run": base}
             for n in connections:
-                found[f"served, {n} connection{'s' * (n > 1)}"] = measure_served(
-                    Path(temporary), kind, cycles, n
-                )
+                found[f"served, {n} connection{'s' * (n > 1)}"] = measure_served(Path(temporary), cycles, n)
         for name, (wall, cpu) in found.items():
             rows.setdefault(name, []).append((1 / wall, base[0] / wall, 1000 * cpu, base[1] / cpu))
     for name, row in rows.items():
         rate, ratio, cpu, cpu_ratio = map(statistics.median, zip(*row, strict=True))
         spread = f"{min(each[1] for each in row):.2f}-{max(each[1] for each in row):.2f}"
-        print(f"{kind:11}{name:24}{rate:9.0f}{ratio:7.2f}{spread:>11}{cpu:8.2f}{cpu_ratio:11.2f}", flush=True)
+        print(f"{name:24}{rate:9.0f}{ratio:7.2f}{spread:>11}{cpu:8.2f}{cpu_ratio:11.2f}", flush=True)
 
 
 def watch_memory(requests, connections):
-    print(f"\nnew situations, each with an idempotency key, on {connections} connections")
+    print(f"\nsituations, each with an idempotency key, on {connections} connections")
     print("requests  server MB  solver MB  solver restarts")
-    bodies, step, solvers = situations("new"), requests // 10, set()
+    bodies, step, solvers = situations(), requests // 10, set()
     with tempfile.TemporaryDirectory() as temporary, served(Path(temporary) / "memory.db") as (pid, port):
         for done in range(step, requests + 1, step):
             post(port, islice(bodies, step), connections, keyed=True)
@@ -172,9 +168,8 @@ def watch_memory(requests, connections):
 @click.option("--requests", type=click.IntRange(0), default=100_000)
 def main(rounds, cycles, connections, requests):
     print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
-    print(f"{'situations':35}{'cycles/s':>9}{'ratio':>7}{'range':>11}{'CPU ms':>8}{'CPU ratio':>11}")
-    for kind in ("new", "recurring"):
-        compare(kind, rounds, cycles, connections)
+    print(f"{'':24}{'cycles/s':>9}{'ratio':>7}{'range':>11}{'CPU ms':>8}{'CPU ratio':>11}")
+    compare(rounds, cycles, connections)
     if requests >= 10:
         watch_memory(requests, max(connections))
 
