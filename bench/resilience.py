@@ -166,6 +166,8 @@ class Trial:
 @click.option("--seed", default=1)
 def main(faults, names, seed):
     found, started = Counter(dict.fromkeys((*ROUND, *FAILURES), 0)), time.monotonic()
+    # A shell's background job ignores SIGINT, and so would the agents that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"the agent has not answered for {STALL} s"))
     for place, name in enumerate(names):
         with tempfile.TemporaryDirectory() as folder:
