@@ -17,13 +17,18 @@ from oat_asp.conversations.moves import Move
 from oat_asp.tools.verify.search import Counterexample, Search
 from oat_asp.tools.verify.steps import Step
 from oat_asp.tools.verify.subject import Subject
-from oat_asp.tools.verify.templates import values_of
+from oat_asp.tools.verify.templates import allows, values_of
 from oat_asp.tools.verify.world import World
 
 # How many percepts, waits and delays a run has to choose from.
 _PERCEPTS, _TIMES = 12, 4
 # A move through a gate is this many times as likely as another, so that runs get past several.
 _ONWARD = 8
+# The share of runs whose percepts are variations of one.
+_ALIKE = 0.4
+
+# A percept, after the name of the agent that it is for.
+Percept = tuple[str, Term]
 
 
 class _Finished(BaseException):
@@ -47,9 +52,7 @@ def sample(world: World, search: Search) -> None:
         verbosity=Verbosity.quiet,
     )
     @given(_percepts(subject), st.tuples(*[waits] * _TIMES), st.tuples(*[delays] * _TIMES), st.integers())
-    def run(
-        percepts: Sequence[tuple[str, Term]], waits: Sequence[int], delays: Sequence[int], salt: int
-    ) -> None:
+    def run(percepts: Sequence[Percept], waits: Sequence[int], delays: Sequence[int], salt: int) -> None:
         world.go_to(())
         search.runs += 1
         schedule = _Schedule(Random(f"{limits.seed} {search.runs} {salt}"), subject, percepts, waits, delays)
@@ -98,15 +101,31 @@ class _Schedule:
         self,
         random: Random,
         subject: Subject,
-        percepts: Sequence[tuple[str, Term]],
+        percepts: Sequence[Percept],
         waits: Sequence[int],
         delays: Sequence[int],
     ) -> None:
         self.random, self.subject, self.delays = random, subject, delays
         self.percepts = random.sample(percepts, min(random.choice((1, 2, 4, _PERCEPTS)), len(percepts)))
+        if percepts and self._happens(_ALIKE):
+            self.percepts = self._alike(random.choice(percepts), percepts)
         self.waits = random.sample(waits, random.choice((1, _TIMES)))
         self.quiet = random.choice((0, 0.3, 0.7))
         self.mishaps, self.strays = random.choice((0, 0.1, 0.5)), random.choice((0, 0.05, 0.3))
+
+    def _alike(self, chosen: Percept, percepts: Sequence[Percept]) -> list[Percept]:
+        """Percepts that differ from one in a role or two, as in a storm or a change of state."""
+        name, base = chosen
+        if type(base) is not tuple:
+            return [chosen]
+        kin = [
+            each for owner, each in percepts if owner == name and type(each) is tuple and each[0] == base[0]
+        ]
+        varied = [n for n, values in enumerate(zip(*kin, strict=True)) if len(set(values)) > 1]
+        places = self.random.sample(varied, min(self.random.choice((1, 1, 2)), len(varied)))
+        made = (tuple(each[n] if n in places else part for n, part in enumerate(base)) for each in kin)
+        templates = self.subject.percepts[name]
+        return [(name, each) for each in dict.fromkeys(made) if any(allows(one, each) for one in templates)]
 
     def step(self, most: int, moves: Mapping[str, Move]) -> Step:
         random = self.random
