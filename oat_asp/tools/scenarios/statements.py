@@ -204,6 +204,7 @@ READERS: dict[str, Callable[[str], Meaning]] = {
     "score": lambda text: Expect("score", _parse(text, "score")),
     "blocked": lambda text: _parse(text, "nothing") or Expect("blocked"),
     **{verb: partial(_hear, verb.startswith("repl")) for verb in ("hear", "reply", "says", "replies")},
+    "may": lambda text: _hear(False, text.lstrip().removeprefix("say ")),
     **{verb: partial(_occurrences, verb) for verb in ("did", "noted", "standing")},
     **{verb: partial(_parse, start=verb) for verb in _VERBS_WITH_RULES},
 }

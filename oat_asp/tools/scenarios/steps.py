@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from attrs import evolve
 
+from oat_asp.conversations.choosing import IllegalMove
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.schema_warnings import SchemaWarnings, unknown_action
 from oat_asp.errors import Fault
@@ -98,7 +100,7 @@ class Player(Observer):
         return self._turns
 
     def _play_agent(self, runtime: AgentRuntime, statement: Statement) -> None:
-        if statement.verb in ("says", "replies", "types", "run"):
+        if statement.verb in ("says", "may", "replies", "types", "run"):
             raise Fault(f"{statement.verb} is for a society; one agent takes given, hear, reply and wait")
         self.named(statement.member)
         if isinstance(heard := statement.meaning, Hear):
@@ -119,7 +121,8 @@ class Player(Observer):
             raise Fault(f"in a society, start this line with the member's name, before {statement.verb}")
         elif isinstance(meaning, Hear):
             speaker = member(statement.member).name
-            runtime.speak(speaker, self._speech(speaker, member(meaning.other).name, meaning))
+            with suppress(*[IllegalMove] * (statement.verb == "may")):
+                runtime.speak(speaker, self._speech(speaker, member(meaning.other).name, meaning))
         elif statement.verb == "types":
             runtime.say(runtime.person(member(statement.member).name), str(meaning))
         else:

@@ -194,7 +194,11 @@ def test_a_society_is_searched_through_the_moves_that_are_open(tmp_path):
     with (folder / "roles.lp").open("a") as rules:
         rules.write("transition(three_phase, framing, team, begin, executing).")
     result = oat("verify", folder, "--cycles", 3, "--seconds", 600)
-    assert [line.split()[4] for line in steps(result) if " says " in line] == ["commission", "begin"]
+    assert [line.split()[5] for line in steps(result) if " say " in line] == ["commission", "begin"]
+    oat("new", mended := tmp_path / "mended", "--from", "review")
+    for each, code in ((folder, 1), (mended, 0)):
+        (each / "found.scenario").write_text(result.stdout)
+        assert oat("test", each / "found.scenario", "--no-coverage").exit_code == code
 
 
 def test_a_property_about_a_move_that_no_person_makes_does_not_pass(write):
