@@ -217,11 +217,13 @@ class _Scope:
         sides = _equation(literal)
         if not self._needs(literal) <= self.bound.keys() or (sides and not any(map(self._knows, sides))):
             return _INVERSE if sides and self._knows(sides[0]) and self._unknown(sides[1]) else _STUCK
+        awaits_value = any(name.startswith("_OatGuard") for name in outer_names(literal) - {*self.bound})
         if isinstance(literal, Aggregate):
             # Assigning an aggregate over a choice takes exponential time, so a computed bound goes first.
-            return (
-                4 if any(name.startswith("_OatGuard") for name in outer_names(literal) - {*self.bound}) else 2
-            )
+            return 4 if awaits_value else 2
+        if awaits_value and sides and all(type(side) is tuple for side in sides):
+            # Once its parts are computed, an equation of two compound terms is a test, and so in every guard.
+            return 4
         return 0 if is_positive(literal) else 3 if sides and type(sides[1]) is Op else 1
 
     def _evaluate(self, literal: Literal) -> list[Literal]:

@@ -50,6 +50,7 @@ def test_an_overflow_is_a_fault_and_a_small_number_is_exact(result, rule, of_thr
         ("out(S) :- S = #sum { N : n(N) }.", (2**31 - 2, 1), 2**31 - 1),
         ("out(N + 1) :- n(N), N != none.", (None, 4), 5),
         ("out(10 / N) :- n(N), N != 0.", (0, 5), 2),
+        ("out(S) :- n(N), S = #sum { 10 / M : n(M) }, f(N + 1) = f(2 * N - 4). out(7) :- n(0).", (0,), 7),
         ("out(N) :- n(N). :- X = #min { N : do(is(N)) }, X + 1 < 3.", (1, 2), 2),
         ("out(N) :- n(N), N < (), N > 50.", ("unavailable", 20, 60), 60),
         ("out(N) :- n(N), N > 50, N != unavailable.", ("unavailable", 60), 60),
