@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from unicodedata import normalize
 
 from oat_asp.cycle.loop import Loop
@@ -72,5 +71,5 @@ def unknown_action(name: str, loops: Iterable[Loop]) -> str | None:
         )
     if name in words:
         return None
-    close = get_close_matches(name, words, 1, 0.75)
-    return f"no rule names the action {name}" + (f"; did you mean {close[0]}?" if close else "")
+    meant = likely_typo(name, words)
+    return f"no rule names the action {name}" + (f"; did you mean {meant}?" if meant else "")
