@@ -13,9 +13,10 @@
 % Nobody works two shifts in a row.
 :- works(Person, Shift), works(Person, Shift + 1).
 
-% Nobody works more than one shift above an even share.
+% Nobody works more than one shift above an even share among those who can work at all.
+available(Person) :- person(Person), shift(Shift), not away(Person, Shift).
 most((Shifts + People - 1) / People + 1) :-
-    Shifts = #count { Shift : shift(Shift) }, People = #count { Person : person(Person) }, People > 0.
+    Shifts = #count { Shift : shift(Shift) }, People = #count { Person : available(Person) }, People > 0.
 :- person(Person), most(Most), #count { Shift : works(Person, Shift) } > Most.
 
 % A repair changes as few shifts as it can. After that, dislikes count.
