@@ -35,6 +35,7 @@ def check_loop(loop: Loop) -> None:
 
 def _findings(loop: Loop, members: Iterable[str] = ()) -> list[Finding]:
     found = review(loop.solver, members)
+    found += (finding for each in loop.extensions for finding in each.findings())
     for name, effector in loop.effectors.items():
         if cause := unknown_action(name, [loop]):
             cause, _, advice = cause.partition("; ")

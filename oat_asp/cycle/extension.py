@@ -6,11 +6,16 @@ from collections.abc import Iterable, Mapping
 
 from oat_asp.notation.situation import Situation
 from oat_asp.notation.values import Proposition
+from oat_asp.solver.lint.findings import Finding
 from oat_asp.stream.record import Cycle
 
 
 class Extension:
     """Hooks around a cycle, in the order in which they run. What they add is recorded for replay."""
+
+    def findings(self) -> Iterable[Finding]:
+        """Suspicions about the files that it loaded, which `oat check` shows with those about the rules."""
+        return ()
 
     def perceive(self, situation: Situation) -> Situation:
         """May rewrite the percepts, before they are named."""

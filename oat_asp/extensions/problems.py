@@ -13,10 +13,11 @@ from oat_asp.cycle.observe import fresh_names
 from oat_asp.cycle.slots import Slots, handles_in
 from oat_asp.errors import Fault
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value
+from oat_asp.solver.lint.findings import Finding
+from oat_asp.solver.problems.check import check_problems
 from oat_asp.solver.problems.encoding import Encoding
-from oat_asp.solver.problems.optimize import Solution, check_problems, solve_problem
+from oat_asp.solver.problems.optimize import Solution, solve_problem
 from oat_asp.solver.schema import Schema
-from oat_asp.solver.source import read_sources
 from oat_asp.stream.record import Cycle, Entry, OpenTerm
 
 FOLDER = "problems"
@@ -37,8 +38,11 @@ class Problems(Extension):
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
         folder = (loop.path if loop.path.is_dir() else loop.path.parent) / FOLDER
-        self.encodings = {file.stem: Encoding(read_sources(file)) for file in sorted(folder.glob("[!.]*.lp"))}
-        loop.solver.call(check_problems, self.encodings, str(folder))
+        self.encodings = {file.stem: Encoding.read(file) for file in sorted(folder.glob("[!.]*.lp"))}
+        self._findings = loop.solver.call(check_problems, self.encodings, str(folder))
+
+    def findings(self) -> list[Finding]:
+        return self._findings
 
     def prepare(self, cycle: Cycle) -> None:
         previous = self.loop.previous

@@ -75,6 +75,55 @@ def test_an_unsatisfiable_problem_names_a_smallest_conflict(solved):
     assert (solution["status"], picked) == ("unsatisfiable", ["pack.lp:5", "pack.lp:6"])
 
 
+def test_a_constraint_written_as_an_odd_loop_is_named(solved):
+    rules = "picked(why(P), P) :- in_conflict(_, P)."
+    assert solved("{ a }.\nf :- a, not f.\n:- not a.", rules)[1] == ["pack.lp:2", "pack.lp:3"]
+
+
+def test_a_problem_that_only_its_facts_bound_is_solved(solved):
+    problem = "n(0). n(N + 1) :- n(N), not item(n, N, 4). #show. #show N : n(N)."
+    assert solved(problem)[1] == [0, 1, 2, 3]
+
+
+WALK = """#include <incmode>.
+at(0, 0).
+#program step(t).
+1 { go(1..2, t) } 1.  at(P + D, t) :- at(P, t - 1), go(D, t).
+#program check(t).
+:- query(t), item(n, Far, _), not at(2 * Far, t).
+#show go/2.
+"""
+
+
+@pytest.mark.parametrize(
+    ("constants", "status", "steps"),
+    [("", "optimal", 3), ("#const imin = 6.", "optimal", 5), ("#const imax = 3.", "unsatisfiable", 0)],
+)
+def test_an_incremental_encoding_takes_steps_as_in_clingo(solved, constants, status, steps):
+    solution, picked, _ = solved(WALK + constants)
+    assert (solution["status"], len(picked)) == (status, steps)
+
+
+@pytest.mark.parametrize(
+    ("problem", "hint"),
+    [
+        (PACK + ":- tkae(n).", "did you mean take?"),
+        (PACK + ":- take(N), item(N, 9).", "did you mean item/3?"),
+        (PACK + "#show N : heavy(N).", "derive given(pack, ...)"),
+    ],
+)
+def test_check_warns_of_an_atom_that_never_holds(write, problem, hint):
+    write("agent/problems/pack.lp", problem)
+    told = oat("check", write("agent/agent.lp", AGENT).parent).output
+    assert "pack.lp:6: warning: nothing derives or gives" in told and hint in told
+
+
+def test_check_is_silent_on_atoms_that_are_given_declared_or_included(write):
+    write("agent/problems/limits.lp", ":- take(N), banned(N), wet. #defined banned/1. #external wet.")
+    write("agent/problems/pack.lp", PACK + '#include "limits.lp".')
+    assert oat("check", write("agent/agent.lp", AGENT).parent).output == ""
+
+
 def test_the_best_answer_in_the_time_limit_is_found_not_optimal(solved):
     pigeons = (
         "{ in(P, 1..13) } 1 :- P = 1..14. :- in(P, H), in(Q, H), P < Q. out(P) :- P = 1..14, not in(P, _)."
@@ -104,6 +153,7 @@ def test_what_cannot_be_solved_is_perceived_with_its_cause(solved, problem, rule
     [
         ("a.\nb :- c(.", "", "pack.lp:2"),
         ("a.\n\np(X) :- a.", "", "pack.lp:3: error: unsafe variable X"),
+        ("#theory t { n { }; &a/0 : n, any }.\n&a { x }.", "", "pack.lp:2: error: theory atoms"),
         (PACK, "given(pakc, a).", "did you mean pack?"),
         (PACK, "given(pack, iten(a, 1, 1)).", "did you mean item?"),
     ],

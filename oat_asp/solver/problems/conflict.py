@@ -62,7 +62,9 @@ def _relaxed(rule: ast.AST) -> list[str] | None:
     """What is left of a rule when it need not be met, or None if it constrains nothing."""
     head = rule.head
     if head.ast_type.name == "Literal":
-        return None if head.atom.ast_type.name == "SymbolicAtom" and not head.sign else []
+        derives = head.atom.ast_type.name == "SymbolicAtom" and not head.sign
+        # Older encodings write a constraint as `f :- body, not f.`
+        return None if derives and f"not {head}" not in map(str, rule.body) else []
     if head.ast_type.name in ("Aggregate", "HeadAggregate") and (head.left_guard or head.right_guard):
         return [str(rule.update(head=head.update(left_guard=None, right_guard=None)))]
     return None

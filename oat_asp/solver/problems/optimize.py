@@ -7,8 +7,9 @@ search (`usc`) often proves an optimum in milliseconds; stratified, it also find
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from itertools import count
 from threading import Event
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -21,7 +22,6 @@ from oat_asp.solver.problems.conflict import find_conflict
 from oat_asp.solver.problems.encoding import Encoding, ground
 from oat_asp.solver.problems.overflow import raise_overflow
 from oat_asp.solver.program import Program
-from oat_asp.spelling import likely_typo, suggestion
 
 if TYPE_CHECKING:
     import clingo
@@ -42,28 +42,6 @@ class Solution:
     conflict: tuple[str, ...] = ()
 
 
-def check_problems(program: Program, encodings: dict[str, Encoding], folder: str) -> None:
-    """Raises Fault for a mistake in a problem, or in the name of a problem or a fact that is given to one."""
-    words = {name: set(re.findall(r"\w+", encoding.text)) for name, encoding in encodings.items()}
-    for encoding in encodings.values():
-        encoding.load()
-        raise_overflow(encoding, ())
-    for rule in program.rules:
-        for head in rule.heads():
-            match head:
-                case ("given" | "time_limit" | "solver_option", (str(name),), _) | (
-                    "candidate" | "subordinate",
-                    ("solve", (str(name),)),
-                    *_,
-                ) if name not in encodings:
-                    cause = f"there is no file {folder}/{name}.lp{suggestion(name, encodings)}"
-                    raise Fault(cause, rule.file, rule.line)
-                case ("given", (str(name),), (str(fact), *_)) if fact not in words[name]:
-                    if meant := likely_typo(fact, words[name]):
-                        cause = f"the problem {name} never reads {fact}; did you mean {meant}?"
-                        raise Fault(cause, rule.file, rule.line)
-
-
 def solve_problem(
     _: Program | None, encoding: Encoding, given: Sequence[Term], options: Sequence[str], seconds: float
 ) -> Solution:
@@ -77,25 +55,31 @@ def solve_problem(
     if _OPTIMISES.search(encoding.text) and not any(each.startswith(_CHOOSES_STRATEGY) for each in options):
         strategies.insert(0, _CORE_GUIDED)
     controls = [encoding.load([*options, *strategy]) for strategy in strategies]
-    best = min(_race(controls, facts, seconds), key=_rank)
-    if best.status == "unsatisfiable":
+    search = _search_step_by_step if encoding.is_incremental else _search
+    best = min(_race(search, controls, facts, seconds), key=_rank)
+    if best.status == "unsatisfiable" and not encoding.is_incremental:
         return evolve(best, conflict=tuple(find_conflict(encoding, facts, options, seconds)))
     return best
 
 
-def _race(controls: Sequence[clingo.Control], facts: Sequence[str], seconds: float) -> list[Solution]:
+def _race(
+    search: Callable[[clingo.Control, Event], Solution],
+    controls: Sequence[clingo.Control],
+    facts: Sequence[str],
+    seconds: float,
+) -> list[Solution]:
     """Runs each Control in a thread of its own, until one has finished or the time is up."""
     stop = Event()
     with ThreadPoolExecutor(len(controls)) as pool:
         list(pool.map(lambda control: ground(control, facts), controls))
         started = perf_counter()
-        searches = [pool.submit(_search, control, stop) for control in controls]
+        searches = [pool.submit(search, control, stop) for control in controls]
         wait(searches, seconds, FIRST_COMPLETED)
         # The first strategy gets half as long again, so that a near tie gives the same answer in every run.
         spent = perf_counter() - started
         wait(searches[:1], max(min(spent / 2 + 0.02, seconds - spent), 0))
         stop.set()
-        return [search.result() for search in searches]
+        return [each.result() for each in searches]
 
 
 def _search(control: clingo.Control, stop: Event) -> Solution:
@@ -116,6 +100,26 @@ def _search(control: clingo.Control, stop: Event) -> Solution:
     costs = [int(cost) for cost in control.statistics["summary"]["costs"]] if costs else []
     status = "optimal" if result.exhausted or not costs else "found"
     return Solution(status, tuple(costs), tuple(read_term(str(each)) for each in sorted(symbols)))
+
+
+def _search_step_by_step(control: clingo.Control, stop: Event) -> Solution:
+    """Clingo's incremental mode, which adds a step at a time under the constants imin, imax and istop."""
+    from clingo import Function, Number
+
+    least, most, until = (control.get_const(name) for name in ("imin", "imax", "istop"))
+    control.add("check", ["t"], "#external query(t).")
+    for step in count():
+        now = [Number(step)]
+        control.release_external(Function("query", [Number(step - 1)]))
+        control.ground([("step", now), ("check", now)] if step else [("check", now)])
+        control.assign_external(Function("query", now), True)
+        solution, done = _search(control, stop), Number(step + 1)
+        is_wanted = (solution.status == "unsatisfiable") == (str(until) == '"UNSAT"')
+        if (is_wanted and (least is None or done >= least)) or (most is not None and done >= most):
+            return solution
+        if stop.is_set():
+            break
+    return Solution("unknown")
 
 
 def _rank(solution: Solution) -> tuple[int, tuple[int, ...]]:

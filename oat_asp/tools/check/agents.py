@@ -64,18 +64,19 @@ def _agent(path: Path, facts: str, members: tuple[str, ...] = ()) -> Iterator[Fi
         if loading.solver:
             yield from review(loading.solver, members, loading.missing, loading.excused)
         if settings and loading.solver and not loading.findings:
-            _load_extensions(path, facts, bool(loading.solver.outline.schema.extensions))
+            yield from _load_extensions(path, facts, bool(loading.solver.outline.schema.extensions))
     except Fault as fault:
         yield _finding(fault, path)
 
 
-def _load_extensions(path: Path, facts: str, has_any: bool) -> None:
+def _load_extensions(path: Path, facts: str, has_any: bool) -> Iterator[Finding]:
     """They read the agent's patterns for words, and their own tables of its settings."""
     has_words = any(path.glob("*.words")) or (path.is_file() and path.with_suffix(".words").is_file())
     if has_any or has_words:
         with closing(Loop(path, None, facts)) as loop:
             if has_words:
                 getattr(loop.extension("hearing"), "words", None)
+            yield from (finding for each in loop.extensions for finding in each.findings())
 
 
 def _files(path: Path) -> Iterator[Finding]:
