@@ -8,7 +8,10 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import copy
+from decimal import Decimal
+from math import isfinite
 from operator import mul
 from typing import Any
 
@@ -40,10 +43,10 @@ class PendingAction:
     """The action whose outcome is awaited, and what has been felt since. It is stored with each cycle."""
 
     episode: int = 1
-    largest_felt: int = 0
+    largest_felt: float = 0
     state: str | None = None
     kind: str = _NONE_OF_THEM
-    felt: dict[str, int] = field(factory=dict)
+    felt: dict[str, float] = field(factory=dict)
     grounds: list[str] = field(factory=list)
 
 
@@ -124,17 +127,17 @@ class Learning(Extension):
 
     def _feel(self, changes: list[tuple[Any, ...]]) -> None:
         pending = self.pending
-        for entity, horizon, delta, ground in changes:
-            if type(delta) is not int:
-                raise Fault(f"what is felt must be a number, not {_key(delta)}")
-            if delta and pending.state is not None:
+        for entity, horizon, amount, ground in changes:
+            if (delta := _number(amount)) and pending.state is not None:
                 cell = _key(("", entity, horizon))
                 pending.felt[cell] = pending.felt.get(cell, 0) + delta
                 pending.grounds = [*pending.grounds, *(handle.label for handle in ids_in(ground))][-5:]
 
     def _experience(self) -> dict[str, Value]:
         pending = self.pending
-        roles: dict[str, Value] = {"episode": pending.episode, "felt": sum(pending.felt.values())}
+        felt = sum(pending.felt.values())
+        roles: dict[str, Value] = {"episode": pending.episode}
+        roles["felt"] = felt if isinstance(felt, int) else Decimal(repr(felt))
         roles |= {"kind": self._value(read_term(pending.kind))} if pending.kind else {}
         return roles | ({"because": SetOf(tuple(map(Ref, pending.grounds)))} if pending.grounds else {})
 
@@ -158,19 +161,22 @@ class Learning(Extension):
         if model.offer(state, offered := kinds + [_NONE_OF_THEM] * has_waited):
             self._changed[f"options\n{state}"] = offered
         if (expected := abs(sum(model.value(state)[1:]))) > 1.25 * self.pending.largest_felt:
-            self.pending.largest_felt = round(expected)
+            self.pending.largest_felt = round(expected) if expected > 1 else expected
         cells, novelty = [_CURIOSITY, *model.cells], _OPTIMISM * self.pending.largest_felt or _FIRST_GUESS
         weights, units = [attached.get(cell, 0) for cell in cells], [novelty, *[1] * len(model.cells)]
         model.configure(list(map(mul, weights, units)), kept / 1000)
         model.sweep(state, thorough=loaded)
         waiting = [model.discount * each for each in model.value(state)]
         baseline = model.expectation(state, _NONE_OF_THEM) if has_waited else waiting
+        # An untried action is expected to cost nothing. Were it to forgo all that follows, as the model has
+        # it, a life that pays would never be interrupted to try one.
+        untried = [1.0, *waiting[1:]]
+        outcomes = (
+            model.expectation(state, kind) if (state, kind) in model.records else untried for kind in kinds
+        )
         gains = [
-            [
-                (own - base) * unit
-                for own, base, unit in zip(model.expectation(state, kind), baseline, units, strict=True)
-            ]
-            for kind in kinds
+            [(own - base) * unit for own, base, unit in zip(outcome, baseline, units, strict=True)]
+            for outcome in outcomes
         ]
         for kind, deltas in zip(kinds, _as_deltas(gains, weights), strict=True):
             record = model.records.get((state, kind), Record())
@@ -198,6 +204,16 @@ def _as_deltas(gains: list[list[float]], weights: list[int]) -> list[list[int]]:
         behind = max(sum(map(mul, weights, each)) for each in worse) - sum(map(mul, weights, deltas[best]))
         deltas[best][cell] += min(max(behind // weights[cell] + 1, 0), 10)
     return deltas[:-1]
+
+
+def _number(term: OpenTerm) -> float:
+    """What is felt: a whole number, or the text of one that clingo cannot hold."""
+    if type(term) is int:
+        return term
+    with suppress(ValueError):
+        if type(term) is str and isfinite(number := float(term)):
+            return number
+    raise Fault(f"what is felt must be a number, not {_key(term)}")
 
 
 def _key(term: OpenTerm) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from math import log
+from math import isclose, log
 from operator import mul
 
 from attrs import field, frozen
@@ -31,16 +31,18 @@ class Record:
     """
 
     successors: dict[str, int] = field(factory=dict)
-    felt: dict[str, int] = field(factory=dict)
+    felt: dict[str, float] = field(factory=dict)
     tries: int = 0
     varies: bool = False
     latest: str = ""
     striking: str = ""
 
-    def after(self, felt: Mapping[str, int], successor: str, experience: str) -> Record:
+    def after(self, felt: Mapping[str, float], successor: str, experience: str) -> Record:
         """This record with one more try."""
         pairs = {cell: (self.felt.get(cell, 0), felt.get(cell, 0)) for cell in (*self.felt, *felt)}
-        same = successor in self.successors and all(old == self.tries * new for old, new in pairs.values())
+        same = successor in self.successors and all(
+            isclose(old, self.tries * new) for old, new in pairs.values()
+        )
         return Record(
             self.successors | {successor: self.successors.get(successor, 0) + 1},
             {cell: old + new for cell, (old, new) in pairs.items()},
@@ -156,7 +158,7 @@ class TransitionModel:
             self._best[state] = best = max(choices, key=lambda action: self._worth(choices[action]))
             self._values[state] = choices[best]
             change = abs(self._worth(choices[best]) - before)
-            if change > _TOLERANCE * max(self._weights[CURIOSITY], 1):
+            if change > _TOLERANCE * (self._weights[CURIOSITY] or 1):
                 for earlier in self._predecessors[state]:
                     self._enqueue(earlier, change)
 

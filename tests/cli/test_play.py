@@ -61,6 +61,37 @@ def test_the_learner_learns_compound_spaces_repeats_and_goes_on_from_a_store(tmp
     assert "<svg" in (tmp_path / "curve.svg").read_text()
 
 
+class Corridor(gymnasium.Env):
+    """Pays the prize for one action of a nested space, taken twice running."""
+
+    observation_space = spaces.Discrete(3, start=2**40)
+    action_space = spaces.Dict(
+        pace=spaces.Box(-1, 0, (1,), int),
+        way=spaces.Tuple([spaces.Discrete(2, start=5), spaces.MultiBinary(1)]),
+    )
+
+    def __init__(self, prize):
+        self.prize = prize
+
+    def reset(self, *, seed=None, options=None):
+        self.place = 0
+        return 2**40, {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        onward = (action["pace"][0], action["way"][0], action["way"][1][0]) == (0, 5, 1)
+        self.place += int(onward)
+        reward = self.prize if self.place == 2 else 0 if onward else self.prize / 3
+        return 2**40 + self.place, reward, self.place == 2 or not onward, False, {}
+
+
+@pytest.mark.parametrize("prize", [1e-9, 1e-4, 1e12])
+def test_the_learner_takes_nested_actions_and_rewards_of_any_size(prize):
+    name = f"Corridor{prize:.9f}-v0"
+    gymnasium.register(name, Corridor, disable_env_checker=True, kwargs={"prize": prize})
+    assert [each["reward"] for each in play("learner", name, "--episodes", 24)][-3:] == [prize] * 3
+
+
 def test_agent_py_translates_other_spaces(write):
     rules = """proposition(lean(side)). attachment("Self", now, 1).
         candidate(push(Side)) :- lean(_, Side).

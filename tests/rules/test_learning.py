@@ -53,6 +53,14 @@ def test_attachments_weigh_what_was_learnt_of_each_entity(agent_of, weight, way)
     assert [episode(agent, world) for _ in range(4)][-1] == [way]
 
 
+@pytest.mark.parametrize("curiosity", [10, 50])
+def test_a_little_curiosity_explores_where_life_goes_on(agent_of, curiosity):
+    agent = agent_of(WORLD + f'attachment("Self", far, 100). attachment("Self", curiosity, {curiosity}).')
+    world = {("start", "left"): ("a", {"Self": 5}), ("start", "right"): ("a", {"Self": 9})}
+    world |= {("a", "left"): ("start", {"Self": -3}), ("a", "right"): ("start", {"Self": 4})}
+    assert episode(agent, world)[-10:] == ["right"] * 10
+
+
 def test_what_only_hurts_is_left_alone(agent_of):
     agent = agent_of(WORLD + 'attachment("Self", far, 100). attachment("Self", curiosity, 50).')
     world = {("start", way): (None, {"Self": -9}) for way in ("left", "right")}

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from importlib import import_module
-from math import prod
+from math import isclose, isfinite, prod
 from typing import Any
 
 import gymnasium
 import numpy
 from gymnasium import spaces
 
+from oat_asp.asp.terms import LARGEST
 from oat_asp.errors import Fault
 
 # An environment with no limit of its own is cut off after this many steps.
@@ -57,31 +59,61 @@ def as_term(value: Any) -> Any:
     value = sorted(value.items()) if isinstance(value, Mapping) else value
     if isinstance(value, list | tuple):
         return {"@type": "Tuple", **{f"arg{n}": as_term(part) for n, part in enumerate(value, 1)}}
-    return value if isinstance(value, str) else int(value)
+    return str(value) if isinstance(value, str) or abs(value) > LARGEST else int(value)
+
+
+def reward_percepts(reward: float) -> list[dict[str, Any]]:
+    """A reward within clingo's range, and also as text if whole thousandths do not come near it."""
+    if not isfinite(reward):
+        raise Fault(f"the environment gave the reward {reward}")
+    amount = max(-LARGEST / 1000, min(reward, LARGEST / 1000))
+    percepts: list[dict[str, Any]] = [{"@type": "reward", "amount": amount}]
+    if not isclose(round(amount, 3), reward, rel_tol=1e-3):
+        percepts.append({"@type": "exact_reward", "thousandths": f"{Decimal(repr(reward)).scaleb(3):f}"})
+    return percepts
 
 
 def numbered_actions(space: spaces.Space[Any]) -> range | None:
     """The numbers of a discrete space's actions. Those of several parts are counted from 0."""
     if isinstance(space, spaces.Discrete):
         return range(int(space.start), int(space.start + space.n))
-    sizes = _sizes(space)
-    return range(prod(sizes)) if sizes else None
+    dials = _dials(space)
+    return range(prod(each.stop - each.start for each in dials)) if dials else None
 
 
 def action_numbered(space: spaces.Space[Any], number: int) -> Any:
     if isinstance(space, spaces.Discrete):
         return number
-    parts = numpy.unravel_index(number, _sizes(space))
-    if isinstance(space, spaces.Tuple):
-        return tuple(int(part + getattr(each, "start", 0)) for part, each in zip(parts, space, strict=True))
-    return (numpy.reshape(parts, space.shape or -1) + getattr(space, "start", 0)).astype(space.dtype)
+    dials = _dials(space)
+    places = numpy.unravel_index(number, [len(each) for each in dials])
+    return _assembled(space, (dial[place] for dial, place in zip(dials, places, strict=True)))
 
 
-def _sizes(space: spaces.Space[Any]) -> list[int]:
-    if isinstance(space, spaces.MultiDiscrete):
-        return [int(size) for size in space.nvec.flat]
+def _dials(space: spaces.Space[Any]) -> list[range]:
+    """The values of each number in an action, or nothing if any part of it is not discrete."""
+    if isinstance(space, spaces.Tuple | spaces.Dict):
+        parts = list(map(_dials, space.values() if isinstance(space, spaces.Dict) else space.spaces))
+        return [dial for part in parts for dial in part] if all(parts) else []
+    if isinstance(space, spaces.Discrete):
+        return [range(int(space.start), int(space.start + space.n))]
     if isinstance(space, spaces.MultiBinary):
-        return [2] * prod(space.shape)
-    parts = space.spaces if isinstance(space, spaces.Tuple) else ()
-    sizes = [int(each.n) for each in parts if isinstance(each, spaces.Discrete)]
-    return sizes if len(sizes) == len(parts) else []
+        return [range(2)] * prod(space.shape)
+    if isinstance(space, spaces.MultiDiscrete):
+        low, high = space.start, space.start + space.nvec - 1
+    elif isinstance(space, spaces.Box) and is_discrete(space):
+        low, high = space.low, space.high
+    else:
+        return []
+    return [range(int(first), int(last) + 1) for first, last in zip(low.flat, high.flat, strict=True)]
+
+
+def _assembled(space: spaces.Space[Any], numbers: Iterator[int]) -> Any:
+    """The action that holds these numbers, in the order of `_dials`."""
+    if isinstance(space, spaces.Tuple):
+        return tuple(_assembled(part, numbers) for part in space.spaces)
+    if isinstance(space, spaces.Dict):
+        return {key: _assembled(part, numbers) for key, part in space.items()}
+    if isinstance(space, spaces.Discrete):
+        return next(numbers)
+    shape = space.shape or ()
+    return numpy.fromiter(numbers, space.dtype, prod(shape)).reshape(shape)

@@ -12,7 +12,13 @@ from oat_asp.cycle.agent import Agent, loop_of
 from oat_asp.cycle.decision import Decision, record_of
 from oat_asp.cycle.plugins import blaming, defined_in_agent_py
 from oat_asp.errors import Fault
-from oat_asp.tools.play.environment import action_numbered, as_term, is_discrete, numbered_actions
+from oat_asp.tools.play.environment import (
+    action_numbered,
+    as_term,
+    is_discrete,
+    numbered_actions,
+    reward_percepts,
+)
 
 # An episode is cut off when the agent takes no action in this many cycles running.
 MAX_THINKING = 100
@@ -40,13 +46,14 @@ class EpisodeRunner:
         loop = loop_of(agent)
         self._from_observation = defined_in_agent_py(loop.path, "from_observation")
         self._to_action = defined_in_agent_py(loop.path, "to_action")
-        self._actions = numbered_actions(environment.action_space)
+        actions = numbered_actions(environment.action_space)
+        self._actions = None if not actions or actions[MAX_ACTIONS:] else actions
         if not self._from_observation and not is_discrete(environment.observation_space):
             cause = (
                 "its observations are not discrete; define from_observation(observation, info) in agent.py"
             )
             raise Fault(f"cannot play this environment: {cause}")
-        if not self._to_action and (not self._actions or self._actions[MAX_ACTIONS:]):
+        if not self._to_action and not self._actions:
             cause = (
                 f"its actions are not discrete, or over {MAX_ACTIONS:,}; define to_action(action) in agent.py"
             )
@@ -64,7 +71,7 @@ class EpisodeRunner:
             with blaming("the environment"):
                 observation, reward, terminated, truncated, info = self.environment.step(action)
             total, steps = total + float(reward), steps + 1
-            seen, news = self._percepts(observation, info), [{"@type": "reward", "amount": float(reward)}]
+            seen, news = self._percepts(observation, info), reward_percepts(float(reward))
         last = {"@type": "last_step", "how": "terminal" if terminated else "cut"}
         self._step([*seen, *(news if terminated or truncated else ()), last])
         return EpisodeResult(seed, total, steps, bool(terminated), bool(truncated))

@@ -10,5 +10,5 @@ learns(act(Number)) :- possible_action(Number).
 veto(must_act, silence) :- possible_action(_).
 
 distinguishes(Value) :- observation(_, Value).
-felt("Self", far, Amount, Reward) :- reward(Reward, Amount).
+felt("Self", far, Amount, Reward) :- full_reward(Reward, Amount).
 episode_ends(How) :- last_step(_, How).
