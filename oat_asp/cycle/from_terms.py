@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 
 from oat_asp.asp.terms import NONE, is_constant
-from oat_asp.cycle.to_terms import NULL, NUMERAL, SPEAK, TUPLE
+from oat_asp.cycle.to_terms import LABEL, NULL, NUMERAL, SPEAK, TUPLE
 from oat_asp.notation.limits import read_number
 from oat_asp.notation.values import Proposition, Ref, SetOf, Symbol, Value, word
 from oat_asp.solver.schema import Role, Schema
@@ -31,8 +31,7 @@ class FromTerms:
             if term.kind == "set":
                 return SetOf.with_gaps([None if each == NULL else self.value(each) for each in term.members])
             if term.kind == "object":
-                fields = [(key if type(key) is str else key[0], value) for _, key, value in term.members]
-                return Proposition("object", tuple([(key, self.value(value)) for key, value in fields]))
+                return self._object(term)
             return Ref(term.label, dangling=term.kind == "lost")
         if kind is int:
             return int(term)
@@ -57,6 +56,12 @@ class FromTerms:
             (role.name, self._role(role, t)) for role, t in zip(roles, term[1:], strict=True) if t != NONE
         )
         return Proposition(term[0], tuple(found))
+
+    def _object(self, handle: Handle) -> Proposition:
+        labels = {key: label for mark, key, label in handle.members if mark == LABEL}
+        fields = [(key, value) for mark, key, value in handle.members if mark != LABEL]
+        roles = tuple([(key if type(key) is str else key[0], self.value(value)) for key, value in fields])
+        return Proposition(labels.get("@type", "object"), roles, labels.get("@id"))
 
     def _role(self, role: Role, term: OpenTerm) -> Value:
         if role.places and type(term) is int:

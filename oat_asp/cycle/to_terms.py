@@ -22,6 +22,8 @@ SPEAK = tuple(map(Role, ("to", "type", "content", "manner")))
 TUPLE = "Tuple"
 NUMERAL = "#number"
 NULL = ("#null",)
+# Marks the "@type" and "@id" among an object's fields, which are not roles.
+LABEL = "#label"
 _NONE = Symbol("none")
 _LONGEST_LABEL = 4096
 _NUMERIC = ("name", "number")
@@ -158,15 +160,22 @@ class ToTerms:
         declared = self.types.get(kind)
         if declared is not None and not (roles and positional and all(r.name != "arg1" for r in declared)):
             return (kind, *self.roles(proposition))
-        if self.data and kind == "object":
-            by_key = sorted(roles, key=lambda role: role[0])
-            return _collection("object", [("", _name(key), self._datum(value)) for key, value in by_key])
         legal = (
             is_constant(kind.removeprefix("-")) or kind == TUPLE or (self.own and kind.startswith("_oat_"))
         )
+        if self.data and (kind == "object" or (roles and not legal)):
+            return self._object(proposition)
         if positional and legal:
             return ("" if kind == TUPLE else kind, *(self.term(value) for _, value in roles))
         return _name(kind)
+
+    def _object(self, proposition: Proposition) -> Handle:
+        """A JSON object. One of JSON-LD, whose type is no clingo name, keeps its "@type" and "@id"."""
+        kind = proposition.type
+        labels = {"@id": proposition.id, "@type": kind if kind != "object" else None}
+        by_key = sorted(proposition.roles, key=lambda role: role[0])
+        fields = [(LABEL, key, label) for key, label in labels.items() if label]
+        return _collection("object", [*fields, *(("", _name(key), self._datum(v)) for key, v in by_key)])
 
     def _role(self, kind: str, role: Role, value: Value | None) -> OpenTerm:
         if value is None or (role.kind == "number" and value == _NONE):

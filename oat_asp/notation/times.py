@@ -38,7 +38,9 @@ class AmbiguousDate(Fault):
     """A date whose day and month could be either way round."""
 
 
-def read_time(value: object, day_first: bool | None = None) -> tuple[float, str | None]:
+def read_time(
+    value: object, day_first: bool | None = None, latest: float = MAX_SECONDS
+) -> tuple[float, str | None]:
     """The time in seconds, and its ISO 8601 stamp if it was a date or a time of day.
 
     A time with no zone is UTC, and one with no date counts from midnight. `day_first` settles 01/02/2024.
@@ -54,7 +56,7 @@ def read_time(value: object, day_first: bool | None = None) -> tuple[float, str 
         value = _read_date(text, day_first)
     if isinstance(value, datetime):
         seconds = (value - _EPOCH).total_seconds() if value.tzinfo is None else value.timestamp()
-        if not abs(seconds) < MAX_SECONDS:
+        if not abs(seconds) < latest:
             raise Fault(f"the time {_stamp(value)} is out of range")
         return seconds, _stamp(value)
     if isinstance(value, date):

@@ -7,10 +7,12 @@ expressions are RE2's, whose time is linear in the text.
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from attrs import evolve
@@ -21,6 +23,9 @@ from oat_asp.errors import Fault
 from oat_asp.notation.limits import read_number
 from oat_asp.notation.safe import excerpt
 from oat_asp.notation.times import read_time
+
+_DAY = 86_400
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 
 
 def _text(term: Term) -> str:
@@ -55,8 +60,21 @@ def _is_inside(path: str, folder: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _moment(text: str) -> float:
-    return read_time(text)[0]
+def _moment(text: str) -> tuple[float, bool]:
+    """A time in seconds, and whether it is only a time of day."""
+    compact = _COMPACT_DATE.fullmatch(text)
+    seconds, stamp = read_time("-".join(compact.groups()) if compact else text, latest=inf)
+    return seconds, stamp is not None and stamp[2] == ":"
+
+
+def _elapsed(start: str, end: str) -> float:
+    """The seconds from one time to another. A time of day falls on the other's date."""
+    (first, first_undated), (last, last_undated) = _moment(start), _moment(end)
+    if first_undated and not last_undated:
+        first += last // _DAY * _DAY
+    elif last_undated and not first_undated:
+        last += first // _DAY * _DAY
+    return round(last - first, 6)
 
 
 def _in_range(number: int) -> int:
@@ -89,7 +107,7 @@ TESTS: dict[str, Callable[[str, str], bool]] = {
     "glob": fnmatchcase,
     "matches": lambda text, pattern: _regex(pattern).search(text) is not None,
     "within_folder": _is_inside,
-    "earlier": lambda one, other: _moment(one) < _moment(other),
+    "earlier": lambda one, other: _elapsed(one, other) > 0,
 }
 _VALUES: dict[tuple[str, int], Callable[..., Term]] = {
     ("text", 1): str,
@@ -97,7 +115,7 @@ _VALUES: dict[tuple[str, int], Callable[..., Term]] = {
     ("length", 1): len,
     ("capture", 2): _capture,
     ("scaled", 2): _scaled,
-    ("seconds_between", 2): lambda start, end: _in_range(int(round(_moment(end) - _moment(start), 6))),
+    ("seconds_between", 2): lambda start, end: _in_range(int(_elapsed(start, end))),
 }
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from oat_asp.asp.terms import STRING, is_constant, name_of, quote, read_term, unquote
+from oat_asp.asp.terms import STRING, Term, is_constant, name_of, quote, read_term, unquote
 from oat_asp.errors import Fault
 from oat_asp.notation.cells import Column
 from oat_asp.notation.inputs import composed_lines
@@ -42,7 +42,7 @@ def table_facts(file: Path, declaration: str) -> str:
     lines = partial(composed_lines, str(file))
     columns, rows = open_table(lines(), str(file), lines)
     places = {column.role: place for place, column in enumerate(columns)}
-    name, roles = name_of(kind), list(map(read_role, kind[1:]))
+    name, roles = name_of(kind), list(map(_read_column, kind[1:]))
     for role in roles:
         if role.name not in places:
             close = closest(role.name, places)
@@ -69,12 +69,21 @@ def table_facts(file: Path, declaration: str) -> str:
     return "\n".join(facts)
 
 
+def _read_column(term: Term) -> Role:
+    match term:
+        case ("time", (str(name),) | str(name)):
+            return Role(name, "time")
+    return read_role(term)
+
+
 def _cell(kind: str, role: Role, column: Column, cell: str) -> str:
     """A cell as clingo text, by the same types as a percept's role."""
     if not cell and (role.kind != "number" or role.optional):
         return "none"
     if role.kind == "text":
         return quote(cell)
+    if role.kind == "time":
+        return quote(column.time(cell)[1] or cell)
     value = column.value(cell) if cell else ""
     if isinstance(value, int | Decimal):
         return str(role.scaled(kind, value))

@@ -1,4 +1,5 @@
 import pytest
+from support import oat
 
 from oat_asp import Agent, Fault
 
@@ -25,6 +26,25 @@ def test_data_passes_through_rules_whole(agent_of, fast):
     body = {"a": {"b": [[2, 1], [2, 1], None, 1.5, 2**40], "c": {}}, "steps": ["test", "build", "test"]}
     (back,) = seen(agent_of(DATA + "saw(it(I), B) :- call(I, B).", fast=fast), body)
     assert back["steps"] == body["steps"] and back["a"]["b"] == body["a"]["b"]
+
+
+@both_paths
+def test_an_object_of_json_ld_opens_and_keeps_its_labels(agent_of, tmp_path, fast):
+    body = {"@type": "type.googleapis.com/AuditLog", "@id": "https://example.com/1", "method": "delete"}
+    rules = DATA + 'saw(at(K), V) :- call(_, B), field(B, K, V), K = ("@id"; "@type"; method).'
+    assert set(seen(agent_of(rules, fast=fast), body)) == set(body.values())
+    agent = agent_of(DATA + "saw(it(I), B) :- call(I, B).", tmp_path / "s.db", fast=fast)
+    for _ in range(2):
+        assert seen(agent, body) == [body]
+    agent.close()
+    assert oat("replay", tmp_path / "s.db", "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "rules", ["a :- field(_, _, _).", 'a :- glob("a", "*").', 'table("parts.csv", part(code)).']
+)
+def test_check_names_the_library_that_is_not_included(write, rules):
+    assert '#include "oat/data.lp"' in oat("check", write("a.lp", rules)).output
 
 
 def test_without_the_library_rules_see_what_they_saw(agent_of):
@@ -57,6 +77,10 @@ def test_the_deepest_data_costs_little_and_survives_a_restart(agent_of, tmp_path
         ('within_folder(T, "/srv/app")', "/srv/app/a/../b", "/srv/app/../application"),
         ('within_folder(T, ".")', "a/b", "a/../../b"),
         ('earlier(T, "2041-03-01T12:00:00Z")', "2041-03-01T12:59:00+01:00", "1 Mar 2041 12:00"),
+        ('earlier("2024-03-01", T)', "9999-12-31", "0001-01-01T00:00:00Z"),
+        ('earlier(T, "17:00")', "2024-03-01T16:59:00Z", "2024-03-01T17:00:00Z"),
+        ('earlier("9 am", T)', "2024-03-01T09:01:00Z", "2024-03-01T08:59:00Z"),
+        ('earlier(T, "2024-03-14")', 20240313, 20240315),
         ('@seconds_between("2024-02-28", T) = 2 * 86400', "2024-03-01", "2024-03-02"),
         ("item(T, 1, N), @scaled(N, 2) > 1249", [12.5], ["12.49"]),
         ('@capture(T, "id=(\\\\w+)") = abc', "x id=abc y", "id=abd"),
@@ -129,3 +153,10 @@ def test_a_table_that_does_not_fit_names_the_place(write, text, cause):
     write("shop/parts.csv", text)
     with pytest.raises(Fault, match=cause):
         Agent(write("shop/agent.lp", TABLE))
+
+
+def test_a_column_of_dates_settles_the_order_of_day_and_month(write):
+    write("shop/due.csv", "Code,Due\na,01/04/2024\nb,25/03/2024\nc,\n")
+    rules = 'table("due.csv", bill(code, time(due))). saw(a(C), C) :- bill(C, D), call(_, T), earlier(D, T).'
+    with Agent(write("shop/agent.lp", DATA + rules)) as agent:
+        assert [seen(agent, day) for day in ("2024-03-30", "2024-04-02")] == [["b"], ["a", "b"]]

@@ -9,6 +9,7 @@ from functools import cache
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, Term, name_of, signature
 from oat_asp.shipped import RULES
+from oat_asp.solver.functions import TESTS
 from oat_asp.solver.lint.linter import Linter, listed, place
 from oat_asp.solver.schema import Schema
 from oat_asp.solver.vocabulary import CHOICE, SENSED, WRITTEN
@@ -121,7 +122,7 @@ class _Names:
         meant = _meant(predicate, self.wanted - SOCIETY)
         if meant and not any(meant in rule.uses() for rule in makers):
             self._tell_unread(predicate, meant, makers)
-        elif "_" in name and (library := _library_inputs().get(_slash(predicate))):
+        elif ("_" in name or name == "table") and (library := _library_inputs().get(_slash(predicate))):
             advice = f'it belongs to a library; add #include "{library}".'
             linter.report(makers[0], f"nothing reads {_slash(predicate)}", advice, name)
 
@@ -156,6 +157,8 @@ class _Names:
 
     @staticmethod
     def _how_to_give(predicate: Signature) -> str:
+        if library := _library_outputs().get(predicate):
+            return f'give it a rule, or add #include "{library}". if you mean that library\'s'
         percept = f"declare a percept with proposition({predicate[0]}(...)), " * bool(predicate[1])
         return f"{percept}give it a rule, or write #defined {_slash(predicate)}. if it may be absent"
 
@@ -183,6 +186,17 @@ def _library_inputs() -> dict[str, str]:
         text = "".join(each.read_text("utf-8") for each in (file, *file.with_suffix("").glob("*.lp")))
         found |= dict.fromkeys(re.findall(r"^#defined (\w+/\d+)", text, re.MULTILINE), f"oat/{file.name}")
     return found
+
+
+@cache
+def _library_outputs() -> dict[Signature, str]:
+    """The library to include, for each predicate that its header lists under Gives."""
+    found = {(name, 2): "oat/data.lp" for name in TESTS}
+    for file in sorted(RULES.glob("*.lp")):
+        gives = re.search(r"^% Gives.*(\n%  .*)*", file.read_text("utf-8"), re.MULTILINE)
+        for name, arguments in re.findall(r"(\w+)\(([A-Z][\w, ]*)\)", gives[0] if gives else ""):
+            found.setdefault((name, arguments.count(",") + 1), f"oat/{file.name}")
+    return {predicate: library for predicate, library in found.items() if predicate not in WRITTEN}
 
 
 def _check_past(linter: Linter, rule: Rule, atom: Function) -> None:
