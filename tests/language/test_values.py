@@ -22,6 +22,7 @@ TYPES = {
     "opening_hours": {},
     "find": {"size": PatternRole()},
     "note": {},
+    "mute": {"seconds": PatternRole("number", required=True)},
 }
 PATTERNS = """
 drain as request: drain {node}
@@ -31,6 +32,7 @@ fly: fly to {port}
 opening_hours: hours
 find: {size} shop
 note: note that ...
+mute as request: mute {seconds:duration}
 port=oslo: oslo
 port=lima: lima
 size=big: big
@@ -147,3 +149,18 @@ def test_zones_and_a_change_of_clocks_count(listener, words, hours):
     before_summer_time = datetime(2027, 3, 27, 10, tzinfo=ZoneInfo("Europe/Berlin"))
     (act,) = heard(evolve(listener, now=before_summer_time), f"drain n-1 {words}")
     assert act.time.seconds == hours * 3600
+
+
+@pytest.mark.parametrize(
+    ("words", "hours"),
+    [
+        ("until tomorrow", 14),
+        ("till tomorrow morning", 20),
+        ("until 5 pm tomorrow", 31),
+        ("until the end of the day", 14),
+        ("until the end of day tomorrow", 38),
+    ],
+)
+def test_what_lasts_until_a_day_stops_as_it_begins(listener, words, hours):
+    (act,) = heard(listener, f"mute {words}")
+    assert (round(act.content["seconds"] / 3600), act.leftover) == (hours, "")
