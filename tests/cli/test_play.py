@@ -107,6 +107,16 @@ def to_action(action):
     assert (episode["steps"], episode["truncated"]) == (60, True)
 
 
+@pytest.mark.parametrize("value", ["numpy.array([1, 0, 1])", "(numpy.int64(1), numpy.float32(0), 1)"])
+def test_agent_py_may_return_numpy_values_and_tuples_keep_their_order(write, value):
+    rules = """#include "oat/gym.lp". attachment("Self", now, 1). effect(act(0), "Self", now, 1, seen).
+        candidate(act(0)) :- observation(_, (1, 0, 1))."""
+    write("pole/pole.lp", rules)
+    code = f"import numpy\ndef from_observation(*_): return {{'@type': 'observation', 'value': {value}}}"
+    (episode,) = play(write("pole/agent.py", code).parent, "CartPole-v1", "--with", "max_episode_steps=2")
+    assert episode["steps"] == 2
+
+
 def test_an_agent_that_never_acts_is_cut_off(write):
     result = oat("play", write("idle.lp", '#include "oat/gym.lp".'), "FrozenLake-v1")
     assert "took no action in 100 cycles" in result.stderr and "0 of 1" in result.stdout

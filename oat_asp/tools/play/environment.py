@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from importlib import import_module
 from math import isclose, isfinite, prod
@@ -58,8 +58,23 @@ def as_term(value: Any) -> Any:
     value = value.tolist() if hasattr(value, "tolist") else value
     value = sorted(value.items()) if isinstance(value, Mapping) else value
     if isinstance(value, list | tuple):
-        return {"@type": "Tuple", **{f"arg{n}": as_term(part) for n, part in enumerate(value, 1)}}
+        return _tuple(map(as_term, value))
     return str(value) if isinstance(value, str) or abs(value) > LARGEST else int(value)
+
+
+def as_json(value: Any) -> Any:
+    """What agent.py returns, with NumPy's values as Python's. A tuple or an array is a tuple, not a set."""
+    if isinstance(value, numpy.generic) or (isinstance(value, numpy.ndarray) and not value.ndim):
+        return value.item()
+    if isinstance(value, tuple | numpy.ndarray):
+        return _tuple(map(as_json, value))
+    if isinstance(value, dict):
+        return {key: as_json(part) for key, part in value.items()}
+    return list(map(as_json, value)) if isinstance(value, list) else value
+
+
+def _tuple(parts: Iterable[Any]) -> dict[str, Any]:
+    return {"@type": "Tuple", **{f"arg{n}": part for n, part in enumerate(parts, 1)}}
 
 
 def reward_percepts(reward: float) -> list[dict[str, Any]]:

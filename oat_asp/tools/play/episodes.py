@@ -14,6 +14,7 @@ from oat_asp.cycle.plugins import blaming, defined_in_agent_py
 from oat_asp.errors import Fault
 from oat_asp.tools.play.environment import (
     action_numbered,
+    as_json,
     as_term,
     is_discrete,
     numbered_actions,
@@ -81,7 +82,7 @@ class EpisodeRunner:
             return [{"@type": "observation", "value": as_term(observation)}]
         with blaming("from_observation"):
             found = self._from_observation(observation, info)
-            return [found] if isinstance(found, dict) else list(found)
+            return list(map(as_json, [found] if isinstance(found, dict) else found))
 
     def _choose(self, seen: Percepts, news: Percepts) -> Any:
         if self._actions:
