@@ -81,7 +81,7 @@ _oat_needed_before_step(Goal, Length + 1, Fluent) :-
     plan(_, Goal, found, Length, _, _), plan_aim(Goal, Task, _), desired(Task, Fluent).
 _oat_needed_before_step(Goal, Number, Fluent) :- plan_step(_, Goal, Number, Step), precondition(Step, Fluent).
 _oat_needed_before_step(Goal, Number, Fluent) :-
-    plan_step(_, Goal, Number, Step), _oat_needed_before_step(Goal, Number + 1, Fluent),
+    _oat_needed_before_step(Goal, Later, Fluent), Number = Later - 1, plan_step(_, Goal, Number, Step),
     not _oat_step_or_subtask_adds(Step, Fluent).
 
 % The plan is no good up to a step that can no longer be used, or that would undo what is needed after it.
