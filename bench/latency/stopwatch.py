@@ -14,7 +14,6 @@ from click.testing import CliRunner
 from oat_asp import Agent
 from oat_asp.cli import main
 from oat_asp.cycle.loop import Loop
-from oat_asp.notation.values import to_json
 from oat_asp.solver.client import worker_pid
 
 
@@ -45,7 +44,7 @@ def serve(cpu: bool) -> None:
             agent = Agent(request["load"])
         else:
             primary = agent.step(request["step"]).primary
-            reply |= {"primary": primary.type, "way": to_json(primary).get("arg1")}
+            reply |= {"primary": primary.type, "way": primary["arg1"] if "arg1" in primary else None}
         print(json.dumps(reply), flush=True)
         laps.clear()
 

@@ -17,6 +17,7 @@ from oat_asp.cycle.decide import decide
 from oat_asp.cycle.decision import Decision
 from oat_asp.cycle.extension import Extension, is_unheard
 from oat_asp.cycle.feed import feed_of
+from oat_asp.cycle.garbage import collector_paused
 from oat_asp.cycle.memory import Memory
 from oat_asp.cycle.observe import observe
 from oat_asp.cycle.orient import orient
@@ -220,13 +221,16 @@ class Loop:
             self._begun = None
 
     def _compile(self) -> Solver:
-        return Solver(read_sources(self.path, self._facts), self.settings.timeout, self.settings.memory_mb)
+        with collector_paused():
+            sources = read_sources(self.path, self._facts)
+        return Solver(sources, self.settings.timeout, self.settings.memory_mb)
 
     def use(self, solver: Solver) -> None:
         """Records these rules, and rebuilds memory and the extensions under them."""
         self.solver, self.schema = solver, solver.outline.schema
         if self.settings.fast:
-            feed_of(solver.evaluation)  # Sets up the Datalog engine now, so that no cycle waits for it.
+            with collector_paused():
+                feed_of(solver.evaluation)  # Sets up the Datalog engine now, so that no cycle waits for it.
         self.stream.add_revision(solver.revision, str(self.path.resolve()), map(astuple, solver.sources))
         self.memory = Memory(solver.outline, self.stream, self.stream.length, self.warnings.append)
         self._attached: dict[str, Extension] = {}

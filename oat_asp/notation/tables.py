@@ -114,8 +114,8 @@ def _data(
                 "put quotes around a cell that holds the separator, or give each column a heading"
             )
             raise Fault(cause, file, line)
-        bracketed = all(cell[0] in "([" for cell in cells if cell)
-        if cells != headings and not (at_top and count == 0 and (timed or bracketed) and is_units_row(cells)):
+        may_be_units = at_top and count == 0 and (timed or all(cell[0] in "([" for cell in cells if cell))
+        if cells != headings and not (may_be_units and is_units_row(cells)):
             yield line, cells
 
 
@@ -142,7 +142,7 @@ def _rows(lines: Iterator[str], header: Header, file: str | None) -> Iterator[Ro
     line = header.line
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells):
                 yield line, cells
             line = header.line + reader.line_num

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature
+from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
 from oat_asp.solver.exchange import Outline
@@ -51,6 +52,7 @@ def compile_program(sources: Sequence[Source]) -> Program:
     rules, defined = read_rules(sources)
     included = {source.name for source in sources}
     if "oat/data.lp" in included:
+        _check_objects(rules)
         rules = with_tests(rules)
     Grounding().ground(block(step(rule) for rule in rules if not rule.table), check_only=True)
     _check_names(rules)
@@ -91,6 +93,14 @@ def _check_names(rules: Sequence[Rule]) -> None:
         for head in rule.heads() if rule.library else ():
             if signature(head) in core:
                 raise rule.fault(f"{head[0]}/{len(head) - 1} belongs to the core rules")
+
+
+def _check_objects(rules: Sequence[Rule]) -> None:
+    """Once it was stored, a term called `object` could not be told from a JSON object."""
+    for rule in rules:
+        if any(type(term) is tuple and len(term) > 1 and term[0] == "object" for term in rule.subterms()):
+            cause = "with oat/data.lp, `object` stands for a JSON object; give this term another name"
+            raise Fault(cause, rule.file, rule.line)
 
 
 def _stage(name: str, rules: Sequence[Rule], schema: Schema) -> Stage:

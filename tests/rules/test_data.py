@@ -117,6 +117,13 @@ def test_a_test_that_cannot_be_judged_is_a_fault_at_its_line(agent_of, fast, tes
         seen(agent, body)
 
 
+def test_a_term_called_object_stops_loading_and_a_predicate_does_not(agent_of):
+    rules = '#include "oat/data.lp".\nobject(ball).\ncandidate(take(THING)) :- object(X).'
+    agent_of(rules.replace("THING", "X"))
+    with pytest.raises(Fault, match="agent.lp:3.*give this term another name"):
+        agent_of(rules.replace("THING", "object(X)"))
+
+
 def test_an_authors_own_predicate_is_not_taken_for_a_test(agent_of):
     agent = agent_of(DATA + "contains(box, toy). saw(it(I), X) :- call(I, B), contains(B, X).")
     assert seen(agent, "box") == ["toy"]

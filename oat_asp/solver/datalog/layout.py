@@ -78,9 +78,9 @@ class LayoutBuilder:
         others = []
         for rule in rules:
             if rule.table:
-                facts[signature(rule.heads()[0])].extend(
-                    tuple(map(self._terms.setdefault, row, row)) for row in rule.table.lines
-                )
+                columns = zip(*rule.table.lines, strict=True)
+                shared = (map(self._terms.setdefault, column, column) for column in columns)
+                facts[signature(rule.heads()[0])].extend(zip(*shared, strict=True))
             elif rule.is_fact and is_ground(head := rule.heads()[0]):
                 facts[signature(head)].append(self._shared(head))
             else:
