@@ -44,7 +44,7 @@ def serve(cpu: bool) -> None:
             agent = Agent(request["load"])
         else:
             primary = agent.step(request["step"]).primary
-            reply |= {"primary": primary.type, "way": primary["arg1"] if "arg1" in primary else None}
+            reply |= {"primary": primary.type, "way": getattr(primary.get("arg1"), "name", None)}
         print(json.dumps(reply), flush=True)
         laps.clear()
 
