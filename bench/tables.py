@@ -2,7 +2,10 @@
 
 import random
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from operator import truediv
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import click
@@ -20,10 +23,9 @@ effect(fetch(Bin), "Self", now, 1, sold) :- order(_, Code), part(Code, Bin, _).
 """
 
 
-@click.command()
-@click.option("--rows", default=100_000)
-def main(rows):
-    chance = random.Random(0)
+def trial(rows, seed):
+    """Seconds for stock clingo, for loading, for that and the first cycle, and for a later cycle."""
+    chance = random.Random(seed)
     parts = [(f"P{n:07}", f"bin{chance.randrange(500)}", chance.randrange(10**5)) for n in range(rows)]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -45,10 +47,19 @@ def main(rows):
             for code, place, _ in parts[:101]:
                 assert agent.step([{"@type": "order", "code": code}]).primary["arg1"] == place
                 marks.append(perf_counter())
-    print(f"stock clingo    {stock:6.2f} s")
-    for label, mark in (("load", marks[0]), ("and first cycle", marks[1])):
-        print(f"{label:15} {mark - started:6.2f} s, {(mark - started) / stock:.1f} times")
-    print(f"each later cycle {10 * (marks[-1] - marks[1]):5.2f} ms")
+    return stock, marks[0] - started, marks[1] - started, (marks[-1] - marks[1]) / 100
+
+
+@click.command()
+@click.option("--rows", default=100_000)
+@click.option("--rounds", default=9)
+def main(rows, rounds):
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        stock, load, first, later = zip(*fresh.map(trial, [rows] * rounds, range(rounds)), strict=True)
+    print(f"stock clingo     {median(stock):5.2f} s")
+    for label, times in (("load", load), ("and first cycle", first)):
+        print(f"{label:16} {median(times):5.2f} s, {median(map(truediv, times, stock)):.1f} times")
+    print(f"each later cycle {1000 * median(later):5.2f} ms")
 
 
 if __name__ == "__main__":

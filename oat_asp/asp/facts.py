@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
 from itertools import chain, count, repeat
+from operator import ior
 
 from oat_asp.asp.syntax import Table
 from oat_asp.asp.terms import STRING, Function, Signature, Term, read_term, unquote
@@ -43,7 +45,7 @@ def split_tables(text: str) -> tuple[str, list[Table]]:
             # The flat facts that follow, a line each, are read by the column.
             run = _run_of(name, len(atom) - 1).match(text, position)
             tokens = _TOKEN.findall(run[0]) if run else []
-            columns = [list(map(term, tokens[n :: len(atom)])) for n in range(1, len(atom))]
+            columns = [_column(tokens[n :: len(atom)], term) for n in range(1, len(atom))]
             atoms = chain([atom], zip(repeat(name), *columns))
             first, position = line + statement[1].count("\n"), run.end() if run else position
             found[name, len(atom) - 1].append((len(parts), dict(zip(atoms, count(first)))))
@@ -51,7 +53,7 @@ def split_tables(text: str) -> tuple[str, list[Table]]:
         line += parts[-1].count("\n")
     tables = []
     for runs in (each for each in found.values() if sum(len(lines) for _, lines in each) >= _OF_A_PREDICATE):
-        lines = dict(chain.from_iterable(each.items() for _, each in runs))
+        lines = reduce(ior, (each for _, each in runs))
         tables.append(Table(lines, "".join([parts[n].strip().replace("\n", "") for n, _ in runs])))
         for n, _ in runs:
             parts[n] = "\n" * parts[n].count("\n")
@@ -61,6 +63,16 @@ def split_tables(text: str) -> tuple[str, list[Table]]:
 @cache
 def _run_of(name: str, arity: int) -> re.Pattern[str]:
     return re.compile(rf"(?:\n{name}\((?:(?:{_SIMPLE}),[ ]?){{{arity - 1}}}(?:{_SIMPLE})\)\.(?!\.))++")
+
+
+def _column(tokens: list[str], term: Callable[[str], Term]) -> Iterable[Term]:
+    """The terms of one argument. Whole numbers, and strings with no escapes, are read all at once."""
+    joined = "".join(tokens)
+    if joined.isdigit():
+        return map(int, tokens)
+    if joined.count('"') == 2 * len(tokens) and "\\" not in joined:
+        return joined.split('"')[1::2]
+    return map(term, tokens)
 
 
 def _term(text: str) -> Term:

@@ -142,7 +142,7 @@ def _opened(path: str) -> Iterator[TextIO]:
 
 def composed_lines(path: str) -> Iterator[str]:
     """Some systems save "ö" as two characters, which would never equal the one in a rule."""
-    return (normalize("NFC", line) for line in read_lines(path))
+    return map(partial(normalize, "NFC"), read_lines(path))
 
 
 def _encoding(path: str) -> str:

@@ -22,9 +22,9 @@ _FEW, _MANY = 16, 64
 class Facts(set[Row]):
     """Atoms that never change. Loops meet them as they lie in memory, which is quicker."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._written = list(dict.fromkeys(rows))
-        super().__init__(self._written)
+    def __init__(self, rows: list[Row]) -> None:
+        super().__init__(rows)
+        self._written = rows if len(rows) == len(self) else list(dict.fromkeys(rows))
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._written)

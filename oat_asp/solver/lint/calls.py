@@ -12,7 +12,7 @@ from oat_asp.solver.lint.review import lint
 # The checks get more time than a cycle has, and large rule files more still.
 _SECONDS = 30
 _CHARACTERS_A_SECOND = 20_000
-_DEFINED = re.compile(r"^[^%\n]*?#defined\s+(-?[\w']+)", re.MULTILINE)
+_DEFINED = re.compile(r"%.*|#defined\s+(-?[\w']+)")
 
 
 def findings_of(
@@ -20,7 +20,7 @@ def findings_of(
 ) -> list[Finding]:
     """The arguments after the solver are those of `Context`."""
     texts = [source.text for source in solver.sources if not source.library and "#defined" in source.text]
-    absent = {name for text in texts for name in _DEFINED.findall(text)}
+    absent = {name for text in texts for name in _DEFINED.findall(text) if name}
     context = Context(frozenset({*missing, *absent}), frozenset(excused), tuple(members))
     extra = sum(len(each.text) for each in solver.sources)
     return solver.call(lint, context, extra=_SECONDS + extra / _CHARACTERS_A_SECOND)
