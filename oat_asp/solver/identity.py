@@ -124,11 +124,20 @@ def context_view(name: str, predicate: str, kinds: Sequence[str], schema: Schema
             yield f"{name}(Name,0) :- {new}."
         elif predicate == "in":
             yield f"{name}(Name,Now) :- {new}; _oat_now(Now)."
+        elif predicate == "refers":
+            yield from _reference_rules(name, kind, schema)
         for n, role in enumerate(schema.types[kind]):
             if predicate == "member" and role.kind == "set":
                 yield f"{name}(X{n},X{n}) :- {new}; X{n} != none; not member(X{n},_)."
-            elif predicate == "refers" and role.kind == "name":
-                head = f"{name}(Name,{role.name},X{n}) :- {new}"
-                yield f"{head}; X{n} = _oat_id(_)."
-                for other in kinds:
-                    yield f"{head}; {other}({','.join([f'X{n}', *'_' * len(schema.types[other])])})."
+
+
+def _reference_rules(name: str, kind: str, schema: Schema) -> Iterator[str]:
+    """A role refers if it holds an id, or the name of another of this cycle's derivations."""
+    arguments = _arguments(kind, schema)
+    new, target = f"_oat_new{name}_{kind}({arguments})", f"_oat_target{name}"
+    yield f"{new} :- {kind}({arguments}); not _oat_given(Name)."
+    yield f"{target}(Name) :- {new}."
+    for n, role in enumerate(schema.types[kind]):
+        if role.kind == "name":
+            yield f"{name}(Name,{role.name},X{n}) :- {new}; X{n} = _oat_id(_)."
+            yield f"{name}(Name,{role.name},X{n}) :- {new}; {target}(X{n})."
