@@ -41,6 +41,7 @@ def plot(results: Results, path: Path) -> None:
     ):
         panel.plot([point["cycles"] for point in curve], [point[key] for point in curve], color="C3")
         panel.set_ylim(0, 1.2 * max(point[key] for point in curve))
+        panel.locator_params(axis="x", nbins=4)
         _label(panel, title, "stored cycles", unit)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=6, frameon=False)
     figure.savefig(path, dpi=80)
