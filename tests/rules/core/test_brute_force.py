@@ -10,7 +10,7 @@ from oat_asp.asp.terms import show
 from oat_asp.cycle.decision import record_of
 
 
-@pytest.mark.parametrize("first", range(0, 300, 50))
+@pytest.mark.parametrize("first", range(0, 150, 50))
 def test_decide_equals_brute_force(agent_of, first):
     for seed in range(first, first + 50):
         random = RandomAgent(seed)

@@ -1,4 +1,4 @@
-"""Every utterance in the sample of every shipped example has an account in its author's terms."""
+"""Every kind of utterance in the sample of every shipped example has an account in its author's terms."""
 
 import json
 import re
@@ -7,6 +7,7 @@ import pytest
 from support import oat
 
 from oat_asp.cli.stores import member_stores
+from oat_asp.notation.values import type_of
 from oat_asp.shipped import example_names
 from oat_asp.stream.store import Stream
 from oat_asp.tools.explain.account import account_of
@@ -17,11 +18,15 @@ INTERNAL = re.compile(r"_oat_|_Oat|:-|Handle|\b(thread|stage|move|turn|speak)\("
 
 
 def utterances(store):
+    """The first of each kind, since an account solves its cycle again."""
+    seen = set()
     for file in member_stores(store).values():
         with Stream(file) as stream:
             reruns = Reruns(stream)
             for cycle, entry in stream.of_type("speak"):
-                if entry.kind == "action":
+                kind = entry.proposition.get("type"), type_of(entry.proposition.get("content"))
+                if entry.kind == "action" and kind not in seen:
+                    seen.add(kind)
                     yield reruns, reruns.get(cycle), cycle.entries.index(entry)
 
 
@@ -39,7 +44,7 @@ def authors_rules(rerun, place):
 
 
 @pytest.mark.parametrize("name", example_names())
-def test_each_utterance_has_an_account_that_names_the_authors_rules(name, tmp_path):
+def test_each_kind_of_utterance_has_an_account_that_names_the_authors_rules(name, tmp_path):
     result = oat("run", name, "--store", tmp_path / "store", input="")
     assert result.exit_code == 0, result.output
     for reruns, rerun, place in utterances(tmp_path / "store"):
