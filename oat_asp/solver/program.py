@@ -8,7 +8,6 @@ from attrs import frozen
 
 from oat_asp.asp.syntax import Rule
 from oat_asp.asp.terms import Function, Signature, signature
-from oat_asp.errors import Fault
 from oat_asp.solver.core import core_steps
 from oat_asp.solver.critics import critic_rules
 from oat_asp.solver.exchange import Outline
@@ -99,8 +98,9 @@ def _check_objects(rules: Sequence[Rule]) -> None:
     """Once it was stored, a term called `object` could not be told from a JSON object."""
     for rule in rules:
         if any(type(term) is tuple and len(term) > 1 and term[0] == "object" for term in rule.subterms()):
-            cause = "with oat/data.lp, `object` stands for a JSON object; give this term another name"
-            raise Fault(cause, rule.file, rule.line)
+            raise rule.fault(
+                "with oat/data.lp, `object` stands for a JSON object; give this term another name"
+            )
 
 
 def _stage(name: str, rules: Sequence[Rule], schema: Schema) -> Stage:
