@@ -12,7 +12,7 @@ from oat_asp.language.coverage import CALLED_OFF, MATCHED, STATED, Coverage, phr
 from oat_asp.language.doubt import Answers, Doubt, pick
 from oat_asp.language.force import find_forces
 from oat_asp.language.matching import Filling, Fit, Matcher
-from oat_asp.language.times import beginning, read_time
+from oat_asp.language.times import beginning, names_an_end, read_time
 from oat_asp.language.tokens import plain_words
 from oat_asp.language.utterance import Utterance
 from oat_asp.language.words import Pattern, PatternRole, Slot, Words
@@ -174,7 +174,7 @@ class ContentReader:
         end = read_time(self.said.text, self.said.tokens, mention, self.now, self.answers)
         # What lasts "until tomorrow" is over as that day begins.
         words = self.said.words(mention.start, mention.end)
-        if filling.slot.kind == "duration" and words[0] == "until" and "end" not in words:
+        if filling.slot.kind == "duration" and words[0] == "until" and not names_an_end(" ".join(words)):
             first = beginning(mention, end, self.now)
             return first.seconds if first.seconds > 0 else end.seconds
         return end.seconds

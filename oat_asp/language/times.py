@@ -107,9 +107,7 @@ class Mention:
         pieces = dict(self.pieces)
         if "length" in pieces:
             return self.lead in ("in", "") and not pieces["length"].startswith("the ")
-        return self.lead in ("at", "in", "") and not re.search(
-            r"\beo|end of|cob|close", pieces.get("day", "")
-        )
+        return self.lead in ("at", "in", "") and not names_an_end(pieces.get("day", ""))
 
 
 @frozen
@@ -128,6 +126,11 @@ class TimeSaid:
         """The `date` and the `time` that it names, in ISO 8601. A moment that has passed gives neither."""
         both = (("date", f"{self.at:%Y-%m-%d}"), ("time", f"{self.at:%H:%M}"))
         return [(role, value) for role, value in both if role in self.names and self.seconds >= 0]
+
+
+def names_an_end(words: str) -> bool:
+    """Whether the words name the end of a period, as "end of the week", "eod" and "cob" do."""
+    return bool(re.search(r"\b(eo[dwm]|end of|cob|close)\b", words))
 
 
 def find_times(tokens: Sequence[Token]) -> list[Mention]:

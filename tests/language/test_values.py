@@ -159,6 +159,10 @@ def test_zones_and_a_change_of_clocks_count(listener, words, hours):
         ("until 5 pm tomorrow", 31),
         ("until the end of the day", 14),
         ("until the end of day tomorrow", 38),
+        ("until eod tomorrow", 38),
+        ("until close of business Friday", 62),
+        ("until eow", 110),
+        ("until October 1", 6758),
     ],
 )
 def test_what_lasts_until_a_day_stops_as_it_begins(listener, words, hours):
