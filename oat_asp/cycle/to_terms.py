@@ -10,7 +10,7 @@ from itertools import repeat
 from operator import attrgetter
 from typing import Any, cast
 
-from oat_asp.asp.terms import LARGEST, NONE, is_constant
+from oat_asp.asp.terms import LARGEST, NONE, is_constant, word_term
 from oat_asp.errors import Fault
 from oat_asp.notation.printer import to_text
 from oat_asp.notation.safe import excerpt
@@ -29,9 +29,7 @@ _LONGEST_LABEL = 4096
 _NUMERIC = ("name", "number")
 
 
-@lru_cache(maxsize=8192)
-def _name(text: str) -> OpenTerm:
-    return (text,) if is_constant(text) else text
+_name: Callable[[str], OpenTerm] = lru_cache(maxsize=8192)(word_term)
 
 
 def set_of(items: list[OpenTerm]) -> Handle:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from oat_asp.asp.terms import Signature, Term, signature
-from oat_asp.errors import Fault
 from oat_asp.solver.lint.findings import Finding
 from oat_asp.solver.problems.encoding import Encoding, base_rules
 from oat_asp.solver.problems.overflow import with_overflow_checks
@@ -44,11 +43,11 @@ def _check_names(program: Program, encodings: dict[str, Encoding], folder: str) 
                     *_,
                 ) if name not in encodings:
                     cause = f"there is no file {folder}/{name}.lp{suggestion(name, encodings)}"
-                    raise Fault(cause, rule.file, rule.line)
+                    raise rule.fault(cause)
                 case ("given", (str(name),), (str(fact), *_)) if fact not in words[name]:
                     if meant := likely_typo(fact, words[name]):
                         cause = f"the problem {name} never reads {fact}; did you mean {meant}?"
-                        raise Fault(cause, rule.file, rule.line)
+                        raise rule.fault(cause)
 
 
 def _never_true(problem: str, encoding: Encoding, facts: list[Term]) -> Iterator[Finding]:

@@ -12,7 +12,6 @@ from attrs import evolve, frozen
 
 from oat_asp.asp.syntax import Atom, Rule
 from oat_asp.asp.terms import Function, Signature, Var, name_of, signature
-from oat_asp.errors import Fault
 from oat_asp.solver.identity import context_view, derived_types
 from oat_asp.solver.lint.findings import Context, Finding
 from oat_asp.solver.lint.review import lint
@@ -75,19 +74,19 @@ def _check(own: Sequence[Rule], others: Sequence[Rule], program: Program) -> Non
     for rule in own:
         if not rule.is_plain:
             cause = "a property chooses and forbids nothing; write violated(name) :- what must not happen."
-            raise Fault(cause, rule.file, rule.line)
+            raise rule.fault(cause)
         head = rule.heads()[0]
         if name_of(head) == VIOLATED[0] and signature(head) != VIOLATED:
-            raise Fault("violated takes one argument, the name of the property", rule.file, rule.line)
+            raise rule.fault("violated takes one argument, the name of the property")
         is_agents = signature(head) in taken or program.outline.schema.declares(head)
         if is_agents and signature(head) != VIOLATED:
             cause = f"{head[0]}/{len(head) - 1} belongs to the agent, which a property must leave as it is"
-            raise Fault(f"{cause}; choose another name", rule.file, rule.line)
+            raise rule.fault(f"{cause}; choose another name")
 
 
 def _unread(helpers: Sequence[Rule], program: Program) -> Iterator[Finding]:
     """A rule that nothing reads was probably meant as a property or a bound, and would be ignored."""
-    read = {signature(atom) for rule in program.rules for atom, _ in rule.reads()}
+    read = {each for rule in program.rules for each in rule.uses()}
     known = [f"{name}/{arity}" for name, arity in (VIOLATED, *sorted(BOUNDS))]
     for rule in helpers:
         name, arity = signature(rule.heads()[0])

@@ -12,7 +12,7 @@ from oat_asp.asp.terms import Function, Signature, name_of, show, signature, var
 from oat_asp.solver.exact.checks import is_safe
 from oat_asp.solver.program import Program
 from oat_asp.solver.properties.vocabulary import IN_PLAY, INPUT, TRANSCRIPT
-from oat_asp.solver.vocabulary import CHOICE, CONTEXT
+from oat_asp.solver.vocabulary import CHOICE, CONTEXT, without_past
 
 _HELPER_IN_PLAY = "_oat_helper_in_play"
 
@@ -49,8 +49,8 @@ def needed_atoms(rule: Rule) -> list[Function]:
 
 def speaker_of(atom: Function) -> str | None:
     """The member that an atom of speech names as its speaker."""
-    said = atom[1] if signature(atom) == ("past", 2) else atom
-    if type(said) is not tuple or signature(said) not in (TRANSCRIPT, ("speech_act", 5)):
+    said = without_past(atom)
+    if signature(said) not in (TRANSCRIPT, ("speech_act", 5)):
         return None
     return said[2] if type(said[2]) is str else name_of(said[2]) if type(said[2]) is tuple else None
 

@@ -78,7 +78,7 @@ def _findings(verdict: Verification) -> Iterator[str]:
         unmet = "".join(f", and {show(each)} never held" for each in verdict.unmet[rule][:1])
         if rule in verdict.idle:
             cause = f"{_name(rule)} never came into play{unmet}, so it is untested"
-            yield str(Fault(f"{cause}; widen the input or the bounds", rule.file, rule.line))
+            yield str(rule.fault(f"{cause}; widen the input or the bounds"))
         elif (rule.file, rule.line) not in doubted:
             yield f"{_name(rule)}: never violated{unmet}"
     if not verdict.properties:
